@@ -1,0 +1,11 @@
+# Writes OUTPUT, a C++ source in which FUNCTION returns the bytes of FILES (separated by |) by file name.
+string(REPLACE "|" ";" files "${FILES}")
+set(text "#include <string_view>\nnamespace hubble {\nstd::string_view ${FUNCTION}(std::string_view name) {\n")
+foreach(path IN LISTS files)
+  get_filename_component(name ${path} NAME)
+  file(SIZE ${path} size)
+  file(READ ${path} bytes HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+  string(APPEND text "  if (name == \"${name}\") return {\"${bytes}\", ${size}};\n")
+endforeach()
+file(WRITE ${OUTPUT} "${text}  return {};\n}\n}\n")

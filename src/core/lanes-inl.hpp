@@ -1,0 +1,34 @@
+// Lets one kernel source serve three back ends. A kernel is a template over a tag `D` and its vector `Vec<D>`, written
+// with Highway's names for operations, in a header guarded like this one, inside
+//   HUBBLE_BEFORE_TARGET(); namespace hubble::HUBBLE_TARGET { ... } HUBBLE_AFTER_TARGET();
+// Under nvcc, or with HUBBLE_SCALAR_LANES defined, a vector is one float. Otherwise it is a Highway vector, and the
+// source is compiled once for each instruction set through <hwy/foreach_target.h>.
+#if defined(HUBBLE_CORE_LANES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef HUBBLE_CORE_LANES_INL
+#undef HUBBLE_CORE_LANES_INL
+#else
+#define HUBBLE_CORE_LANES_INL
+#endif
+
+#if defined(__CUDACC__) || defined(HUBBLE_SCALAR_LANES)
+#include "core/scalar_lanes.hpp"
+#else
+#include <hwy/highway.h>
+
+#define HUBBLE_TARGET HWY_NAMESPACE
+#define HUBBLE_BEFORE_TARGET() HWY_BEFORE_NAMESPACE()
+#define HUBBLE_AFTER_TARGET() HWY_AFTER_NAMESPACE()
+#define HUBBLE_KERNEL HWY_INLINE
+
+HUBBLE_BEFORE_TARGET();
+namespace hubble::HUBBLE_TARGET {
+
+using namespace hwy::HWY_NAMESPACE;
+using Floats = CappedTag<float, 16>;
+using Ints = RebindToSigned<Floats>;
+
+}  // namespace hubble::HUBBLE_TARGET
+HUBBLE_AFTER_TARGET();
+#endif
+
+#endif
