@@ -1,0 +1,90 @@
+// The ranks of a run. A serial run is a world of one, on the same code. Every method of World but rank(), size() and
+// their kin is collective: all ranks call it, in the same order. One thread at a time may use a World.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/archive.hpp"
+
+namespace hubble {
+
+class Transport;
+
+enum class Reduction { sum, min, max };
+
+class World {
+ public:
+  World();  // This process alone, with no MPI.
+  explicit World(std::shared_ptr<Transport> transport);
+
+  int rank() const;
+  int size() const;
+  bool is_master() const { return rank() == 0; }
+  int rank_on_node() const;
+  int ranks_on_node() const;
+  int default_threads() const;  // This rank's share of the cores that it may run on.
+
+  // The master's bytes replace the workers'. Workers that wait long sleep rather than spin.
+  void broadcast(Bytes& bytes) const;
+  template <class T>
+  T broadcast_value(const T& value) const {
+    Bytes bytes = is_master() ? to_bytes(value) : Bytes{};
+    broadcast(bytes);
+    return from_bytes<T>(bytes);
+  }
+
+  // Element by element, in place, on every rank.
+  void all_reduce(std::span<double> values, Reduction reduction) const;
+  void all_reduce(std::span<uint64_t> values, Reduction reduction) const;
+  template <class T>
+  T reduced(T value, Reduction reduction) const {
+    all_reduce(std::span<T>(&value, 1), reduction);
+    return value;
+  }
+  bool any(bool condition) const { return reduced<uint64_t>(condition ? 1 : 0, Reduction::max) != 0; }
+
+  // Every rank's value, in rank order, on every rank.
+  std::vector<Bytes> all_gather_bytes(const Bytes& mine) const;
+  template <class T>
+  std::vector<T> all_gather(const T& mine) const {
+    std::vector<T> values;
+    for (const Bytes& bytes : all_gather_bytes(to_bytes(mine))) values.push_back(from_bytes<T>(bytes));
+    return values;
+  }
+
+  // All to all, of any size. Rank r is to get sent[r] items from this rank: returns how many come here from each.
+  std::vector<uint64_t> exchange_counts(std::span<const uint64_t> sent) const;
+  // Both arrays are in rank order, and the counts are in items.
+  void exchange_bytes(const void* send, std::span<const uint64_t> sent, void* receive,
+                      std::span<const uint64_t> received, size_t item_size) const;
+
+  // Runs work that makes no collective call. If it throws on any rank, every rank throws the same Error.
+  void together(const std::function<void()>& work) const;
+
+  Transport& transport() const { return *transport_; }  // For this folder's own use.
+
+ private:
+  std::shared_ptr<Transport> transport_;
+};
+
+// Owns MPI for a program. It starts MPI only under a launcher (mpirun, srun), throws if the launched tasks do not form
+// one world, silences the workers' messages and sets the thread count.
+class Runtime {
+ public:
+  Runtime(int& argc, char**& argv);
+  ~Runtime();
+  Runtime(const Runtime&) = delete;
+  Runtime& operator=(const Runtime&) = delete;
+
+  const World& world() const { return world_; }
+
+ private:
+  World world_;
+};
+
+}  // namespace hubble

@@ -1,0 +1,48 @@
+// Which particles a layer or a measurement takes.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/family.hpp"
+#include "core/geometry.hpp"
+
+namespace hubble {
+
+enum class Comparison { less, less_equal, greater, greater_equal, equal, not_equal };
+
+// `where "temperature<3e4"`, in the file's units. `mask LEVEL` is the cut density >= LEVEL.
+struct Cut {
+  std::string quantity;
+  Comparison comparison = Comparison::less;
+  double value = 0;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(quantity, comparison, value);
+  }
+};
+
+// The union of the families, Gadget's types and highres, less what a cut rejects.
+struct Selection {
+  static constexpr size_t most_cuts = 8;
+
+  FamilySet families = FamilySet::all();
+  uint32_t types = 0;    // Bit t stands for Gadget's type t.
+  bool highres = false;  // The lightest dark particles.
+  std::vector<Cut> cuts;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(families, types, highres, cuts);
+  }
+};
+
+// What vlos, speed, vx, vy and vz are relative to.
+struct Observer {
+  Vec3 velocity{0};
+  Vec3 away{0, 0, -1};  // The line of sight, in the file's axes.
+};
+
+}  // namespace hubble

@@ -1,0 +1,90 @@
+// This rank's share of a snapshot. Families and columns are read, or computed, when first asked for.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/snapshot.hpp"
+#include "parallel/world.hpp"
+#include "particles/chosen.hpp"
+#include "particles/selection.hpp"
+#include "particles/smoothing_options.hpp"
+
+namespace hubble {
+
+struct LoadOptions {
+  std::optional<Sphere> region;  // Only the particles inside, by the nearest periodic image.
+  Vec3 region_period{0};
+  double fraction = 1;  // Below 1, an even sample of the file with its masses scaled up: for a first picture.
+};
+
+// Whatever has particles to choose from: a shard, or the particles between two outputs.
+class Particles {
+ public:
+  virtual ~Particles() = default;
+
+  // Collective. The groups that a selection takes and that have all the quantities, which are loaded or computed first.
+  // A family that lacks one is left out with a note; if all lack it, that is an error which lists the known names.
+  // Besides the file's own there are h, density, speed, vlos and whatever was set on the groups.
+  // It makes no collective call when all is loaded. The result holds until the next call.
+  virtual std::vector<Chosen> choose(const Selection& selection, std::span<const std::string> quantities,
+                                     const Observer& observer = {}) = 0;
+};
+
+// Every rank has the same list of groups with the same quantities, though any group may be empty on any rank.
+// Methods that load or compute are collective, and fail on all ranks together.
+class Shard final : public Particles {
+ public:
+  Shard(World world, std::shared_ptr<const Snapshot> snapshot, LoadOptions options = {});
+
+  const World& world() const { return world_; }
+  const Snapshot& snapshot() const { return *snapshot_; }
+  const LoadOptions& options() const { return options_; }
+
+  // Computed h and densities are dropped when these change. The same on all ranks; makes no collective call.
+  void set_smoothing(const SmoothingOptions& smoothing, Vec3 period);
+  // Whether choosing this quantity would start a neighbour search.
+  bool needs_search(const Selection& selection, const std::string& quantity) const;
+
+  std::vector<Chosen> choose(const Selection& selection, std::span<const std::string> quantities,
+                             const Observer& observer = {}) override;
+
+  // Collective. Reads the selection's families, with those of the quantities that the file has, in one pass.
+  void load(const Selection& selection, std::span<const std::string> quantities = {});
+
+  // The groups loaded so far. Loading adds to the end, and moves none.
+  std::deque<Group>& groups() { return groups_; }
+  const std::deque<Group>& groups() const { return groups_; }
+
+  // Not collective. A group's ids by slot: the file's, or else each particle's index in the whole file.
+  Buffer<int64_t> read_ids(const Group& group) const;
+
+  uint64_t count() const { return count_; }      // Loaded particles, on all ranks.
+  const Box& bounds() const { return bounds_; }  // Of those.
+
+ private:
+  void load_part(size_t part, Family family, std::span<const std::string> quantities);
+  bool stores(size_t part, const std::string& quantity) const;
+  bool can_serve(const Group& group, const std::string& quantity) const;
+  void provide(Group& group, const std::string& quantity, const Observer& observer);
+  void search(Family family);
+  float lightest_dark_mass();
+
+  World world_;
+  std::shared_ptr<const Snapshot> snapshot_;
+  LoadOptions options_;
+  SmoothingOptions smoothing_;
+  Vec3 period_{0};
+  std::deque<Group> groups_;
+  std::vector<uint64_t> group_counts_;  // On all ranks.
+  uint64_t count_ = 0;
+  Box bounds_;
+  Vec3 speed_relative_to_{0};
+  std::optional<float> lightest_dark_mass_;
+};
+
+}  // namespace hubble

@@ -1,0 +1,51 @@
+// A frame's whole state: what the master broadcasts.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "parallel/reduction_tree.hpp"
+#include "particles/selection.hpp"
+#include "render/view.hpp"
+
+namespace hubble {
+
+enum class Mode { max, los, nearest, project, slice };
+
+constexpr bool is_smooth(Mode mode) { return mode == Mode::project || mode == Mode::slice; }
+constexpr bool is_sum(Mode mode) { return mode != Mode::max && mode != Mode::nearest; }
+
+// One map of a frame.
+struct Layer {
+  Selection selection;
+  Mode mode = Mode::max;
+  std::string quantity;  // Empty for the density, or the mass.
+  std::string weight;    // Multiplies the mass; empty or "mass" for none.
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(selection, mode, quantity, weight);
+  }
+};
+
+// A stretch of every cell, as fractions. Portions that cover [0, 1) merge into the exact map.
+struct Portion {
+  double from = 0;
+  double to = 1;
+};
+
+struct Interaction {
+  View view;
+  std::vector<Layer> layers;
+  Portion portion;
+  Vec3 rest_velocity{0};             // Velocities are relative to this.
+  std::vector<std::string> plugins;  // "NAME KEY=VALUE...", in order.
+  TreeOptions tree;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(view, layers, portion, rest_velocity, plugins, tree);
+  }
+};
+
+}  // namespace hubble

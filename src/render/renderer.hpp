@@ -1,0 +1,46 @@
+// Draws frames: each rank projects its particles, and the tree merges the maps.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "particles/shard.hpp"
+#include "render/interaction.hpp"
+#include "render/value_map.hpp"
+
+namespace hubble {
+
+enum class Backend { automatic, scalar, simd, cuda };
+
+// The back ends that this build can run on this machine, slowest first.
+std::vector<Backend> available_backends();
+std::string_view name_of(Backend backend);  // "auto", "scalar", "simd" or "cuda".
+
+// The quantities that a layer reads besides positions and its cuts.
+std::vector<std::string> quantities_of(const Layer& layer);
+
+class Renderer {
+ public:
+  Renderer(World world, Backend backend);  // Collective. A named back end that a rank lacks is an error.
+  ~Renderer();
+
+  // Collective. One map a layer, complete on the master; `maps` keeps its memory from frame to frame.
+  // Errors in choosing particles are thrown on all ranks, and those in drawing on the master alone.
+  void draw(Particles& particles, const Interaction& interaction, std::vector<ValueMap>& maps);
+
+  // Whether stream() can draw this frame: it needs no neighbour search, and the size of the picture allows it.
+  static bool can_stream(const SnapshotInfo& info, const Interaction& interaction, const SmoothingOptions& smoothing);
+  // Collective. The same frame straight from the file, in memory that does not grow with it. Returns the bounds of the
+  // particles that it read.
+  Box stream(const Snapshot& snapshot, const LoadOptions& options, const Interaction& interaction,
+             std::vector<ValueMap>& maps);
+
+  Backend backend() const;  // The one that drew the last frame, or else will draw the first.
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace hubble
