@@ -1,0 +1,43 @@
+// From maps to a picture.
+#pragma once
+
+#include <span>
+
+#include "core/map.hpp"
+#include "image/colormap.hpp"
+#include "image/picture.hpp"
+#include "image/scale.hpp"
+
+namespace hubble {
+
+// A pixel that is not lit (see MapSample) has level 0.
+//
+// With `sobel`, a pixel's level becomes min(1, sqrt(gx^2 + gy^2)), where gx and gy are the 3x3 Sobel sums (weights 1,
+// 2, 1) of the clamped levels, and the map's edge pixels repeat outward.
+//
+// Without it, empty pixels take the background in place of the colormap's first colour if the map marks them with NaN
+// or the range reaches below 0.
+struct Coloring {
+  Stretch stretch;
+  Colormap colormap = find_colormap(default_colormap);
+  bool sobel = false;
+
+  bool operator==(const Coloring&) const = default;
+};
+
+struct ColoredMap {
+  const Map* map = nullptr;
+  Coloring coloring;
+};
+
+struct Canvas {
+  Color background = black;
+  bool dither = false;  // A fixed pattern of under one step, against bands in smooth gradients.
+};
+
+// Layers are of one size. Each channel of theirs blends as light does, a + b - a b; or as ink does, a b, if the first
+// layer's colormap starts light. `picture` keeps its memory from frame to frame.
+void colorize(std::span<const ColoredMap> layers, Picture& picture, Canvas canvas = {});
+Picture colorize(const Map& map, const Coloring& coloring, Canvas canvas = {});
+
+}  // namespace hubble

@@ -1,0 +1,51 @@
+// What is drawn on a single picture. Text is plain UTF-8; superscripts and the Sun, as in "M☉/kpc²", are typeset.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/geometry.hpp"
+#include "image/colorize.hpp"
+#include "image/painter.hpp"
+
+namespace hubble {
+
+struct ColorBar {
+  Coloring coloring;
+  std::string label;  // Such as "gas surface density [M☉/kpc²]".
+
+  bool operator==(const ColorBar&) const = default;
+};
+
+// A line through the picture, such as an edge of the box. In pixels from the top left corner.
+struct Outline {
+  std::vector<Point> path;
+  Color color = white;
+
+  bool operator==(const Outline&) const = default;
+};
+
+// Each is left out while it has its default, and where the picture is too small to hold it.
+struct Decorations {
+  std::vector<ColorBar> bars;  // Bottom right, one a layer.
+  double width = 0;            // The length across the picture, for a scale bar at the bottom left.
+  std::string length_unit;     // Of `width`; "kpc" becomes pc or Mpc where that reads better. May be empty.
+  std::string caption;         // Top left: the time or the redshift.
+  std::optional<Quat> triad;   // Top right: the view's rotation, from the file's axes to the screen's.
+  std::vector<Outline> outlines;
+  bool on_light = false;  // Dark ink, for a picture that is mostly light: see is_light().
+
+  bool operator==(const Decorations&) const = default;
+};
+
+// Whether most of a picture with this colouring is light.
+bool is_light(const Coloring& coloring, const Map& map, Color background = black);
+
+void decorate(Picture& picture, const Decorations& decorations);
+// The same on a transparent picture, to blend over the map with (ONE, ONE_MINUS_SRC_ALPHA).
+Picture overlay(Size size, const Decorations& decorations);
+// The same as a page, for a PDF file.
+Drawing decorated(Picture picture, Decorations decorations);
+
+}  // namespace hubble

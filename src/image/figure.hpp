@@ -1,0 +1,32 @@
+// A figure for a paper: a grid of maps of one width, with axes and colour bars outside them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "image/decorations.hpp"
+
+namespace hubble {
+
+struct Panel {
+  Picture picture;    // Undecorated. All panels are of one size, which they keep in the figure.
+  std::string title;  // Inside its top left corner, such as "gas, face-on".
+};
+
+// The views of one family. They share their colour bars, which stand at the right.
+struct FigureRow {
+  std::vector<Panel> panels;
+  std::vector<ColorBar> bars;
+};
+
+struct Figure {
+  std::vector<FigureRow> rows;
+  double width = 1;         // The length across each panel. The axes give offsets from its centre.
+  std::string length_unit;  // As in Decorations.
+  std::string caption;      // Inside the top right corner of the first row: the time or the redshift.
+  Color background = white;
+};
+
+Drawing lay_out(Figure figure);
+
+}  // namespace hubble

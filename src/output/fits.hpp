@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/geometry.hpp"
+#include "core/map.hpp"
+
+namespace hubble {
+
+// What a FITS file says about its map. Text is UTF-8; units are written as on labels, "M☉/kpc²", and are empty where
+// they are the file's own.
+struct FitsHeader {
+  std::string source;    // The snapshot's name.
+  std::string mode;      // "project", and so on.
+  std::string quantity;  // What a pixel holds, such as "surface density".
+  std::string unit;      // Of the values.
+  double pixel = 1;      // In `length_unit`.
+  std::string length_unit;
+  Vec3 center{0};  // In the file's coordinates.
+  Quat rotation{1, 0, 0, 0};
+  double time = 0;  // As in the file.
+  std::optional<double> redshift;
+  std::string options;  // The commands that made the map, one a line.
+};
+
+std::string encode_fits(const Map& map, const FitsHeader& header);
+
+// Nothing if the header has none. Throws if it is no FITS file.
+std::optional<std::string> read_fits_options(const std::string& path);
+
+void require_fits();  // Throws in a build without cfitsio.
+
+}  // namespace hubble
