@@ -1,7 +1,11 @@
 // What a file's numbers mean.
 #pragma once
 
+#include <optional>
 #include <string>
+#include <string_view>
+
+#include "io/cosmology.hpp"
 
 namespace hubble {
 
@@ -12,7 +16,22 @@ struct Dimension {
   int velocity = 0;
   int time = 0;
   std::string fixed_unit;  // Such as "K": the values are in this unit whatever the file's units are.
+  // Physical value = stored value x a^expansion_power, where that does not follow from the powers above.
+  std::optional<double> expansion_power;
 };
+
+Dimension operator*(const Dimension& a, const Dimension& b);
+
+namespace dimensions {
+inline const Dimension length{.length = 1};
+inline const Dimension mass{.mass = 1};
+inline const Dimension velocity{.velocity = 1};
+inline const Dimension time{.time = 1};
+inline const Dimension density{.length = -3, .mass = 1};
+inline const Dimension surface_density{.length = -2, .mass = 1};
+inline const Dimension potential{.velocity = 2, .expansion_power = -1};
+inline const Dimension temperature{.fixed_unit = "K"};
+}  // namespace dimensions
 
 struct Units {
   double length_kpc = 0;    // One file unit, before the factors of a and h; 0 where it is unknown.
@@ -21,6 +40,51 @@ struct Units {
   bool cosmological = false;
   double expansion = 1;
   std::string source;  // Where these came from, for --info.
+
+  double little_h = 0;        // 0 where it is unknown.
+  bool per_h = false;         // Lengths, masses and times are in units of 1/h, as in Gadget.
+  double velocity_power = 1;  // Peculiar velocity = stored velocity x a^velocity_power.
+  Cosmology cosmology;
+
+  double redshift() const { return 1 / expansion - 1; }
+  double h_divisor() const { return per_h ? little_h : 1; }
+  double time_gyr() const;  // One file unit, with h applied; 0 where it is unknown.
 };
+
+enum class UnitSystem { file, physical, comoving };
+
+// Shown value = value in the file's units x factor.
+struct Conversion {
+  double factor = 1;
+  std::string label;       // For people, in UTF-8: "M☉/kpc²". Empty if the value has no unit, or an unknown one.
+  std::string fits_label;  // In the FITS standard's spelling: "solMass kpc-2".
+};
+
+// Whether the file's units are known well enough. In UnitSystem::file they always are.
+bool can_convert(const Units& units, const Dimension& dimension, UnitSystem system);
+
+// To kpc, M☉, km/s (peculiar) and Gyr, with a and h applied. If that cannot be done, the error says what to supply.
+// In UnitSystem::file the factor is 1, and the label spells out the file's unit if it is known: "10¹⁰ M☉/h".
+Conversion conversion(const Units& units, const Dimension& dimension, UnitSystem system);
+
+// "z = 2.60", "t = 1.47 Gyr" or "t = 1.5", for a snapshot's `time` or one between two snapshots.
+std::string time_label(const Units& units, double time, UnitSystem system);
+
+// A length as typed: "0.5", "50kpc", "2 Mpc/h", "100ckpc" (comoving) or "30pkpc" (physical).
+struct Length {
+  double value = 0;
+  double unit_kpc = 0;  // 0 for a bare number, which is in the file's units.
+  bool per_h = false;
+  std::optional<bool> comoving;  // Unless typed, it is comoving in UnitSystem::comoving alone.
+};
+Length parse_length(std::string_view text);  // Throws a usage error that lists the known units.
+double in_file_units(const Length& length, const Units& units, UnitSystem system);
+
+// A mass as typed: "2.3e5", "1e10Msun/h" or "1.989e43g". A bare number is in solar masses.
+struct Mass {
+  double msun = 0;
+  bool per_h = false;
+};
+Mass parse_mass(std::string_view text);
 
 }  // namespace hubble

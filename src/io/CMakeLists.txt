@@ -1,0 +1,1 @@
+hubble_library(io PUBLIC hubble_core PRIVATE ZLIB::ZLIB)
