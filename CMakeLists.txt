@@ -10,6 +10,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # Installed programs find libraries that came from modules or conda.
 
 option(HUBBLE_TESTS "Build the tests" ON)
 option(HUBBLE_WERROR "Treat compiler warnings as errors" OFF)
@@ -24,6 +25,8 @@ hubble_add_folders(tools)
 if(HUBBLE_TESTS)
   enable_testing()
   hubble_add_folders(tests)
+  include(cmake/EndToEnd.cmake)
 endif()
 
+include(cmake/Package.cmake)
 hubble_report_features()

@@ -1,0 +1,41 @@
+# Everything that the build and the tests need, without root:
+#   conda env create -f environment.yml && conda activate hubble && scripts/run
+name: hubble
+channels:
+  - conda-forge
+dependencies:
+  - c-compiler
+  - cxx-compiler
+  - cmake >=3.22
+  - ninja
+  - pkg-config
+  - libhwy
+  - cli11
+  - fmt
+  - glm
+  - libpng
+  - zlib
+  - nlohmann_json
+  - nanoflann
+  # Optional. On a cluster, drop openmpi and load the site's MPI module.
+  - openmpi
+  - freeglut
+  - glew
+  - libgl-devel
+  - libopengl-devel
+  - freetype
+  - hdf5
+  - cfitsio
+  - cairo
+  - cpp-httplib
+  - libjpeg-turbo
+  - ffmpeg
+  # The tests.
+  - doctest
+  - python >=3.10
+  - astropy-base
+  - h5py
+  - numpy
+  - pillow
+  - pytest
+  - scipy
