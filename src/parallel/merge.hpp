@@ -1,6 +1,8 @@
 // How two partial maps of the same view become one.
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <limits>
 #include <span>
 
@@ -23,6 +25,12 @@ template <class T>
 struct PlanesOf {
   std::span<T> first;
   std::span<T> second;  // Empty where the rule has one plane.
+
+  // At most `count` pixels, from `begin` on.
+  PlanesOf part(size_t begin, size_t count) const {
+    count = std::min(count, first.size() - begin);
+    return {first.subspan(begin, count), second.empty() ? second : second.subspan(begin, count)};
+  }
 };
 using Planes = PlanesOf<float>;
 using ConstPlanes = PlanesOf<const float>;

@@ -83,6 +83,10 @@ class Runtime {
 
   const World& world() const { return world_; }
 
+  // Ends every rank at once. For a program's last resort: an error that this rank alone knows of, while the others may
+  // be waiting for it.
+  [[noreturn]] void abort(int status) const;
+
  private:
   World world_;
 };

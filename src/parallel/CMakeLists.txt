@@ -1,0 +1,7 @@
+hubble_library(parallel PUBLIC hubble_core)
+if(HUBBLE_HAS_MPI)
+  hubble_add_sources(hubble_parallel mpi)
+  target_link_libraries(hubble_parallel PRIVATE MPI::MPI_CXX)
+else()
+  hubble_add_sources(hubble_parallel no_mpi)
+endif()

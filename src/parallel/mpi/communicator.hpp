@@ -1,0 +1,47 @@
+#pragma once
+
+#include <mpi.h>
+
+#include <utility>
+
+namespace hubble {
+
+// Owns an MPI communicator.
+class Communicator {
+ public:
+  static Communicator copy_of(MPI_Comm other) {
+    Communicator copy;
+    MPI_Comm_dup(other, &copy.handle_);
+    return copy;
+  }
+  Communicator(Communicator&& other) noexcept : handle_(std::exchange(other.handle_, MPI_COMM_NULL)) {}
+  ~Communicator() {
+    int finalized = 0;
+    MPI_Finalized(&finalized);  // A copy of the World may outlive the Runtime.
+    if (handle_ != MPI_COMM_NULL && finalized == 0) MPI_Comm_free(&handle_);
+  }
+
+  // The ranks that share this one's memory.
+  Communicator node() const {
+    Communicator node;
+    MPI_Comm_split_type(handle_, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node.handle_);
+    return node;
+  }
+  int rank() const {
+    int rank = 0;
+    MPI_Comm_rank(handle_, &rank);
+    return rank;
+  }
+  int size() const {
+    int size = 0;
+    MPI_Comm_size(handle_, &size);
+    return size;
+  }
+  MPI_Comm get() const { return handle_; }
+
+ private:
+  Communicator() = default;
+  MPI_Comm handle_ = MPI_COMM_NULL;
+};
+
+}  // namespace hubble

@@ -1,0 +1,12 @@
+#include "parallel/transport.hpp"
+
+namespace hubble {
+
+std::shared_ptr<Transport> start_mpi(int& /*argc*/, char**& /*argv*/) {
+  throw environment_error("several tasks were launched, but this build has no MPI; run one task, or build with MPI");
+}
+
+void stop_mpi() {}
+void abort_mpi(int /*status*/) {}
+
+}  // namespace hubble

@@ -1,0 +1,64 @@
+// What carries bytes between ranks: MPI, or nothing in a world of one.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "parallel/world.hpp"
+
+namespace hubble {
+
+// A stream of messages to one rank. A few travel while the next is written.
+class Outbox {
+ public:
+  virtual ~Outbox() = default;
+  virtual void open(size_t largest_message) = 0;
+  virtual std::span<std::byte> next() = 0;  // Room for one message, aligned for any vector.
+  virtual void send(size_t bytes) = 0;
+  virtual void close() = 0;
+};
+
+// The other end of an Outbox. A few messages arrive while one is read.
+class Inbox {
+ public:
+  virtual ~Inbox() = default;
+  virtual void open(size_t largest_message, size_t messages) = 0;
+  virtual std::span<const std::byte> next() = 0;  // Valid until release().
+  virtual void release() = 0;
+};
+
+struct Place {
+  int rank = 0;
+  int size = 1;
+  int rank_on_node = 0;
+  int ranks_on_node = 1;
+  int threads = 1;
+};
+
+class Transport {
+ public:
+  virtual ~Transport() = default;
+
+  virtual const Place& place() const = 0;
+  virtual void broadcast(Bytes& bytes) = 0;
+  virtual void all_reduce(std::span<double> values, Reduction reduction) = 0;
+  virtual void all_reduce(std::span<uint64_t> values, Reduction reduction) = 0;
+  virtual std::vector<Bytes> all_gather(const Bytes& mine) = 0;
+  virtual std::vector<uint64_t> exchange_counts(std::span<const uint64_t> sent) = 0;
+  virtual void exchange(const std::byte* send, std::span<const uint64_t> sent, std::byte* receive,
+                        std::span<const uint64_t> received, size_t item_size) = 0;
+  virtual std::unique_ptr<Outbox> outbox(int to) = 0;
+  virtual std::unique_ptr<Inbox> inbox(int from) = 0;
+};
+
+std::shared_ptr<Transport> serial_transport();
+
+// From mpi/, or from no_mpi/ in a build without it.
+std::shared_ptr<Transport> start_mpi(int& argc, char**& argv);
+void stop_mpi();             // Harmless if it never started.
+void abort_mpi(int status);  // Ends every rank. Returns only if MPI never started.
+
+}  // namespace hubble

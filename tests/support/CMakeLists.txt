@@ -1,0 +1,9 @@
+find_package(doctest CONFIG REQUIRED)
+
+add_library(hubble_test_support STATIC)
+hubble_add_sources(hubble_test_support .)
+target_compile_options(hubble_test_support PRIVATE -O1)
+target_include_directories(hubble_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_include_directories(hubble_test_support SYSTEM PUBLIC $<TARGET_PROPERTY:doctest::doctest,INTERFACE_INCLUDE_DIRECTORIES>)
+target_compile_definitions(hubble_test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+target_link_libraries(hubble_test_support PUBLIC hubble_core hubble_parallel)

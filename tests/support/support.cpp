@@ -1,0 +1,35 @@
+#include "support/support.hpp"
+
+#include <cstdlib>
+#include <filesystem>
+
+#include "core/error.hpp"
+
+namespace hubble::test {
+
+std::optional<std::string> real_data(const std::string& relative_path) {
+  const char* root = std::getenv("HUBBLE_TEST_DATA");
+  if (root == nullptr) return std::nullopt;
+  const std::string path = std::string(root) + "/" + relative_path;
+  return std::filesystem::exists(path) ? std::optional(path) : std::nullopt;
+}
+
+std::string error_of(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "";
+}
+
+TemporaryFolder::TemporaryFolder() : path_(std::filesystem::temp_directory_path() / "hubble-test-XXXXXX") {
+  if (mkdtemp(path_.data()) == nullptr) throw environment_error("{}: cannot be created", path_);
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+}  // namespace hubble::test

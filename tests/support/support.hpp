@@ -1,0 +1,40 @@
+// What every test may use.
+#pragma once
+
+#include <doctest/doctest.h>
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "parallel/world.hpp"
+
+namespace hubble::test {
+
+// The ranks that the test program was started on. Tests in the suite "ranks" use it.
+const World& world();
+
+// A real snapshot under $HUBBLE_TEST_DATA. Tests skip what is absent.
+std::optional<std::string> real_data(const std::string& relative_path);
+
+// The message that the work throws, or "" if it does not.
+std::string error_of(const std::function<void()>& work);
+
+inline bool contains(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
+
+// A folder of this process that is removed with its contents.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  ~TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+  const std::string& path() const { return path_; }
+  std::string operator/(const std::string& name) const { return path_ + "/" + name; }
+
+ private:
+  std::string path_;
+};
+
+}  // namespace hubble::test
