@@ -56,6 +56,7 @@ class Group {
       const Vec3 high{(*high_[0])[slot], (*high_[1])[slot], (*high_[2])[slot]};
       return low_[0] == nullptr ? high : high + Vec3{(*low_[0])[slot], (*low_[1])[slot], (*low_[2])[slot]};
     }
+    Box bounds(size_t cell) const;
 
    private:
     std::array<const Field*, 3> high_{}, low_{};

@@ -11,16 +11,11 @@
 #include "io/snapshot.hpp"
 #include "parallel/world.hpp"
 #include "particles/chosen.hpp"
+#include "particles/reading.hpp"
 #include "particles/selection.hpp"
 #include "particles/smoothing_options.hpp"
 
 namespace hubble {
-
-struct LoadOptions {
-  std::optional<Sphere> region;  // Only the particles inside, by the nearest periodic image.
-  Vec3 region_period{0};
-  double fraction = 1;  // Below 1, an even sample of the file with its masses scaled up: for a first picture.
-};
 
 // Whatever has particles to choose from: a shard, or the particles between two outputs.
 class Particles {
@@ -67,10 +62,14 @@ class Shard final : public Particles {
   const Box& bounds() const { return bounds_; }  // Of those.
 
  private:
+  bool is_loaded(size_t part, Family family) const;
   void load_part(size_t part, Family family, std::span<const std::string> quantities);
+  void load_columns(Group& group, std::span<const std::string> quantities);
+  void refuse_if_too_large(double bytes_on_this_rank) const;
   bool stores(size_t part, const std::string& quantity) const;
+  std::vector<std::string> stored_among(size_t part, std::span<const std::string> quantities) const;
   bool can_serve(const Group& group, const std::string& quantity) const;
-  void provide(Group& group, const std::string& quantity, const Observer& observer);
+  [[noreturn]] void refuse_quantity(const Selection& selection, const std::string& quantity) const;
   void search(Family family);
   float lightest_dark_mass();
 
