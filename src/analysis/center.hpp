@@ -1,0 +1,25 @@
+// Ways to find a centre. All work across periodic edges, and throw if no particle is selected.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "analysis/subject.hpp"
+
+namespace hubble {
+
+// The middle of the periodic box along periodic axes, and of the selected families' bounds along open ones.
+Vec3 box_center(const Subject& subject);
+
+// Along a periodic axis that the particles fill, it is their plain mean within the box.
+Vec3 center_of_mass(const Subject& subject);
+
+Vec3 densest_point(const Subject& subject);
+
+// Shrinking spheres (Power et al. 2003), from `start`, or else from the region with the most particles.
+Vec3 shrunk_center(const Subject& subject, std::optional<Sphere> start = std::nullopt);
+
+// In any family, whatever is selected.
+Vec3 position_of_id(const Subject& subject, int64_t id);
+
+}  // namespace hubble

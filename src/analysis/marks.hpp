@@ -1,0 +1,43 @@
+// Marked particles are known by their ids, so that marks hold from one output to the next.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "analysis/subject.hpp"
+
+namespace hubble {
+
+inline constexpr const char* marked_name = "marked";
+
+// The same on every rank.
+class Marks {
+ public:
+  void add(std::span<const int64_t> ids);
+  void clear() { *this = {}; }
+  bool empty() const { return ids_.empty(); }
+  std::span<const int64_t> ids() const { return ids_; }  // Rising.
+
+  // Collective. Loads the selection's families, and gives each loaded group the quantity "marked": 1 or 0.
+  // Call it before any use of that quantity: it costs nothing when the groups are up to date.
+  void apply(Shard& shard, const Selection& selection) const;
+
+ private:
+  std::vector<int64_t> ids_;
+  uint64_t stamp_ = 0;  // A hash of the ids, by which a group tells whether its marks are these.
+};
+
+// The selection, narrowed to the marked particles.
+Selection only_marked(Selection selection);
+
+std::vector<int64_t> ids_within(const Subject& subject, Sphere sphere);
+
+// Not collective. Whole numbers between blanks, commas or line ends; # starts a comment.
+std::vector<int64_t> read_id_file(const std::string& path);
+
+// The centre of mass of the marked particles, in any family.
+Vec3 center_of_marks(const Subject& subject, const Marks& marks);
+
+}  // namespace hubble

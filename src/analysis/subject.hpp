@@ -1,0 +1,24 @@
+// Every function of this folder that takes a Subject is collective. It returns the same result on every rank, whatever
+// their number, and throws on all of them together. Lengths and velocities are in the file's units.
+#pragma once
+
+#include "particles/shard.hpp"
+
+namespace hubble {
+
+// The particles that a measurement takes.
+struct Subject {
+  Shard& shard;
+  Selection selection;
+  Vec3 period{0};                // 0 where an axis is open.
+  Observer observer;             // For cuts on velocities.
+  Particles* between = nullptr;  // The particles between two outputs, to use in place of the shard's.
+
+  const World& world() const { return shard.world(); }
+  std::vector<Chosen> choose(const std::vector<std::string>& quantities) const {
+    return (between != nullptr ? *between : shard).choose(selection, quantities, observer);
+  }
+  Subject with(Selection other) const { return {shard, std::move(other), period, observer, between}; }
+};
+
+}  // namespace hubble
