@@ -1,0 +1,2 @@
+hubble_library(window PUBLIC hubble_viewer)
+target_sources(hubble_window PRIVATE absent/window.cpp)
