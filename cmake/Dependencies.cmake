@@ -71,7 +71,7 @@ endif()
 
 hubble_find_module(FITS cfitsio)
 hubble_find_module(FREETYPE freetype2)
-hubble_find_module(PDF cairo-ft)
+hubble_find_module(PDF "cairo-ft;fontconfig")
 
 find_package(JPEG QUIET)
 if(JPEG_FOUND)

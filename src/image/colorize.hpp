@@ -14,9 +14,6 @@ namespace hubble {
 //
 // With `sobel`, a pixel's level becomes min(1, sqrt(gx^2 + gy^2)), where gx and gy are the 3x3 Sobel sums (weights 1,
 // 2, 1) of the clamped levels, and the map's edge pixels repeat outward.
-//
-// Without it, empty pixels take the background in place of the colormap's first colour if the map marks them with NaN
-// or the range reaches below 0.
 struct Coloring {
   Stretch stretch;
   Colormap colormap = find_colormap(default_colormap);
@@ -24,6 +21,10 @@ struct Coloring {
 
   bool operator==(const Coloring&) const = default;
 };
+
+// Whether empty pixels take the background in place of the colormap's first colour: they do if the map marks them with
+// NaN or the range reaches below 0, unless `sobel` is set. Among several layers they add nothing.
+bool shows_background(const Coloring& coloring, const Map& map);
 
 struct ColoredMap {
   const Map* map = nullptr;

@@ -39,7 +39,9 @@ struct Decorations {
   bool operator==(const Decorations&) const = default;
 };
 
-// Whether most of a picture with this colouring is light.
+Ink ink_over(bool light);  // For marks on a light or a dark map.
+
+// Whether a picture with this colouring is light where the decorations stand.
 bool is_light(const Coloring& coloring, const Map& map, Color background = black);
 
 void decorate(Picture& picture, const Decorations& decorations);

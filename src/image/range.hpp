@@ -39,7 +39,7 @@ Range automatic_range(const MapSample& sample, Scale scale, bool symmetric = fal
 Stretch make_stretch(const MapSample& sample, Scale scale, std::optional<Range> range = {}, bool symmetric = false);
 
 struct Histogram {
-  Stretch axis;  // Covers all the lit pixels. Bin i lies between the levels i / bins and (i + 1) / bins.
+  Stretch axis;  // Covers the automatic range and more. Bin i lies between the levels i / bins and (i + 1) / bins.
   std::vector<float> counts;
 };
 

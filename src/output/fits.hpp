@@ -8,8 +8,7 @@
 
 namespace hubble {
 
-// What a FITS file says about its map. Text is UTF-8; units are written as on labels, "M☉/kpc²", and are empty where
-// they are the file's own.
+// What a FITS file says about its map. Units are in the standard's spelling, "solMass kpc-2", or empty if unknown.
 struct FitsHeader {
   std::string source;    // The snapshot's name.
   std::string mode;      // "project", and so on.

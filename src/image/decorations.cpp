@@ -1,0 +1,163 @@
+#include "image/decorations.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "image/color_bar.hpp"
+#include "image/typeset.hpp"
+
+namespace hubble {
+namespace {
+
+constexpr Size smallest_picture{160, 96};
+
+// Draws the parts. All lengths follow the type's size, and straight edges lie on whole pixels.
+class Decorator {
+ public:
+  Decorator(Painter& painter, Size size, bool on_light)
+      : painter_(painter),
+        size_(size),
+        em_(std::max(10.0, std::round(std::min({std::sqrt(size.area()) / 56, size.width / 32.0, size.height / 24.0})))),
+        margin_(std::round(1.2 * em_)),
+        hair_(std::max(1.0, std::round(em_ / 16))),
+        type_{em_, ink_over(on_light)} {}
+
+  void outline(const Outline& outline) { painter_.stroke(outline.path, hair_, {outline.color}); }
+
+  void caption(const std::string& text) {
+    const Type type{1.15 * em_, type_.ink};
+    draw_text(painter_, {margin_, margin_ + capital_height * type.size}, text, type, Align::start,
+              size_.width - 2 * margin_ - 6 * em_);
+  }
+
+  void color_bars(const std::vector<ColorBar>& bars) {
+    const double length = std::round(std::min(21 * em_, 0.52 * size_.width)), thickness = std::round(0.6 * em_);
+    double top = size_.height - margin_ - std::round(1.35 * em_) - thickness;
+    for (auto bar = bars.rbegin(); bar != bars.rend() && top > 2 * em_; ++bar, top -= std::round(3.9 * em_)) {
+      color_bar(as_shown(*bar), {size_.width - margin_ - length, top, length, thickness});
+    }
+  }
+
+  void scale_bar(double width, const std::string& unit) {
+    const double length = round_below(width * std::min(0.25, 14 * em_ / size_.width));
+    const double pixels = length / width * size_.width, thickness = 2 * hair_;
+    const double y = size_.height - margin_ - thickness;
+    painter_.fill({margin_ - hair_, y - hair_, pixels + 2 * hair_, thickness + 2 * hair_}, type_.ink.halo);
+    painter_.fill({margin_, y, pixels, thickness}, type_.ink.color);
+    const Length shown = readable({length, unit});
+    const std::string label = format_number(shown.value) + (unit.empty() ? "" : " " + shown.unit);
+    const double room = 0.48 * size_.width - 2.5 * margin_;
+    const double left = margin_ + std::max(0.0, (pixels - text_width(label, em_)) / 2);
+    draw_text(painter_, {left, y - 0.5 * em_}, label, type_, Align::start, room);
+  }
+
+  void triad(Quat rotation) {
+    const double arm = 1.7 * em_, label_gap = 0.65 * em_;
+    const Point origin{size_.width - margin_ - arm - label_gap, margin_ + arm + label_gap};
+    const std::array<Vec3, 3> directions{rotation * Vec3{1, 0, 0}, rotation * Vec3{0, 1, 0}, rotation * Vec3{0, 0, 1}};
+    std::array<int, 3> far_to_near{0, 1, 2};
+    std::ranges::stable_sort(far_to_near, {}, [&](int axis) { return directions[axis].z; });
+    for (const int axis : far_to_near) {
+      const Vec3 direction = directions[axis];
+      const Ink ink{axis_color(axis), type_.ink.halo};
+      const Point tip{origin.x + arm * direction.x, origin.y - arm * direction.y};
+      const double shown = std::hypot(direction.x, direction.y);
+      const bool end_on = shown < 0.1;
+      painter_.stroke(std::array{origin, tip}, (end_on ? 0.3 : 0.11) * em_, ink);
+      // An axis that is seen end-on is named on the side that the other two leave free.
+      const Vec3 side =
+          end_on ? -glm::normalize(directions[(axis + 1) % 3] + directions[(axis + 2) % 3]) * 1.2 : direction / shown;
+      draw_text(painter_, {tip.x + label_gap * side.x, tip.y - label_gap * side.y + 0.25 * em_},
+                std::string(1, "xyz"[axis]), {0.9 * em_, ink}, Align::middle);
+    }
+  }
+
+ private:
+  void color_bar(const ColorBar& bar, Rect area) {
+    Color rim = type_.ink.color;
+    rim.alpha = 150;
+    draw_gradient(painter_, area, bar.coloring.colormap, Direction::horizontal);
+    draw_frame(painter_, area, hair_, rim);
+    draw_text(painter_, {area.left + area.width / 2, area.top - 0.55 * em_}, bar.label, type_, Align::middle,
+              area.width + margin_);
+    const Type numbers{std::max(10.0, 0.9 * em_), type_.ink};
+    for (const Tick& tick : choose_ticks(bar.coloring.stretch, area.width / numbers.size, Direction::horizontal)) {
+      const double x = area.left + tick.level * area.width;
+      const bool major = !tick.label.empty();
+      painter_.fill({x - hair_ / 2, area.bottom() + hair_, hair_, std::round((major ? 0.28 : 0.14) * em_)},
+                    major ? type_.ink.color : rim);
+      const double rightmost = size_.width - 0.2 * em_ - text_width(tick.label, numbers.size) / 2;
+      draw_text(painter_, {std::min(x, rightmost), area.bottom() + 1.4 * em_}, tick.label, numbers, Align::middle);
+    }
+  }
+
+  Color axis_color(int axis) const {
+    constexpr Color on_dark[] = {{255, 140, 125}, {150, 225, 140}, {135, 190, 255}};
+    constexpr Color on_light[] = {{190, 45, 35}, {30, 125, 45}, {30, 90, 195}};
+    return type_.ink.color.is_light() ? on_dark[axis] : on_light[axis];
+  }
+
+  Painter& painter_;
+  Size size_;
+  double em_;
+  double margin_;
+  double hair_;  // The thinnest line.
+  Type type_;
+};
+
+void draw(Painter& painter, Size size, const Decorations& decorations) {
+  Decorator decorator(painter, size, decorations.on_light);
+  for (const Outline& outline : decorations.outlines) decorator.outline(outline);
+  if (size.width < smallest_picture.width || size.height < smallest_picture.height) return;
+  decorator.color_bars(decorations.bars);
+  if (std::isnormal(decorations.width) && decorations.width > 0) {
+    decorator.scale_bar(decorations.width, decorations.length_unit);
+  }
+  decorator.caption(decorations.caption);
+  if (decorations.triad && size.height >= 2 * smallest_picture.height) decorator.triad(*decorations.triad);
+}
+
+}  // namespace
+
+Ink ink_over(bool light) {
+  return light ? Ink{{20, 20, 20}, {255, 255, 255, 170}} : Ink{{245, 245, 245}, {0, 0, 0, 150}};
+}
+
+bool is_light(const Coloring& coloring, const Map& map, Color background) {
+  if (map.values.empty()) return background.is_light();
+  if (coloring.sobel) return coloring.colormap.colors.front().is_light();
+  // Decorations stand along the bottom and the top.
+  constexpr int columns = 16;
+  int light = 0;
+  for (const int row : {map.size.height / 16, map.size.height * 15 / 16}) {
+    for (int i = 0; i < columns; ++i) {
+      const float value = map.at((2 * i + 1) * map.size.width / (2 * columns), row);
+      const bool empty = map.empty_is_nan ? std::isnan(value) : value == 0;
+      const Color color =
+          coloring.colormap.colors[std::lround(coloring.stretch.level(value) * (Colormap::entries - 1))];
+      light += (empty && shows_background(coloring, map) ? background : color).is_light() ? 1 : -1;
+    }
+  }
+  return light > 0;
+}
+
+void decorate(Picture& picture, const Decorations& decorations) {
+  paint_over(picture, [&](Painter& painter) { draw(painter, picture.size, decorations); });
+}
+
+Picture overlay(Size size, const Decorations& decorations) {
+  Picture picture = Picture::filled(size, transparent);
+  decorate(picture, decorations);
+  return picture;
+}
+
+Drawing decorated(Picture picture, Decorations decorations) {
+  const Size size = picture.size;
+  return {size, [size, picture = std::move(picture), decorations = std::move(decorations)](Painter& painter) {
+            painter.picture({0, 0, 1.0 * size.width, 1.0 * size.height}, picture);
+            draw(painter, size, decorations);
+          }};
+}
+
+}  // namespace hubble

@@ -1,0 +1,180 @@
+#include "image/figure.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "image/color_bar.hpp"
+#include "image/typeset.hpp"
+
+namespace hubble {
+namespace {
+
+// Where everything stands. The type is sized to be about 8 points when the figure is as wide as a journal's page.
+class Layout {
+ public:
+  explicit Layout(Figure figure) : figure_(std::move(figure)), panel_(figure_.rows.at(0).panels.at(0).picture.size) {
+    for (FigureRow& row : figure_.rows) {
+      columns_ = std::max(columns_, static_cast<int>(row.panels.size()));
+      for (ColorBar& bar : row.bars) bar = as_shown(bar);
+      for (const Panel& panel : row.panels) {
+        HUBBLE_CHECK(panel.picture.size == panel_, "a panel is {} wide, not {}", panel.picture.size.width,
+                     panel_.width);
+      }
+    }
+    em_ = std::max(10.0, std::round(std::min(panel_.width * (columns_ + 2.0) / 104, panel_.height / 14.0)));
+    hair_ = std::max(1.0, std::round(em_ / 16));
+    gap_ = std::round(0.45 * em_);
+    ink_ = figure_.background.is_light() ? black : white;
+
+    const Length half = readable({figure_.width / 4, figure_.length_unit});
+    unit_ = half.unit;
+    x_ticks_ = axis_ticks(2 * half.value, panel_.width, Direction::horizontal);
+    y_ticks_ = axis_ticks(2 * half.value * panel_.height / panel_.width, panel_.height, Direction::vertical);
+    corner_ = {std::round(2.6 * em_ + widest(y_ticks_)), std::round(0.9 * em_)};
+    for (const FigureRow& row : figure_.rows) {
+      bar_widths_.resize(std::max(bar_widths_.size(), row.bars.size()));
+      for (size_t i = 0; i < row.bars.size(); ++i) {
+        bar_widths_[i] = std::max(bar_widths_[i], std::round(3.9 * em_ + widest(bar_ticks(row.bars[i]))));
+      }
+    }
+  }
+
+  Size size() const {
+    const Rect last = area_of(static_cast<int>(figure_.rows.size()) - 1, columns_ - 1);
+    double right = last.right() + gap_;
+    for (const double width : bar_widths_) right += width;
+    return {static_cast<int>(right), static_cast<int>(last.bottom() + 3.4 * em_)};
+  }
+
+  void paint(Painter& painter) const {
+    painter.fill({0, 0, 1.0 * size().width, 1.0 * size().height}, figure_.background);
+    for (int row = 0; row < std::ssize(figure_.rows); ++row) {
+      const auto& [panels, bars] = figure_.rows[row];
+      for (int column = 0; column < std::ssize(panels); ++column) {
+        const Rect area = area_of(row, column);
+        paint_panel(painter, area, panels[column], row == 0 && column + 1 == std::ssize(panels));
+        if (column == 0) label_y(painter, area);
+        if (row + 1 == std::ssize(figure_.rows)) label_x(painter, area);
+      }
+      const Rect last = area_of(row, columns_ - 1);
+      double left = last.right() + gap_;
+      for (size_t i = 0; i < bars.size(); left += bar_widths_[i++]) {
+        paint_bar(painter, {left, last.top, std::round(0.85 * em_), last.height}, bars[i], bar_widths_[i]);
+      }
+    }
+  }
+
+ private:
+  Rect area_of(int row, int column) const {
+    return {corner_.x + column * (panel_.width + gap_), corner_.y + row * (panel_.height + gap_), 1.0 * panel_.width,
+            1.0 * panel_.height};
+  }
+  Type type() const { return {em_, {ink_}}; }
+  double widest(const std::vector<Tick>& ticks) const {
+    double width = 0;
+    for (const Tick& tick : ticks) width = std::max(width, text_width(tick.label, em_));
+    return width;
+  }
+
+  std::vector<Tick> axis_ticks(double half, int pixels, Direction direction) const {
+    return choose_ticks({Scale::linear, {-half, half}, {}}, pixels / em_, direction);
+  }
+  std::vector<Tick> bar_ticks(const ColorBar& bar) const {
+    return choose_ticks(bar.coloring.stretch, panel_.height / em_, Direction::vertical);
+  }
+  double tick_length(const Tick& tick) const { return std::round((tick.label.empty() ? 0.2 : 0.42) * em_); }
+
+  // From the mean colour of a corner, where the title stands.
+  Ink ink_on(const Picture& picture) const {
+    int light = 0;
+    for (int row = 0; row <= panel_.height / 8; ++row) {
+      for (int column = 0; column <= panel_.width / 4; ++column) light += picture.at(column, row).is_light() ? 1 : -1;
+    }
+    return ink_over(light > 0);
+  }
+
+  void paint_panel(Painter& painter, Rect area, const Panel& panel, bool with_caption) const {
+    painter.picture(area, panel.picture);
+    draw_frame(painter, area, hair_, ink_);
+    const Ink ink = ink_on(panel.picture);
+    for (const Tick& tick : x_ticks_) {
+      const double left = area.left + tick.level * area.width - hair_ / 2, length = tick_length(tick);
+      for (const double top : {area.top, area.bottom() - length}) painter.fill({left, top, hair_, length}, ink.color);
+    }
+    for (const Tick& tick : y_ticks_) {
+      const double top = area.bottom() - tick.level * area.height - hair_ / 2, length = tick_length(tick);
+      for (const double left : {area.left, area.right() - length}) painter.fill({left, top, length, hair_}, ink.color);
+    }
+    const bool shared = with_caption && !figure_.caption.empty() && !panel.title.empty();
+    const double baseline = area.top + 1.75 * em_, room = shared ? area.width / 2 - 1.3 * em_ : area.width - 2 * em_;
+    if (room < 2 * em_) return;
+    draw_text(painter, {area.left + em_, baseline}, panel.title, {em_, ink}, Align::start, room);
+    if (with_caption) draw_text(painter, {area.right() - em_, baseline}, figure_.caption, {em_, ink}, Align::end, room);
+  }
+
+  // A number at the very end of an axis would run into the next panel's.
+  static bool clear_of_ends(const Tick& tick, double length, double extent) {
+    return std::min(tick.level, 1 - tick.level) * length >= extent / 2;
+  }
+
+  void label_x(Painter& painter, Rect area) const {
+    for (const Tick& tick : x_ticks_) {
+      if (!clear_of_ends(tick, area.width, text_width(tick.label, em_))) continue;
+      draw_text(painter, {area.left + tick.level * area.width, area.bottom() + 1.25 * em_}, tick.label, type(),
+                Align::middle);
+    }
+    draw_text(painter, {area.left + area.width / 2, area.bottom() + 2.7 * em_}, with_unit("x", unit_), type(),
+              Align::middle, std::max(area.width, 6 * em_));
+  }
+
+  void label_y(Painter& painter, Rect area) const {
+    for (const Tick& tick : y_ticks_) {
+      if (!clear_of_ends(tick, area.height, 0.8 * em_)) continue;
+      const double middle = area.bottom() - tick.level * area.height;
+      draw_text(painter, {area.left - 0.45 * em_, middle + capital_height * em_ / 2}, tick.label, type(), Align::end);
+    }
+    draw_upward(painter, 1.4 * em_, area, with_unit("y", unit_));
+  }
+
+  void paint_bar(Painter& painter, Rect area, const ColorBar& bar, double width) const {
+    draw_gradient(painter, area, bar.coloring.colormap, Direction::vertical);
+    draw_frame(painter, area, hair_, ink_);
+    for (const Tick& tick : bar_ticks(bar)) {
+      const double middle = area.bottom() - tick.level * area.height;
+      painter.fill({area.right() + hair_, middle - hair_ / 2, std::round(0.75 * tick_length(tick)), hair_}, ink_);
+      const double baseline =
+          std::clamp(middle + capital_height * em_ / 2, area.top + std::min(0.8 * em_, area.height), area.bottom());
+      draw_text(painter, {area.right() + 0.6 * em_, baseline}, tick.label, type());
+    }
+    draw_upward(painter, area.left + width - 1.05 * em_, area, bar.label);
+  }
+
+  void draw_upward(Painter& painter, double baseline, Rect beside, const std::string& text) const {
+    draw_text(painter, {baseline, beside.top + beside.height / 2}, text, {em_, {ink_}, true}, Align::middle,
+              std::max(beside.height, 6 * em_));
+  }
+
+  Figure figure_;
+  Size panel_;
+  int columns_ = 0;
+  double em_ = 0;
+  double hair_ = 0;  // The thinnest line.
+  double gap_ = 0;   // Between panels.
+  Color ink_;
+  Point corner_;  // Of the first panel.
+  std::string unit_;
+  std::vector<Tick> x_ticks_;
+  std::vector<Tick> y_ticks_;
+  std::vector<double> bar_widths_;  // Of each column of colour bars, with their numbers and label.
+};
+
+}  // namespace
+
+Drawing lay_out(Figure figure) {
+  Layout layout(std::move(figure));
+  const Size size = layout.size();
+  return {size, [layout = std::move(layout)](Painter& painter) { layout.paint(painter); }};
+}
+
+}  // namespace hubble

@@ -1,0 +1,174 @@
+#include "image/range.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+
+#include "core/threads.hpp"
+#include "image/pixel_kernels.hpp"
+
+namespace hubble {
+namespace {
+
+constexpr size_t sample_size = size_t{MapSample::side} * MapSample::side;
+constexpr double most_decades = 5.5;  // More than this washes a log picture out.
+constexpr double floor_level = 0.2;   // Where lone particles are put, so that they show.
+
+bool is_lit(const Map& map, float value) { return std::isfinite(value) && (map.empty_is_nan || value != 0); }
+
+// By radix, which at this size takes a tenth of the time of std::sort.
+void sort_floats(std::vector<float>& values) {
+  const auto key = [](float value) {
+    const auto bits = std::bit_cast<uint32_t>(value);
+    return bits >> 31 != 0 ? ~bits : bits | 1U << 31;
+  };
+  std::vector<float> other(values.size());
+  for (int shift = 0; shift < 32; shift += 8) {
+    std::array<uint32_t, 257> starts{};
+    for (const float value : values) ++starts[(key(value) >> shift & 255) + 1];
+    for (size_t digit = 1; digit < starts.size(); ++digit) starts[digit] += starts[digit - 1];
+    for (const float value : values) other[starts[key(value) >> shift & 255]++] = value;
+    values.swap(other);
+  }
+}
+
+std::vector<float> sample_grid(const Map& map) {
+  std::vector<float> sample;
+  sample.reserve(sample_size);
+  for (int j = 0; j < MapSample::side; ++j) {
+    const int row = (2 * j + 1) * map.size.height / (2 * MapSample::side);
+    for (int i = 0; i < MapSample::side; ++i) {
+      const float value = map.at((2 * i + 1) * map.size.width / (2 * MapSample::side), row);
+      if (is_lit(map, value)) sample.push_back(value);
+    }
+  }
+  return sample;
+}
+
+// At most `sample_size` of them, evenly spaced.
+std::vector<float> thinned(std::vector<float> values) {
+  if (values.size() <= sample_size) return values;
+  std::vector<float> kept(sample_size);
+  for (size_t i = 0; i < sample_size; ++i) kept[i] = values[(2 * i + 1) * values.size() / (2 * sample_size)];
+  return kept;
+}
+
+std::vector<float> sample_lit(const Map& map) {
+  std::vector<float> lit;
+  append_lit(map.values, map.empty_is_nan, lit);
+  return thinned(std::move(lit));
+}
+
+float percentile_of(std::span<const float> sorted, double percent) {
+  return sorted.empty() ? 0 : sorted[std::lround(percent / 100 * static_cast<double>(sorted.size() - 1))];
+}
+
+std::span<const float> positive_part(const MapSample& sample) {
+  return {std::ranges::upper_bound(sample.sorted, 0.0F), sample.sorted.end()};
+}
+
+// A nucleus is too small for a sample to find, and the very brightest pixel is often noise: take the middle way.
+double bright_end(std::span<const float> positive, double max) {
+  return std::cbrt(std::pow(percentile_of(positive, 99.9), 2) * max);
+}
+
+Range log_range(const MapSample& sample) {
+  const std::span<const float> positive = positive_part(sample);
+  if (positive.empty()) return sample.max > 0 ? Range{sample.max / 10.0, sample.max} : Range{1, 10};
+  const double high = bright_end(positive, sample.max);
+  const double low = percentile_of(positive, 2);
+  if (high < low * (1 + 1e-4)) return {high / 10, high};  // Flat, to rounding.
+  // Many pixels of one least value each hold a single particle.
+  const bool has_floor = percentile_of(positive, 7) == low;
+  const double lowered = has_floor ? low * std::pow(low / high, floor_level / (1 - floor_level)) : low;
+  return {std::max(lowered, high * std::pow(10, -most_decades)), high};
+}
+
+Range symmetric_range(const MapSample& sample, double percent) {
+  double reach = std::max(-sample.percentile(100 - percent), sample.percentile(percent));
+  if (reach <= 0) reach = std::max(-sample.min, sample.max);
+  return reach > 0 ? Range{-reach, reach} : Range{-1, 1};
+}
+
+Range linear_range(const MapSample& sample, double high) {
+  double low = sample.percentile(0.5);
+  if (low > 0 && (low < 0.1 * high || sample.percentile(7) == low)) low = 0;
+  if (high - low > 1e-5 * std::abs(high)) return {low, high};
+  const Range to_zero{std::min(sample.min, 0.0F), std::max(sample.max, 0.0F)};
+  return to_zero.low < to_zero.high ? to_zero : Range{0, 1};
+}
+
+}  // namespace
+
+float MapSample::percentile(double percent) const { return percentile_of(sorted, percent); }
+
+MapSample sample_map(const Map& map) {
+  std::vector<Extremes> found(thread_count());
+  parallel_ranges(map.values.size(), 1 << 17, [&](size_t begin, size_t end, int thread) {
+    found[thread].include(lit_extremes(std::span(map.values).subspan(begin, end - begin), map.empty_is_nan));
+  });
+  Extremes all;
+  for (const Extremes part : found) all.include(part);
+  if (all.min > all.max) return {};
+
+  MapSample sample{sample_grid(map), all.min, all.max};
+  if (sample.sorted.size() < MapSample::fewest) sample.sorted = sample_lit(map);
+  sort_floats(sample.sorted);
+  return sample;
+}
+
+MapSample merge_samples(std::span<const MapSample> samples) {
+  std::vector<float> values;
+  Extremes all;
+  for (const MapSample& sample : samples) {
+    if (sample.sorted.empty()) continue;
+    values.insert(values.end(), sample.sorted.begin(), sample.sorted.end());
+    all.include({sample.min, sample.max});
+  }
+  if (values.empty()) return {};
+  sort_floats(values);
+  return {thinned(std::move(values)), all.min, all.max};
+}
+
+Range automatic_range(const MapSample& sample, Scale scale, bool symmetric) {
+  if (scale == Scale::log) return log_range(sample);
+  if (scale == Scale::tipsy) return {0, Stretch{scale}.value(1)};
+  if (scale == Scale::equalize && sample.min < sample.max) return {sample.min, sample.max};
+  const bool compresses = scale == Scale::asinh;
+  if (symmetric || sample.is_signed()) return symmetric_range(sample, compresses ? 99.9 : 99.5);
+  const bool has_peak = compresses && !positive_part(sample).empty();
+  return linear_range(sample, has_peak ? bright_end(positive_part(sample), sample.max) : sample.percentile(99.5));
+}
+
+Stretch make_stretch(const MapSample& sample, Scale scale, std::optional<Range> range, bool symmetric) {
+  if (range) check_range(scale, *range);
+  Stretch stretch{scale, range && scale != Scale::tipsy ? *range : automatic_range(sample, scale, symmetric), {}};
+  if (scale == Scale::equalize) {
+    stretch.sorted.assign(std::ranges::lower_bound(sample.sorted, stretch.range.low),
+                          std::ranges::upper_bound(sample.sorted, stretch.range.high));
+  }
+  return stretch;
+}
+
+Histogram histogram(const MapSample& sample, Scale scale, int bins) {
+  if (scale == Scale::tipsy || scale == Scale::equalize) scale = sample.min > 0 ? Scale::log : Scale::linear;
+  const std::span<const float> values = scale == Scale::log ? positive_part(sample) : std::span(sample.sorted);
+  Range range = automatic_range(sample, scale);
+  if (!values.empty()) {
+    // The faint rims of kernels would stretch a log axis over tens of decades.
+    const double least = scale == Scale::log ? std::max<double>(values.front(), range.low / 1e3) : sample.min;
+    range = {std::min(range.low, least), std::max<double>(range.high, sample.max)};
+  }
+  Histogram result{{scale, range, {}}, std::vector<float>(bins)};
+  auto begin = values.begin();
+  for (int bin = 0; bin < bins; ++bin) {
+    const auto end =
+        bin + 1 == bins ? values.end() : std::lower_bound(begin, values.end(), result.axis.value((bin + 1.0) / bins));
+    result.counts[bin] = static_cast<float>(end - begin);
+    begin = end;
+  }
+  return result;
+}
+
+}  // namespace hubble

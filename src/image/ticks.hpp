@@ -1,0 +1,35 @@
+// Round numbers along an axis or a colour bar.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "image/scale.hpp"
+
+namespace hubble {
+
+struct Tick {
+  double value = 0;
+  double level = 0;
+  std::string label;  // Empty for a minor tick.
+};
+
+enum class Direction { horizontal, vertical };
+
+// For an axis that is `ems` long in the labels' type. No two labels touch.
+std::vector<Tick> choose_ticks(const Stretch& stretch, double ems, Direction direction);
+
+// "250", "−0.5", "10⁶" or "2.5×10⁻⁷", without trailing zeros.
+std::string format_number(double value, int significant_digits = 9);
+
+// The largest of 1, 2 and 5 times a power of ten that is at most `limit`.
+double round_below(double limit);
+
+struct Length {
+  double value = 0;
+  std::string unit;
+};
+// A length in kpc becomes one in pc, Mpc or Gpc where that reads better. Other units stay.
+Length readable(Length length);
+
+}  // namespace hubble

@@ -1,0 +1,12 @@
+hubble_library(output PUBLIC hubble_image PRIVATE PNG::PNG ZLIB::ZLIB)
+target_compile_definitions(hubble_output PRIVATE HUBBLE_VERSION="${PROJECT_VERSION}")
+
+foreach(feature FITS PDF)
+  string(TOLOWER ${feature} name)
+  if(HUBBLE_HAS_${feature})
+    target_sources(hubble_output PRIVATE optional/${name}.cpp)
+    target_link_libraries(hubble_output PRIVATE PkgConfig::${feature})
+  else()
+    target_sources(hubble_output PRIVATE optional/no_${name}.cpp)
+  endif()
+endforeach()

@@ -1,0 +1,153 @@
+#include "output/fits.hpp"
+
+#include <fitsio.h>
+
+#include <charconv>
+#include <cstdlib>
+#include <memory>
+#include <mutex>
+#include <utility>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace hubble {
+namespace {
+
+std::mutex library_mutex;  // Not every build of cfitsio is reentrant.
+
+// A header holds printable ASCII alone, drops trailing spaces, and gives ' and & a meaning. The rest becomes %XX.
+std::string escaped(std::string_view text) {
+  std::string plain;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const auto byte = static_cast<uint8_t>(text[i]);
+    const bool special = byte == '%' || byte == '\'' || byte == '&' || (byte == ' ' && i + 1 == text.size());
+    plain += special || byte < ' ' || byte > '~' ? fmt::format("%{:02X}", byte) : std::string(1, text[i]);
+  }
+  return plain;
+}
+
+std::string unescaped(std::string_view plain) {
+  std::string text;
+  for (size_t i = 0; i < plain.size(); ++i) {
+    auto byte = static_cast<uint8_t>(plain[i]);
+    if (byte == '%' && i + 2 < plain.size()) {
+      std::from_chars(&plain[i + 1], &plain[i + 1] + 2, byte, 16);
+      i += 2;
+    }
+    text.push_back(static_cast<char>(byte));
+  }
+  return text;
+}
+
+// cfitsio's calls do nothing once `status` is set, so it is checked once, at the end.
+class Fits {
+ public:
+  Fits() = default;
+  Fits(const Fits&) = delete;
+  Fits& operator=(const Fits&) = delete;
+  ~Fits() { close(); }
+
+  void close() {
+    if (file != nullptr) fits_close_file(std::exchange(file, nullptr), &status);
+  }
+  std::string cause() const {
+    char text[FLEN_STATUS];
+    fits_get_errstatus(status, text);
+    return text;
+  }
+
+  void put(const std::string& key, double value, const char* comment) {
+    fits_write_key_dbl(file, key.c_str(), value, -17, comment, &status);
+  }
+  void put(const std::string& key, std::string_view text, const char* comment) {
+    fits_write_key_longstr(file, key.c_str(), escaped(text).c_str(), text.size() > 40 ? "" : comment, &status);
+  }
+
+  fitsfile* file = nullptr;
+  int status = 0;
+};
+
+void describe_axes(Fits& fits, Size size, const FitsHeader& header) {
+  for (const int axis : {1, 2}) {
+    const auto key = [axis](const char* name) { return name + std::to_string(axis); };
+    fits.put(key("CTYPE"), axis == 1 ? "X" : "Y", "offset from the centre, on the screen");
+    fits.put(key("CRPIX"), ((axis == 1 ? size.width : size.height) + 1) / 2.0, "the centre of the view");
+    fits.put(key("CRVAL"), 0, "");
+    fits.put(key("CDELT"), header.pixel, "the side of a pixel");
+    if (!header.length_unit.empty()) fits.put(key("CUNIT"), header.length_unit, "");
+  }
+}
+
+void describe_view(Fits& fits, const FitsHeader& header) {
+  fits.put("CREATOR", "Hubble " HUBBLE_VERSION, "");
+  fits.put("SNAPSHOT", header.source, "");
+  fits.put("MODE", header.mode, "how particles become pixels");
+  fits.put("BTYPE", header.quantity, "what a pixel holds");
+  if (!header.unit.empty()) fits.put("BUNIT", header.unit, "");
+  if (std::isfinite(header.time)) fits.put("SIMTIME", header.time, "as in the snapshot");
+  if (header.redshift && std::isfinite(*header.redshift)) fits.put("REDSHIFT", *header.redshift, "");
+  for (int axis = 0; axis < 3; ++axis) {
+    fits.put(std::string("CENTER") + "XYZ"[axis], header.center[axis], "in the snapshot's coordinates");
+  }
+  const Quat& q = header.rotation;
+  for (const auto& [key, part] : {std::pair{"QUATX", q.x}, {"QUATY", q.y}, {"QUATZ", q.z}, {"QUATW", q.w}}) {
+    fits.put(key, part, "from the snapshot's axes to the screen's");
+  }
+  if (header.options.empty()) return;
+  int number = 0;
+  for (const std::string_view line : lines(header.options)) fits.put(fmt::format("OPT{}", ++number), line, "");
+}
+
+}  // namespace
+
+void require_fits() {}
+
+std::string encode_fits(const Map& map, const FitsHeader& header) {
+  const std::scoped_lock lock(library_mutex);
+  struct Memory {
+    void* data = nullptr;
+    size_t size = 0;
+    ~Memory() { std::free(data); }
+  } memory;
+  // With pages that start as zeros, since cfitsio reads the padding before it writes it.
+  memory.size =
+      map.values.size() * sizeof(float) + 3 * header.options.size() + 160 * lines(header.options).size() + 65536;
+  memory.data = std::calloc(memory.size, 1);
+  if (memory.data == nullptr) throw std::bad_alloc();
+
+  Fits fits;
+  fits_create_memfile(&fits.file, &memory.data, &memory.size, 0, std::realloc, &fits.status);
+  long sides[2] = {map.size.width, map.size.height};
+  fits_create_img(fits.file, FLOAT_IMG, 2, sides, &fits.status);
+  fits_write_key_longwarn(fits.file, &fits.status);
+  describe_axes(fits, map.size, header);
+  describe_view(fits, header);
+  std::vector<float> row;  // cfitsio swaps the bytes of what it is given in place.
+  for (auto start = map.values.begin(); start != map.values.end(); start += map.size.width) {
+    row.assign(start, start + map.size.width);
+    fits_write_img(fits.file, TFLOAT, 1 + (start - map.values.begin()), map.size.width, row.data(), &fits.status);
+  }
+  LONGLONG end = 0;
+  if (fits.status == 0) fits_get_hduaddrll(fits.file, nullptr, nullptr, &end, &fits.status);
+  fits.close();
+  if (fits.status != 0) throw environment_error("a FITS map could not be encoded ({})", fits.cause());
+  return {static_cast<const char*>(memory.data), static_cast<size_t>(end)};
+}
+
+std::optional<std::string> read_fits_options(const std::string& path) {
+  const std::scoped_lock lock(library_mutex);
+  Fits fits;
+  fits_open_diskfile(&fits.file, path.c_str(), READONLY, &fits.status);  // Takes the name literally: no URL or filter.
+  std::string options;
+  for (int number = 1; fits.status == 0; ++number) {
+    char* line = nullptr;
+    fits_read_key_longstr(fits.file, fmt::format("OPT{}", number).c_str(), &line, nullptr, &fits.status);
+    const std::unique_ptr<char, decltype(&std::free)> owner(line, std::free);
+    if (fits.status == 0 && line != nullptr) options += unescaped(line) + '\n';
+  }
+  if (fits.status != KEY_NO_EXIST) throw data_error("{}: is not a sound FITS file ({})", path, fits.cause());
+  return options.empty() ? std::nullopt : std::optional(options);
+}
+
+}  // namespace hubble
