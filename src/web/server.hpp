@@ -1,0 +1,20 @@
+// The viewer in a browser.
+#pragma once
+
+#include <string>
+
+namespace hubble {
+
+class LiveView;
+
+struct ServeOptions {
+  int port = 0;        // 0 takes a free one.
+  std::string listen;  // An address or a host name of this machine; empty for loopback.
+};
+
+void require_web();  // Throws in a build without cpp-httplib or libjpeg.
+
+// Prints the URL on standard output, and serves until the view is closed.
+void serve(LiveView& live, const ServeOptions& options);
+
+}  // namespace hubble
