@@ -23,6 +23,8 @@ dependencies:
   - glew
   - libgl-devel
   - libopengl-devel
+  - xorg-libx11
+  - xorg-xorgproto
   - freetype
   - hdf5
   - cfitsio

@@ -51,16 +51,16 @@ function(hubble_embed target function)
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()
 
-# hubble_test(NAME LIBRARIES libraries... [RANKS counts...]) makes build/tests/bin/test_NAME from this folder's .cpp
-# files. It runs serially, and its doctest suite "ranks" runs again under MPI on each of the counts.
+# hubble_test(NAME LIBRARIES libraries... [RANKS counts...] [LAUNCHER command...]) makes build/tests/bin/test_NAME
+# from this folder's .cpp files. It runs serially, and its doctest suite "ranks" runs again under MPI on each count.
 function(hubble_test name)
-  cmake_parse_arguments(ARG "" "" "LIBRARIES;RANKS" ${ARGN})
+  cmake_parse_arguments(ARG "" "" "LIBRARIES;RANKS;LAUNCHER" ${ARGN})
   add_executable(test_${name})
   hubble_add_sources(test_${name} .)
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
   target_compile_options(test_${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
   target_link_libraries(test_${name} PRIVATE hubble_test_support ${ARG_LIBRARIES})
-  add_test(NAME ${name} COMMAND test_${name})
+  add_test(NAME ${name} COMMAND ${ARG_LAUNCHER} $<TARGET_FILE:test_${name}>)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
   if(HUBBLE_HAS_MPI)
     foreach(count IN LISTS ARG_RANKS)

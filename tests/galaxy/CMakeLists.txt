@@ -1,0 +1,1 @@
+hubble_test(galaxy LIBRARIES hubble_particles)
