@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "plugin/pipeline.hpp"
+
 namespace hubble::plugin {
 
 struct Parameter {
@@ -30,7 +32,7 @@ Description describe(const std::string& spec);
 // The name, what it does, and a line for each parameter.
 std::string help_text(const Description& description);
 
-// Throws what a frame with this plugin would.
-void validate(const std::string& spec);
+// Throws what a frame with this plugin would. Give the view if it is known: defaults may depend on it.
+void validate(const std::string& spec, const Frame& frame = {});
 
 }  // namespace hubble::plugin

@@ -50,7 +50,7 @@ typedef enum hubble_type {
   HUBBLE_NUMBER,
   HUBBLE_LENGTH, /* A positive number, or a share of the view's width: "25%". */
   HUBBLE_POINT,  /* X,Y,Z in the file's coordinates, or "view" for the view's centre. It arrives as an offset. */
-  HUBBLE_VECTOR, /* X,Y,Z in the file's axes, or the screen's "right", "up" or "out". */
+  HUBBLE_VECTOR, /* X,Y,Z or "x", "y", "z" in the file's axes, or the screen's "right", "up" or "out". */
   HUBBLE_TEXT
 } hubble_type;
 
