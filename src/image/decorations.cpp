@@ -18,7 +18,7 @@ class Decorator {
   Decorator(Painter& painter, Size size, bool on_light)
       : painter_(painter),
         size_(size),
-        em_(std::max(10.0, std::round(std::min({std::sqrt(size.area()) / 56, size.width / 32.0, size.height / 24.0})))),
+        em_(std::max(10.0, std::round(std::min({std::sqrt(size.area()) / 52, size.width / 32.0, size.height / 24.0})))),
         margin_(std::round(1.2 * em_)),
         hair_(std::max(1.0, std::round(em_ / 16))),
         type_{em_, ink_over(on_light)} {}
@@ -34,7 +34,7 @@ class Decorator {
   void color_bars(const std::vector<ColorBar>& bars) {
     const double length = std::round(std::min(21 * em_, 0.52 * size_.width)), thickness = std::round(0.6 * em_);
     double top = size_.height - margin_ - std::round(1.35 * em_) - thickness;
-    for (auto bar = bars.rbegin(); bar != bars.rend() && top > 2 * em_; ++bar, top -= std::round(3.9 * em_)) {
+    for (auto bar = bars.rbegin(); bar != bars.rend() && top > 4 * em_; ++bar, top -= std::round(3.9 * em_)) {
       color_bar(as_shown(*bar), {size_.width - margin_ - length, top, length, thickness});
     }
   }
@@ -45,7 +45,7 @@ class Decorator {
     const double y = size_.height - margin_ - thickness;
     painter_.fill({margin_ - hair_, y - hair_, pixels + 2 * hair_, thickness + 2 * hair_}, type_.ink.halo);
     painter_.fill({margin_, y, pixels, thickness}, type_.ink.color);
-    const Length shown = readable({length, unit});
+    const ShownLength shown = readable({length, unit});
     const std::string label = format_number(shown.value) + (unit.empty() ? "" : " " + shown.unit);
     const double room = 0.48 * size_.width - 2.5 * margin_;
     const double left = margin_ + std::max(0.0, (pixels - text_width(label, em_)) / 2);
@@ -106,7 +106,9 @@ class Decorator {
   Type type_;
 };
 
-void draw(Painter& painter, Size size, const Decorations& decorations) {
+}  // namespace
+
+void draw_decorations(Painter& painter, Size size, const Decorations& decorations) {
   Decorator decorator(painter, size, decorations.on_light);
   for (const Outline& outline : decorations.outlines) decorator.outline(outline);
   if (size.width < smallest_picture.width || size.height < smallest_picture.height) return;
@@ -118,10 +120,8 @@ void draw(Painter& painter, Size size, const Decorations& decorations) {
   if (decorations.triad && size.height >= 2 * smallest_picture.height) decorator.triad(*decorations.triad);
 }
 
-}  // namespace
-
 Ink ink_over(bool light) {
-  return light ? Ink{{20, 20, 20}, {255, 255, 255, 170}} : Ink{{245, 245, 245}, {0, 0, 0, 150}};
+  return light ? Ink{{20, 20, 20}, {255, 255, 255, 170}} : Ink{{245, 245, 245}, {0, 0, 0, 115}};
 }
 
 bool is_light(const Coloring& coloring, const Map& map, Color background) {
@@ -143,7 +143,7 @@ bool is_light(const Coloring& coloring, const Map& map, Color background) {
 }
 
 void decorate(Picture& picture, const Decorations& decorations) {
-  paint_over(picture, [&](Painter& painter) { draw(painter, picture.size, decorations); });
+  paint_over(picture, [&](Painter& painter) { draw_decorations(painter, picture.size, decorations); });
 }
 
 Picture overlay(Size size, const Decorations& decorations) {
@@ -156,7 +156,7 @@ Drawing decorated(Picture picture, Decorations decorations) {
   const Size size = picture.size;
   return {size, [size, picture = std::move(picture), decorations = std::move(decorations)](Painter& painter) {
             painter.picture({0, 0, 1.0 * size.width, 1.0 * size.height}, picture);
-            draw(painter, size, decorations);
+            draw_decorations(painter, size, decorations);
           }};
 }
 

@@ -44,6 +44,7 @@ Ink ink_over(bool light);  // For marks on a light or a dark map.
 // Whether a picture with this colouring is light where the decorations stand.
 bool is_light(const Coloring& coloring, const Map& map, Color background = black);
 
+void draw_decorations(Painter& painter, Size size, const Decorations& decorations);
 void decorate(Picture& picture, const Decorations& decorations);
 // The same on a transparent picture, to blend over the map with (ONE, ONE_MINUS_SRC_ALPHA).
 Picture overlay(Size size, const Decorations& decorations);

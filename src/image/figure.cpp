@@ -27,7 +27,7 @@ class Layout {
     gap_ = std::round(0.45 * em_);
     ink_ = figure_.background.is_light() ? black : white;
 
-    const Length half = readable({figure_.width / 4, figure_.length_unit});
+    const ShownLength half = readable({figure_.width / 4, figure_.length_unit});
     unit_ = half.unit;
     x_ticks_ = axis_ticks(2 * half.value, panel_.width, Direction::horizontal);
     y_ticks_ = axis_ticks(2 * half.value * panel_.height / panel_.width, panel_.height, Direction::vertical);

@@ -149,11 +149,11 @@ double round_below(double limit) {
   return power * (digit >= 5 ? 5 : digit >= 2 ? 2 : 1);
 }
 
-Length readable(Length length) {
+ShownLength readable(ShownLength length) {
   const size_t kilo = length.unit.find("kpc");  // Also in "ckpc/h".
   if (kilo == std::string::npos) return length;
   const auto prefixed = [&](const char* prefix, double factor) {
-    return Length{length.value / factor, std::string(length.unit).replace(kilo, 1, prefix)};
+    return ShownLength{length.value / factor, std::string(length.unit).replace(kilo, 1, prefix)};
   };
   const double size = length.value * (1 + slack);
   return size >= 1e6 ? prefixed("G", 1e6) : size >= 1e3 ? prefixed("M", 1e3) : size < 1 ? prefixed("", 1e-3) : length;

@@ -25,11 +25,11 @@ std::string format_number(double value, int significant_digits = 9);
 // The largest of 1, 2 and 5 times a power of ten that is at most `limit`.
 double round_below(double limit);
 
-struct Length {
+struct ShownLength {
   double value = 0;
   std::string unit;
 };
 // A length in kpc becomes one in pc, Mpc or Gpc where that reads better. Other units stay.
-Length readable(Length length);
+ShownLength readable(ShownLength length);
 
 }  // namespace hubble

@@ -1,0 +1,1 @@
+hubble_test(image LIBRARIES hubble_image hwy::hwy)

@@ -1,0 +1,1 @@
+hubble_test(output LIBRARIES hubble_output PNG::PNG)
