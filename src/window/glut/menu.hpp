@@ -1,0 +1,34 @@
+// The right-click menu, as data.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "viewer/live_view.hpp"
+
+namespace hubble {
+
+// What the window lets its panel and its menu do.
+struct Controls {
+  LiveView& live;
+  std::function<void(std::string_view key)> press;
+
+  void run(std::string_view line) const { live.run(line, Caller::window); }
+};
+
+struct MenuItem {
+  std::string label;
+  std::function<void()> choose;  // Empty for a submenu.
+  bool checked = false;
+  std::string key;
+  std::vector<MenuItem> children;
+};
+
+std::vector<MenuItem> menu_for(const Status& status, const Controls& controls);
+
+// Null for a name that is no option.
+const OptionState* find_state(const Status& status, std::string_view name);
+
+}  // namespace hubble

@@ -1,0 +1,43 @@
+#include "window/graphics/frame_painter.hpp"
+
+namespace hubble::gl {
+
+ColoredTexture FramePainter::prepare(const FrameLayer& layer, Layer& kept) {
+  if (kept.map != layer.map) kept.texture.upload(layer.map->size, layer.map->values.data());
+  kept.map = layer.map;
+  ColoredTexture colored{&kept.texture, layer.map->empty_is_nan, layer.coloring};
+  if (!find_ranges_ || !layer.automatic_range) return colored;
+  if (const auto sample = sampler_.sample(kept.texture, colored.empty_is_nan)) {
+    colored.coloring.stretch = make_stretch(*sample, layer.coloring.stretch.scale, {}, layer.symmetric);
+  }
+  return colored;
+}
+
+const Texture& FramePainter::draw_spheres(const Frame& frame) {
+  if (uploaded_spheres_ != frame.spheres) spheres_.upload(*frame.spheres);
+  uploaded_spheres_ = frame.spheres;
+  return spheres_.draw(frame.view);
+}
+
+const Texture& FramePainter::draw_decorations(const Frame& frame) {
+  if (decorations_.size() != frame.view.size || uploaded_decorations_ != frame.decorations) {
+    decorations_.upload(overlay(frame.view.size, frame.decorations));
+    uploaded_decorations_ = frame.decorations;
+  }
+  return decorations_;
+}
+
+const Target& FramePainter::paint(const Frame& frame) {
+  layers_.resize(frame.layers.size());
+  std::vector<ColoredTexture> colored;
+  colored.reserve(layers_.size());
+  for (size_t i = 0; i < layers_.size(); ++i) colored.push_back(prepare(frame.layers[i], layers_[i]));
+  const Texture* spheres = frame.spheres ? &draw_spheres(frame) : nullptr;
+
+  colorizer_.colorize(colored, frame.canvas.background, picture_);
+  if (spheres) copier_.blend(*spheres);
+  copier_.blend(draw_decorations(frame), true);
+  return picture_;
+}
+
+}  // namespace hubble::gl

@@ -1,0 +1,55 @@
+// A frame's picture, made on the graphics card: the twin of paint().
+#pragma once
+
+#include "viewer/frame.hpp"
+#include "window/graphics/colorizer.hpp"
+#include "window/graphics/sampler.hpp"
+#include "window/graphics/spheres.hpp"
+
+namespace hubble::gl {
+
+// Stretches textures over the viewport.
+class Copier {
+ public:
+  void copy(const Texture& texture, bool top_row_first = false) {
+    program_.set("source", texture).set("top_row_first", top_row_first).cover_viewport();
+  }
+  void blend(const Texture& premultiplied, bool top_row_first = false) {
+    const Blending blending;
+    copy(premultiplied, top_row_first);
+  }
+
+ private:
+  Program program_{"copy.frag"};
+};
+
+// Keeps on the card whatever the next frame shares with the last.
+class FramePainter {
+ public:
+  // With `find_ranges`, automatic ranges come from the card's own sample of each map.
+  explicit FramePainter(bool find_ranges) : find_ranges_(find_ranges) {}
+
+  const Target& paint(const Frame& frame);  // Row 0 is the bottom.
+
+ private:
+  struct Layer {
+    std::shared_ptr<const Map> map;
+    Texture texture{one_float};
+  };
+  ColoredTexture prepare(const FrameLayer& layer, Layer& kept);
+  const Texture& draw_spheres(const Frame& frame);
+  const Texture& draw_decorations(const Frame& frame);
+
+  bool find_ranges_;
+  std::deque<Layer> layers_;
+  Sampler sampler_;
+  Colorizer colorizer_;
+  Copier copier_;
+  Spheres spheres_;
+  std::shared_ptr<const std::vector<Sphere>> uploaded_spheres_;
+  Decorations uploaded_decorations_;
+  Texture decorations_{color};
+  Target picture_{deep_color};
+};
+
+}  // namespace hubble::gl

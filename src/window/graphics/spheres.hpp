@@ -1,0 +1,25 @@
+// Lit spheres in one instanced call: the twin of draw_spheres().
+#pragma once
+
+#include <span>
+
+#include "render/view.hpp"
+#include "window/graphics/gl.hpp"
+
+namespace hubble::gl {
+
+class Spheres {
+ public:
+  void upload(std::span<const Sphere> spheres);
+  // At the view's size: premultiplied, and clear where there is none.
+  const Texture& draw(const View& view);
+
+ private:
+  Program program_{"sphere.frag", "sphere.vert"};
+  Handle instances_{glGenBuffers, glDeleteBuffers};
+  GLsizei count_ = 0;
+  Texture depths_{depth};
+  Target target_{color};
+};
+
+}  // namespace hubble::gl

@@ -1,0 +1,31 @@
+// The panel above its console: what is used all day, and then every option.
+#pragma once
+
+#include "window/panel/charts.hpp"
+#include "window/panel/option_rows.hpp"
+#include "window/panel/plugin_rows.hpp"
+
+namespace hubble::panel {
+
+class Sections {
+ public:
+  explicit Sections(const Controls& controls) : controls_(controls), options_(controls), plugins_(controls) {}
+
+  void show(const Status& status, float room_below);
+
+ private:
+  void show_particles(const Status& status);
+  void show_colors(const FrameLayer& layer);
+  void show_view() const;
+  void show_time(const Status& status);
+  void send(std::string_view name, const std::optional<std::string>& argument) const;
+
+  const Controls& controls_;
+  OptionRows options_;
+  PluginRows plugins_;
+  RangeEditor range_;
+  std::optional<double> scrubbed_;  // The time slider's value during a drag, when it runs ahead of the frames.
+  std::shared_ptr<const Plot> plot_;
+};
+
+}  // namespace hubble::panel
