@@ -28,5 +28,6 @@ if(HUBBLE_TESTS)
   include(cmake/EndToEnd.cmake)
 endif()
 
+include(cmake/Precompile.cmake)
 include(cmake/Package.cmake)
 hubble_report_features()

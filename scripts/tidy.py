@@ -1,41 +1,93 @@
-"""Runs clang-tidy on every C and C++ source of the project that a build compiles."""
+"""Runs clang-tidy on every C and C++ source of the project that a build compiles.
+
+Most of its time goes into headers, so sources with equal flags are checked together, as one file that includes them
+all. A batch that does not pass, perhaps only because two private names clash, is checked again in parts.
+"""
 
 import argparse
 import json
+import re
+import shlex
 import subprocess
 import sys
+import tempfile
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+CLANG_TIDY = ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
 # The commands are GCC's, and hold warning options that Clang does not know.
-CLANG_TIDY = ["clang-tidy", "--quiet", "--extra-arg=-Wno-unknown-warning-option", "--extra-arg=-Wno-error"]
+LENIENT = ["-Wno-unknown-warning-option", "-Wno-error", "-ferror-limit=0"]
+# Highway includes such a source again for each instruction set; the macros of the others would reach later sources.
+LONERS = re.compile(r"HWY_TARGET_INCLUDE|DOCTEST_CONFIG_IMPLEMENT|<X11/")
 
 
-def sources(build: Path) -> list[Path]:
-    """The project's own files, largest first so that the jobs end together."""
-    compiled = {Path(entry["file"]) for entry in json.loads((build / "compile_commands.json").read_text())}
-    own = [path for path in compiled if path.is_relative_to(ROOT) and not path.is_relative_to(build)]
-    return sorted((path for path in own if path.suffix in (".c", ".cpp")), key=lambda path: -path.stat().st_size)
+@dataclass
+class Batch:
+    flags: tuple[str, ...]
+    sources: list[Path]
 
 
-def passes(build: Path, source: Path) -> bool:
-    result = subprocess.run([*CLANG_TIDY, "-p", str(build), str(source)], capture_output=True, text=True)
-    if result.returncode != 0:
-        print(result.stdout + result.stderr, flush=True)
-    return result.returncode == 0
+def flags_of(command: str) -> tuple[str, ...]:
+    """Without the compiler, its files and its precompiled header."""
+    return tuple(shlex.split(re.sub(r" -(o|c) \S+| -include \S*cmake_pch\S*", "", command))[1:])
+
+
+def batches(build: Path, folders: list[Path]) -> list[Batch]:
+    """Largest first, so that the jobs end together."""
+    groups: dict[tuple[tuple[str, ...], Path], set[Path]] = defaultdict(set)
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        path = Path(entry["file"])
+        if path.suffix in (".c", ".cpp") and not path.is_relative_to(build) and any(map(path.is_relative_to, folders)):
+            alone = path.suffix == ".c" or LONERS.search(path.read_text())
+            groups[flags_of(entry["command"]), path if alone else ROOT].add(path)
+    found = [Batch(flags, sorted(sources)) for (flags, _), sources in groups.items()]
+    return sorted(found, key=lambda batch: -sum(path.stat().st_size for path in batch.sources))
+
+
+def findings(batch: Batch) -> str:
+    with tempfile.NamedTemporaryFile("w", suffix=".cpp") as joined:
+        joined.writelines(f'#include "{path}"  // NOLINT\n' for path in batch.sources)
+        joined.flush()
+        source = joined.name if len(batch.sources) > 1 else str(batch.sources[0])
+        result = subprocess.run([*CLANG_TIDY, source, "--", *batch.flags, *LENIENT], capture_output=True, text=True)
+    return "" if result.returncode == 0 else result.stdout + result.stderr or f"clang-tidy failed on {source}"
+
+
+def parts_of(batch: Batch, report: str) -> list[Batch]:
+    """The sources that the report blames and the rest; or else two halves."""
+    first = [path for path in batch.sources if re.search(rf"^{re.escape(str(path))}:[\d:]+ error", report, re.M)]
+    if len(first) in (0, len(batch.sources)):
+        first = batch.sources[::2]
+    return [Batch(batch.flags, first), Batch(batch.flags, [path for path in batch.sources if path not in first])]
+
+
+def count_clean(batch: Batch) -> int:
+    report = findings(batch)
+    if not report:
+        return len(batch.sources)
+    if len(batch.sources) > 1:
+        reason = next((line for line in report.splitlines() if ": error" in line), "")
+        print(f"clang-tidy: splitting a batch of {len(batch.sources)}: {reason}", flush=True)
+        return sum(map(count_clean, parts_of(batch, report)))
+    print(report, flush=True)
+    return 0
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
+    parser.add_argument("folders", type=Path, nargs="*", default=[ROOT], help="check only what is in these")
     parser.add_argument("--jobs", type=int, default=1)
     arguments = parser.parse_args()
-    build = arguments.build.resolve()
+    work = batches(arguments.build.resolve(), [folder.resolve() for folder in arguments.folders])
     with ThreadPoolExecutor(arguments.jobs) as pool:
-        results = list(pool.map(lambda source: passes(build, source), sources(build)))
-    print(f"clang-tidy: {sum(results)} of {len(results)} files are clean")
-    return 0 if results and all(results) else 1
+        clean = sum(pool.map(count_clean, work))
+    total = sum(len(batch.sources) for batch in work)
+    print(f"clang-tidy: {clean} of {total} files are clean")
+    return 0 if 0 < clean == total else 1
 
 
 if __name__ == "__main__":

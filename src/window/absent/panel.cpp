@@ -1,7 +1,7 @@
 // No panel, and GLUT's own menu.
 #include "window/glut/panel.hpp"
 
-#include <GL/freeglut.h>
+#include "window/glut/glut.hpp"
 
 namespace hubble {
 

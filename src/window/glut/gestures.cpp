@@ -1,8 +1,8 @@
 #include "window/glut/gestures.hpp"
 
-#include <GL/freeglut.h>
-
 #include <cmath>
+
+#include "window/glut/glut.hpp"
 
 namespace hubble {
 namespace {

@@ -1,8 +1,5 @@
 #include "window/glut/surface.hpp"
 
-#include <GL/glew.h>
-// GLEW must come before any other OpenGL header.
-#include <GL/freeglut.h>
 #include <X11/Xlib.h>
 
 #include <algorithm>
@@ -13,6 +10,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "window/glut/glut.hpp"
 
 namespace hubble {
 namespace {

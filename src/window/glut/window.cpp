@@ -5,10 +5,9 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "window/glut/gestures.hpp"
+#include "window/glut/glut.hpp"
 #include "window/glut/panel.hpp"
 #include "window/glut/screen.hpp"
-// After GLEW, which screen.hpp brings.
-#include <GL/freeglut.h>
 
 namespace hubble {
 namespace {

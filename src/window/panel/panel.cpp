@@ -1,6 +1,5 @@
 #include "window/glut/panel.hpp"
 
-#include <GL/freeglut.h>
 #include <backends/imgui_impl_glut.h>
 #include <backends/imgui_impl_opengl3.h>
 
@@ -8,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "core/stopwatch.hpp"
+#include "window/glut/glut.hpp"
 #include "window/panel/console.hpp"
 #include "window/panel/sections.hpp"
 #include "window/panel/widgets.hpp"

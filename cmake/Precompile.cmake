@@ -1,0 +1,28 @@
+# Parses cmake/precompiled.hpp once for all the libraries, programs and tests, which halves the time of a full build.
+
+# A compiler cache does better without it, and Clang insists on equal flags in every source.
+if(CMAKE_CXX_COMPILER_LAUNCHER OR NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU OR CMAKE_DISABLE_PRECOMPILE_HEADERS)
+  return()
+endif()
+
+file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
+add_library(hubble_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
+target_link_libraries(hubble_precompiled PRIVATE hubble_settings fmt::fmt glm::glm OpenMP::OpenMP_CXX)
+target_precompile_headers(hubble_precompiled PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${CMAKE_CURRENT_LIST_DIR}/precompiled.hpp>")
+
+function(hubble_precompile_in folder)
+  get_directory_property(subfolders DIRECTORY ${folder} SUBDIRECTORIES)
+  foreach(subfolder IN LISTS subfolders)
+    hubble_precompile_in(${subfolder})
+    get_directory_property(targets DIRECTORY ${subfolder} BUILDSYSTEM_TARGETS)
+    foreach(target IN LISTS targets)
+      get_target_property(type ${target} TYPE)
+      if(type MATCHES "STATIC_LIBRARY|EXECUTABLE")
+        target_precompile_headers(${target} REUSE_FROM hubble_precompiled)
+        # A source whose own flags do not suit the result reads the header as text.
+        set_property(TARGET ${target} PROPERTY PCH_WARN_INVALID OFF)
+      endif()
+    endforeach()
+  endforeach()
+endfunction()
+hubble_precompile_in(${PROJECT_SOURCE_DIR})
