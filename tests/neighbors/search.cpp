@@ -1,0 +1,160 @@
+#include <hwy/targets.h>
+
+#include "core/text.hpp"
+#include "io/open.hpp"
+#include "neighbors/smoothed.hpp"
+
+namespace hubble::test {
+namespace {
+
+// The search works in doubles and stores floats. A symmetric density also takes h as a float, cubed.
+constexpr double tolerance = 2e-6;
+
+double kernel(double r, double h) {
+  const double q = r / h;
+  const double shape = q < 1 ? 1 - 1.5 * q * q + 0.75 * q * q * q : 0.25 * std::pow(2 - q, 3);
+  return q < 2 ? shape / (std::numbers::pi * h * h * h) : 0;
+}
+
+Values brute_force(const PlantedPart& part, Vec3 period, const SmoothingOptions& options) {
+  const size_t count = part.size(), k = std::min<size_t>(options.neighbors, count);
+  const std::vector<double>& mass = part.columns.at("mass");
+  Values truth{std::vector<double>(count), std::vector<double>(count)};
+  std::vector<double> distances(count), sorted;
+  for (size_t i = world().rank(); i < count; i += world().size()) {
+    for (size_t j = 0; j < count; ++j) distances[j] = glm::length(wrap(part.positions[j] - part.positions[i], period));
+    sorted = distances;
+    std::ranges::nth_element(sorted, sorted.begin() + k - 1);
+    const double h = truth.h[i] = sorted[k - 1] / 2;
+    for (size_t j = 0; j < count; ++j) {
+      if (distances[j] >= 2 * h) continue;
+      const double share = options.estimator == Estimator::symmetric ? 0.5 : 0;
+      truth.density[i] += (1 - share) * mass[j] * kernel(distances[j], h);
+      truth.density[j] += share * mass[i] * kernel(distances[j], h);
+    }
+  }
+  world().all_reduce(truth.h, Reduction::sum);
+  world().all_reduce(truth.density, Reduction::sum);
+  double largest = 0;
+  for (size_t i = 0; i < count; ++i) largest = std::max(largest, truth.h[i] > 0 ? truth.density[i] : 0);
+  for (size_t i = 0; i < count; ++i) truth.density[i] = truth.h[i] > 0 ? truth.density[i] : largest;
+  return truth;
+}
+
+void check_equal(const Values& values, const Values& truth) {
+  CHECK(worst_error(values.h, truth.h) < tolerance);
+  CHECK(worst_error(values.density, truth.density) < tolerance);
+}
+
+void check_against_brute_force(const PlantedPart& part, Vec3 period, int neighbors = 32) {
+  for (const Estimator estimator : {Estimator::gather, Estimator::symmetric}) {
+    CAPTURE(estimator);
+    const SmoothingOptions options{neighbors, estimator};
+    check_equal(smoothed(world(), plant({part}), period, options), brute_force(part, period, options));
+  }
+}
+
+TEST_CASE("every instruction set finds the same neighbours") {
+  const PlantedPart part = clumpy(1500, 1);
+  const SmoothingOptions options{32, Estimator::symmetric};
+  const Values truth = brute_force(part, Vec3{1}, options);
+  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    CAPTURE(std::string(hwy::TargetName(target)));
+    hwy::SetSupportedTargetsForTest(target);
+    check_equal(smoothed(world(), plant({part}), Vec3{1}, options), truth);
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST_SUITE("ranks") {
+  TEST_CASE("clumpy particles match brute force, in open, periodic and half-open boxes") {
+    for (const Vec3 period : {Vec3{0}, Vec3{1}, Vec3{1, 0, 1.25}}) check_against_brute_force(clumpy(2003, 2), period);
+  }
+
+  TEST_CASE("any number of neighbours works") {
+    for (const int neighbors : {1, 2, 17, 300}) {
+      CAPTURE(neighbors);
+      check_against_brute_force(clumpy(700, 3), Vec3{1}, neighbors);
+    }
+  }
+
+  TEST_CASE("in a family smaller than K each particle counts once, even across periodic edges") {
+    for (const size_t count : {1, 2, 3, 15, 16, 17, 31, 32, 33, 70}) {
+      CAPTURE(count);
+      check_against_brute_force(clumpy(count, count), Vec3{1});
+    }
+  }
+
+  TEST_CASE("lattices and planes, whose distances tie") {
+    for (const int layers : {1, 10}) {
+      PlantedPart part;
+      for (int i = 0; i < 100 * layers; ++i) part.add(glm::floor(Vec3{i % 10, i % 100 / 10.0, i / 100.0}), 1);
+      check_against_brute_force(part, Vec3{10, 10, layers > 1 ? 10 : 0});
+    }
+  }
+
+  TEST_CASE("heaps at one position get h = 0 and a finite density") {
+    PlantedPart part = clumpy(600, 4);
+    for (int i = 0; i < 900; ++i) part.add({0.25, 0.25, 0.25}, 1);
+    for (int i = 0; i < 31; ++i) part.add({-0.25, 0.25, 0.25}, 1);
+    check_against_brute_force(part, Vec3{1});
+
+    PlantedPart heap;
+    for (int i = 0; i < 200'000; ++i) heap.add({1, 2, 3}, 1);  // All pairs would take minutes.
+    CHECK(std::ranges::count(smoothed(world(), plant({heap}), Vec3{0}, {32, Estimator::symmetric}).h, 0) == 200'000);
+  }
+
+  TEST_CASE("double positions keep their precision far from the origin, and huge units their range") {
+    const PlantedPart unit = clumpy(800, 5);
+    PlantedPart far{.double_positions = true}, huge;
+    for (size_t i = 0; i < unit.size(); ++i) {
+      // A float and its residual hold these exactly. A float alone has steps of 1/16 here.
+      far.add(600'000.0 + glm::floor(unit.positions[i] * 0x1p26) * 0x1p-26, unit.mass(i));
+      huge.add(unit.positions[i] * 1e22, unit.mass(i) * 1e35);
+    }
+    check_against_brute_force(far, Vec3{0});
+    check_against_brute_force(huge, Vec3{0});
+  }
+
+  TEST_CASE("a family is searched as a whole, and apart from the others") {
+    const PlantedPart gas = clumpy(300, 6, Family::gas), light = clumpy(500, 7), heavy = clumpy(40, 8);
+    PlantedPart dark = light;
+    for (size_t i = 0; i < heavy.size(); ++i) dark.add(heavy.positions[i], heavy.mass(i));
+    Values truth = brute_force(gas, Vec3{1}, {});
+    const Values of_dark = brute_force(dark, Vec3{1}, {});
+    truth.h.insert(truth.h.end(), of_dark.h.begin(), of_dark.h.end());
+    truth.density.insert(truth.density.end(), of_dark.density.begin(), of_dark.density.end());
+    check_equal(smoothed(world(), plant({gas, light, heavy}), Vec3{1}, {}), truth);
+  }
+
+  TEST_CASE("a deep tree gives the same on all ranks as on one, and brute force's h") {
+    const PlantedPart part = clumpy(150'000, 9);
+    const SmoothingOptions options{32, Estimator::symmetric};
+    const Values values = smoothed(world(), plant({part}), Vec3{1}, options);
+    for (size_t i = world().rank(); i < part.size(); i += 1499) {
+      const auto count_within = [&](double radius) {
+        const auto near = [&](Vec3 other) { return glm::length(wrap(other - part.positions[i], Vec3{1})) < radius; };
+        return std::ranges::count_if(part.positions, near);
+      };
+      CHECK(count_within(2 * values.h[i] * (1 - tolerance)) < 32);
+      CHECK(count_within(2 * values.h[i] * (1 + tolerance)) >= 32);
+    }
+    if (world().size() == 1 || !world().is_master()) return;
+    const Values alone = smoothed(World(), plant({part}), Vec3{1}, options);
+    CHECK((values.h == alone.h));
+    check_equal(values, alone);
+  }
+
+  TEST_CASE("symmetric densities match those of the smooth program") {
+    const auto path = real_data("tipsy/lambs/lambs.00200_subsamp_30K");
+    if (!path) return;
+    const std::string text = read_text_file(real_data("tipsy/lambs/bench.den").value());
+    std::vector<double> truth;
+    for (const std::string_view word : words(text)) truth.push_back(parse_number(word).value());
+    const Values values = smoothed(world(), open_snapshot(*path), Vec3{1}, {32, Estimator::symmetric, true});
+    CHECK(worst_error(values.density, std::span(truth).subspan(1)) < 1e-5);  // That program computes in floats.
+  }
+}
+
+}  // namespace
+}  // namespace hubble::test
