@@ -24,6 +24,26 @@ using Vector = Vec<Doubles>;
 inline constexpr Doubles d;
 inline constexpr size_t most_lanes = 8;
 
+// For each mask of eight lanes, the numbers of its true lanes, four bits each.
+inline constexpr auto true_lanes = [] {
+  std::array<uint64_t, 256> table{};
+  for (uint64_t mask = 0; mask < table.size(); ++mask) {
+    for (uint64_t lane = most_lanes; lane-- > 0;)
+      table[mask] = (mask >> lane & 1) != 0 ? table[mask] << 4 | lane : table[mask];
+  }
+  return table;
+}();
+
+// Stores the lanes that a mask keeps side by side, then junk. Highway 1.0's Compress copies its table to the stack at
+// each call under GCC, and its CompressStore is an instruction that takes over a hundred cycles on Zen 4.
+HWY_INLINE void store_kept(Vector values, Mask<Doubles> keep, double* to) {
+  const RebindToUnsigned<Doubles> words;
+  std::array<uint8_t, 8> bits;
+  StoreMaskBits(d, keep, bits.data());
+  const auto lanes = And(Shr(Set(words, true_lanes[bits[0]]), ShiftLeft<2>(Iota(words, 0))), Set(words, 7));
+  StoreU(TableLookupLanes(values, IndicesFromVec(d, lanes)), d, to);
+}
+
 template <bool wraps>
 HWY_INLINE Vector distance2(const Leaf& leaf, size_t first, Vec3 point, Vec3 side) {
   Vector sum = Zero(d);
@@ -59,16 +79,14 @@ class Found {
   // Adds the leaf's particles that are nearer than the limit.
   template <bool wraps>
   HWY_INLINE void add(const Leaf& leaf, Vec3 point, Vec3 side, double limit2) {
-    const RebindToUnsigned<Doubles> words;
     double* const distances2 = distances2_.data();
-    uint64_t* const labels = labels_.data();
+    double* const labels = labels_.data();
     size_t size = size_;
     for (size_t i = 0; i < Leaf::width; i += Lanes(d)) {
       const Vector r2 = distance2<wraps>(leaf, i, point, side);
       const auto near = Lt(r2, Set(d, limit2));
-      const auto label = LoadU(words, reinterpret_cast<const uint64_t*>(&leaf.labels[i]));
-      StoreU(Compress(r2, near), d, distances2 + size);
-      StoreU(Compress(label, RebindMask(words, near)), words, labels + size);
+      store_kept(r2, near, distances2 + size);
+      store_kept(LoadU(d, reinterpret_cast<const double*>(&leaf.labels[i])), near, labels + size);
       size += CountTrue(d, near);
     }
     size_ = size;
@@ -119,10 +137,10 @@ class Found {
     const Rebind<uint32_t, Doubles> halves;
     const Rebind<float, Doubles> floats;
     StoreU(Set(d, infinity), d, &distances2_[size_]);
-    StoreU(Zero(words), words, &labels_[size_]);
+    StoreU(Zero(d), d, &labels_[size_]);
     Vector sum = Zero(d);
     for (size_t i = 0; i < size_; i += Lanes(d)) {
-      const Vector mass = PromoteTo(d, BitCast(floats, TruncateTo(halves, LoadU(words, &labels_[i]))));
+      const Vector mass = PromoteTo(d, BitCast(floats, TruncateTo(halves, BitCast(words, LoadU(d, &labels_[i])))));
       sum = MulAdd(mass, spline(Mul(Sqrt(LoadU(d, &distances2_[i])), Set(d, 1 / h))), sum);
     }
     return {static_cast<float>(h), static_cast<float>(GetLane(SumOfLanes(d, sum)) / spline_volume(h))};
@@ -156,7 +174,7 @@ class Found {
   }
 
   std::vector<double> distances2_;
-  std::vector<uint64_t> labels_;
+  std::vector<double> labels_;  // Their bits.
   std::vector<double> spare_;
   size_t size_ = 0;
 };

@@ -101,7 +101,6 @@ class Vicinity {
 
   template <bool wraps>
   void collect(Vec3 point, double limit2, Found& found) {
-    const RebindToUnsigned<Doubles> words;
     const Vec3 side = space_.side();
     const size_t count = count_;
     size_t touched = 0;
@@ -115,19 +114,20 @@ class Vicinity {
         gap = Max(gap, Zero(d));
         gap2 = MulAdd(gap, gap, gap2);
       }
-      const auto near = RebindMask(words, And(Lt(gap2, Set(d, limit2)), FirstN(d, std::min(count - i, Lanes(d)))));
-      StoreU(Compress(LoadU(words, &leaves_[i]), near), words, &touched_[touched]);
-      touched += CountTrue(words, near);
+      const auto near = And(Lt(gap2, Set(d, limit2)), FirstN(d, std::min(count - i, Lanes(d))));
+      store_kept(LoadU(d, &leaves_[i]), near, &touched_[touched]);
+      touched += CountTrue(d, near);
     }
     found.make_room(touched);
-    for (size_t i = 0; i < touched; ++i) found.add<wraps>(tree_.leaf(touched_[i]), point, side, limit2);
+    for (size_t i = 0; i < touched; ++i)
+      found.add<wraps>(tree_.leaf(static_cast<int64_t>(touched_[i])), point, side, limit2);
   }
 
   Space space_;
   const Tree& tree_;
   size_t most_;
   std::array<std::vector<double>, 3> low_, high_;
-  std::vector<uint64_t> leaves_, touched_;
+  std::vector<double> leaves_, touched_;  // Whole numbers.
   size_t count_ = 0;
   Box box_;
   double reach_ = 0;

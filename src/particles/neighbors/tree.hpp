@@ -66,8 +66,9 @@ class Tree {
   Box bounds() const { return size_ == 0 ? Box{} : boxes_[0]; }
 
   // Calls visit(node) for each leaf that enters(node), as do all the nodes above it, until a visit returns false.
+  // Always inlined, so that it can take in a caller's functions for another instruction set.
   template <class Enters, class Visit>
-  bool walk(Enters enters, Visit visit) const {
+  [[gnu::always_inline]] bool walk(Enters enters, Visit visit) const {
     std::array<Node, 40> waiting;
     size_t depth = 0;
     if (size_ > 0) waiting[depth++] = root();
