@@ -11,12 +11,15 @@ namespace hubble {
 // The middle of the periodic box along periodic axes, and of the selected families' bounds along open ones.
 Vec3 box_center(const Subject& subject);
 
+// The periodic image of a point that lies in the box.
+Vec3 into_box(const Subject& subject, Vec3 point);
+
 // Along a periodic axis that the particles fill, it is their plain mean within the box.
 Vec3 center_of_mass(const Subject& subject);
 
 Vec3 densest_point(const Subject& subject);
 
-// Shrinking spheres (Power et al. 2003), from `start`, or else from the region with the most particles.
+// Shrinking spheres (Power et al. 2003), from `start`, or else from the core of the clump with the most particles.
 Vec3 shrunk_center(const Subject& subject, std::optional<Sphere> start = std::nullopt);
 
 // In any family, whatever is selected.

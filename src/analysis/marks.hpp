@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -16,6 +17,8 @@ inline constexpr const char* marked_name = "marked";
 class Marks {
  public:
   void add(std::span<const int64_t> ids);
+  // Says which output the ids are from. If it stores none, they are indices, which hold only while the counts do.
+  void tie_to(const SnapshotInfo& info);
   void clear() { *this = {}; }
   bool empty() const { return ids_.empty(); }
   std::span<const int64_t> ids() const { return ids_; }  // Rising.
@@ -24,8 +27,16 @@ class Marks {
   // Call it before any use of that quantity: it costs nothing when the groups are up to date.
   void apply(Shard& shard, const Selection& selection) const;
 
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(ids_, numbering_, stamp_);
+  }
+
  private:
+  void restamp();
+
   std::vector<int64_t> ids_;
+  std::optional<std::vector<uint64_t>> numbering_;  // That output's counts, or none of them if it stores ids.
   uint64_t stamp_ = 0;  // A hash of the ids, by which a group tells whether its marks are these.
 };
 

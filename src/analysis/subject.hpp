@@ -2,6 +2,8 @@
 // their number, and throws on all of them together. Lengths and velocities are in the file's units.
 #pragma once
 
+#include <algorithm>
+
 #include "particles/shard.hpp"
 
 namespace hubble {
@@ -17,6 +19,12 @@ struct Subject {
   const World& world() const { return shard.world(); }
   std::vector<Chosen> choose(const std::vector<std::string>& quantities) const {
     return (between != nullptr ? *between : shard).choose(selection, quantities, observer);
+  }
+  // Whether the file stores a quantity for every selected family.
+  bool all_store(std::string_view quantity) const {
+    return std::ranges::all_of(shard.snapshot().info().parts, [&](const Part& part) {
+      return part.count == 0 || !takes(selection, part.family, part.type) || part.has(quantity);
+    });
   }
   Subject with(Selection other) const { return {shard, std::move(other), period, observer, between}; }
 };

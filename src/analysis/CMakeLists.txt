@@ -1,0 +1,1 @@
+hubble_library(analysis PUBLIC hubble_particles)

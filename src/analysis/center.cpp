@@ -1,0 +1,134 @@
+#include "analysis/center.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/records.hpp"
+#include "analysis/sample.hpp"
+#include "analysis/sums.hpp"
+#include "analysis/winner.hpp"
+#include "core/error.hpp"
+
+namespace hubble {
+namespace {
+
+using namespace analysis;
+
+constexpr double shrinking = 0.85;
+constexpr int most_shrinkings = 200;  // Particles at one position never leave the sphere.
+
+Error nothing_selected(const Subject& subject) {
+  return usage_error("{}: no particle with mass is on show to find a centre from; choose other families or cuts",
+                     subject.shard.snapshot().info().path);
+}
+
+// A box that the file does not place starts at the origin or is centred on it, if the particles allow.
+Vec3 middle_of_period(const Subject& subject) {
+  const SnapshotInfo& info = subject.shard.snapshot().info();
+  if (subject.period == info.period) return info.box_center;
+  const Box& bounds = subject.shard.bounds();
+  Vec3 middle = bounds.empty() ? Vec3{0} : bounds.middle();
+  for (int axis = 0; axis < 3; ++axis) {
+    const double period = subject.period[axis];
+    for (const double usual : {0.0, period / 2}) {
+      if (std::abs(middle[axis] - usual) < 0.1 * period) middle[axis] = usual;
+    }
+  }
+  return middle;
+}
+
+}  // namespace
+
+Vec3 box_center(const Subject& subject) {
+  const Vec3 period = subject.period;
+  if (period.x > 0 && period.y > 0 && period.z > 0 && period == subject.shard.snapshot().info().period) {
+    return middle_of_period(subject);
+  }
+  Selection families = subject.selection;
+  families.cuts.clear();
+  const Patches patches(subject.with(families).choose({}));
+  // A cell's bounds may be loose, and would then depend on the number of ranks: those at the edge are looked into.
+  Box mine;
+  for (const Patch& patch : patches.all()) {
+    const Box& cell = patch.bounds();
+    if (glm::min(mine.low, cell.low) == mine.low && glm::max(mine.high, cell.high) == mine.high) continue;
+    if (patch.all_pass() && subject.between == nullptr && !patch.group().has(residual_names[0])) {
+      mine.include(cell);
+    } else {
+      patch.for_each_within({Vec3{0}, infinity}, Vec3{0},
+                            [&](size_t, Vec3 position, double) { mine.include(position); });
+    }
+  }
+  Box bounds;
+  for (const Box& box : subject.world().all_gather(mine)) bounds.include(box);
+  if (bounds.empty()) throw nothing_selected(subject);
+  Vec3 middle = middle_of_period(subject);
+  for (int axis = 0; axis < 3; ++axis) middle[axis] = period[axis] > 0 ? middle[axis] : bounds.middle()[axis];
+  return middle;
+}
+
+Vec3 into_box(const Subject& subject, Vec3 point) {
+  const Vec3 offset = point - middle_of_period(subject);
+  return point + (wrap(offset, subject.period) - offset);
+}
+
+Vec3 center_of_mass(const Subject& subject) {
+  const Patches patches(subject.choose({"mass"}));
+  Vec3 origin{0}, period{0};
+  if (is_periodic(subject.period)) {
+    const std::vector<SamplePoint> sample = draw_sample(subject.world(), patches);
+    for (int axis = 0; axis < 3; ++axis) {
+      if (sample.empty() || subject.period[axis] <= 0) continue;
+      if (const auto middle = middle_of_arc(sample, axis, subject.period[axis])) {
+        origin[axis] = *middle;
+        period[axis] = subject.period[axis];
+      }
+    }
+  }
+  const Moment moment = moment_within(subject.world(), patches, {origin, infinity}, period);
+  if (!(moment.mass > 0)) throw nothing_selected(subject);
+  return into_box(subject, origin + moment.weighted_offset / moment.mass);
+}
+
+Vec3 densest_point(const Subject& subject) {
+  const Patches patches(subject.choose({"density"}));
+  const auto bound = [](const Patch& patch) { return patch.field(0).bounds(patch.cell()).high; };
+  const auto winner = find_winner(subject.world(), patches, bound, [](const Patch& patch, Winner& best) {
+    for (size_t slot = patch.begin(); slot < patch.begin() + patch.size(); ++slot) {
+      if (patch.passes(slot)) best.consider({patch.field(0)[slot], 0}, patch, slot);
+    }
+  });
+  if (!winner) throw nothing_selected(subject);
+  return winner->position;
+}
+
+Vec3 shrunk_center(const Subject& subject, std::optional<Sphere> start) {
+  const Patches patches(subject.choose({"mass"}));
+  if (!start) {
+    std::vector<SamplePoint> sample = draw_sample(subject.world(), patches);
+    if (sample.empty()) throw nothing_selected(subject);
+    start = main_clump(std::move(sample), subject.period);
+  }
+  Sphere sphere = *start;
+  Moment moment = moment_within(subject.world(), patches, sphere, subject.period);
+  if (!(moment.mass > 0)) throw nothing_selected(subject);
+  const double fewest = std::clamp(moment.count / 100, 24.0, 1000.0);
+  for (int step = 0; step < most_shrinkings; ++step) {
+    sphere = {sphere.center + moment.weighted_offset / moment.mass, shrinking * sphere.radius};
+    moment = moment_within(subject.world(), patches, sphere, subject.period);
+    if (moment.count < fewest || !(moment.mass > 0)) break;
+  }
+  return into_box(subject, sphere.center);
+}
+
+Vec3 position_of_id(const Subject& subject, int64_t id) {
+  const Subject output = at_output(subject);
+  const Vec3 position = describe(output, find_id(output, id)).position;
+  if (!std::isfinite(position.x + position.y + position.z)) {
+    throw data_error("{}: the position of particle {} is not finite; choose another",
+                     subject.shard.snapshot().info().path, id);
+  }
+  return position;
+}
+
+}  // namespace hubble

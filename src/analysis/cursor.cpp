@@ -1,0 +1,141 @@
+#include "analysis/cursor.hpp"
+
+#include <cmath>
+
+#include "analysis/beam.hpp"
+#include "analysis/center.hpp"
+#include "analysis/sums.hpp"
+#include "analysis/winner.hpp"
+
+namespace hubble {
+namespace {
+
+using namespace analysis;
+
+// In pixels, from the middle of the cursor's. The beam widens until it holds enough, so that a click need not hit.
+constexpr std::array reaches{0.5, 1.5, 4.5, 12.5, 32.5};
+constexpr double enough_particles = 24;
+
+Beam beam_at(const Sight& sight, double reach) {
+  return {sight.view, std::floor(sight.column) + 0.5, std::floor(sight.row) + 0.5, reach};
+}
+
+std::optional<Winner> shown_particle(const Subject& subject, const Sight& sight) {
+  const Patches patches(subject.choose({sight.quantity.empty() ? "density" : sight.quantity}));
+  const bool by_value = sight.mode == Mode::max;
+  const auto bound = [&](const Patch& patch) { return by_value ? patch.field(0).bounds(patch.cell()).high : infinity; };
+  for (const double reach : reaches) {
+    const Beam beam = beam_at(sight, reach);
+    auto winner = find_winner(subject.world(), patches, bound, [&](const Patch& patch, Winner& best) {
+      beam.for_each(patch, [&](size_t slot, double z) {
+        const double value = patch.field(0)[slot];
+        if (!std::isnan(value))
+          best.consider(by_value ? Winner::Score{value, z} : Winner::Score{z, value}, patch, slot);
+      });
+    });
+    if (winner) return winner;
+  }
+  return std::nullopt;
+}
+
+struct Contents {
+  double count = 0;
+  Interval depths{infinity, -infinity};
+};
+
+Contents contents_of(const World& world, const Patches& patches, const Beam& beam) {
+  const auto add = [](Contents& sum, const Contents& part) {
+    sum = {sum.count + part.count,
+           {std::min(sum.depths.low, part.depths.low), std::max(sum.depths.high, part.depths.high)}};
+  };
+  const auto visit = [&](const Patch& patch, Contents& tally) {
+    beam.for_each(patch, [&](size_t, double z) { add(tally, {1, {z, z}}); });
+  };
+  Contents mine, all;
+  for (const Contents& tally : patches.tally(Contents{}, visit)) add(mine, tally);
+  for (const Contents& theirs : world.all_gather(mine)) add(all, theirs);
+  return all;
+}
+
+// Narrows the beam to its heaviest stretch, until that is as long as it is wide or holds few particles.
+double heaviest_depth(const World& world, const Patches& patches, Beam beam, Interval depths) {
+  constexpr size_t bin_count = 32;
+  struct Bin {
+    double count = 0;
+    double mass = 0;
+    double weighted_depth = 0;
+  };
+  for (;;) {
+    const double step = (depths.high - depths.low) / bin_count;
+    if (!(step > 0)) return depths.low;
+    const auto bins = sum_bins<Bin>(world, patches, bin_count, [&](const Patch& patch, std::span<Bin> sums) {
+      beam.for_each(patch, [&](size_t slot, double z) {
+        Bin& bin = sums[static_cast<size_t>(std::clamp((z - depths.low) / step, 0.0, bin_count - 1.0))];
+        const double mass = patch.field(0)[slot];
+        bin = {bin.count + 1, bin.mass + mass, bin.weighted_depth + mass * z};
+      });
+    });
+    // Two bins, so that an edge does not halve a clump. Of equal masses the nearer wins, whatever the rounding.
+    const auto mass_from = [&](size_t i) { return bins[i].mass + bins[i + 1].mass; };
+    size_t best = bin_count - 2;
+    for (size_t i = best; i-- > 0;) best = mass_from(i) > (1 + 1e-9) * mass_from(best) ? i : best;
+    if (!(mass_from(best) > 0)) return depths.high;
+    const double mean = (bins[best].weighted_depth + bins[best + 1].weighted_depth) / mass_from(best);
+    if (bins[best].count + bins[best + 1].count < enough_particles || 2 * step < beam.side_at(mean)) return mean;
+    const double start = depths.low + static_cast<double>(best) * step;
+    depths = {start - step, start + 3 * step};
+    beam.narrow(depths);
+  }
+}
+
+std::optional<Vec3> heaviest_point(const Subject& subject, const Sight& sight) {
+  const Beam axis(sight.view, sight.column, sight.row, 0);
+  if (sight.mode == Mode::slice) return axis.point_at(0);
+  const Patches patches(subject.choose({"mass"}));
+  for (const double reach : std::span(reaches).subspan(1)) {
+    const Beam beam = beam_at(sight, reach);
+    const Contents contents = contents_of(subject.world(), patches, beam);
+    if (contents.count >= (reach == reaches.back() ? 1 : enough_particles)) {
+      return axis.point_at(heaviest_depth(subject.world(), patches, beam, contents.depths));
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Winner> nearest_particle(const Subject& subject, Vec3 point) {
+  const Patches patches(subject.choose({}));
+  const auto bound = [&](const Patch& patch) { return -patch.distances(point, subject.period).nearest; };
+  return find_winner(subject.world(), patches, bound, [&](const Patch& patch, Winner& best) {
+    patch.for_each_within({point, infinity}, subject.period,
+                          [&](size_t slot, Vec3, double squared) { best.consider({-squared, 0}, patch, slot); });
+  });
+}
+
+}  // namespace
+
+std::optional<Vec3> point_under(const Subject& subject, const Sight& sight) {
+  if (is_sum(sight.mode)) {
+    const std::optional<Vec3> point = heaviest_point(subject, sight);
+    return point ? std::optional(into_box(subject, *point)) : std::nullopt;
+  }
+  const std::optional<Winner> shown = shown_particle(subject, sight);
+  return shown ? std::optional(shown->position) : std::nullopt;
+}
+
+std::optional<PickedParticle> pick(const Subject& subject, const Sight& sight) {
+  const Subject output = at_output(subject);
+  std::optional<Winner> winner;
+  if (!is_sum(sight.mode)) {
+    winner = shown_particle(output, sight);
+  } else if (const std::optional<Vec3> point = heaviest_point(output, sight)) {
+    winner = nearest_particle(output, *point);
+  }
+  return winner ? std::optional(describe(output, winner->record)) : std::nullopt;
+}
+
+PickedParticle pick_id(const Subject& subject, int64_t id) {
+  const Subject output = at_output(subject);
+  return describe(output, find_id(output, id));
+}
+
+}  // namespace hubble

@@ -1,0 +1,173 @@
+#include "analysis/marks.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+#include <cmath>
+
+#include "analysis/center.hpp"
+#include "analysis/patch.hpp"
+#include "analysis/records.hpp"
+#include "core/error.hpp"
+#include "core/log.hpp"
+#include "core/random.hpp"
+#include "core/text.hpp"
+
+namespace hubble {
+namespace {
+
+using namespace analysis;
+
+constexpr const char* stamp_name = "marked stamp";
+
+std::vector<uint64_t> numbering_of(const SnapshotInfo& info) {
+  if (std::ranges::any_of(info.parts, [](const Part& part) { return part.has("id"); })) return {};
+  std::vector<uint64_t> counts;
+  counts.reserve(info.parts.size());
+  for (const Part& part : info.parts) counts.push_back(part.count);
+  return counts;
+}
+
+// Rising ids, behind a table of bits that turns nearly all other ids away without a search.
+class IdSet {
+ public:
+  explicit IdSet(std::span<const int64_t> ids) : ids_(ids), bits_(std::bit_ceil(32 * ids.size() + 64)) {
+    for (const int64_t id : ids) bits_[place_of(id)] = true;
+  }
+  bool contains(int64_t id) const { return bits_[place_of(id)] && std::ranges::binary_search(ids_, id); }
+
+ private:
+  size_t place_of(int64_t id) const { return (id ^ id >> 29) & (bits_.size() - 1); }
+
+  std::span<const int64_t> ids_;
+  std::vector<bool> bits_;
+};
+
+void mark_group(const Snapshot& snapshot, Group& group, const IdSet& marked) {
+  const Buffer<int64_t> ids = read_ids(snapshot, group.origin());
+  Buffer<float> flags(ids.size());
+  parallel_ranges(ids.size(), 1 << 16, [&](size_t begin, size_t end, int) {
+    for (size_t i = begin; i < end; ++i) flags[i] = marked.contains(ids[i]) ? 1 : 0;
+  });
+  group.set_in_file_order(marked_name, flags.span());
+}
+
+// Also as floating-point text, which is how NumPy's savetxt writes whole numbers.
+std::optional<int64_t> parse_id(std::string_view word) {
+  int64_t id = 0;
+  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), id);
+  if (error == std::errc() && end == word.data() + word.size()) return id;
+  const std::optional<double> number = parse_number(word);
+  if (!number || *number != std::floor(*number) || std::abs(*number) >= 0x1p53) return std::nullopt;
+  return static_cast<int64_t>(*number);
+}
+
+}  // namespace
+
+void Marks::add(std::span<const int64_t> ids) {
+  ids_.insert(ids_.end(), ids.begin(), ids.end());
+  if (!std::ranges::is_sorted(ids_)) std::ranges::sort(ids_);
+  ids_.erase(std::ranges::unique(ids_).begin(), ids_.end());
+  restamp();
+}
+
+void Marks::tie_to(const SnapshotInfo& info) {
+  numbering_ = numbering_of(info);
+  restamp();
+}
+
+void Marks::restamp() {
+  stamp_ = numbering_ ? 1 : 0;
+  for (const uint64_t count : numbering_.value_or(std::vector<uint64_t>{})) stamp_ = Random(stamp_, count).bits();
+  for (const int64_t id : ids_) stamp_ = Random(stamp_, id).bits();
+}
+
+void Marks::apply(Shard& shard, const Selection& selection) const {
+  shard.load(selection);
+  const auto stamp = static_cast<double>(stamp_ >> 11);
+  const auto is_stale = [&](const Group& group) {
+    return !group.has(stamp_name) || group.field(stamp_name).offset() != stamp;
+  };
+  if (std::ranges::none_of(shard.groups(), is_stale)) return;
+
+  const SnapshotInfo& info = shard.snapshot().info();
+  const bool matches = !numbering_ || *numbering_ == numbering_of(info);
+  if (!matches && !empty()) {
+    warn(
+        "{}: its particles cannot be matched with the marked ones, so none is marked; that needs ids in both outputs "
+        "(.iord files for TIPSY), or equal counts",
+        info.path);
+  }
+  shard.world().together([&] {
+    const IdSet marked(ids_);
+    for (Group& group : shard.groups()) {
+      if (!is_stale(group)) continue;
+      group.drop(stamp_name);
+      group.set(marked_name, Field(0.0));
+      if (matches && !empty()) mark_group(shard.snapshot(), group, marked);
+    }
+  });
+  for (Group& group : shard.groups()) group.set(stamp_name, Field(stamp));
+}
+
+Selection only_marked(Selection selection) {
+  selection.cuts.push_back({marked_name, Comparison::greater, 0.5});
+  return selection;
+}
+
+std::vector<int64_t> ids_within(const Subject& subject, Sphere sphere) {
+  const std::vector<Chosen> groups = at_output(subject).choose({});
+  std::vector<int64_t> mine, all;
+  subject.world().together([&] {
+    for (const Chosen& chosen : groups) {
+      const auto visit = [&](const Patch& patch, std::vector<uint32_t>& places) {
+        patch.for_each_within(sphere, subject.period,
+                              [&](size_t slot, Vec3, double) { places.push_back(chosen.group->order()[slot]); });
+      };
+      // An origin of these particles alone, so that only the blocks that hold them are read.
+      const Origin& whole = chosen.group->origin();
+      Origin inside{whole.part, whole.share, false};
+      for (const auto& places : Patches({chosen}).tally(std::vector<uint32_t>{}, visit)) {
+        for (const uint32_t place : places) inside.kept.push_back(whole.complete ? place : whole.kept[place]);
+      }
+      std::ranges::sort(inside.kept);
+      const Buffer<int64_t> ids = read_ids(subject.shard.snapshot(), inside);
+      mine.insert(mine.end(), ids.begin(), ids.end());
+    }
+  });
+  for (const auto& ids : subject.world().all_gather(mine)) all.insert(all.end(), ids.begin(), ids.end());
+  std::ranges::sort(all);
+  return all;
+}
+
+std::vector<int64_t> read_id_file(const std::string& path) {
+  const std::string text = read_text_file(path);
+  std::vector<int64_t> ids;
+  size_t number = 0;
+  for (const std::string_view line : lines(text)) {
+    ++number;
+    for (const std::string_view word : words(line.substr(0, line.find('#')), " \t,;\"")) {
+      if (const std::optional<int64_t> id = parse_id(word)) {
+        ids.push_back(*id);
+      } else if (!ids.empty() || (lower(word) != "id" && lower(word) != "iord")) {  // A column's heading.
+        throw data_error("{}, line {}: {:?} is not an id; the file should hold whole numbers, and comments after #",
+                         path, number, word.substr(0, 24));
+      }
+    }
+  }
+  if (ids.empty()) throw data_error("{}: holds no ids; it should list whole numbers", path);
+  return ids;
+}
+
+Vec3 center_of_marks(const Subject& subject, const Marks& marks) {
+  marks.apply(subject.shard, {});
+  const Subject marked = subject.with(only_marked({}));
+  const Patches patches(marked.choose({}));
+  if (!subject.world().any(!patches.all().empty())) {
+    throw usage_error("{}: has none of the marked particles; mark some that it has",
+                      subject.shard.snapshot().info().path);
+  }
+  return center_of_mass(marked);
+}
+
+}  // namespace hubble

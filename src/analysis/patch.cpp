@@ -1,0 +1,100 @@
+#include "analysis/patch.hpp"
+
+#include <cmath>
+
+namespace hubble::analysis {
+namespace {
+
+enum class Verdict { none, some, all };
+
+Verdict verdict_of(const Window& window, size_t cell) {
+  const Interval bounds = window.field.bounds(cell);
+  const auto low = static_cast<float>(bounds.low), high = static_cast<float>(bounds.high);
+  const bool inside = low >= window.low && high <= window.high, outside = high < window.low || low > window.high;
+  if (window.outside ? inside : outside) return Verdict::none;
+  return (window.outside ? outside : inside) && !window.field.has_nan(cell) ? Verdict::all : Verdict::some;
+}
+
+void add_terms(const Field& field, size_t begin, size_t count, double* __restrict values) {
+  for (const Field::Term& term : field.terms()) {
+    const float* column = term.column->values().data() + begin;
+    const double factor = term.factor;
+    for (size_t i = 0; i < count; ++i) values[i] += factor * column[i];
+  }
+}
+
+void read_shifted(const Field& field, double shift, size_t begin, size_t count, double* __restrict values) {
+  if (field.is_column()) {
+    const float* column = field.terms()[0].column->values().data() + begin;
+    for (size_t i = 0; i < count; ++i) values[i] = column[i] + shift;
+  } else {
+    std::fill_n(values, count, field.offset() + shift);
+    add_terms(field, begin, count, values);
+  }
+}
+
+// The multiple of the period that wrap() takes from an offset.
+double turns(double offset, double period) { return period > 0 ? period * std::floor(offset / period + 0.5) : 0; }
+
+}  // namespace
+
+void Run::read(const Field& field, Values& values) const { read_shifted(field, 0, begin, count, values.data()); }
+
+Patch::Patch(const Chosen& chosen, size_t cell, bool all_pass)
+    : chosen_(&chosen), cell_(cell), all_pass_(all_pass), bounds_(chosen.group->bounds(cell)) {
+  for (size_t axis = 0; axis < 3; ++axis) {
+    high_[axis] = &group().field(position_names[axis]);
+    if (group().has(residual_names[axis])) low_[axis] = &group().field(residual_names[axis]);
+  }
+}
+
+Distances Patch::distances(Vec3 point, Vec3 period) const {
+  const Vec3 to_middle = glm::abs(wrap(bounds_.middle() - point, period));
+  const Vec3 half = 0.5 * bounds_.size() + 0x1p-48 * (glm::abs(bounds_.middle()) + bounds_.size() + glm::abs(point));
+  const Vec3 nearest = glm::max(to_middle - half, Vec3{0}), farthest = to_middle + half;
+  return {glm::dot(nearest, nearest), glm::dot(farthest, farthest)};
+}
+
+bool Patch::is_in_one_image(Vec3 point, Vec3 period) const {
+  for (int axis = 0; axis < 3; ++axis) {
+    const double low = bounds_.low[axis] - point[axis], high = bounds_.high[axis] - point[axis];
+    if (turns(low, period[axis]) != turns(high, period[axis])) return false;
+  }
+  return true;
+}
+
+Vec3 Patch::mean_position() const {
+  Vec3 sum;
+  for (int axis = 0; axis < 3; ++axis) {
+    sum[axis] = high_[axis]->sum(cell_, size()) + (low_[axis] != nullptr ? low_[axis]->sum(cell_, size()) : 0);
+  }
+  return sum / static_cast<double>(size());
+}
+
+void Patch::locate(Run& run, Vec3 origin, Vec3 period) const {
+  for (int axis = 0; axis < 3; ++axis) {
+    double* offsets = run.offsets[axis].data();
+    const double side = period[axis], first = turns(bounds_.low[axis] - origin[axis], side);
+    const double rest = low_[axis] != nullptr ? low_[axis]->offset() : 0;
+    read_shifted(*high_[axis], rest - origin[axis] - first, run.begin, run.count, offsets);
+    if (low_[axis] != nullptr) add_terms(*low_[axis], run.begin, run.count, offsets);
+    const double last = turns(bounds_.high[axis] - origin[axis], side);
+    if (last - first > 1.5 * side) {
+      for (size_t i = 0; i < run.count; ++i) offsets[i] -= turns(offsets[i], side);
+    } else if (last != first) {
+      for (size_t i = 0; i < run.count; ++i) offsets[i] -= offsets[i] >= side / 2 ? side : 0;
+    }
+  }
+}
+
+Patches::Patches(std::vector<Chosen> chosen) : chosen_(std::move(chosen)) {
+  for (const Chosen& one : chosen_) {
+    for (size_t cell = 0; cell < one.group->cells().size(); ++cell) {
+      Verdict verdict = one.group->cells()[cell].count > 0 ? Verdict::all : Verdict::none;
+      for (const Window& window : one.windows) verdict = std::min(verdict, verdict_of(window, cell));
+      if (verdict != Verdict::none) patches_.emplace_back(one, cell, verdict == Verdict::all);
+    }
+  }
+}
+
+}  // namespace hubble::analysis

@@ -1,0 +1,119 @@
+// How measurements walk over particles: a cell at a time, skipping those whose bounds rule them out. Not collective.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <vector>
+
+#include "core/threads.hpp"
+#include "particles/chosen.hpp"
+
+namespace hubble::analysis {
+
+// Consecutive slots of a cell, with their positions relative to some point.
+struct Run {
+  static constexpr size_t most = 256;
+  using Values = std::array<double, most>;
+
+  size_t begin = 0;
+  size_t count = 0;
+  std::array<Values, 3> offsets;
+
+  Vec3 offset(size_t i) const { return {offsets[0][i], offsets[1][i], offsets[2][i]}; }
+  void read(const Field& field, Values& values) const;
+};
+
+// The least and the greatest squared distance from a point.
+struct Distances {
+  double nearest = 0;
+  double farthest = 0;
+};
+
+// A cell of a chosen group.
+class Patch {
+ public:
+  Patch(const Chosen& chosen, size_t cell, bool all_pass);
+
+  const Group& group() const { return *chosen_->group; }
+  const Field& field(size_t index) const { return chosen_->fields[index]; }
+  size_t cell() const { return cell_; }
+  size_t begin() const { return group().cells()[cell_].begin; }
+  size_t size() const { return group().cells()[cell_].count; }
+  const Box& bounds() const { return bounds_; }
+  bool all_pass() const { return all_pass_; }
+  bool passes(size_t slot) const { return all_pass_ || chosen_->passes(slot); }
+
+  Distances distances(Vec3 point, Vec3 period) const;
+  bool touches(Sphere sphere, Vec3 period) const {
+    return distances(sphere.center, period).nearest <= sphere.radius * sphere.radius;
+  }
+  // Whether the same periodic image is the nearest to the point for all the particles.
+  bool is_in_one_image(Vec3 point, Vec3 period) const;
+  Vec3 mean_position() const;  // By number, before any cut.
+
+  // Calls visit(run), with offsets to the nearest periodic images. The cuts are not applied.
+  template <class Visit>
+  void for_each_run(Vec3 origin, Vec3 period, Visit visit) const {
+    Run run;
+    for (run.begin = begin(); run.begin < begin() + size(); run.begin += Run::most) {
+      run.count = std::min(Run::most, begin() + size() - run.begin);
+      locate(run, origin, period);
+      visit(run);
+    }
+  }
+
+  // Calls visit(slot, offset, squared distance) for the particles in the sphere that pass the cuts.
+  template <class Visit>
+  void for_each_within(Sphere sphere, Vec3 period, Visit visit) const {
+    if (!touches(sphere, period)) return;
+    for_each_run(sphere.center, period, [&](const Run& run) {
+      for (size_t i = 0; i < run.count; ++i) {
+        const Vec3 offset = run.offset(i);
+        const double squared = glm::dot(offset, offset);
+        if (squared < sphere.radius * sphere.radius && passes(run.begin + i)) visit(run.begin + i, offset, squared);
+      }
+    });
+  }
+
+ private:
+  void locate(Run& run, Vec3 origin, Vec3 period) const;
+
+  const Chosen* chosen_;
+  size_t cell_;
+  bool all_pass_;
+  Box bounds_;
+  std::array<const Field*, 3> high_{}, low_{};
+};
+
+// The cells of chosen groups, less those that a cut rejects whole.
+class Patches {
+ public:
+  explicit Patches(std::vector<Chosen> chosen);
+  Patches(const Patches&) = delete;
+  Patches& operator=(const Patches&) = delete;
+
+  std::span<const Patch> all() const { return patches_; }
+
+  // Calls visit(patch, tally) for every patch. Returns the tallies, one a thread, each begun as `empty`.
+  template <class Tally, class Visit>
+  std::vector<Tally> tally(const Tally& empty, Visit visit) const {
+    struct alignas(64) Apart {
+      Tally tally;
+    };
+    std::vector<Apart> apart(thread_count(), {empty});
+    parallel_ranges(patches_.size(), 4, [&](size_t begin, size_t end, int thread) {
+      for (size_t i = begin; i < end; ++i) visit(patches_[i], apart[thread].tally);
+    });
+    std::vector<Tally> tallies;
+    tallies.reserve(apart.size());
+    for (Apart& one : apart) tallies.push_back(std::move(one.tally));
+    return tallies;
+  }
+
+ private:
+  std::vector<Chosen> chosen_;
+  std::vector<Patch> patches_;
+};
+
+}  // namespace hubble::analysis

@@ -1,0 +1,129 @@
+#include "analysis/records.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "core/error.hpp"
+#include "core/log.hpp"
+#include "core/text.hpp"
+#include "core/threads.hpp"
+
+namespace hubble {
+namespace {
+
+constexpr uint64_t nowhere = std::numeric_limits<uint64_t>::max();
+
+uint64_t particles_before(const SnapshotInfo& info, size_t part) {
+  uint64_t count = 0;
+  for (size_t earlier = 0; earlier < part; ++earlier) count += info.parts[earlier].count;
+  return count;
+}
+
+// The lowest index with this id among the blocks that are dealt to this rank.
+uint64_t search_ids(const Snapshot& snapshot, size_t part, int64_t id, const World& world) {
+  std::vector<uint64_t> found(thread_count(), nowhere);
+  std::vector<std::vector<int64_t>> ids(thread_count());
+  for (const Share& share : deal(snapshot.info().parts[part].count, world.rank(), world.size())) {
+    parallel_for(share.blocks(), [&](size_t block, int thread) {
+      const uint64_t first = share.first + block * share.stride;
+      if (first > found[thread]) return;
+      std::vector<int64_t>& read = ids[thread];
+      read.resize(share.block_size(block));
+      snapshot.read(part, first, read.size(), std::array{Destination{"id", read.data()}});
+      const auto match = std::ranges::find(read, id);
+      if (match != read.end()) found[thread] = std::min<uint64_t>(found[thread], first + (match - read.begin()));
+    });
+  }
+  return std::ranges::min(found);
+}
+
+PickedParticle read_record(const Snapshot& snapshot, FileRecord record) {
+  const Part& part = snapshot.info().parts[record.part];
+  PickedParticle particle{static_cast<int64_t>(particles_before(snapshot.info(), record.part) + record.index),
+                          part.family};
+  particle.properties.reserve(part.quantities.size());  // The destinations point into it.
+  std::vector<Destination> destinations;
+  for (const Quantity& quantity : part.quantities) {
+    const auto axis = std::ranges::find(position_names, quantity.name) - position_names.begin();
+    if (quantity.name == "id") {
+      destinations.push_back({quantity.name, &particle.id});
+    } else if (axis < 3) {
+      destinations.push_back({quantity.name, &particle.position[static_cast<int>(axis)]});
+    } else {
+      destinations.push_back({quantity.name, &particle.properties.emplace_back(quantity.name, 0).second});
+    }
+  }
+  snapshot.read(record.part, record.index, 1, destinations);
+  for (const auto& [name, value] : particle.properties) {
+    if (name == "tform" && value < 0) particle.family = part.family_if_negative_tform.value_or(part.family);
+  }
+  return particle;
+}
+
+std::optional<size_t> slot_of(const Group& group, FileRecord record) {
+  const Origin& origin = group.origin();
+  if (origin.part != record.part || record.index < origin.share.first) return std::nullopt;
+  const uint64_t from_first = record.index - origin.share.first, in_block = from_first % origin.share.stride;
+  uint64_t ordinal = from_first / origin.share.stride * origin.share.block + in_block;
+  if (in_block >= origin.share.block || ordinal >= origin.share.count) return std::nullopt;
+  if (!origin.complete) {
+    const auto kept = std::ranges::lower_bound(origin.kept, ordinal);
+    if (kept == origin.kept.end() || *kept != ordinal) return std::nullopt;
+    ordinal = kept - origin.kept.begin();
+  }
+  return std::ranges::find(group.order(), static_cast<uint32_t>(ordinal)) - group.order().begin();
+}
+
+// A computed h or density replaces the file's, as it does in the picture.
+void add_computed(const Shard& shard, FileRecord record, PickedParticle& particle) {
+  using Properties = decltype(particle.properties);
+  Properties mine;
+  for (const Group& group : shard.groups()) {
+    if (!group.has("h") && !group.has("density")) continue;
+    const std::optional<size_t> slot = slot_of(group, record);
+    for (const char* name : {"density", "h"}) {
+      if (slot && group.has(name)) mine.emplace_back(name, group.field(name)[*slot]);
+    }
+  }
+  for (const Properties& properties : shard.world().all_gather(mine)) {
+    for (const auto& property : properties) {
+      std::erase_if(particle.properties, [&](const auto& stored) { return stored.first == property.first; });
+      particle.properties.push_back(property);
+    }
+  }
+}
+
+}  // namespace
+
+FileRecord find_id(const Subject& subject, int64_t id) {
+  const Snapshot& snapshot = subject.shard.snapshot();
+  const SnapshotInfo& info = snapshot.info();
+  for (size_t part = 0; part < info.parts.size(); ++part) {
+    uint64_t index = static_cast<uint64_t>(id) - particles_before(info, part);
+    if (info.parts[part].has("id")) {
+      subject.world().together([&] { index = search_ids(snapshot, part, id, subject.world()); });
+      index = subject.world().reduced(index, Reduction::min);
+    }
+    if (index < info.parts[part].count) return {part, index};
+  }
+  if (std::ranges::any_of(info.parts, [](const Part& part) { return part.has("id"); })) {
+    throw usage_error("{}: has no particle with the id {}; pick shows the id of the one under the cursor", info.path,
+                      id);
+  }
+  throw usage_error("{}: has no particle {}; it stores no ids, so its {} particles are numbered from 0", info.path, id,
+                    format_count(info.count()));
+}
+
+PickedParticle describe(const Subject& subject, FileRecord record) {
+  PickedParticle particle;
+  subject.world().together([&] { particle = read_record(subject.shard.snapshot(), record); });
+  add_computed(subject.shard, record, particle);
+  return particle;
+}
+
+Subject at_output(const Subject& subject) {
+  if (subject.between != nullptr) note_once("between two outputs, particles are picked and marked in the earlier one");
+  return {subject.shard, subject.selection, subject.period, subject.observer};
+}
+
+}  // namespace hubble

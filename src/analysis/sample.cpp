@@ -1,0 +1,166 @@
+#include "analysis/sample.hpp"
+
+#include <bit>
+#include <cmath>
+#include <complex>
+#include <numbers>
+#include <tuple>
+
+namespace hubble::analysis {
+namespace {
+
+constexpr double wanted_points = 16384;
+constexpr size_t leaf_points = 16, tightest_leaves = 96, other_leaves = 96;
+
+// A hash of the position chooses, since nothing else at hand is the same for any number of ranks.
+void hash_positions(const Group& group, size_t begin, size_t count, uint32_t* __restrict hashes) {
+  const auto mixed = [](uint32_t hash, float value) { return std::rotl(hash, 11) + std::bit_cast<uint32_t>(value); };
+  std::fill_n(hashes, count, 0);
+  for (const char* name : position_names) {
+    const Field& field = group.field(name);
+    if (field.is_column()) {
+      const float* values = field.terms()[0].column->values().data() + begin;
+      for (size_t i = 0; i < count; ++i) hashes[i] = mixed(hashes[i], values[i]);
+    } else {
+      for (size_t i = 0; i < count; ++i) hashes[i] = mixed(hashes[i], static_cast<float>(field[begin + i]));
+    }
+  }
+  for (size_t i = 0; i < count; ++i) hashes[i] = (hashes[i] ^ hashes[i] >> 15) * 0x9e3779b1U;
+}
+
+void sample_patch(const Patch& patch, uint32_t limit, std::vector<SamplePoint>& points) {
+  std::array<uint32_t, 2048> hashes;
+  const Group::Positions positions = patch.group().positions();
+  const size_t end = patch.begin() + patch.size();
+  for (size_t begin = patch.begin(); begin < end; begin += hashes.size()) {
+    const size_t count = std::min(hashes.size(), end - begin);
+    hash_positions(patch.group(), begin, count, hashes.data());
+    for (size_t i = 0; i < count; ++i) {
+      if (hashes[i] > limit) [[likely]] {
+        continue;
+      }
+      if (patch.passes(begin + i)) points.push_back({positions[begin + i], patch.field(0)[begin + i]});
+    }
+  }
+}
+
+auto key_of(const SamplePoint& point) {
+  return std::tie(point.position.x, point.position.y, point.position.z, point.mass);
+}
+
+// Sorted, with each point once: a pile of particles at one position is in the sample whole or not at all.
+void sort_and_thin(std::vector<SamplePoint>& points) {
+  std::ranges::sort(points, {}, key_of);
+  points.erase(std::ranges::unique(points, {}, key_of).begin(), points.end());
+}
+
+uint64_t count_passing(const World& world, const Patches& patches) {
+  uint64_t count = 0;
+  const auto tallies = patches.tally(uint64_t{0}, [](const Patch& patch, uint64_t& tally) {
+    if (patch.all_pass()) tally += patch.size();
+    for (size_t i = 0; !patch.all_pass() && i < patch.size(); ++i) tally += patch.passes(patch.begin() + i) ? 1 : 0;
+  });
+  for (const uint64_t tally : tallies) count += tally;
+  return world.reduced(count, Reduction::sum);
+}
+
+// Halves the points along their longest side, again and again.
+void find_leaves(std::span<SamplePoint> points, std::vector<Sphere>& leaves) {
+  Box box;
+  for (const SamplePoint& point : points) box.include(point.position);
+  const Vec3 size = box.size();
+  const int axis = size.x == largest(size) ? 0 : size.y == largest(size) ? 1 : 2;
+  const size_t half = points.size() / 2;
+  std::ranges::nth_element(points, points.begin() + static_cast<ptrdiff_t>(half), {},
+                           [axis](const SamplePoint& point) { return point.position[axis]; });
+  if (points.size() <= leaf_points) return leaves.push_back({points[half].position, glm::length(size)});
+  find_leaves(points.first(half), leaves);
+  find_leaves(points.subspan(half), leaves);
+}
+
+struct Clump {
+  double strength = -1;
+  Sphere sphere;
+};
+
+// The radius at which count / radius^1.5 peaks. By density the smallest knot would win, and by circular velocity the
+// whole of a cosmological box.
+Clump clump_at(Vec3 center, std::span<const SamplePoint> points, Vec3 period) {
+  constexpr int mantissa_bits = 52;
+  std::array<uint32_t, 2048> by_exponent{};  // Of the squared distance.
+  Vec3 side;
+  for (int axis = 0; axis < 3; ++axis) side[axis] = period[axis] > 0 ? period[axis] : infinity;
+  for (const SamplePoint& point : points) {
+    const Vec3 direct = glm::abs(point.position - center), offset = glm::min(direct, glm::abs(side - direct));
+    ++by_exponent[std::bit_cast<uint64_t>(glm::dot(offset, offset)) >> mantissa_bits];
+  }
+  const size_t least = std::min<size_t>(24, points.size() / 2 + 1), most = std::max(least, points.size() / 8);
+  Clump best;
+  size_t count = 0;
+  for (uint64_t exponent = 0; exponent < by_exponent.size() && count < most; ++exponent) {
+    count += by_exponent[exponent];
+    if (by_exponent[exponent] == 0 || count < least) continue;
+    const double radius = std::sqrt(std::bit_cast<double>((exponent + 1) << mantissa_bits));
+    const double strength = static_cast<double>(count) / (radius * std::sqrt(radius));
+    if (strength > best.strength) best = {strength, {center, radius}};
+  }
+  return best;
+}
+
+}  // namespace
+
+std::vector<SamplePoint> draw_sample(const World& world, const Patches& patches) {
+  const auto count = static_cast<double>(count_passing(world, patches));
+  std::vector<SamplePoint> all;
+  // A second try is needed only if nearly all the particles are at a few positions.
+  for (const double share : {std::min(1.0, wanted_points / std::max(count, 1.0)), 1.0}) {
+    const auto limit = static_cast<uint32_t>(share * std::numeric_limits<uint32_t>::max());
+    const auto visit = [&](const Patch& patch, std::vector<SamplePoint>& points) {
+      sample_patch(patch, limit, points);
+    };
+    std::vector<SamplePoint> mine;
+    for (const auto& points : patches.tally(mine, visit)) mine.insert(mine.end(), points.begin(), points.end());
+    if (world.size() > 1) sort_and_thin(mine);
+    for (const auto& points : world.all_gather(mine)) all.insert(all.end(), points.begin(), points.end());
+    if (!all.empty()) break;
+  }
+  sort_and_thin(all);
+  return all;
+}
+
+Sphere main_clump(std::vector<SamplePoint> points, Vec3 period) {
+  std::vector<Sphere> leaves;
+  find_leaves(points, leaves);
+  std::ranges::stable_sort(leaves, {}, &Sphere::radius);
+  std::vector<Vec3> centers;
+  const size_t stride = leaves.size() / other_leaves + 1;
+  for (size_t i = 0; i < leaves.size(); i += i < tightest_leaves ? 1 : stride) centers.push_back(leaves[i].center);
+  std::vector<Clump> clumps(centers.size());
+  parallel_for(centers.size(), [&](size_t i, int) { clumps[i] = clump_at(centers[i], points, period); });
+  const Sphere core = std::ranges::max(clumps, {}, &Clump::strength).sphere;
+  return {core.center, 2 * core.radius};
+}
+
+std::optional<double> middle_of_arc(const std::vector<SamplePoint>& points, int axis, double period) {
+  constexpr double turn = 2 * std::numbers::pi;
+  std::vector<double> phases;  // In [0, 1].
+  std::complex<double> resultant;
+  double mass = 0;
+  for (const SamplePoint& point : points) {
+    const double turns = point.position[axis] / period;
+    phases.push_back(turns - std::floor(turns));
+    resultant += point.mass * std::polar(1.0, turn * phases.back());
+    mass += point.mass;
+  }
+  std::ranges::sort(phases);
+  phases.push_back(phases.front() + 1);
+  size_t widest = 0;
+  const auto gap = [&](size_t i) { return phases[i + 1] - phases[i]; };
+  for (size_t i = 1; i < points.size(); ++i) widest = gap(i) > gap(widest) ? i : widest;
+  if (gap(widest) > 0.2) return period * (phases[widest] + gap(widest) / 2 - 0.5);
+  // A thin background does not hide a clump that holds most of the mass.
+  if (std::abs(resultant) > 0.5 * mass) return period * std::arg(resultant) / turn;
+  return std::nullopt;
+}
+
+}  // namespace hubble::analysis

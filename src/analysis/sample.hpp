@@ -1,0 +1,27 @@
+// A few thousand particles that stand for all, and what they tell of where the particles are.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "analysis/patch.hpp"
+#include "parallel/world.hpp"
+
+namespace hubble::analysis {
+
+struct SamplePoint {
+  Vec3 position{0};
+  double mass = 0;
+};
+
+// Collective. The same points in the same order on every rank, however the particles are shared out; none only if
+// there are none. The patches' first field is the mass.
+std::vector<SamplePoint> draw_sample(const World& world, const Patches& patches);
+
+// A sphere round the core of the most massive clump, by number. There must be a point.
+Sphere main_clump(std::vector<SamplePoint> points, Vec3 period);
+
+// Along one periodic axis, a place from which the points are in one piece. Empty if they fill the axis.
+std::optional<double> middle_of_arc(const std::vector<SamplePoint>& points, int axis, double period);
+
+}  // namespace hubble::analysis

@@ -1,0 +1,47 @@
+#include "analysis/sums.hpp"
+
+namespace hubble::analysis {
+namespace {
+
+void add_run(const Run& run, const Run::Values& masses, const Run::Values& passed, double limit, Moment& moment) {
+  double count = 0, mass = 0, x = 0, y = 0, z = 0;
+#pragma omp simd reduction(+ : count, mass, x, y, z)
+  for (size_t i = 0; i < run.count; ++i) {
+    const double dx = run.offsets[0][i], dy = run.offsets[1][i], dz = run.offsets[2][i], passes = passed[i];
+    const double taken = dx * dx + dy * dy + dz * dz < limit ? passes : 0, weight = taken * masses[i];
+    count += taken;
+    mass += weight;
+    x += weight * dx;
+    y += weight * dy;
+    z += weight * dz;
+  }
+  moment = {moment.count + count, moment.mass + mass, moment.weighted_offset + Vec3{x, y, z}};
+}
+
+}  // namespace
+
+Moment moment_within(const World& world, const Patches& patches, Sphere sphere, Vec3 period) {
+  const double limit = sphere.radius * sphere.radius;
+  return sum_all<Moment>(world, patches, [&](const Patch& patch, Moment& moment) {
+    const Distances distances = patch.distances(sphere.center, period);
+    if (distances.nearest >= limit) return;
+    const Interval each = patch.field(0).bounds(patch.cell());
+    const bool whole = distances.farthest < limit && patch.all_pass() && patch.is_in_one_image(sphere.center, period);
+    if (whole && each.low == each.high) {
+      const auto count = static_cast<double>(patch.size());
+      moment.count += count;
+      moment.mass += count * each.low;
+      moment.weighted_offset += count * each.low * wrap(patch.mean_position() - sphere.center, period);
+      return;
+    }
+    Run::Values masses, passed;
+    passed.fill(1);
+    patch.for_each_run(sphere.center, period, [&](const Run& run) {
+      run.read(patch.field(0), masses);
+      for (size_t i = 0; !patch.all_pass() && i < run.count; ++i) passed[i] = patch.passes(run.begin + i) ? 1 : 0;
+      add_run(run, masses, passed, limit, moment);
+    });
+  });
+}
+
+}  // namespace hubble::analysis

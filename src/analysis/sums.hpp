@@ -1,0 +1,55 @@
+// Sums over threads and ranks.
+#pragma once
+
+#include <cstring>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+#include "analysis/patch.hpp"
+#include "parallel/world.hpp"
+
+namespace hubble::analysis {
+
+// Collective. Calls visit(patch, bins) for every patch, and returns the bins summed over all threads and ranks.
+// A Bin holds nothing but doubles, which count exactly up to 2^53.
+template <class Bin, class Visit>
+std::vector<Bin> sum_bins(const World& world, const Patches& patches, size_t count, Visit visit) {
+  static_assert(std::is_trivially_copyable_v<Bin> && sizeof(Bin) % sizeof(double) == 0);
+  constexpr size_t margin = 64 / sizeof(Bin) + 1;  // Keeps the threads' bins on different cache lines.
+  std::vector<double> total(count * (sizeof(Bin) / sizeof(double))), part(total.size());
+  const auto visit_bins = [&](const Patch& patch, std::vector<Bin>& bins) {
+    visit(patch, std::span(bins).first(count));
+  };
+  for (const std::vector<Bin>& bins : patches.tally(std::vector<Bin>(count + margin), visit_bins)) {
+    std::memcpy(part.data(), bins.data(), count * sizeof(Bin));
+    for (size_t i = 0; i < total.size(); ++i) total[i] += part[i];
+  }
+  world.all_reduce(total, Reduction::sum);
+  std::vector<Bin> bins(count);
+  std::memcpy(static_cast<void*>(bins.data()), total.data(), count * sizeof(Bin));
+  return bins;
+}
+
+// The same with one bin: visit(patch, bin).
+template <class Bin, class Visit>
+Bin sum_all(const World& world, const Patches& patches, Visit visit) {
+  return sum_bins<Bin>(world, patches, 1, [&](const Patch& patch, std::span<Bin> bins) { visit(patch, bins[0]); })[0];
+}
+
+struct Moment {
+  double count = 0;
+  double mass = 0;
+  Vec3 weighted_offset{0};  // From the sphere's centre, by mass.
+
+  void add(double particle_mass, Vec3 offset) {
+    count += 1;
+    mass += particle_mass;
+    weighted_offset += particle_mass * offset;
+  }
+};
+
+// Collective. The patches' first field is the mass. The radius may be infinite.
+Moment moment_within(const World& world, const Patches& patches, Sphere sphere, Vec3 period);
+
+}  // namespace hubble::analysis
