@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 #ifdef __CUDACC__
 #define HUBBLE_TARGET device
@@ -39,6 +40,13 @@ template <class D, class T> HUBBLE_KERNEL Vec<D> ConvertTo(D /*tag*/, T value) {
 template <class D> HUBBLE_KERNEL Vec<D> SumOfLanes(D /*tag*/, Vec<D> value) { return value; }
 template <class D> HUBBLE_KERNEL Vec<D> MinOfLanes(D /*tag*/, Vec<D> value) { return value; }
 template <class D> HUBBLE_KERNEL Vec<D> MaxOfLanes(D /*tag*/, Vec<D> value) { return value; }
+template <class D, class T> HUBBLE_KERNEL Vec<D> BitCast(D /*tag*/, T value) {
+  Vec<D> same_bits;
+  memcpy(&same_bits, &value, sizeof value);
+  return same_bits;
+}
+template <int bits> HUBBLE_KERNEL int32_t ShiftLeft(int32_t value) { return value << bits; }
+template <int bits> HUBBLE_KERNEL int32_t ShiftRight(int32_t value) { return value >> bits; }
 template <class T> HUBBLE_KERNEL T GetLane(T value) { return value; }
 
 template <class T> HUBBLE_KERNEL T Add(T a, T b) { return a + b; }

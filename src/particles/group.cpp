@@ -55,6 +55,12 @@ void Group::drop(std::string_view name) {
 
 Box Group::bounds(size_t cell) const { return positions().bounds(cell); }
 
+Box Group::bounds() const {
+  Box box;
+  for (size_t cell = 0; cell < cells_.size(); ++cell) box.include(bounds(cell));
+  return box;
+}
+
 Group::Positions::Positions(const Group& group) {
   for (size_t axis = 0; axis < 3; ++axis) {
     high_[axis] = &group.field(position_names[axis]);

@@ -47,6 +47,7 @@ class Group {
   void drop(std::string_view name);
 
   Box bounds(size_t cell) const;
+  Box bounds() const;
 
   // Positions in full precision. Valid until x, y or z is set again.
   class Positions {

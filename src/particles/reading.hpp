@@ -9,6 +9,7 @@
 #include "core/progress.hpp"
 #include "io/snapshot.hpp"
 #include "particles/group.hpp"
+#include "particles/selection.hpp"
 
 namespace hubble {
 
@@ -20,6 +21,9 @@ struct LoadOptions {
 
 // The families that a part may hold.
 std::vector<Family> families_in(const Part& part);
+
+// Whether every part that a selection takes has a quantity.
+bool all_have(const SnapshotInfo& info, const Selection& selection, const std::string& quantity);
 
 // Finds a share's particles that are of this family and in the region.
 Origin find_particles(const Snapshot& snapshot, size_t part, const Share& share, Family family,

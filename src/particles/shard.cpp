@@ -28,9 +28,10 @@ void move_into(Group& group, FileColumns& columns, Progress& progress) {
   }
 }
 
-void report_columns(const World& world, const SnapshotInfo& info, FileColumns& columns) {
-  world.all_reduce(columns.not_finite, Reduction::sum);
-  for (size_t c = 0; c < columns.names.size(); ++c) report_not_finite(info, columns.not_finite[c], columns.names[c]);
+void report_columns(const World& world, const SnapshotInfo& info, std::span<const std::string> names,
+                    std::span<uint64_t> not_finite) {
+  world.all_reduce(not_finite, Reduction::sum);
+  for (size_t c = 0; c < names.size(); ++c) report_not_finite(info, not_finite[c], names[c]);
 }
 
 }  // namespace
@@ -58,33 +59,62 @@ std::vector<std::string> Shard::stored_among(size_t part, std::span<const std::s
   return stored;
 }
 
-void Shard::refuse_if_too_large(double bytes_on_this_rank) const {
-  world_.together([&] {
-    const double needed = bytes_on_this_rank * world_.ranks_on_node();
-    const auto available = static_cast<double>(available_memory());
-    if (needed <= available) return;
-    throw environment_error(
-        "{}: loading it needs {} of memory on this node, which has {} free; use more nodes, load less with --family or "
-        "--region, or save one frame with --center and --width, which streams the file",
-        snapshot_->info().path, format_bytes(needed), format_bytes(available));
-  });
+void Shard::refuse_if_too_large(double bytes_on_this_rank, int ranks_yet_to_load) const {
+  const double needed = bytes_on_this_rank * ranks_yet_to_load;
+  const auto available = static_cast<double>(available_memory());
+  if (needed <= available) return;
+  throw environment_error(
+      "{}: loading it needs {} of memory on this node, which has {} free; use more nodes, load less with --family or "
+      "--region, or save one frame with --center and --width, which streams the file",
+      snapshot_->info().path, format_bytes(needed), format_bytes(available));
 }
 
-void Shard::load(const Selection& selection, std::span<const std::string> quantities) {
+std::vector<Shard::Arrival> Shard::missing(const Selection& selection, std::span<const std::string> quantities) const {
   const std::vector<Part>& parts = snapshot_->info().parts;
-  std::vector<std::pair<size_t, Family>> missing;
-  double bytes = 0;
+  std::vector<Arrival> missing;
   for (size_t part = 0; part < parts.size(); ++part) {
     for (const Family family : families_in(parts[part])) {
       if (parts[part].count == 0 || !takes(selection, family, parts[part].type) || is_loaded(part, family)) continue;
-      missing.emplace_back(part, family);
-      if (family != parts[part].family || options_.region) continue;
-      const double mine = static_cast<double>(parts[part].count) * std::min(1.0, options_.fraction) / world_.size();
-      bytes += bytes_to_load(mine, first_columns(parts[part], stored_among(part, quantities)).size());
+      missing.push_back({part, family, first_columns(parts[part], stored_among(part, quantities))});
     }
   }
-  if (!missing.empty()) refuse_if_too_large(bytes);
-  for (const auto& [part, family] : missing) load_part(part, family, stored_among(part, quantities));
+  return missing;
+}
+
+void Shard::refuse_if_too_large(std::span<const Arrival> wanted) const {
+  if (options_.region) return;  // Its count is known only once the file has been searched.
+  double bytes = 0;
+  for (const Arrival& arrival : wanted) {
+    const Part& part = snapshot_->info().parts[arrival.part];
+    const double mine = static_cast<double>(part.count) * std::min(1.0, options_.fraction) / world_.size();
+    if (arrival.family == part.family && arrival.groups.empty()) bytes += bytes_to_load(mine, arrival.names.size());
+  }
+  refuse_if_too_large(bytes, world_.ranks_on_node());
+}
+
+void Shard::preload(const Selection& selection, std::span<const std::string> quantities) {
+  std::vector<Arrival> wanted = missing(selection, quantities);
+  refuse_if_too_large(wanted);
+  for (Arrival& arrival : wanted) read(arrival);
+  arrivals_ = std::move(wanted);
+}
+
+void Shard::load(const Selection& selection, std::span<const std::string> quantities) {
+  if (std::vector<Arrival> wanted = missing(selection, quantities); !wanted.empty()) {
+    for (Arrival& early : std::exchange(arrivals_, {})) {
+      for (Arrival& arrival : wanted) {
+        if (early.part == arrival.part && early.family == arrival.family && early.names == arrival.names) {
+          arrival = std::move(early);
+          break;
+        }
+      }
+    }
+    world_.together([&] { refuse_if_too_large(wanted); });
+    world_.together([&] {
+      for (Arrival& arrival : wanted) read(arrival);
+    });
+    for (Arrival& arrival : wanted) adopt(arrival);
+  }
 
   for (Group& group : groups_) {
     if (!takes(selection, group.family(), group.type())) continue;
@@ -94,45 +124,34 @@ void Shard::load(const Selection& selection, std::span<const std::string> quanti
   }
 }
 
-void Shard::load_part(size_t part, Family family, std::span<const std::string> quantities) {
-  const SnapshotInfo& info = snapshot_->info();
-  const std::vector<std::string> names = first_columns(info.parts[part], quantities);
-  const std::vector<Share> shares = deal(info.parts[part].count, world_.rank(), world_.size(), options_.fraction);
-  uint64_t dealt = 0;
-  for (const Share& share : shares) dealt += share.count;
-  const double mass_scale =
-      static_cast<double>(info.parts[part].count) / static_cast<double>(world_.reduced(dealt, Reduction::sum));
-
+void Shard::read(Arrival& arrival) const {
+  if (!arrival.groups.empty()) return;
+  const Part& part = snapshot_->info().parts[arrival.part];
+  const uint64_t mine = dealt(part.count, world_.rank(), world_.size(), options_.fraction);
   // Reading and ordering take about as long as each other; with a region, finding the particles is nearly all.
-  Progress progress(fmt::format("Reading {} {} particles", format_count(info.parts[part].count), name_of(family)),
-                    options_.region ? dealt : 2 * dealt);
-  std::vector<Group> loaded;  // Added at the end, so that a failure leaves no part half loaded.
-  uint64_t unusable = 0;
-  for (const Share& share : shares) {
-    Origin origin;
-    world_.together([&] {
-      origin = find_particles(*snapshot_, part, share, family, options_, options_.region ? &progress : nullptr);
-    });
-    refuse_if_too_large(bytes_to_load(static_cast<double>(count_of(origin)), names.size()));
-    FileColumns columns;
-    world_.together([&] {
-      columns = read_columns(*snapshot_, origin, names, &progress);
-      unusable += drop_unusable(origin, columns);
-      CellLayout layout = make_cells({columns.values[0].span(), columns.values[1].span(), columns.values[2].span()},
-                                     column_named(columns, "density"));
-      Group& group = loaded.emplace_back(family, info.parts[part].type, std::move(origin), std::move(layout.cells),
-                                         std::move(layout.order));
-      move_into(group, columns, progress);
-      group.set("mass", Field().add(group.field("mass"), mass_scale));
-    });
-    report_columns(world_, info, columns);
+  Progress progress(fmt::format("Reading {} particles", name_of(arrival.family)), options_.region ? mine : 2 * mine);
+  arrival.not_finite.resize(arrival.names.size());
+  for (const Share& share : deal(part.count, world_.rank(), world_.size(), options_.fraction)) {
+    Origin origin = find_particles(*snapshot_, arrival.part, share, arrival.family, options_,
+                                   options_.region ? &progress : nullptr);
+    refuse_if_too_large(bytes_to_load(static_cast<double>(count_of(origin)), arrival.names.size()), 1);
+    FileColumns columns = read_columns(*snapshot_, origin, arrival.names, &progress);
+    arrival.unusable += drop_unusable(origin, columns);
+    for (size_t c = 0; c < arrival.names.size(); ++c) arrival.not_finite[c] += columns.not_finite[c];
+    CellLayout layout = make_cells({columns.values[0].span(), columns.values[1].span(), columns.values[2].span()},
+                                   column_named(columns, "density"));
+    Group& group = arrival.groups.emplace_back(arrival.family, part.type, std::move(origin), std::move(layout.cells),
+                                               std::move(layout.order));
+    move_into(group, columns, progress);
+    group.set("mass", Field().add(group.field("mass"), sample_gain(part.count, world_.size(), options_.fraction)));
   }
-  report_not_finite(info, world_.reduced(unusable, Reduction::sum), "position or mass");
+}
 
-  for (Group& group : loaded) {
-    Box mine;
-    for (size_t cell = 0; cell < group.cells().size(); ++cell) mine.include(group.bounds(cell));
-    for (const Box& box : world_.all_gather(mine)) bounds_.include(box);
+void Shard::adopt(Arrival& arrival) {
+  report_columns(world_, snapshot_->info(), arrival.names, arrival.not_finite);
+  report_not_finite(snapshot_->info(), world_.reduced(arrival.unusable, Reduction::sum), "position or mass");
+  for (Group& group : arrival.groups) {
+    for (const Box& box : world_.all_gather(group.bounds())) bounds_.include(box);
     group_counts_.push_back(world_.reduced<uint64_t>(group.size(), Reduction::sum));
     count_ += group_counts_.back();
     groups_.push_back(std::move(group));
@@ -141,7 +160,8 @@ void Shard::load_part(size_t part, Family family, std::span<const std::string> q
 }
 
 void Shard::load_columns(Group& group, std::span<const std::string> quantities) {
-  refuse_if_too_large(static_cast<double>(group.size()) * 4 * static_cast<double>(quantities.size() + 1));
+  const double bytes = static_cast<double>(group.size()) * 4 * static_cast<double>(quantities.size() + 1);
+  world_.together([&] { refuse_if_too_large(bytes, world_.ranks_on_node()); });
   Progress progress(fmt::format("Reading {} of {}", join(quantities), name_of(group.family())), 2 * group.size());
   FileColumns columns;
   try {
@@ -153,7 +173,7 @@ void Shard::load_columns(Group& group, std::span<const std::string> quantities) 
     for (const std::string& name : quantities) group.drop(name);  // The ranks must go on agreeing on what is loaded.
     throw;
   }
-  report_columns(world_, snapshot_->info(), columns);
+  report_columns(world_, snapshot_->info(), columns.names, columns.not_finite);
 }
 
 Buffer<int64_t> Shard::read_ids(const Group& group) const {

@@ -28,6 +28,9 @@ class Particles {
   // It makes no collective call when all is loaded. The result holds until the next call.
   virtual std::vector<Chosen> choose(const Selection& selection, std::span<const std::string> quantities,
                                      const Observer& observer = {}) = 0;
+
+  // Whether the file stores h for all that a selection takes. Plugins then move spheres, even in the point modes.
+  virtual bool knows_h(const Selection& /*selection*/) const { return false; }
 };
 
 // Every rank has the same list of groups with the same quantities, though any group may be empty on any rank.
@@ -47,9 +50,14 @@ class Shard final : public Particles {
 
   std::vector<Chosen> choose(const Selection& selection, std::span<const std::string> quantities,
                              const Observer& observer = {}) override;
+  bool knows_h(const Selection& selection) const override;
 
   // Collective. Reads the selection's families, with those of the quantities that the file has, in one pass.
   void load(const Selection& selection, std::span<const std::string> quantities = {});
+
+  // Not collective, so a background thread may do it: the slow part of a later load() or choose() of the same
+  // selection and quantities.
+  void preload(const Selection& selection, std::span<const std::string> quantities = {});
 
   // The groups loaded so far. Loading adds to the end, and moves none.
   std::deque<Group>& groups() { return groups_; }
@@ -62,10 +70,23 @@ class Shard final : public Particles {
   const Box& bounds() const { return bounds_; }  // Of those.
 
  private:
+  // One family of a part, read but not yet agreed on by the ranks.
+  struct Arrival {
+    size_t part = 0;
+    Family family = Family::dark;
+    std::vector<std::string> names;
+    std::vector<Group> groups;
+    std::vector<uint64_t> not_finite;  // For each name.
+    uint64_t unusable = 0;
+  };
+
   bool is_loaded(size_t part, Family family) const;
-  void load_part(size_t part, Family family, std::span<const std::string> quantities);
+  std::vector<Arrival> missing(const Selection& selection, std::span<const std::string> quantities) const;
+  void read(Arrival& arrival) const;
+  void adopt(Arrival& arrival);
   void load_columns(Group& group, std::span<const std::string> quantities);
-  void refuse_if_too_large(double bytes_on_this_rank) const;
+  void refuse_if_too_large(double bytes_on_this_rank, int ranks_yet_to_load) const;
+  void refuse_if_too_large(std::span<const Arrival> wanted) const;
   bool stores(size_t part, const std::string& quantity) const;
   std::vector<std::string> stored_among(size_t part, std::span<const std::string> quantities) const;
   bool can_serve(const Group& group, const std::string& quantity) const;
@@ -80,6 +101,7 @@ class Shard final : public Particles {
   Vec3 period_{0};
   std::deque<Group> groups_;
   std::vector<uint64_t> group_counts_;  // On all ranks.
+  std::vector<Arrival> arrivals_;
   uint64_t count_ = 0;
   Box bounds_;
   Vec3 speed_relative_to_{0};

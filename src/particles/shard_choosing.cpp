@@ -48,6 +48,10 @@ bool Shard::needs_search(const Selection& selection, const std::string& quantity
   return false;
 }
 
+bool Shard::knows_h(const Selection& selection) const {
+  return !smoothing_.resmooth && all_have(snapshot_->info(), selection, "h");
+}
+
 bool Shard::can_serve(const Group& group, const std::string& quantity) const {
   return is_smoothed(quantity) ||
          std::ranges::all_of(sources_of(quantity), [&](const std::string& source) { return group.has(source); });

@@ -36,4 +36,17 @@ std::vector<Share> deal(uint64_t particles, int rank, int ranks, double fraction
   return shares;
 }
 
+uint64_t dealt(uint64_t particles, int rank, int ranks, double fraction) {
+  uint64_t total = 0;
+  for (const Share& share : deal(particles, rank, ranks, fraction)) total += share.count;
+  return total;
+}
+
+double sample_gain(uint64_t particles, int ranks, double fraction) {
+  if (fraction >= 1 || particles == 0) return 1;
+  uint64_t total = 0;
+  for (int rank = 0; rank < ranks; ++rank) total += dealt(particles, rank, ranks, fraction);
+  return static_cast<double>(particles) / static_cast<double>(total);
+}
+
 }  // namespace hubble

@@ -23,4 +23,10 @@ struct Share {
 // them perhaps empty. With a `fraction` below 1 the ranks together take only about that much, evenly spread.
 std::vector<Share> deal(uint64_t particles, int rank, int ranks, double fraction = 1);
 
+// How many particles those shares hold.
+uint64_t dealt(uint64_t particles, int rank, int ranks, double fraction);
+
+// What masses are multiplied by, so that the particles that all ranks were dealt weigh as much as the whole part.
+double sample_gain(uint64_t particles, int ranks, double fraction);
+
 }  // namespace hubble

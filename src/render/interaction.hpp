@@ -6,14 +6,10 @@
 
 #include "parallel/reduction_tree.hpp"
 #include "particles/selection.hpp"
+#include "render/mode.hpp"
 #include "render/view.hpp"
 
 namespace hubble {
-
-enum class Mode { max, los, nearest, project, slice };
-
-constexpr bool is_smooth(Mode mode) { return mode == Mode::project || mode == Mode::slice; }
-constexpr bool is_sum(Mode mode) { return mode != Mode::max && mode != Mode::nearest; }
 
 // One map of a frame.
 struct Layer {

@@ -25,11 +25,14 @@ class Renderer {
   Renderer(World world, Backend backend);  // Collective. A named back end that a rank lacks is an error.
   ~Renderer();
 
+  // Starts the GPU in the background, if it will draw. Call it before a long load; draw() does otherwise.
+  void wake();
+
   // Collective. One map a layer, complete on the master; `maps` keeps its memory from frame to frame.
   // Errors in choosing particles are thrown on all ranks, and those in drawing on the master alone.
   void draw(Particles& particles, const Interaction& interaction, std::vector<ValueMap>& maps);
 
-  // Whether stream() can draw this frame: it needs no neighbour search, and the size of the picture allows it.
+  // Whether stream() can draw this frame: the file has all that it reads. Throws if a plugin is wrong.
   static bool can_stream(const SnapshotInfo& info, const Interaction& interaction, const SmoothingOptions& smoothing);
   // Collective. The same frame straight from the file, in memory that does not grow with it. Returns the bounds of the
   // particles that it read.

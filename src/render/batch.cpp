@@ -1,0 +1,76 @@
+#include "render/batch.hpp"
+
+namespace hubble {
+
+static_assert(Source::most_terms == Field::most_terms);
+static_assert(Sources::most_filters == Selection::most_cuts + 1, "one more for highres");
+
+Reading::Reading(const Layer& layer, const plugin::Pipeline& plugins, bool stores_h)
+    : of_quantity_(!layer.quantity.empty() || plugins.sets_value()), columns_(plugins.needs()) {
+  const bool shows_density = !of_quantity_ && !is_sum(layer.mode);
+  if (is_sum(layer.mode)) columns_ |= HUBBLE_MASS;
+  if (is_smooth(layer.mode) || (stores_h && (plugins.changes() & HUBBLE_H) != 0)) columns_ |= HUBBLE_H;
+  if (shows_density) columns_ |= HUBBLE_DENSITY;
+  if (of_quantity_) columns_ |= HUBBLE_VALUE;
+
+  if ((columns_ & HUBBLE_H) != 0) h_ = add("h");
+  if ((columns_ & HUBBLE_DENSITY) != 0) density_ = add("density");
+  if (shows_density) value_ = density_;
+  if (!layer.quantity.empty()) value_ = add(layer.quantity);
+  if (is_sum(layer.mode) && !layer.weight.empty() && layer.weight != "mass") weight_ = add(layer.weight);
+  if ((columns_ & HUBBLE_VELOCITY) != 0) {
+    velocity_ = static_cast<int>(quantities_.size());
+    for (const char* name : velocity_names) add(name);
+  }
+}
+
+int Reading::add(const std::string& quantity) {
+  quantities_.push_back(quantity);
+  return static_cast<int>(quantities_.size()) - 1;
+}
+
+Batch Reading::batch_of(Chosen chosen) const {
+  const Group& group = *chosen.group;
+  Batch batch{.group = &group,
+              .windows = std::move(chosen.windows),
+              .has_residuals = group.has(residual_names[0]),
+              .columns = columns_};
+  for (int axis = 0; axis < 3; ++axis) {
+    batch.position[axis] = group.field(position_names[axis]);
+    if (batch.has_residuals) batch.residual[axis] = group.field(residual_names[axis]);
+    if (velocity_ >= 0) batch.velocity[axis] = chosen.fields[velocity_ + axis];
+  }
+  if ((columns_ & HUBBLE_MASS) != 0) batch.mass = group.field("mass");
+  if (weight_ >= 0) batch.weight = chosen.fields[weight_];
+  if (h_ >= 0) batch.h = chosen.fields[h_];
+  if (density_ >= 0) batch.density = chosen.fields[density_];
+  if (value_ >= 0) batch.value = chosen.fields[value_];
+  return batch;
+}
+
+Sources sources_of(const Batch& batch, const std::function<const float*(const ColumnPtr&)>& address) {
+  const auto source_of = [&](const Field& field) {
+    Source source{.offset = static_cast<float>(field.offset())};
+    for (const Field::Term& term : field.terms()) {
+      source.column[source.terms] = address(term.column);
+      source.factor[source.terms++] = term.factor;
+    }
+    return source;
+  };
+  Sources sources{.mass = source_of(batch.mass),
+                  .weight = source_of(batch.weight),
+                  .h = source_of(batch.h),
+                  .density = source_of(batch.density),
+                  .value = source_of(batch.value)};
+  for (int axis = 0; axis < 3; ++axis) {
+    sources.position[axis] = source_of(batch.position[axis]);
+    sources.residual[axis] = source_of(batch.residual[axis]);
+    sources.velocity[axis] = source_of(batch.velocity[axis]);
+  }
+  for (const Window& window : batch.windows) {
+    sources.filters[sources.filter_count++] = {source_of(window.field), window.low, window.high, window.outside};
+  }
+  return sources;
+}
+
+}  // namespace hubble

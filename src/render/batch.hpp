@@ -1,0 +1,48 @@
+// A group's particles as one layer reads them.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "particles/chosen.hpp"
+#include "plugin/pipeline.hpp"
+#include "render/interaction.hpp"
+#include "render/job.hpp"
+
+namespace hubble {
+
+struct Batch {
+  const Group* group = nullptr;
+  std::array<Field, 3> position, residual, velocity;
+  Field mass, weight{1}, h, density, value;
+  std::vector<Window> windows;
+  bool has_residuals = false;
+  uint32_t columns = 0;  // Which there are for plugins: HUBBLE_H and so on.
+  std::vector<Piece> pieces;
+};
+
+// What a layer reads, given the frame's plugins.
+class Reading {
+ public:
+  // `stores_h`: the particles' sizes can be had without a neighbour search.
+  Reading(const Layer& layer, const plugin::Pipeline& plugins, bool stores_h);
+
+  const std::vector<std::string>& quantities() const { return quantities_; }
+  bool of_quantity() const { return of_quantity_; }
+  Batch batch_of(Chosen chosen) const;  // Chosen with quantities().
+
+ private:
+  int add(const std::string& quantity);
+
+  std::vector<std::string> quantities_;
+  bool of_quantity_ = false;
+  uint32_t columns_ = 0;
+  int weight_ = -1, h_ = -1, density_ = -1, value_ = -1, velocity_ = -1;  // Indices into quantities_.
+};
+
+// `address` says where a column's values are for the kernel that will read them.
+Sources sources_of(const Batch& batch, const std::function<const float*(const ColumnPtr&)>& address);
+
+}  // namespace hubble

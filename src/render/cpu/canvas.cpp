@@ -1,0 +1,114 @@
+#include "render/cpu/canvas.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "core/threads.hpp"
+#include "render/keys.hpp"
+
+namespace hubble {
+namespace {
+
+constexpr float unlit = -std::numeric_limits<float>::infinity();
+constexpr size_t grain = 8192;  // Cells: a run of each canvas stays in the cache while it is merged.
+
+size_t cells_for(const Job& job) {
+  const Camera& camera = job.camera;
+  return is_smooth(job.mode) ? Pyramid(camera.width, camera.height).cells : camera.width * camera.height + spare_cells;
+}
+
+// Merges a plane of the other canvases into the first's, run by run, and hands each run to `take`.
+template <class T, class Plane, class Combine, class Take>
+void gather(std::span<Canvas* const> canvases, size_t cells, T blank, Plane plane, Combine combine, Take take) {
+  parallel_ranges(cells, grain, [&](size_t begin, size_t end, int) {
+    T* into = plane(*canvases[0]).data();
+    for (Canvas* other : canvases.subspan(1)) {
+      T* from = plane(*other).data();
+      for (size_t i = begin; i < end; ++i) into[i] = combine(into[i], std::exchange(from[i], blank));
+    }
+    take(into, begin, end);
+  });
+}
+
+// Spreads every level over the next finer one, and the last into the map.
+void collapse(const Pyramid& pyramid, double* cells, double gain, float* map) {
+  for (int n = Pyramid::levels - 2; n >= 0; --n) {
+    const Level level = pyramid.level[n], coarser = pyramid.level[n + 1];
+    const int border = n == 0 ? 0 : 1;
+    parallel_ranges(level.height + 2 * border, 4 * grain / level.pitch + 1, [&](size_t begin, size_t end, int) {
+      for (int row = static_cast<int>(begin) - border; row < static_cast<int>(end) - border; ++row) {
+        double* line = cells + level.index(0, row);
+        // Two pixels at a time share a parent. The one too many at the end falls in the margin.
+        for (int parent = -border; 2 * parent < level.width + border; ++parent) {
+          line[2 * parent] += inherited(cells, coarser, 2 * parent, row);
+          line[2 * parent + 1] += inherited(cells, coarser, 2 * parent + 1, row);
+        }
+        if (n > 0) continue;
+        float* out = map + static_cast<size_t>(row) * level.width;
+        for (int column = 0; column < level.width; ++column) out[column] = static_cast<float>(gain * line[column]);
+      }
+    });
+  }
+  parallel_ranges(pyramid.cells, 4 * grain,
+                  [&](size_t begin, size_t end, int) { std::fill(cells + begin, cells + end, 0); });
+}
+
+void develop_sum(const Plan& plan, std::span<Canvas* const> canvases, int which, std::span<float> map) {
+  const auto plane = [which](Canvas& canvas) -> auto& { return canvas.sums[which]; };
+  const double gain = plan.gain();
+  if (is_smooth(plan.job().mode)) {
+    if (canvases.size() > 1) gather(canvases, cells_for(plan.job()), 0.0, plane, std::plus(), [](auto...) {});
+    collapse(canvases[0]->pyramid, plane(*canvases[0]).data(), gain, map.data());
+    return;
+  }
+  gather(canvases, map.size(), 0.0, plane, std::plus(), [map, gain](double* sums, size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) map[i] = static_cast<float>(gain * std::exchange(sums[i], 0));
+  });
+}
+
+}  // namespace
+
+size_t Canvas::bytes_for(const Job& job) {
+  return cells_for(job) * (job.mode == Mode::max ? 4 : job.has_two_sums() ? 16 : 8);
+}
+
+void Canvas::prepare(const Job& job) {
+  const size_t cells = cells_for(job);
+  const Camera& camera = job.camera;
+  if (pyramid.level[0].width != camera.width || pyramid.level[0].height != camera.height) {
+    *this = {Pyramid(camera.width, camera.height)};
+  }
+  if (job.mode == Mode::max && maxima.empty()) {
+    maxima = Buffer<float>(cells);
+    std::ranges::fill(maxima, unlit);
+  }
+  if (job.mode == Mode::nearest && nearest.empty()) nearest = Buffer<uint64_t>(cells);
+  for (int which = 0; is_sum(job.mode) && which < (job.has_two_sums() ? 2 : 1); ++which) {
+    if (sums[which].size() < cells) sums[which] = Buffer<double>(cells);
+    std::fill_n(sums[which].data() + camera.width * camera.height, spare_cells, 0);  // A pyramid has pixels there.
+  }
+}
+
+void develop(const Plan& plan, std::span<Canvas* const> canvases, ValueMap& map) {
+  const auto larger = [](auto a, auto b) { return a > b ? a : b; };
+  float *first = map.first.data(), *second = map.second.data();
+  if (map.rule == Merge::max) {
+    const auto plane = [](Canvas& canvas) -> auto& { return canvas.maxima; };
+    gather(canvases, map.first.size(), unlit, plane, larger, [first](float* maxima, size_t begin, size_t end) {
+      for (size_t i = begin; i < end; ++i) first[i] = std::exchange(maxima[i], unlit);
+    });
+  } else if (map.rule == Merge::nearest) {
+    const auto plane = [](Canvas& canvas) -> auto& { return canvas.nearest; };
+    gather(canvases, map.first.size(), uint64_t{0}, plane, larger, [=](uint64_t* keys, size_t begin, size_t end) {
+      for (size_t i = begin; i < end; ++i) {
+        first[i] = value_of(static_cast<uint32_t>(keys[i]));
+        second[i] = value_of(static_cast<uint32_t>(std::exchange(keys[i], 0) >> 32));
+      }
+    });
+  } else {
+    develop_sum(plan, canvases, 0, map.first);
+    if (map.rule == Merge::sum_pair) develop_sum(plan, canvases, 1, map.second);
+  }
+}
+
+}  // namespace hubble

@@ -1,0 +1,31 @@
+// What one thread draws on.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "core/buffer.hpp"
+#include "render/plan.hpp"
+#include "render/pyramid.hpp"
+#include "render/value_map.hpp"
+
+namespace hubble {
+
+// Point modes index it by row x width + column, with the spare cells at the end, and smooth modes by the pyramid. Sums
+// are doubles, since a float stops growing near 2^24 equal terms. Between frames it is blank.
+struct Canvas {
+  Pyramid pyramid;
+  std::array<Buffer<double>, 2> sums;
+  Buffer<float> maxima;
+  Buffer<uint64_t> nearest;  // Keys.
+  Buffer<float> scratch;     // For plugin libraries.
+
+  static size_t bytes_for(const Job& job);
+  void prepare(const Job& job);
+};
+
+// Merges the canvases into the map, and leaves them blank.
+void develop(const Plan& plan, std::span<Canvas* const> canvases, ValueMap& map);
+
+}  // namespace hubble

@@ -1,0 +1,109 @@
+#include "render/cpu/cpu_projector.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/memory.hpp"
+#include "core/threads.hpp"
+
+namespace hubble {
+namespace {
+
+// A thread takes pieces until it has this many particles: neighbouring pieces share pixels, and so its cache.
+constexpr size_t particles_a_turn = 50'000;
+
+Sources host_sources(const Batch& batch) {
+  return sources_of(batch, [](const ColumnPtr& column) { return column->values().data(); });
+}
+
+// What a particle costs, in merged canvas cells.
+double effort(const Job& job) { return !is_smooth(job.mode) ? 2 : job.round ? 300 : 20; }
+
+struct Task {
+  size_t batch;
+  const Piece* piece;
+};
+
+// In `max`, the thinner half of the pieces goes last: by then many of them are hidden.
+void put_thin_last(std::vector<Task>& tasks) {
+  std::vector<float> values(tasks.size());
+  std::ranges::transform(tasks, values.begin(), [](const Task& task) { return task.piece->most_value; });
+  const auto middle = values.begin() + static_cast<ptrdiff_t>(values.size() / 2);
+  std::nth_element(values.begin(), middle, values.end());
+  std::ranges::stable_partition(tasks, [&](const Task& task) { return task.piece->most_value > *middle; });
+}
+
+}  // namespace
+
+CpuProjector::CpuProjector(bool with_simd, int ranks_on_node)
+    : draw_piece_(with_simd ? draw_piece_simd : draw_piece_scalar), ranks_on_node_(ranks_on_node) {}
+
+int CpuProjector::begin(const Plan& plan, double particles) {
+  const Job& job = plan.job();
+  if (!std::exchange(are_blank_, false)) canvases_.clear();  // The last frame failed half way.
+
+  // Each thread adds a canvas to merge, and to keep in memory.
+  const size_t bytes = Canvas::bytes_for(job);
+  const double worthwhile = 1 + particles * effort(job) / (job.camera.width * job.camera.height);
+  threads_ = static_cast<int>(std::min<double>(thread_count(), worthwhile));
+  if (bytes * threads_ > affordable_bytes_) {
+    canvases_.clear();
+    const size_t available = available_memory() / ranks_on_node_;
+    if (bytes > available) {
+      throw environment_error(
+          "a picture of {}x{} needs {} of memory on each rank, and {} is free; choose a smaller --size",
+          job.camera.width, job.camera.height, format_bytes(bytes), format_bytes(available));
+    }
+    affordable_bytes_ = std::max(bytes, available / 4);
+    threads_ = static_cast<int>(std::min<size_t>(threads_, affordable_bytes_ / bytes));
+  }
+  canvases_.resize(std::max<size_t>(canvases_.size(), threads_));
+  parallel_for(threads_, [&](size_t thread, int) { canvases_[thread].prepare(job); });
+  return threads_;
+}
+
+void CpuProjector::draw_on(int thread, const Plan& plan, const Batch& batch) {
+  const Sources sources = host_sources(batch);
+  for (const Piece& piece : batch.pieces) draw_piece_(plan, batch, sources, piece, canvases_[thread]);
+}
+
+void CpuProjector::end(const Plan& plan, ValueMap& map) {
+  std::vector<Canvas*> used(threads_);
+  for (int thread = 0; thread < threads_; ++thread) used[thread] = &canvases_[thread];
+  develop(plan, used, map);
+  are_blank_ = true;
+}
+
+void CpuProjector::draw(const Plan& plan, std::span<const Batch> batches, ValueMap& map) {
+  std::vector<Sources> sources;
+  std::vector<Task> tasks;
+  size_t particles = 0;
+  for (const Batch& batch : batches) {
+    for (const Piece& piece : batch.pieces) {
+      tasks.push_back({sources.size(), &piece});
+      particles += piece.count;
+    }
+    sources.push_back(host_sources(batch));
+  }
+  if (plan.job().mode == Mode::max && !tasks.empty()) put_thin_last(tasks);
+
+  const int threads = begin(plan, static_cast<double>(particles));
+  const size_t turn = std::min(particles_a_turn, particles / (8 * static_cast<size_t>(threads)));
+  std::vector<size_t> turns{0};
+  for (size_t task = 0, taken = 0; task < tasks.size(); ++task) {
+    taken += tasks[task].piece->count;
+    if (taken < turn && task + 1 < tasks.size()) continue;
+    turns.push_back(task + 1);
+    taken = 0;
+  }
+  const auto take_turn = [&](size_t index, int thread) {
+    for (size_t task = turns[index]; task < turns[index + 1]; ++task) {
+      const auto [batch, piece] = tasks[task];
+      draw_piece_(plan, batches[batch], sources[batch], *piece, canvases_[thread]);
+    }
+  };
+  parallel_for(turns.size() - 1, take_turn, threads);
+  end(plan, map);
+}
+
+}  // namespace hubble

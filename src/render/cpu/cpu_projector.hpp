@@ -1,0 +1,36 @@
+// The scalar and SIMD back ends. Each thread draws whole pieces on a canvas of its own.
+#pragma once
+
+#include <vector>
+
+#include "render/cpu/canvas.hpp"
+#include "render/projector.hpp"
+
+namespace hubble {
+
+void draw_piece_scalar(const Plan& plan, const Batch& batch, const Sources& sources, const Piece& piece,
+                       Canvas& canvas);
+void draw_piece_simd(const Plan& plan, const Batch& batch, const Sources& sources, const Piece& piece, Canvas& canvas);
+
+class CpuProjector final : public Projector {
+ public:
+  explicit CpuProjector(bool with_simd, int ranks_on_node = 1);
+
+  std::string prepare(const Plan& /*plan*/, std::span<const Batch> /*batches*/) override { return {}; }
+  void draw(const Plan& plan, std::span<const Batch> batches, ValueMap& map) override;
+
+  // The same in steps, for particles that come and go: begin() says how many threads may then call draw_on().
+  int begin(const Plan& plan, double particles);
+  void draw_on(int thread, const Plan& plan, const Batch& batch);
+  void end(const Plan& plan, ValueMap& map);
+
+ private:
+  decltype(&draw_piece_simd) draw_piece_;
+  int ranks_on_node_;
+  std::vector<Canvas> canvases_;
+  int threads_ = 0;
+  bool are_blank_ = true;
+  size_t affordable_bytes_ = 0;
+};
+
+}  // namespace hubble

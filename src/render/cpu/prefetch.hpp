@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "render/job.hpp"
+
+namespace hubble {
+
+// Keeps memory busy while pixels are written. The processor's own prefetcher only runs while the columns are read.
+class Prefetcher {
+ public:
+  static constexpr size_t floats_a_line = 16;
+
+  Prefetcher(const Sources& sources, const Piece& piece) {
+    for (const Source& source : sources.position) add(source);
+    for (const Source* source : {&sources.mass, &sources.value, &sources.h, &sources.weight}) add(*source);
+    if ((piece.needs & residuals) != 0) {
+      for (const Source& source : sources.residual) add(source);
+    }
+    for (int i = 0; i < sources.filter_count && (piece.needs & filtering) != 0; ++i) add(sources.filters[i].source);
+  }
+
+  void fetch_ahead_of(size_t slot) const {
+    for (size_t i = 0; i < count_; ++i) __builtin_prefetch(columns_[i] + slot + ahead);
+  }
+
+ private:
+  static constexpr size_t ahead = 512;
+
+  void add(const Source& source) {
+    for (int i = 0; i < source.terms && count_ < columns_.size(); ++i) columns_[count_++] = source.column[i];
+  }
+
+  std::array<const float*, 24> columns_{};
+  size_t count_ = 0;
+};
+
+}  // namespace hubble

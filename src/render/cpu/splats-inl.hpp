@@ -1,0 +1,165 @@
+// The CPU's loops for the smooth modes. Particles in view queue by the size of their footprints, so that both the
+// vectors that work out the shares and the rows that add them are full.
+#if defined(HUBBLE_RENDER_CPU_SPLATS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef HUBBLE_RENDER_CPU_SPLATS_INL
+#undef HUBBLE_RENDER_CPU_SPLATS_INL
+#else
+#define HUBBLE_RENDER_CPU_SPLATS_INL
+#endif
+
+#include <algorithm>
+#include <cstring>
+
+#include "render/cpu/canvas.hpp"
+#include "render/kernels/smooth-inl.hpp"
+
+HUBBLE_BEFORE_TARGET();
+namespace hubble::HUBBLE_TARGET {
+
+inline constexpr size_t most_lanes = 16;
+
+struct Queue {
+  static constexpr size_t full = 240;
+
+  size_t count = 0;
+  float x[full + most_lanes], y[full + most_lanes], h[full + most_lanes];
+  float amount[full + most_lanes], value[full + most_lanes], height[full + most_lanes];
+
+  HUBBLE_KERNEL void push(const Job& job, const Splats& splats, M which) {
+    CompressStore(splats.x, which, Floats(), x + count);
+    CompressStore(splats.y, which, Floats(), y + count);
+    CompressStore(splats.h, which, Floats(), h + count);
+    if (job.of_quantity) CompressStore(splats.value, which, Floats(), value + count);
+    if (job.round) CompressStore(splats.height, which, Floats(), height + count);
+    count += CompressStore(splats.amount, which, Floats(), amount + count);
+  }
+};
+
+// Adds a footprint of `taps` rows, whose shares lie `most_lanes` apart.
+template <int taps>
+HUBBLE_KERNEL void add_footprint(double* corner, int pitch, const float* across, const float* along, double amount) {
+  constexpr int span = taps == 6 ? 8 : taps;  // Whole vectors; the margin takes the two zeros.
+  using Row [[gnu::vector_size(span * sizeof(double))]] = double;
+  Row shares = {};
+#pragma GCC unroll 8
+  for (int i = 0; i < taps; ++i) shares[i] = across[i * most_lanes];
+  shares *= amount;
+#pragma GCC unroll 8
+  for (int i = 0; i < taps; ++i, corner += pitch) {
+    Row row;
+    std::memcpy(&row, corner, sizeof row);
+    row += shares * double{along[i * most_lanes]};
+    std::memcpy(corner, &row, sizeof row);
+  }
+}
+
+template <int taps>
+void drain(const Job& job, Queue& queue, Canvas& canvas) {
+  const size_t lanes = Lanes(Floats());
+  for (size_t first = 0; first < queue.count; first += lanes) {
+    const Placed placed =
+        place(LoadU(Floats(), queue.x + first), LoadU(Floats(), queue.y + first), LoadU(Floats(), queue.h + first));
+    const F per_h = Div(all(1), placed.h);
+    F across[taps], along[taps];
+    int32_t level[most_lanes], column[most_lanes], row[most_lanes];
+    float shares[2][taps][most_lanes];
+    StoreU(placed.level, Ints(), level);
+    StoreU(spread_over<taps>(placed.x, per_h, across), Ints(), column);
+    StoreU(spread_over<taps>(placed.y, per_h, along), Ints(), row);
+    for (int i = 0; i < taps; ++i) {
+      StoreU(across[i], Floats(), shares[0][i]);
+      StoreU(along[i], Floats(), shares[1][i]);
+    }
+    for (size_t lane = 0; lane < std::min(lanes, queue.count - first); ++lane) {
+      const Level& grid = canvas.pyramid.level[level[lane]];
+      const int corner = grid.index(column[lane], row[lane]);
+      const double amount = queue.amount[first + lane];
+      const float *x = &shares[0][0][lane], *y = &shares[1][0][lane];
+      if (job.of_quantity)
+        add_footprint<taps>(&canvas.sums[0][corner], grid.pitch, x, y, amount * queue.value[first + lane]);
+      add_footprint<taps>(&canvas.sums[job.of_quantity ? 1 : 0][corner], grid.pitch, x, y, amount);
+    }
+  }
+  queue.count = 0;
+}
+
+inline void drain_round(const Job& job, Queue& queue, Canvas& canvas) {
+  const int lanes = static_cast<int>(Lanes(Floats()));
+  for (size_t i = 0; i < queue.count; ++i) {
+    const RoundFootprint footprint(canvas.pyramid, job.mode, queue.x[i], queue.y[i], queue.h[i], queue.height[i]);
+    const double amount = double{queue.amount[i]} / footprint.total();
+    const Rectangle pixels = footprint.pixels();
+    for (int row = pixels.bottom; row < pixels.top; ++row) {
+      float line[4 * most_lanes];
+      for (int at = 0; at < pixels.width(); at += lanes)
+        StoreU(footprint.at(pixels.left + at, row), Floats(), line + at);
+      for (int plane = 0; plane < (job.of_quantity ? 2 : 1); ++plane) {
+        const double factor = job.of_quantity && plane == 0 ? amount * queue.value[i] : amount;
+        double* cells = &canvas.sums[plane][footprint.level().index(pixels.left, row)];
+        for (int at = 0; at < pixels.width(); ++at) cells[at] += factor * line[at];
+      }
+    }
+  }
+  queue.count = 0;
+}
+
+class Splatter {
+ public:
+  Splatter(const Job& job, Canvas& canvas) : job_(job), canvas_(canvas) {}
+
+  template <uint32_t needs>
+  void draw(const Sources& sources, const Piece& piece) {
+    const Job job = job_;  // A copy that no store can alter stays in registers.
+    for (size_t slot = piece.begin, end = slot + piece.count; slot < end; slot += Lanes(Floats())) {
+      const Splats splats = splats_of(job, project_points<needs>(job, sources, piece, slot));
+      const M keep = And(splats.keep, FirstN(Floats(), end - slot));
+      if (!AllFalse(Floats(), keep)) sort(splats, keep);
+    }
+    drain_queues(1);
+  }
+
+ private:
+  HUBBLE_KERNEL void sort(const Splats& splats, M left) {
+    if (job_.round) take(round_, splats, Ge(splats.h, all(smallest_round_h)), left);
+    const F h = place(splats.x, splats.y, splats.h).h;
+    take(two_, splats, Le(h, all(widest_for(2))), left);
+    take(four_, splats, Le(h, all(widest_for(4))), left);
+    take(six_, splats, Le(h, all(widest_for(6))), left);
+    take(eight_, splats, left, left);
+    if (std::max({round_.count, two_.count, four_.count, six_.count, eight_.count}) >= Queue::full)
+      drain_queues(Queue::full);
+  }
+
+  HUBBLE_KERNEL void take(Queue& queue, const Splats& splats, M fits, M& left) {
+    const M taken = And(fits, left);
+    if (AllFalse(Floats(), taken)) return;
+    queue.push(job_, splats, taken);
+    left = And(left, Not(taken));
+  }
+
+  void drain_queues(size_t least) {
+    if (round_.count >= least) drain_round(job_, round_, canvas_);
+    if (two_.count >= least) drain<2>(job_, two_, canvas_);
+    if (four_.count >= least) drain<4>(job_, four_, canvas_);
+    if (six_.count >= least) drain<6>(job_, six_, canvas_);
+    if (eight_.count >= least) drain<8>(job_, eight_, canvas_);
+  }
+
+  const Job& job_;
+  Canvas& canvas_;
+  Queue round_, two_, four_, six_, eight_;
+};
+
+inline void draw_splats(const Job& job, const Sources& sources, const Piece& piece, Canvas& canvas) {
+  Splatter splatter(job, canvas);
+  if ((piece.needs & (general | staging)) != 0) {
+    splatter.draw<anything>(sources, piece);
+  } else {
+    splatter.draw<any_geometry>(sources, piece);
+  }
+}
+
+}  // namespace hubble::HUBBLE_TARGET
+HUBBLE_AFTER_TARGET();
+
+#endif

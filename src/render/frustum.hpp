@@ -1,0 +1,46 @@
+// What a view can see of a box of particles.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "particles/field.hpp"
+#include "render/job.hpp"
+#include "render/view.hpp"
+
+namespace hubble {
+
+// Where a box lands on the screen.
+struct Shadow {
+  Rectangle reach;
+  double share = 1;        // About how much of it is in the picture.
+  Interval scale{1, 1};    // Of perspective.
+  bool is_cut = false;     // By the slab or the eye.
+  bool is_inside = false;  // Wholly in the picture.
+};
+
+class Frustum {
+ public:
+  Frustum(const View& view, Mode mode);
+
+  const Camera& camera() const { return camera_; }
+  uint32_t needs() const { return needs_; }  // Of every piece.
+
+  // The box is in offsets from the centre, and its particles' kernels reach `support` beyond it.
+  std::optional<Shadow> shadow_of(const Box& box, double support) const;
+
+  // Encloses the offsets of all that can be seen. Endless unless the depth is limited.
+  Box extent() const;
+
+ private:
+  Camera camera_;
+  uint32_t needs_ = 0;
+  std::array<Vec3, 3> rows_;  // In pixels, as all the rest.
+  double per_length_;
+  double z_shift_;
+  double far_ = 0, near_ = 0;
+  double eye_ = 0;
+  bool is_slice_;
+};
+
+}  // namespace hubble

@@ -1,0 +1,115 @@
+// What kernels are given: plain numbers and pointers, the same on the host and on a GPU.
+#pragma once
+
+#include <cstdint>
+
+#include "plugin/stages.hpp"
+#include "render/mode.hpp"
+
+namespace hubble {
+
+// A Field, with its columns in the memory of whoever runs the kernel.
+struct Source {
+  static constexpr int most_terms = 6;
+
+  const float* column[most_terms] = {};
+  float factor[most_terms] = {};
+  int terms = 0;
+  float offset = 0;
+};
+
+// A Window, likewise.
+struct Filter {
+  Source source;
+  float low = 0;
+  float high = 0;
+  bool outside = false;
+};
+
+// A batch's particles. Whatever a layer does not read is a constant.
+struct Sources {
+  static constexpr int most_filters = 9;
+
+  Source position[3];
+  Source residual[3];
+  Source velocity[3];
+  Source mass;
+  Source weight{.offset = 1};
+  Source h;
+  Source density;  // For plugins. Where the density is what is shown, kernels read it as the value.
+  Source value;
+  Filter filters[most_filters];
+  int filter_count = 0;
+};
+
+// From offsets in the file to the screen. All three screen coordinates are in pixels, about the picture's centre.
+struct Camera {
+  float rows[3][3] = {};
+  float per_length = 1;  // Pixels.
+  float z_shift = 0;
+  float far = 0;  // A particle counts where far <= z < near.
+  float near = 0;
+  float eye = 0;  // Its z, or 0 for parallel rays.
+  float period[3] = {};
+  float period_low[3] = {};  // What the floats lack of the period.
+  int width = 0;
+  int height = 0;
+};
+
+// One layer of a frame.
+struct Job {
+  Mode mode = Mode::max;
+  Camera camera;
+  bool of_quantity = false;  // Else the sums take the mass alone, and the value is the density.
+  bool round = false;        // Few particles are in view, so each gets its true, round kernel.
+  bool staged = false;       // Built-in plugin stages apply.
+  plugin::Stages stages;
+
+  constexpr bool has_two_sums() const { return of_quantity && is_sum(mode); }
+};
+
+// The steps that a piece takes. Kernels are compiled for each set of the first four, for all four with `staging`, and
+// for `general`.
+enum Needs : uint32_t {
+  rotation = 1,
+  wrapping = 2,
+  depth_cut = 4,
+  perspective = 8,
+  staging = 16,
+  general = 32,     // Sources with several terms, filters, weights and NaNs.
+  filtering = 64,   // With `general`: some particle may fail a filter.
+  residuals = 128,  // With `general`: the zoom is deeper than floats reach.
+};
+
+// Pixels [left, right) x [bottom, top).
+struct Rectangle {
+  int left = 0;
+  int bottom = 0;
+  int right = 0;
+  int top = 0;
+
+  constexpr int width() const { return right - left; }
+  constexpr int height() const { return top - bottom; }
+  constexpr int area() const { return width() * height(); }
+};
+
+// One periodic copy of a stretch of one cell.
+struct Piece {
+  uint32_t begin = 0;
+  uint32_t count = 0;
+  uint32_t needs = 0;
+  float center[3] = {};  // The view's centre, as this copy sees it.
+  float center_low[3] = {};
+  float shift[3] = {};  // Added after the plugins, for tiles.
+
+  // Hints that make it faster to draw; none is needed to draw it right, unless it says so.
+  Rectangle reach;    // All that it may touch, in the picture.
+  float least_h = 0;  // In pixels.
+  float most_h = 0;
+  float most_amount[2] = {};  // The largest size of what a particle adds to each sum.
+  float most_value = 0;       // Exact: no particle shows more.
+  bool is_lump = false;       // Exact: all of it falls in the pixel `reach`, where it makes `lump`.
+  double lump = 0;
+};
+
+}  // namespace hubble

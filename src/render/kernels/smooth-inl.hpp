@@ -1,0 +1,194 @@
+// The footprints of the smooth modes, for every back end. Lengths are in pixels. docs/values.md has the method.
+#if defined(HUBBLE_RENDER_SMOOTH_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef HUBBLE_RENDER_SMOOTH_INL
+#undef HUBBLE_RENDER_SMOOTH_INL
+#else
+#define HUBBLE_RENDER_SMOOTH_INL
+#endif
+
+#include "render/kernels/transform-inl.hpp"
+#include "render/pyramid.hpp"
+
+HUBBLE_BEFORE_TARGET();
+namespace hubble::HUBBLE_TARGET {
+
+inline constexpr float spline_variance = 0.3F;   // Of the M4 spline along one axis, in h^2.
+inline constexpr float smallest_h = 1e-4F;       // A point.
+inline constexpr float largest_h = 0x1p47F;      // It still fits the last level.
+inline constexpr float smallest_round_h = 1.5F;  // Below it, samples at the pixels' centres are too coarse.
+
+// A particle's mark on the picture's plane.
+struct Splats {
+  F x, y;
+  F h;       // Of the projected kernel that is as wide.
+  F amount;  // Its integral.
+  F value;
+  F height;  // In a slice, the distance from the plane in the particle's own h.
+  M keep;
+};
+
+struct Section {
+  F mass;    // The integral of W over a plane at this height, for h = 1.
+  F spread;  // The mean squared distance from the axis in that plane.
+};
+
+// Both are polynomials in the distances t to the spline's knots at 2 and 1.
+HUBBLE_KERNEL Section section_at(F height) {
+  const F t = Max(Sub(all(2), height), all(0)), u = Max(Sub(all(1), height), all(0));
+  const F t4 = Mul(Mul(t, t), Mul(t, t)), u4 = Mul(Mul(u, u), Mul(u, u));
+  const F mass = NegMulAdd(u4, NegMulAdd(u, all(0.4F), all(0.5F)), Mul(t4, NegMulAdd(t, all(0.1F), all(0.25F))));
+  const F outer = Mul(Mul(t4, t), MulAdd(t, MulAdd(t, all(1.F / 35), all(-0.15F)), all(0.2F)));
+  const F inner = Mul(Mul(u4, u), MulAdd(u, MulAdd(u, all(4.F / 35), all(-0.3F)), all(0.2F)));
+  return {mass, Div(Sub(outer, inner), Max(mass, all(1e-30F)))};
+}
+
+// Keeps the particles whose kernels reach the picture, wherever their centres are.
+HUBBLE_KERNEL Splats splats_of(const Job& job, const Points& points) {
+  Splats splats{points.x, points.y, points.h, points.mass, points.value, all(0), points.keep};
+  F reach = Add(points.h, points.h);
+  if (job.mode == Mode::slice) {
+    splats.keep = And(splats.keep, Lt(Abs(points.z), reach));
+    if (AllFalse(Floats(), splats.keep)) return splats;
+    const F per_h = Div(all(1), points.h);
+    splats.height = Mul(Abs(points.z), per_h);
+    const Section section = section_at(splats.height);
+    splats.keep = And(splats.keep, Gt(section.mass, all(1e-20F)));
+    splats.amount = Mul(points.mass, Mul(section.mass, per_h));
+    splats.h = Mul(points.h, Sqrt(Mul(section.spread, all(0.5F / spline_variance))));
+    reach = Mul(points.h, Sqrt(NegMulAdd(splats.height, splats.height, all(4))));
+  }
+  splats.h = Min(Max(splats.h, all(smallest_h)), all(largest_h));
+  reach = Min(reach, Mul(splats.h, all(2.1F)));  // No section is wider, and the levels' margins count on it.
+  const M across = And(Ge(Add(splats.x, reach), all(0)), Lt(Sub(splats.x, reach), all(job.camera.width)));
+  const M along = And(Ge(Add(splats.y, reach), all(0)), Lt(Sub(splats.y, reach), all(job.camera.height)));
+  splats.keep = And(splats.keep, And(across, along));
+  return splats;
+}
+
+// The lowest level on which h is under `limit` pixels.
+HUBBLE_KERNEL I level_below(F h, float limit) {
+  const F ratio = Max(Mul(h, all(2 / limit)), all(1));
+  return Sub(ShiftRight<23>(BitCast(Ints(), ratio)), Set(Ints(), 127));
+}
+
+// 2^-level.
+HUBBLE_KERNEL F shrink_to(I level) { return BitCast(Floats(), ShiftLeft<23>(Sub(Set(Ints(), 127), level))); }
+
+// A splat in the pixels of its level, narrowed by just as much as the way down the pyramid will widen it.
+struct Placed {
+  F x, y, h;
+  I level;
+};
+
+HUBBLE_KERNEL Placed place(F x, F y, F h) {
+  // Eight pixels hold a kernel of h = 2.4, but for 0.2% of its mass, which its outermost pixels take.
+  const I level = level_below(IfThenElse(Gt(h, all(2.4F)), Max(h, all(2.7F)), h), 2.6F);
+  const F shrink = shrink_to(level), small = Mul(h, shrink);
+  // A coarse pixel adds a variance of 1/12 and subdivision adds 1/4, each less its value for the picture's own pixels.
+  const F widening = Mul(NegMulAdd(shrink, shrink, all(1)), all(1 / (3 * spline_variance)));
+  return {Mul(x, shrink), Mul(y, shrink), Sqrt(MulSub(small, small, widening)), level};
+}
+
+// The largest h of a placed splat that so many pixels hold.
+HUBBLE_KERNEL constexpr float widest_for(int taps) {
+  return taps == 2 ? 0.27F : taps == 4 ? 0.83F : taps == 6 ? 1.4F : 3;
+}
+
+// The spline's mass between the plane through its centre and the one at u, in h; negative where u is.
+HUBBLE_KERNEL F mass_out_to(F u) {
+  const F t = Max(Sub(all(2), Abs(u)), all(0)), s = Max(Sub(t, all(1)), all(0));
+  const F t2 = Mul(t, t), s2 = Mul(s, s);
+  const F outer = Mul(Mul(Mul(t2, t2), t), NegMulAdd(t, all(1.F / 60), all(0.05F)));
+  const F beyond = NegMulAdd(Mul(Mul(s2, s2), s), NegMulAdd(s, all(1.F / 15), all(0.1F)), outer);
+  return CopySign(Sub(all(0.5F), beyond), u);
+}
+
+// The shares of a placed splat's mass in `taps` columns (or rows), which add up to 1. Returns the first column.
+template <int taps>
+HUBBLE_KERNEL I spread_over(F center, F per_h, F (&shares)[taps]) {
+  const F first = Sub(Floor(Add(center, all(0.5F))), all(0.5F * taps)), from = Sub(first, center);
+  F before = all(-0.5F);
+  for (int i = 0; i + 1 < taps; ++i) {
+    const F up_to = Max(before, mass_out_to(Mul(Add(from, all(i + 1)), per_h)));
+    shares[i] = Sub(up_to, before);
+    before = up_to;
+  }
+  shares[taps - 1] = Sub(all(0.5F), before);
+  return ConvertTo(Ints(), first);
+}
+
+// One particle's true footprint, sampled on the level where it is at most about 32 pixels wide.
+class RoundFootprint {
+ public:
+  HUBBLE_KERNEL RoundFootprint(const Pyramid& pyramid, Mode mode, float x, float y, float h, float height)
+      : is_slice_(mode == Mode::slice), height2_(height * height) {
+    const I level = level_below(all(h), 8);
+    const float shrink = GetLane(shrink_to(level)), small = h * shrink;
+    level_ = pyramid.level[GetLane(level)];
+    x_ = x * shrink;
+    y_ = y * shrink;
+    // Samples lack the 1/12 of a pixel's mean, and subdivision adds 1/4.
+    const float narrowed2 = small * small + (shrink * shrink / 3 - 0.25F) / spline_variance;
+    const float own_h2 =
+        is_slice_ ? narrowed2 * 2 * spline_variance / GetLane(section_at(all(height)).spread) : narrowed2;
+    per_h2_ = 1 / own_h2;
+    const float reach = GetLane(Sqrt(all(own_h2 * (4 - height2_))));
+    whole_ = {floor_of(x_ - reach + 0.5F), floor_of(y_ - reach + 0.5F), floor_of(x_ + reach + 0.5F),
+              floor_of(y_ + reach + 0.5F)};
+  }
+
+  HUBBLE_KERNEL const Level& level() const { return level_; }
+
+  // Its pixels that matter to the picture.
+  HUBBLE_KERNEL Rectangle pixels() const {
+    return {whole_.left < -1 ? -1 : whole_.left, whole_.bottom < -1 ? -1 : whole_.bottom,
+            whole_.right > level_.width ? level_.width + 1 : whole_.right,
+            whole_.top > level_.height ? level_.height + 1 : whole_.top};
+  }
+
+  // At a vector of columns from `column` on; 0 outside the kernel. Divide by total().
+  HUBBLE_KERNEL F at(int column, int row) const {
+    const F dx = Add(Iota(Floats(), 0), all(static_cast<float>(column) + 0.5F - x_));
+    const float dy = static_cast<float>(row) + 0.5F - y_;
+    const F q2 = Mul(MulAdd(dx, dx, all(dy * dy)), all(per_h2_));
+    return is_slice_ ? spline(Sqrt(Add(q2, all(height2_)))) : projected_spline(q2);
+  }
+
+  HUBBLE_KERNEL float total() const {
+    F sum = all(0);
+    for (int row = whole_.bottom; row < whole_.top; ++row) {
+      for (int column = whole_.left; column < whole_.right; column += static_cast<int>(Lanes(Floats()))) {
+        sum = Add(sum, at(column, row));
+      }
+    }
+    return GetLane(SumOfLanes(Floats(), sum));
+  }
+
+ private:
+  static HUBBLE_KERNEL int floor_of(float value) { return static_cast<int>(GetLane(Floor(all(value)))); }
+
+  static HUBBLE_KERNEL F spline(F q) {
+    const F outer = Max(Sub(all(2), q), all(0)), inner = Max(Sub(all(1), q), all(0));
+    return NegMulAdd(Mul(all(4), inner), Mul(inner, inner), Mul(outer, Mul(outer, outer)));
+  }
+
+  // The spline's integral along z, within 0.23% everywhere: t^3.5 times a least-squares polynomial in t = 1 - q^2/4.
+  static HUBBLE_KERNEL F projected_spline(F q2) {
+    const F t = Max(NegMulAdd(q2, all(0.25F), all(1)), all(0));
+    F sum = MulAdd(MulAdd(MulAdd(all(-1.292002F), t, all(3.508971F)), t, all(-3.249974F)), t, all(1.45776F));
+    sum = MulAdd(MulAdd(MulAdd(sum, t, all(-0.2118023F)), t, all(0.1187437F)), t, all(0.1450893F));
+    return Mul(Mul(sum, Sqrt(t)), Mul(t, Mul(t, t)));
+  }
+
+  bool is_slice_;
+  float height2_;
+  Level level_;
+  float x_, y_;
+  float per_h2_;
+  Rectangle whole_;
+};
+
+}  // namespace hubble::HUBBLE_TARGET
+HUBBLE_AFTER_TARGET();
+
+#endif

@@ -1,0 +1,276 @@
+#include "render/plan.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/ext/vector_int3.hpp>
+#include <numbers>
+
+#include "core/error.hpp"
+#include "core/threads.hpp"
+
+namespace hubble {
+namespace {
+
+constexpr double most_round_particles = 1e5;  // About 30 ms on one core.
+constexpr double most_copies = 2e7;           // Of all cells together: more would take minutes and gigabytes.
+constexpr double deepest_float_zoom = 3000;   // Pixels from the origin at which floats err by 1/5000 of a pixel.
+
+double size_of(Interval range) { return std::max(std::abs(range.low), std::abs(range.high)); }
+
+bool is_simple(const Field& field) { return field.is_column() || field.is_constant(); }
+
+bool is_simple(const Batch& batch) {
+  return std::ranges::all_of(batch.position, &Field::is_column) && is_simple(batch.mass) && is_simple(batch.h) &&
+         is_simple(batch.value) && batch.weight.is_constant() && batch.weight.offset() == 1;
+}
+
+enum class Passing { none, some, all };
+
+Passing passing(const Window& window, size_t cell) {
+  const Interval exact = window.field.bounds(cell);
+  const auto low = static_cast<float>(exact.low), high = static_cast<float>(exact.high);
+  const bool within = low >= window.low && high <= window.high, apart = high < window.low || low > window.high;
+  if (window.outside ? within : apart) return Passing::none;
+  return (window.outside ? apart : within) && !window.field.has_nan(cell) ? Passing::all : Passing::some;
+}
+
+void set_center(Piece& piece, Vec3 center) {
+  for (int axis = 0; axis < 3; ++axis) {
+    piece.center[axis] = static_cast<float>(center[axis]);
+    piece.center_low[axis] = static_cast<float>(center[axis] - piece.center[axis]);
+  }
+}
+
+}  // namespace
+
+// Plans one cell after another, for one thread.
+class Plan::CellPlanner {
+ public:
+  CellPlanner(const Plan& plan, const Batch& batch, std::vector<Piece>& pieces)
+      : plan_(plan),
+        view_(plan.view_),
+        batch_(batch),
+        positions_(batch.group->positions()),
+        pieces_(pieces),
+        extent_(plan.frustum_.extent()),
+        center_(wrap(view_.center, view_.period)),
+        has_stages_(plan.plugins_.has_stages()) {
+    needs_ = plan.frustum_.needs();
+    if (plan.job_.staged) needs_ |= staging;
+    if (!is_simple(batch) || plan.calls_libraries() || plan.job_.stages.has_spin) needs_ |= general;
+  }
+
+  double in_view() const { return in_view_; }
+
+  void plan(size_t cell) {
+    cell_ = cell;
+    piece_ = {.needs = needs_};
+    for (const Window& window : batch_.windows) {
+      const Passing some = passing(window, cell);
+      if (some == Passing::none) return;
+      if (some == Passing::some) piece_.needs |= general | filtering;
+    }
+    has_nan_ = batch_.h.has_nan(cell) || batch_.value.has_nan(cell) || batch_.weight.has_nan(cell);
+    if (has_nan_) piece_.needs |= general;
+    take_portion();
+
+    Box box = positions_.bounds(cell);
+    const double farthest = largest(glm::max(glm::abs(box.low), glm::abs(box.high)));
+    if (batch_.has_residuals && farthest > deepest_float_zoom * view_.pixel()) piece_.needs |= general | residuals;
+    const double rounding = batch_.has_residuals && (piece_.needs & residuals) == 0 ? 0x1p-23 * farthest : 0;
+    box = {box.low - center_ - rounding, box.high - center_ + rounding};
+    h_ = batch_.h.bounds(cell);
+    h_ = {std::max(h_.low, 0.0), std::max(h_.high, 0.0)};
+    intact_ = true;
+    density_gain_ = 1;
+
+    // Every copy of an unmoved particle is drawn in a tiling, so it does not matter which is the wrapped one.
+    const Vec3 center = view_.tiled() && !has_stages_ ? center_ : wrap_box(box);
+    set_center(piece_, center);
+    if (has_stages_ && !pass_through_plugins(box)) return;
+    if (view_.tiled()) {
+      add_copies(box, center);
+    } else {
+      add(box);
+    }
+  }
+
+ private:
+  // Each cell rounds differently, so that a portion smaller than one particle a cell is still fair.
+  void take_portion() {
+    const auto [begin, count] = batch_.group->cells()[cell_];
+    const double golden = static_cast<double>(cell_ + 1) * std::numbers::phi, dither = golden - std::floor(golden);
+    const auto place = [&](double fraction) {
+      return std::min(count, static_cast<uint32_t>(fraction * count + dither));
+    };
+    piece_.begin = begin + place(plan_.portion_.from);
+    piece_.count = place(plan_.portion_.to) - place(plan_.portion_.from);
+  }
+
+  // Moves a box of offsets into the period about the centre. Returns the centre from which it then needs no wrapping,
+  // unless it straddles the period's edge.
+  Vec3 wrap_box(Box& box) {
+    Vec3 center = center_;
+    for (int axis = 0; axis < 3; ++axis) {
+      const double period = view_.period[axis];
+      if (period <= 0) continue;
+      const double turns = std::floor(box.low[axis] / period + 0.5);
+      if (turns == std::floor(box.high[axis] / period + 0.5)) {
+        center[axis] += turns * period;
+        box.low[axis] -= turns * period;
+        box.high[axis] -= turns * period;
+      } else {
+        piece_.needs |= wrapping;
+        box.low[axis] = -period / 2;
+        box.high[axis] = period / 2;
+      }
+    }
+    return (piece_.needs & wrapping) != 0 ? center_ : center;
+  }
+
+  bool pass_through_plugins(Box& box) {
+    const plugin::CellImage image =
+        plan_.plugins_.image_of({box.middle(), 0.5 * glm::length(box.size()) + 2 * h_.high});
+    if (image.fate == HUBBLE_DROPPED) return false;
+    intact_ = false;
+    density_gain_ = image.intact && !plan_.job_.of_quantity ? image.most_density_gain : infinity;
+    bounded_ = image.fate == HUBBLE_BOUNDED;
+    if ((plan_.plugins_.changes() & (HUBBLE_POSITION | HUBBLE_H)) == 0) return true;
+    h_ = {0, bounded_ && h_.high > 0 ? std::min(h_.high * image.most_stretch, image.sphere.radius / 2) : 0};
+    // What may land anywhere is drawn whole; in a tiling, as if it stayed within a period or so of the centre.
+    const double anywhere = view_.tiled() ? largest(view_.period) : 1e30 * view_.pixel();
+    const Sphere sphere = bounded_ ? image.sphere : Sphere{Vec3{0}, anywhere};
+    const double radius = view_.tiled() ? std::min(sphere.radius, 4 * anywhere) : sphere.radius;
+    box = {sphere.center - radius, sphere.center + radius};
+    support_in_box_ = true;
+    return true;
+  }
+
+  double support() const { return is_smooth(plan_.job_.mode) && !support_in_box_ ? 2 * h_.high : 0; }
+
+  void add_copies(const Box& box, Vec3 center) {
+    Vec3 first{0}, last{0};
+    for (int axis = 0; axis < 3; ++axis) {
+      if (view_.period[axis] <= 0) continue;
+      const double slack = support() + 0x1p-20 * view_.period[axis];
+      first[axis] = std::ceil((extent_.low[axis] - box.high[axis] - slack) / view_.period[axis]);
+      last[axis] = std::floor((extent_.high[axis] - box.low[axis] + slack) / view_.period[axis]);
+    }
+    const Vec3 copies = glm::max(last - first + 1.0, Vec3{0});
+    const double count = copies.x * copies.y * copies.z;
+    if (!(count * static_cast<double>(batch_.group->cells().size()) <= most_copies)) {
+      throw usage_error("this view of the tiling takes {:.3g} copies of the box; lower the width or the depth", count);
+    }
+    for (int i = 0; i < static_cast<int>(count); ++i) {
+      const auto across = static_cast<int>(copies.x), along = static_cast<int>(copies.y);
+      const Vec3 shift = (first + Vec3(glm::ivec3{i % across, i / across % along, i / across / along})) * view_.period;
+      if (has_stages_) {
+        for (int axis = 0; axis < 3; ++axis) piece_.shift[axis] = static_cast<float>(shift[axis]);
+      } else {
+        set_center(piece_, center - shift);
+      }
+      add({box.low + shift, box.high + shift});
+    }
+  }
+
+  void add(const Box& box) {
+    const std::optional<Shadow> shadow = plan_.frustum_.shadow_of(box, support());
+    if (!shadow) return;
+    const uint32_t whole_cell = batch_.group->cells()[cell_].count;
+    in_view_ += (has_stages_ ? 1 : shadow->share) * whole_cell;
+    if (piece_.count == 0) return;
+
+    Piece& piece = pieces_.emplace_back(piece_);
+    if (shadow->is_cut) piece.needs |= depth_cut;
+    piece.reach = shadow->reach;
+    piece.least_h = static_cast<float>(h_.low * shadow->scale.low / view_.pixel());
+    piece.most_h = static_cast<float>(h_.high * shadow->scale.high / view_.pixel());
+    const Interval value = batch_.value.bounds(cell_);
+    piece.most_value = static_cast<float>(intact_                     ? value.high
+                                          : std::isinf(density_gain_) ? infinity
+                                                                      : size_of(value) * density_gain_ * 1.001);
+    const double amount = size_of(batch_.mass.bounds(cell_)) * size_of(batch_.weight.bounds(cell_)) *
+                          shadow->scale.high * shadow->scale.high;
+    const double most = plan_.job_.mode == Mode::slice ? amount * 0.7 / piece.least_h : amount;
+    piece.most_amount[0] = static_cast<float>(plan_.job_.of_quantity ? most * size_of(value) : most);
+    piece.most_amount[1] = static_cast<float>(most);
+
+    const bool is_plain = intact_ && !has_nan_ && (piece.needs & (filtering | depth_cut | perspective)) == 0;
+    if (is_plain && piece.count == whole_cell && shadow->is_inside && piece.reach.area() == 1) make_lump(piece);
+  }
+
+  void make_lump(Piece& piece) const {
+    if (plan_.job_.mode == Mode::max && is_simple(batch_.value)) {
+      piece.is_lump = true;
+      piece.lump = piece.most_value;
+    } else if (plan_.job_.mode == Mode::los && !plan_.job_.of_quantity && batch_.weight.is_constant()) {
+      piece.is_lump = true;
+      piece.lump = batch_.mass.sum(cell_, piece.count) * batch_.weight.offset();
+    }
+  }
+
+  const Plan& plan_;
+  const View& view_;
+  const Batch& batch_;
+  Group::Positions positions_;
+  std::vector<Piece>& pieces_;
+  Box extent_;
+  Vec3 center_;  // The image nearest the origin: subtracting periods from a position near it is then exact.
+  bool has_stages_;
+  uint32_t needs_ = 0;
+  double in_view_ = 0;
+
+  // Of the cell in hand.
+  size_t cell_ = 0;
+  Piece piece_;
+  Interval h_;
+  bool has_nan_ = false;
+  bool intact_ = true;
+  bool bounded_ = true;
+  bool support_in_box_ = false;
+  double density_gain_ = 1;
+};
+
+Plan::Plan(const View& view, Mode mode, bool of_quantity, Portion portion, const plugin::Pipeline& plugins)
+    : view_(view), frustum_(view, mode), portion_(portion), plugins_(plugins) {
+  job_ = {.mode = mode, .camera = frustum_.camera(), .of_quantity = of_quantity};
+  if (plugins.has_stages() && plugins.fused() != nullptr) {
+    job_.staged = true;
+    job_.stages = *plugins.fused();
+  }
+}
+
+Merge Plan::rule() const {
+  if (!is_sum(job_.mode)) return job_.mode == Mode::max ? Merge::max : Merge::nearest;
+  return job_.of_quantity ? Merge::sum_pair : Merge::sum;
+}
+
+double Plan::gain() const {
+  if (job_.of_quantity) return 1;  // It would cancel in the mean.
+  return std::pow(view_.pixel(), job_.mode == Mode::slice ? -3 : -2);
+}
+
+double Plan::cut_into_pieces(Batch& batch) const {
+  constexpr size_t grain = 512;
+  const size_t cells = batch.group->cells().size();
+  std::vector<std::vector<Piece>> runs((cells + grain - 1) / grain);
+  std::vector<double> in_view(runs.size());
+  parallel_ranges(cells, grain, [&](size_t begin, size_t end, int) {
+    runs[begin / grain].reserve(end - begin);
+    CellPlanner planner(*this, batch, runs[begin / grain]);
+    for (size_t cell = begin; cell < end; ++cell) planner.plan(cell);
+    in_view[begin / grain] = planner.in_view();
+  });
+  batch.pieces.clear();
+  batch.pieces.reserve(cells);
+  double total = 0;
+  for (size_t run = 0; run < runs.size(); ++run) {
+    batch.pieces.insert(batch.pieces.end(), runs[run].begin(), runs[run].end());
+    total += in_view[run];
+  }
+  return total;
+}
+
+void Plan::choose_quality(double in_view, int ranks) { job_.round = in_view * ranks <= most_round_particles; }
+
+}  // namespace hubble

@@ -1,0 +1,38 @@
+// Decides what is drawn of each cell: whether at all, which periodic copies, and with which steps of the kernel.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "render/batch.hpp"
+#include "render/frustum.hpp"
+
+namespace hubble {
+
+class Plan {
+ public:
+  Plan(const View& view, Mode mode, bool of_quantity, Portion portion, const plugin::Pipeline& plugins);
+
+  const Job& job() const { return job_; }
+  const plugin::Pipeline& plugins() const { return plugins_; }
+  bool calls_libraries() const { return plugins_.has_stages() && !job_.staged; }
+  Merge rule() const;
+  double gain() const;  // From what the sums hold to the map's units.
+
+  // Fills the batch's pieces. Returns about how many of its particles are in view, whatever the portion.
+  double cut_into_pieces(Batch& batch) const;
+
+  // Spends more on each particle if a rank has only so many in view.
+  void choose_quality(double in_view, int ranks);
+
+ private:
+  class CellPlanner;
+
+  View view_;
+  Frustum frustum_;
+  Portion portion_;
+  const plugin::Pipeline& plugins_;
+  Job job_;
+};
+
+}  // namespace hubble

@@ -1,0 +1,203 @@
+#include "render/renderer.hpp"
+
+#include <algorithm>
+#include <array>
+#include <future>
+
+#include "core/error.hpp"
+#include "core/log.hpp"
+#include "render/cpu/cpu_projector.hpp"
+#include "render/gpu.hpp"
+#include "render/streaming.hpp"
+
+namespace hubble {
+namespace {
+
+// Smooth modes stream only above this, where memory is the limit. A run of a file covers the whole picture, so below it
+// cells draw faster, and they tell when few enough particles are in view to draw them round.
+constexpr uint64_t fewest_to_stream_smooth = 100'000'000;
+
+plugin::Pipeline plugins_of(const Interaction& interaction) {
+  const View& view = interaction.view;
+  return {interaction.plugins, {view.center, view.period, view.rotation, view.width, interaction.rest_velocity}};
+}
+
+Observer observer_of(const Interaction& interaction) { return {interaction.rest_velocity, interaction.view.away()}; }
+
+}  // namespace
+
+std::vector<Backend> available_backends() {
+  std::vector backends{Backend::scalar, Backend::simd};
+  if (why_no_gpu().empty()) backends.push_back(Backend::cuda);
+  return backends;
+}
+
+std::string_view name_of(Backend backend) {
+  constexpr std::array<std::string_view, 4> names{"auto", "scalar", "simd", "cuda"};
+  return names.at(static_cast<size_t>(backend));
+}
+
+std::vector<std::string> quantities_of(const Layer& layer) { return Reading(layer, {}, false).quantities(); }
+
+struct Renderer::State {
+  State(const World& ranks, Backend backend)
+      : world(ranks), asked(backend), tree(ranks), cpu(backend != Backend::scalar, ranks.ranks_on_node()) {}
+
+  // Waking a GPU takes up to a second, so it happens while the particles load.
+  void wake_gpu() {
+    if (gpu.valid() || asked == Backend::scalar || asked == Backend::simd) return;
+    gpu = std::async(std::launch::async, [rank = world.rank_on_node()]() -> std::shared_ptr<Projector> {
+      try {
+        return why_no_gpu().empty() ? make_gpu_projector(rank) : nullptr;
+      } catch (const Error& error) {
+        warn("{}; the CPU draws instead", error.what());
+        return nullptr;
+      }
+    });
+  }
+
+  Backend cpu_backend() const { return asked == Backend::scalar ? Backend::scalar : Backend::simd; }
+
+  Projector& projector_for(const Plan& plan, std::span<const Batch> batches) {
+    used = cpu_backend();
+    if (!gpu.valid() || !gpu.get()) return cpu;
+    if (const std::string why_not = gpu.get()->prepare(plan, batches); !why_not.empty()) {
+      warn("{}; the CPU draws instead", why_not);
+      return cpu;
+    }
+    used = Backend::cuda;
+    return *gpu.get();
+  }
+
+  // All ranks agree only when the list of plugins changes: one of them may lack a library. Later failures come from
+  // the arguments, which are the same everywhere.
+  plugin::Pipeline agree_on_plugins(const Interaction& interaction) {
+    std::vector<std::string> names;
+    names.reserve(interaction.plugins.size());
+    for (const std::string& spec : interaction.plugins) names.push_back(spec.substr(0, spec.find('=')));
+    if (names == agreed_plugins) return plugins_of(interaction);
+    plugin::Pipeline plugins;
+    world.together([&] { plugins = plugins_of(interaction); });
+    agreed_plugins = std::move(names);
+    return plugins;
+  }
+
+  // Draws a layer's share here, and merges it. The master's error waits, since the workers go on to the next layer.
+  template <class Draw>
+  void draw_and_merge(const Interaction& interaction, const Plan& plan, ValueMap& map, std::exception_ptr& first_error,
+                      Draw draw) {
+    std::exception_ptr failure;
+    try {
+      map.reshape(interaction.view.size, plan.rule());
+      map.of_quantity = plan.job().of_quantity;
+      draw();
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    try {
+      tree.reduce(plan.rule(), interaction.view.size.area(), map.planes(), interaction.tree, failure);
+    } catch (...) {
+      if (!first_error) first_error = std::current_exception();
+    }
+  }
+
+  World world;
+  Backend asked;
+  Backend used = Backend::automatic;
+  ReductionTree tree;
+  CpuProjector cpu;
+  std::shared_future<std::shared_ptr<Projector>> gpu;
+  std::vector<std::string> agreed_plugins;
+};
+
+Renderer::Renderer(World world, Backend backend) : state_(std::make_unique<State>(world, backend)) {
+  if (backend != Backend::cuda) return;
+  world.together([] {
+    if (const std::string why = why_no_gpu(); !why.empty()) {
+      throw environment_error("the cuda back end is absent: {}, or use --backend auto", why);
+    }
+  });
+}
+
+Renderer::~Renderer() = default;
+
+void Renderer::wake() { state_->wake_gpu(); }
+
+void Renderer::draw(Particles& particles, const Interaction& interaction, std::vector<ValueMap>& maps) {
+  State& state = *state_;
+  state.wake_gpu();
+  const plugin::Pipeline plugins = state.agree_on_plugins(interaction);
+  maps.resize(interaction.layers.size());
+  std::exception_ptr error;
+  for (size_t i = 0; i < maps.size(); ++i) {
+    const Layer& layer = interaction.layers[i];
+    const Reading reading(layer, plugins, particles.knows_h(layer.selection));
+    std::vector<Chosen> chosen = particles.choose(layer.selection, reading.quantities(), observer_of(interaction));
+    Plan plan(interaction.view, layer.mode, reading.of_quantity(), interaction.portion, plugins);
+    state.draw_and_merge(interaction, plan, maps[i], error, [&] {
+      std::vector<Batch> batches;
+      double in_view = 0;
+      for (Chosen& some : chosen)
+        in_view += plan.cut_into_pieces(batches.emplace_back(reading.batch_of(std::move(some))));
+      plan.choose_quality(in_view, state.world.size());
+      state.projector_for(plan, batches).draw(plan, batches, maps[i]);
+    });
+  }
+  if (error) std::rethrow_exception(error);
+}
+
+bool Renderer::can_stream(const SnapshotInfo& info, const Interaction& interaction, const SmoothingOptions& smoothing) {
+  if (interaction.portion.from > 0 || interaction.portion.to < 1 || smoothing.resmooth) return false;
+  const plugin::Pipeline plugins = plugins_of(interaction);
+  return std::ranges::all_of(interaction.layers, [&](const Layer& layer) {
+    const Selection& selection = layer.selection;
+    if (selection.highres || selection.cuts.size() > Selection::most_cuts) return false;
+    if (is_smooth(layer.mode) && info.count() < fewest_to_stream_smooth) return false;
+    if (all_have(info, selection, "")) return false;  // Nothing is chosen, which a shard will say.
+    const Reading reading(layer, plugins, all_have(info, selection, "h"));
+    return std::ranges::all_of(stored_quantities(reading, selection),
+                               [&](const std::string& quantity) { return all_have(info, selection, quantity); });
+  });
+}
+
+Box Renderer::stream(const Snapshot& snapshot, const LoadOptions& options, const Interaction& interaction,
+                     std::vector<ValueMap>& maps) {
+  State& state = *state_;
+  const World& world = state.world;
+  if (state.asked == Backend::cuda) {  // Asked for by name, so it does the drawing.
+    Shard shard(world, {std::shared_ptr<void>(), &snapshot}, options);
+    draw(shard, interaction, maps);
+    return shard.bounds();
+  }
+
+  const plugin::Pipeline plugins = state.agree_on_plugins(interaction);
+  state.used = state.cpu_backend();
+  maps.resize(interaction.layers.size());
+  std::exception_ptr error;
+  Box bounds;
+  for (size_t i = 0; i < maps.size(); ++i) {
+    const Layer& layer = interaction.layers[i];
+    const Reading reading(layer, plugins, all_have(snapshot.info(), layer.selection, "h"));
+    const Plan plan(interaction.view, layer.mode, reading.of_quantity(), {}, plugins);
+    Streamed met;
+    state.draw_and_merge(interaction, plan, maps[i], error, [&] {
+      met = draw_stream({snapshot, options, world.rank(), world.size()}, layer.selection, reading,
+                        observer_of(interaction), plan, state.cpu, maps[i]);
+    });
+    for (const Box& box : world.all_gather(met.bounds)) bounds.include(box);
+    report_not_finite(snapshot.info(), world.reduced(met.unusable, Reduction::sum), "position or mass");
+    report_not_finite(snapshot.info(), world.reduced(met.not_finite, Reduction::sum), "shown quantity");
+  }
+  world.together([&] {
+    if (error) std::rethrow_exception(error);
+  });
+  return bounds;
+}
+
+Backend Renderer::backend() const {
+  if (state_->used != Backend::automatic) return state_->used;
+  state_->wake_gpu();
+  return state_->gpu.valid() && state_->gpu.get() ? Backend::cuda : state_->cpu_backend();
+}
+
+}  // namespace hubble

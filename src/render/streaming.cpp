@@ -1,0 +1,97 @@
+#include "render/streaming.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/progress.hpp"
+#include "core/threads.hpp"
+
+namespace hubble {
+namespace {
+
+constexpr uint32_t longest_run = 8192;  // Its columns stay in the second-level cache between reading and drawing.
+
+struct Stretch {
+  size_t part;
+  Family family;
+  Share share;
+};
+
+// A run of a file as a group of one cell, in the file's order.
+Group read_run(const Stream& stream, const Stretch& source, const Share& run, std::span<const std::string> quantities,
+               Streamed& met) {
+  const Part& part = stream.snapshot.info().parts[source.part];
+  Origin origin = find_particles(stream.snapshot, source.part, run, source.family, stream.options);
+  FileColumns columns = read_columns(stream.snapshot, origin, first_columns(part, quantities));
+  met.unusable += drop_unusable(origin, columns);
+  met.not_finite += std::reduce(columns.not_finite.begin(), columns.not_finite.end());
+  std::vector<Cell> cells;
+  if (const auto count = static_cast<uint32_t>(count_of(origin))) cells.push_back({0, count});
+  Group group(source.family, part.type, {}, std::move(cells), {});
+  for (size_t c = 0; c < columns.names.size(); ++c) group.set(columns.names[c], std::move(columns.values[c]));
+  met.bounds.include(group.bounds());
+  return group;
+}
+
+std::vector<Stretch> sources_in(const Stream& stream, const Selection& selection) {
+  const std::vector<Part>& parts = stream.snapshot.info().parts;
+  std::vector<Stretch> sources;
+  for (size_t part = 0; part < parts.size(); ++part) {
+    for (const Family family : families_in(parts[part])) {
+      if (!takes(selection, family, parts[part].type)) continue;
+      for (const Share& share : deal(parts[part].count, stream.rank, stream.ranks))
+        sources.push_back({part, family, share});
+    }
+  }
+  return sources;
+}
+
+}  // namespace
+
+std::vector<std::string> stored_quantities(const Reading& reading, const Selection& selection) {
+  std::vector<std::string> wanted = reading.quantities(), stored;
+  for (const Cut& cut : selection.cuts) wanted.push_back(cut.quantity);
+  for (const std::string& quantity : wanted) std::ranges::move(sources_of(quantity), std::back_inserter(stored));
+  return stored;
+}
+
+Streamed draw_stream(const Stream& stream, const Selection& selection, const Reading& reading, const Observer& observer,
+                     const Plan& plan, CpuProjector& projector, ValueMap& map) {
+  const std::vector<std::string> quantities = stored_quantities(reading, selection);
+  const bool with_speed = std::ranges::count(reading.quantities(), "speed") > 0 ||
+                          std::ranges::count(selection.cuts, "speed", &Cut::quantity) > 0;
+  const std::vector<Stretch> sources = sources_in(stream, selection);
+  uint64_t particles = 0;
+  for (const Stretch& source : sources) particles += source.share.count;
+
+  Progress progress("Drawing from the file", particles);
+  const int threads = projector.begin(plan, 10 * static_cast<double>(particles));  // Reading costs more than drawing.
+  std::vector<Streamed> met(threads);
+  for (const Stretch& source : sources) {
+    const auto draw_block = [&](size_t block, int thread) {
+      const uint32_t size = source.share.block_size(block);
+      for (uint32_t done = 0; done < size; done += longest_run) {
+        const uint32_t count = std::min(longest_run, size - done);
+        const Share run{source.share.index_in_part(block * source.share.block + done), count, count, count};
+        Group group = read_run(stream, source, run, quantities, met[thread]);
+        if (with_speed) set_speed(group, observer.velocity);
+        Batch batch = reading.batch_of(chosen_from(group, selection, reading.quantities(), observer, 0));
+        plan.cut_into_pieces(batch);
+        projector.draw_on(thread, plan, batch);
+      }
+      progress.advance(size);
+    };
+    parallel_for(source.share.blocks(), draw_block, threads);
+  }
+  projector.end(plan, map);
+
+  Streamed all;
+  for (const Streamed& some : met) {
+    all.bounds.include(some.bounds);
+    all.unusable += some.unusable;
+    all.not_finite += some.not_finite;
+  }
+  return all;
+}
+
+}  // namespace hubble
