@@ -189,11 +189,8 @@ class Plan::CellPlanner {
     piece.most_value = static_cast<float>(intact_                     ? value.high
                                           : std::isinf(density_gain_) ? infinity
                                                                       : size_of(value) * density_gain_ * 1.001);
-    const double amount = size_of(batch_.mass.bounds(cell_)) * size_of(batch_.weight.bounds(cell_)) *
-                          shadow->scale.high * shadow->scale.high;
-    const double most = plan_.job_.mode == Mode::slice ? amount * 0.7 / piece.least_h : amount;
-    piece.most_amount[0] = static_cast<float>(plan_.job_.of_quantity ? most * size_of(value) : most);
-    piece.most_amount[1] = static_cast<float>(most);
+    const double mass = size_of(batch_.mass.bounds(cell_)) * size_of(batch_.weight.bounds(cell_));
+    piece.most_amount = static_cast<float>(mass * shadow->scale.high * shadow->scale.high);
 
     const bool is_plain = intact_ && !has_nan_ && (piece.needs & (filtering | depth_cut | perspective)) == 0;
     if (is_plain && piece.count == whole_cell && shadow->is_inside && piece.reach.area() == 1) make_lump(piece);

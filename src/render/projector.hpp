@@ -3,6 +3,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "render/plan.hpp"
 #include "render/value_map.hpp"
@@ -18,6 +19,15 @@ class Projector {
   virtual std::string prepare(const Plan& plan, std::span<const Batch> batches) = 0;
   // The map already has the layer's shape.
   virtual void draw(const Plan& plan, std::span<const Batch> batches, ValueMap& map) = 0;
+  // What the last draw() spent in a GPU's kernels.
+  virtual double kernel_ms() const { return 0; }
 };
+
+// The size of a canvas, on any back end. Sums are doubles, since a float stops growing near 2^24 equal terms.
+size_t canvas_cells(const Job& job);
+size_t bytes_a_cell(const Job& job);
+
+// In `max` the thinner half of the pieces goes last: by then many of them are hidden.
+std::vector<const Piece*> drawing_order(Mode mode, std::span<const Piece> pieces);
 
 }  // namespace hubble

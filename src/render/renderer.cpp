@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/log.hpp"
+#include "core/stopwatch.hpp"
 #include "render/cpu/cpu_projector.hpp"
 #include "render/gpu.hpp"
 #include "render/streaming.hpp"
@@ -94,11 +95,13 @@ struct Renderer::State {
     } catch (...) {
       failure = std::current_exception();
     }
+    const Stopwatch watch;
     try {
       tree.reduce(plan.rule(), interaction.view.size.area(), map.planes(), interaction.tree, failure);
     } catch (...) {
       if (!first_error) first_error = std::current_exception();
     }
+    times.merge += watch.milliseconds();
   }
 
   World world;
@@ -108,6 +111,7 @@ struct Renderer::State {
   CpuProjector cpu;
   std::shared_future<std::shared_ptr<Projector>> gpu;
   std::vector<std::string> agreed_plugins;
+  FrameTimes times;
 };
 
 Renderer::Renderer(World world, Backend backend) : state_(std::make_unique<State>(world, backend)) {
@@ -126,6 +130,7 @@ void Renderer::wake() { state_->wake_gpu(); }
 void Renderer::draw(Particles& particles, const Interaction& interaction, std::vector<ValueMap>& maps) {
   State& state = *state_;
   state.wake_gpu();
+  state.times = {};
   const plugin::Pipeline plugins = state.agree_on_plugins(interaction);
   maps.resize(interaction.layers.size());
   std::exception_ptr error;
@@ -135,12 +140,18 @@ void Renderer::draw(Particles& particles, const Interaction& interaction, std::v
     std::vector<Chosen> chosen = particles.choose(layer.selection, reading.quantities(), observer_of(interaction));
     Plan plan(interaction.view, layer.mode, reading.of_quantity(), interaction.portion, plugins);
     state.draw_and_merge(interaction, plan, maps[i], error, [&] {
+      const Stopwatch watch;
       std::vector<Batch> batches;
       double in_view = 0;
       for (Chosen& some : chosen)
         in_view += plan.cut_into_pieces(batches.emplace_back(reading.batch_of(std::move(some))));
       plan.choose_quality(in_view, state.world.size());
-      state.projector_for(plan, batches).draw(plan, batches, maps[i]);
+      const double planned = watch.milliseconds();
+      Projector& projector = state.projector_for(plan, batches);
+      projector.draw(plan, batches, maps[i]);
+      state.times.plan += planned;
+      state.times.draw += watch.milliseconds() - planned;
+      state.times.kernels += projector.kernel_ms();
     });
   }
   if (error) std::rethrow_exception(error);
@@ -193,6 +204,8 @@ Box Renderer::stream(const Snapshot& snapshot, const LoadOptions& options, const
   });
   return bounds;
 }
+
+const FrameTimes& Renderer::times() const { return state_->times; }
 
 Backend Renderer::backend() const {
   if (state_->used != Backend::automatic) return state_->used;

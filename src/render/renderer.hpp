@@ -20,6 +20,14 @@ std::string_view name_of(Backend backend);  // "auto", "scalar", "simd" or "cuda
 // The quantities that a layer reads besides positions and its cuts.
 std::vector<std::string> quantities_of(const Layer& layer);
 
+// Where this rank's last frame went, in milliseconds.
+struct FrameTimes {
+  double plan = 0;
+  double draw = 0;
+  double kernels = 0;  // The part of `draw` that a GPU spent in kernels.
+  double merge = 0;    // With the wait for slower ranks.
+};
+
 class Renderer {
  public:
   Renderer(World world, Backend backend);  // Collective. A named back end that a rank lacks is an error.
@@ -40,6 +48,8 @@ class Renderer {
              std::vector<ValueMap>& maps);
 
   Backend backend() const;  // The one that drew the last frame, or else will draw the first.
+
+  const FrameTimes& times() const;
 
  private:
   struct State;

@@ -5,17 +5,13 @@
 
 #include "core/threads.hpp"
 #include "render/keys.hpp"
+#include "render/projector.hpp"
 
 namespace hubble {
 namespace {
 
 constexpr float unlit = -std::numeric_limits<float>::infinity();
 constexpr size_t grain = 8192;  // Cells: a run of each canvas stays in the cache while it is merged.
-
-size_t cells_for(const Job& job) {
-  const Camera& camera = job.camera;
-  return is_smooth(job.mode) ? Pyramid(camera.width, camera.height).cells : camera.width * camera.height + spare_cells;
-}
 
 // Merges a plane of the other canvases into the first's, run by run, and hands each run to `take`.
 template <class T, class Plane, class Combine, class Take>
@@ -57,7 +53,7 @@ void develop_sum(const Plan& plan, std::span<Canvas* const> canvases, int which,
   const auto plane = [which](Canvas& canvas) -> auto& { return canvas.sums[which]; };
   const double gain = plan.gain();
   if (is_smooth(plan.job().mode)) {
-    if (canvases.size() > 1) gather(canvases, cells_for(plan.job()), 0.0, plane, std::plus(), [](auto...) {});
+    if (canvases.size() > 1) gather(canvases, canvas_cells(plan.job()), 0.0, plane, std::plus(), [](auto...) {});
     collapse(canvases[0]->pyramid, plane(*canvases[0]).data(), gain, map.data());
     return;
   }
@@ -68,12 +64,8 @@ void develop_sum(const Plan& plan, std::span<Canvas* const> canvases, int which,
 
 }  // namespace
 
-size_t Canvas::bytes_for(const Job& job) {
-  return cells_for(job) * (job.mode == Mode::max ? 4 : job.has_two_sums() ? 16 : 8);
-}
-
 void Canvas::prepare(const Job& job) {
-  const size_t cells = cells_for(job);
+  const size_t cells = canvas_cells(job);
   const Camera& camera = job.camera;
   if (pyramid.level[0].width != camera.width || pyramid.level[0].height != camera.height) {
     *this = {Pyramid(camera.width, camera.height)};

@@ -12,8 +12,8 @@
 
 namespace hubble {
 
-// Point modes index it by row x width + column, with the spare cells at the end, and smooth modes by the pyramid. Sums
-// are doubles, since a float stops growing near 2^24 equal terms. Between frames it is blank.
+// Point modes index it by row x width + column, with the spare cells at the end, and smooth modes by the pyramid.
+// Between frames it is blank.
 struct Canvas {
   Pyramid pyramid;
   std::array<Buffer<double>, 2> sums;
@@ -21,7 +21,6 @@ struct Canvas {
   Buffer<uint64_t> nearest;  // Keys.
   Buffer<float> scratch;     // For plugin libraries.
 
-  static size_t bytes_for(const Job& job);
   void prepare(const Job& job);
 };
 

@@ -24,15 +24,6 @@ struct Task {
   const Piece* piece;
 };
 
-// In `max`, the thinner half of the pieces goes last: by then many of them are hidden.
-void put_thin_last(std::vector<Task>& tasks) {
-  std::vector<float> values(tasks.size());
-  std::ranges::transform(tasks, values.begin(), [](const Task& task) { return task.piece->most_value; });
-  const auto middle = values.begin() + static_cast<ptrdiff_t>(values.size() / 2);
-  std::nth_element(values.begin(), middle, values.end());
-  std::ranges::stable_partition(tasks, [&](const Task& task) { return task.piece->most_value > *middle; });
-}
-
 }  // namespace
 
 CpuProjector::CpuProjector(bool with_simd, int ranks_on_node)
@@ -43,7 +34,7 @@ int CpuProjector::begin(const Plan& plan, double particles) {
   if (!std::exchange(are_blank_, false)) canvases_.clear();  // The last frame failed half way.
 
   // Each thread adds a canvas to merge, and to keep in memory.
-  const size_t bytes = Canvas::bytes_for(job);
+  const size_t bytes = canvas_cells(job) * bytes_a_cell(job);
   const double worthwhile = 1 + particles * effort(job) / (job.camera.width * job.camera.height);
   threads_ = static_cast<int>(std::min<double>(thread_count(), worthwhile));
   if (bytes * threads_ > affordable_bytes_) {
@@ -79,13 +70,12 @@ void CpuProjector::draw(const Plan& plan, std::span<const Batch> batches, ValueM
   std::vector<Task> tasks;
   size_t particles = 0;
   for (const Batch& batch : batches) {
-    for (const Piece& piece : batch.pieces) {
-      tasks.push_back({sources.size(), &piece});
-      particles += piece.count;
+    for (const Piece* piece : drawing_order(plan.job().mode, batch.pieces)) {
+      tasks.push_back({sources.size(), piece});
+      particles += piece->count;
     }
     sources.push_back(host_sources(batch));
   }
-  if (plan.job().mode == Mode::max && !tasks.empty()) put_thin_last(tasks);
 
   const int threads = begin(plan, static_cast<double>(particles));
   const size_t turn = std::min(particles_a_turn, particles / (8 * static_cast<size_t>(threads)));

@@ -35,11 +35,15 @@ struct Queue {
   }
 };
 
+template <int width>
+struct RowOf {
+  typedef double Type __attribute__((vector_size(width * sizeof(double))));  // GCC drops the attribute from a `using`.
+};
+
 // Adds a footprint of `taps` rows, whose shares lie `most_lanes` apart.
 template <int taps>
 HUBBLE_KERNEL void add_footprint(double* corner, int pitch, const float* across, const float* along, double amount) {
-  constexpr int span = taps == 6 ? 8 : taps;  // Whole vectors; the margin takes the two zeros.
-  using Row [[gnu::vector_size(span * sizeof(double))]] = double;
+  using Row = typename RowOf<taps == 6 ? 8 : taps>::Type;  // Whole vectors; the margin takes the two zeros.
   Row shares = {};
 #pragma GCC unroll 8
   for (int i = 0; i < taps; ++i) shares[i] = across[i * most_lanes];

@@ -1,0 +1,30 @@
+#include "render/projector.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "render/pyramid.hpp"
+
+namespace hubble {
+
+size_t canvas_cells(const Job& job) {
+  const Camera& camera = job.camera;
+  return is_smooth(job.mode) ? Pyramid(camera.width, camera.height).cells : camera.width * camera.height + spare_cells;
+}
+
+size_t bytes_a_cell(const Job& job) { return job.mode == Mode::max ? 4 : job.has_two_sums() ? 16 : 8; }
+
+std::vector<const Piece*> drawing_order(Mode mode, std::span<const Piece> pieces) {
+  std::vector<const Piece*> order(pieces.size());
+  std::ranges::transform(pieces, order.begin(), [](const Piece& piece) { return &piece; });
+  if (mode != Mode::max || pieces.empty()) return order;
+
+  std::array<float, 251> sample{};
+  for (size_t i = 0; i < sample.size(); ++i) sample[i] = pieces[i * pieces.size() / sample.size()].most_value;
+  float* median = &sample[sample.size() / 2];
+  std::ranges::nth_element(sample, median);
+  std::ranges::stable_partition(order, [&](const Piece* piece) { return piece->most_value > *median; });
+  return order;
+}
+
+}  // namespace hubble
