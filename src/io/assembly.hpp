@@ -1,0 +1,55 @@
+// A snapshot as a reader puts it together.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/open.hpp"
+#include "io/table.hpp"
+
+namespace hubble::io {
+
+// A part, with the source of each of its quantities.
+struct SourcedPart {
+  Part about;
+  std::vector<Source> sources;
+
+  const Source* find(std::string_view name) const;
+  const Source& at(std::string_view name) const;
+
+  // These replace a quantity of the same name. Hubble's own names get their dimensions by themselves.
+  void set(std::string_view name, Source source, const Dimension& dimension = {});
+  // As x y z for "position", vx vy vz for "velocity", or else NAME, NAME_x ... or NAME_0 ... by their number.
+  void set(std::string_view name, std::span<const Source> components, const Dimension& dimension = {});
+  void rename(std::string_view from, std::string_view to);  // If it is there.
+  void erase(std::string_view name);
+};
+
+struct Assembly {
+  SnapshotInfo info;  // Without its parts.
+  std::vector<SourcedPart> parts;
+
+  void note(const std::string& text);  // Once.
+};
+
+class AssembledSnapshot : public Snapshot {
+ public:
+  explicit AssembledSnapshot(Assembly assembly);
+
+  const SnapshotInfo& info() const final { return info_; }
+  void read(size_t part, uint64_t first, size_t count, std::span<const Destination> destinations) const final;
+
+ private:
+  SnapshotInfo info_;
+  std::vector<SourcedPart> parts_;
+};
+
+// Puts --length-unit and --mass-unit in place of the file's. Says whether either was given.
+bool apply_given_units(Units& units, const OpenOptions& options);
+
+// Gives each star part that has a tform its age. Formation times are times, or else expansion factors.
+void add_ages(Assembly& assembly, bool tform_is_expansion);
+
+}  // namespace hubble::io

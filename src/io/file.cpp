@@ -1,0 +1,129 @@
+#include "io/file.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cerrno>
+#include <cstring>
+#include <optional>
+
+#include "core/error.hpp"
+#include "io/gzip.hpp"
+
+namespace hubble::io {
+namespace {
+
+// A snapshot may have more files than a process can keep open. Those past this count are opened for each read.
+constexpr int most_kept_open = 256;
+std::atomic<int> open_descriptors = 0;
+
+[[noreturn]] void fail_system(const std::string& path) {
+  throw data_error("{}: cannot be read ({}); check the name and permissions", path, std::strerror(errno));
+}
+
+class Descriptor {
+ public:
+  // Without O_NONBLOCK a named pipe would wait for a writer before it could be refused.
+  explicit Descriptor(const std::string& path) : number_(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+    if (number_ < 0) fail_system(path);
+    ++open_descriptors;
+  }
+  ~Descriptor() {
+    close(number_);
+    --open_descriptors;
+  }
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+
+  int number() const { return number_; }
+
+ private:
+  int number_;
+};
+
+class PlainFile final : public File {
+ public:
+  PlainFile(const std::string& path, int borrowed) : File(path), number_(borrowed) {
+    if (borrowed < 0) number_ = kept_.emplace(path).number();
+    struct stat status{};
+    if (fstat(number_, &status) != 0) fail_system(path);
+    if (S_ISDIR(status.st_mode)) throw data_error("{}: is a folder; name a file", path);
+    if (!S_ISREG(status.st_mode)) throw data_error("{}: is a pipe or a device; save it as a file first", path);
+    size_ = status.st_size;
+    if (kept_ && open_descriptors > most_kept_open) {
+      kept_.reset();
+      number_ = -1;
+    }
+  }
+
+  uint64_t size() const override { return size_; }
+
+  void read(uint64_t offset, std::span<char> bytes) const override {
+    std::optional<Descriptor> reopened;
+    const int number = number_ >= 0 ? number_ : reopened.emplace(path()).number();
+    while (!bytes.empty()) {
+      const ssize_t got = pread(number, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+      if (got == 0) fail_short();
+      if (got < 0 && errno == EINTR) continue;
+      if (got < 0) fail_system(path());
+      bytes = bytes.subspan(got);
+      offset += got;
+    }
+  }
+
+ private:
+  std::optional<Descriptor> kept_;
+  int number_;
+  uint64_t size_ = 0;
+};
+
+class JoinedFile final : public File {
+ public:
+  explicit JoinedFile(std::vector<FilePtr> pieces) : File(pieces.at(0)->path()), pieces_(std::move(pieces)) {
+    for (const FilePtr& piece : pieces_) starts_.push_back(starts_.back() + piece->size());
+  }
+
+  uint64_t size() const override { return starts_.back(); }
+
+  void read(uint64_t offset, std::span<char> bytes) const override {
+    while (!bytes.empty()) {
+      if (offset >= size()) fail_short();
+      const size_t piece = std::ranges::upper_bound(starts_, offset) - starts_.begin() - 1;
+      const size_t count = std::min<uint64_t>(bytes.size(), starts_[piece + 1] - offset);
+      pieces_[piece]->read(offset - starts_[piece], bytes.first(count));
+      bytes = bytes.subspan(count);
+      offset += count;
+    }
+  }
+
+ private:
+  std::vector<FilePtr> pieces_;
+  std::vector<uint64_t> starts_{0};
+};
+
+FilePtr inflated_if_gzip(const FilePtr& file) { return is_gzip(file->head(4)) ? inflated(file) : file; }
+
+}  // namespace
+
+std::string File::bytes_at(uint64_t offset, size_t most) const {
+  std::string bytes(offset < size() ? std::min<uint64_t>(most, size() - offset) : 0, '\0');
+  read(offset, bytes);
+  return bytes;
+}
+
+void File::fail_short() const {
+  throw data_error("{}: ends before the data that it promises; was it changed while it was open?", path_);
+}
+
+FilePtr open_file(const std::string& path) { return inflated_if_gzip(std::make_shared<PlainFile>(path, -1)); }
+
+FilePtr borrow_file(int descriptor, const std::string& name) {
+  return inflated_if_gzip(std::make_shared<PlainFile>(name, descriptor));
+}
+
+FilePtr join_files(std::vector<FilePtr> pieces) { return std::make_shared<JoinedFile>(std::move(pieces)); }
+
+}  // namespace hubble::io
