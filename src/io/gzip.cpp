@@ -180,7 +180,9 @@ class GzipFile final : public File {
 }  // namespace
 
 // The flags' top three bits are reserved. Testing them too spares most binary files that begin alike by chance.
-bool is_gzip(std::string_view head) { return head.size() >= 4 && head.starts_with("\x1f\x8b\x08") && (head[3] & 0xe0) == 0; }
+bool is_gzip(std::string_view head) {
+  return head.size() >= 4 && head.starts_with("\x1f\x8b\x08") && (head[3] & 0xe0) == 0;
+}
 
 FilePtr inflated(FilePtr gzip) { return std::make_shared<GzipFile>(std::move(gzip)); }
 

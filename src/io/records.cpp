@@ -53,7 +53,9 @@ class Records final : public Table {
 
 }  // namespace
 
-size_t size_of(Scalar type) { return std::array<size_t, 10>{1, 1, 2, 2, 4, 4, 8, 8, 4, 8}.at(static_cast<size_t>(type)); }
+size_t size_of(Scalar type) {
+  return std::array<size_t, 10>{1, 1, 2, 2, 4, 4, 8, 8, 4, 8}.at(static_cast<size_t>(type));
+}
 
 void decode(const char* records, size_t record_bytes, size_t count, Member member, ByteOrder order, Values values) {
   using Picker = void (*)(const char*, size_t, size_t, ByteOrder, Values);

@@ -133,8 +133,8 @@ std::string as_text(const SnapshotInfo& info, const Census& census) {
   sheet.add("Time", time_text(info));
   if (units.cosmological && units.cosmology.known()) {
     const std::string h = units.little_h > 0 ? fmt::format(", h = {:.4g}", units.little_h) : "";
-    sheet.add("Cosmology", fmt::format("Ωm = {:.4g}, ΩΛ = {:.4g}{}", units.cosmology.omega_matter,
-                                       units.cosmology.omega_lambda, h));
+    sheet.add("Cosmology",
+              fmt::format("Ωm = {:.4g}, ΩΛ = {:.4g}{}", units.cosmology.omega_matter, units.cosmology.omega_lambda, h));
   }
   sheet.add("Units", units_text(units));
   Tally all;
@@ -157,7 +157,8 @@ std::string as_text(const SnapshotInfo& info, const Census& census) {
   std::string_view label = "Quantities";
   for (const Family family : all_families) {
     if (census.of(family).count == 0) continue;
-    sheet.add(std::exchange(label, ""), fmt::format("{}: {}", name_of(family), join(quantities_of(info, {family}), " ")));
+    sheet.add(std::exchange(label, ""),
+              fmt::format("{}: {}", name_of(family), join(quantities_of(info, {family}), " ")));
   }
   label = "Notes";
   for (const std::string& note : info.notes) sheet.add(std::exchange(label, ""), note + ".");

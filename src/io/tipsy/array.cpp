@@ -12,8 +12,14 @@ namespace {
 // A text array's components. Its length is checked when it is first read, which spares a scan of every array at start.
 class TextArray final : public Table {
  public:
-  TextArray(std::shared_ptr<const Numbers> numbers, std::string path, size_t header, uint64_t rows, size_t width, bool packed)
-      : numbers_(std::move(numbers)), path_(std::move(path)), header_(header), rows_(rows), width_(width), packed_(packed) {}
+  TextArray(std::shared_ptr<const Numbers> numbers, std::string path, size_t header, uint64_t rows, size_t width,
+            bool packed)
+      : numbers_(std::move(numbers)),
+        path_(std::move(path)),
+        header_(header),
+        rows_(rows),
+        width_(width),
+        packed_(packed) {}
 
   void read(uint64_t first, size_t count, std::span<const Wanted> wanted) const override {
     if (numbers_->count() != header_ + rows_ * width_) {
@@ -54,10 +60,12 @@ std::optional<bool> looks_packed(std::span<const double> values) {
   return std::abs(lead) > 5 * std::sqrt(votes) ? std::optional(lead > 0) : std::nullopt;
 }
 
-std::optional<Array> open_text(const FilePtr& file, std::string_view head, uint64_t particles, const ArrayHints& hints) {
+std::optional<Array> open_text(const FilePtr& file, std::string_view head, uint64_t particles,
+                               const ArrayHints& hints) {
   const auto rows = first_rows(head, 4096);
   if (rows.empty() || (rows[0].size() != 1 && rows[0].size() != 3)) return std::nullopt;
-  if (!std::ranges::all_of(rows[0], [](std::string_view word) { return parse_count(word).has_value(); })) return std::nullopt;
+  if (!std::ranges::all_of(rows[0], [](std::string_view word) { return parse_count(word).has_value(); }))
+    return std::nullopt;
   Array array{*parse_count(rows[0][0])};
   std::vector<double> leading;
   for (const auto& row : std::span(rows).subspan(1)) {
@@ -68,7 +76,8 @@ std::optional<Array> open_text(const FilePtr& file, std::string_view head, uint6
     }
   }
   const auto numbers = std::make_shared<const Numbers>(file);
-  const double ratio = (numbers->estimated_count() - static_cast<double>(rows[0].size())) / static_cast<double>(array.count);
+  const double ratio =
+      (numbers->estimated_count() - static_cast<double>(rows[0].size())) / static_cast<double>(array.count);
   const size_t width = ratio > 2 ? 3 : 1;
   const bool fits = std::abs(ratio / static_cast<double>(width) - 1) < 0.2;
   if (!fits && array.count != particles) return std::nullopt;
@@ -77,7 +86,8 @@ std::optional<Array> open_text(const FilePtr& file, std::string_view head, uint6
     const bool row_a_particle = rows.size() > 1 && rows[1].size() == 3;
     array.packed = row_a_particle || looks_packed(leading).value_or(hints.packed.value_or(false));
   }
-  const auto table = std::make_shared<TextArray>(numbers, file->path(), rows[0].size(), array.count, width, array.packed);
+  const auto table =
+      std::make_shared<TextArray>(numbers, file->path(), rows[0].size(), array.count, width, array.packed);
   for (size_t k = 0; k < width; ++k) array.components.push_back({table, k});
   return array;
 }
@@ -100,12 +110,14 @@ Array binary_array(const FilePtr& file, ByteOrder order, uint64_t count, const A
   if (width == 1) return {count, {flat(type)}};
 
   // ChaNGa packs its vectors and always writes big-endian; Gasoline packs them only when it is asked to.
-  const bool is_packed = looks_packed(sample(flat(type), count * 3)).value_or(hints.packed.value_or(order == ByteOrder::big));
+  const bool is_packed =
+      looks_packed(sample(flat(type), count * 3)).value_or(hints.packed.value_or(order == ByteOrder::big));
   if (is_packed) return {count, packed(file, 4, order, type, 3), true};
   return {count, {flat(type), flat(type).from(count), flat(type).from(2 * count)}};
 }
 
-std::optional<Array> open_binary(const FilePtr& file, std::string_view head, uint64_t particles, const ArrayHints& hints) {
+std::optional<Array> open_binary(const FilePtr& file, std::string_view head, uint64_t particles,
+                                 const ArrayHints& hints) {
   if (head.size() < 4) return std::nullopt;
   const uint64_t body = file->size() - 4;
   const auto fits = [&](uint64_t count) {
@@ -121,8 +133,9 @@ std::optional<Array> open_binary(const FilePtr& file, std::string_view head, uin
     claims_all = true;
   }
   if (claims_all) {
-    throw data_error("{}: promises values for {} particles, but its {} bytes do not fit that; is it still being written?",
-                     file->path(), format_count(particles), format_count(file->size()));
+    throw data_error(
+        "{}: promises values for {} particles, but its {} bytes do not fit that; is it still being written?",
+        file->path(), format_count(particles), format_count(file->size()));
   }
   for (const ByteOrder order : orders) {
     const auto stated = load_at<uint32_t>(head, 0, order);
@@ -145,7 +158,8 @@ Source open_scalar_array(const std::string& path, uint64_t particles, const Arra
                      format_count(particles));
   }
   if (array->count != particles) throw wrong_length(path, array->count, particles);
-  if (array->components.size() != 1) throw data_error("{}: holds vectors, not one value a particle; check the name", path);
+  if (array->components.size() != 1)
+    throw data_error("{}: holds vectors, not one value a particle; check the name", path);
   return array->components[0];
 }
 

@@ -42,8 +42,10 @@ std::vector<AsciiFrame> find_ascii_frames(const Source& numbers, uint64_t count,
                        format_count(start));
     }
     if (frame->end() > count && frames.empty()) {
-      throw data_error("{}: is truncated: its header promises {} numbers, but it has {}; copy it again, or wait until "
-                       "it is written", path, format_count(frame->end()), format_count(count));
+      throw data_error(
+          "{}: is truncated: its header promises {} numbers, but it has {}; copy it again, or wait until "
+          "it is written",
+          path, format_count(frame->end()), format_count(count));
     }
     if (frame->end() > count) {
       warn("{}: frame {} is unfinished, and is left out", path, frames.size());
@@ -78,8 +80,8 @@ std::shared_ptr<const Snapshot> open_ascii(const FilePtr& file, Assembly assembl
   uint64_t next = frame.start + header_numbers;
   const auto take = [&](std::string_view names, FamilySet owners) {
     for (const std::string_view name : words(names)) {
-      const bool is_flat = (name.ends_with('z') && frame.dimensions < 3) ||
-                           ((name == "y" || name == "vy") && frame.dimensions < 2);
+      const bool is_flat =
+          (name.ends_with('z') && frame.dimensions < 3) || ((name == "y" || name == "vy") && frame.dimensions < 2);
       for (SourcedPart& part : parts) {
         if (!owners.contains(part.about.family)) continue;
         part.set(name, is_flat ? constant(0) : numbers.from(next));

@@ -35,9 +35,8 @@ void find_bonsai_ids(Assembly& assembly, const FilePtr& file, const Frame& frame
   for (const SourcedPart& part : assembly.parts) {
     const Record record = frame.layout.record(part.about.family);
     const size_t offset = record.member(wide ? "softening" : "potential").offset;
-    const TablePtr table =
-        records(file, frame.start_of(static_cast<size_t>(part.about.family)), frame.layout.order, record.bytes,
-                {{offset, Scalar::u32}, {offset, wide ? Scalar::i64 : Scalar::u32}});
+    const TablePtr table = records(file, frame.start_of(static_cast<size_t>(part.about.family)), frame.layout.order,
+                                   record.bytes, {{offset, Scalar::u32}, {offset, wide ? Scalar::i64 : Scalar::u32}});
     const std::vector<double> low_words = sample({table, 0}, part.about.count, 4);
     const auto [lowest, highest] = std::ranges::minmax(low_words);
     const bool are_softenings = lowest > 0x30000000 && highest < 0x50000000;  // As floats, 5e-10 to 9e9.

@@ -79,13 +79,17 @@ bool has_double_velocities_alone(const File& file, const Frame& frame, std::opti
   }
   if (as_positions != as_velocities) return as_velocities < as_positions;
   if (said || all_round) return said.value_or(false);
-  throw data_error("{}: two readings fit it, double positions and double velocities; name a file that sets bDoublePos "
-                   "or bDoubleVel with --param", file.path());
+  throw data_error(
+      "{}: two readings fit it, double positions and double velocities; name a file that sets bDoublePos "
+      "or bDoubleVel with --param",
+      file.path());
 }
 
 }  // namespace
 
-Member Record::member(std::string_view name) const { return members.at(std::ranges::find(names, name) - names.begin()); }
+Member Record::member(std::string_view name) const {
+  return members.at(std::ranges::find(names, name) - names.begin());
+}
 
 Record Layout::record(Family family) const {
   Record record;
@@ -179,7 +183,8 @@ std::vector<Frame> find_frames(const File& file, std::optional<bool> double_velo
   for (const Frame& reading : readings) {
     if (std::optional<Chain> chain = follow(file, reading)) chains.push_back(std::move(*chain));
   }
-  if (std::ranges::any_of(chains, &Chain::exact)) std::erase_if(chains, [](const Chain& chain) { return !chain.exact; });
+  if (std::ranges::any_of(chains, &Chain::exact))
+    std::erase_if(chains, [](const Chain& chain) { return !chain.exact; });
   if (chains.empty()) refuse_size(file, readings[0]);
   if (chains.size() > 1) {
     const auto tell = [](const Chain& chain) {

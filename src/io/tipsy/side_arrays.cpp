@@ -91,7 +91,8 @@ void add_array(Assembly& assembly, const std::string& path, const std::string& n
   assembly.info.files.push_back(path);
   if (!role.empty()) assembly.note(fmt::format("{} gives {}", path, role));
   if (array->components.size() == 3) {
-    assembly.note(fmt::format("{} is read as {}", path, array->packed ? "x y z for each particle" : "all x, all y, all z"));
+    assembly.note(
+        fmt::format("{} is read as {}", path, array->packed ? "x y z for each particle" : "all x, all y, all z"));
   }
 }
 

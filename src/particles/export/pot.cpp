@@ -84,7 +84,9 @@ struct Section {
 std::pair<size_t, size_t> kept_in(const Origin& origin, uint32_t block) {
   const uint32_t begin = block * origin.share.block, end = begin + origin.share.block_size(block);
   if (origin.complete) return {begin, end};
-  const auto position = [&](uint32_t ordinal) { return std::ranges::lower_bound(origin.kept, ordinal) - origin.kept.begin(); };
+  const auto position = [&](uint32_t ordinal) {
+    return std::ranges::lower_bound(origin.kept, ordinal) - origin.kept.begin();
+  };
   return {position(begin), position(end)};
 }
 
@@ -107,8 +109,8 @@ class PotWriter {
 
   void write(const SharedOutput& output) const {
     if (shard_.world().is_master()) {
-      output.write(0, copies_all_ ? raw_->file().bytes_at(raw_->frame().offset, frame_.layout.header_bytes)
-                                  : frame_.header());
+      output.write(
+          0, copies_all_ ? raw_->file().bytes_at(raw_->frame().offset, frame_.layout.header_bytes) : frame_.header());
     }
     uint64_t blocks = 0;
     for (const Section& section : sections_) blocks += section.share.blocks();
@@ -253,9 +255,11 @@ void write_pot(Shard& shard, const std::string& path) {
     if (file) file->commit();
   });
 
-  if (tipsy::contents_of(path, {}) != tipsy::Contents::pot) note("{}: does not end in .pot, so open it with --pot", path);
+  if (tipsy::contents_of(path, {}) != tipsy::Contents::pot)
+    note("{}: does not end in .pot, so open it with --pot", path);
   if (is_periodic(info.period) && !info.format.starts_with("tipsy")) {
-    note("{}: a .pot keeps no period, so open it with --period {},{},{}", path, info.period.x, info.period.y, info.period.z);
+    note("{}: a .pot keeps no period, so open it with --period {},{},{}", path, info.period.x, info.period.y,
+         info.period.z);
   }
 }
 

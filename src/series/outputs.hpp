@@ -18,6 +18,6 @@ struct Output {
 // `paths` is what a glob such as run.0* gives. Side arrays and logs are skipped, the parts of one snapshot count once,
 // a file with several frames gives each, and an unfinished last output is skipped with a warning. A folder that is no
 // snapshot stands for what it holds. Never empty. It makes no collective call.
-std::vector<Output> find_series(std::span<const std::string> paths, const OpenOptions& options = {});
+std::vector<Output> find_outputs(std::span<const std::string> paths, const OpenOptions& options = {});
 
 }  // namespace hubble

@@ -10,11 +10,11 @@ namespace hubble {
 // Particles that are in both outputs move on the cubic that their positions and velocities give, and their other
 // quantities change evenly. Those in only one move on with their velocity, and fade. Families are matched when they are
 // first chosen; after that a new time costs no pass over the particles.
-class Interpolation final : public Particles {
+class Between final : public Particles {
  public:
   // Makes no collective call. Both shards must outlive it. Make a new one when the period changes.
-  Interpolation(Shard& earlier, Shard& later, Vec3 period);
-  ~Interpolation() override;
+  Between(Shard& earlier, Shard& later, Vec3 period);
+  ~Between() override;
 
   // From 0 at the earlier output to 1 at the later, even in SnapshotInfo::time. The same on all ranks.
   void set_fraction(double fraction);
