@@ -20,6 +20,11 @@ Beam beam_at(const Sight& sight, double reach) {
   return {sight.view, std::floor(sight.column) + 0.5, std::floor(sight.row) + 0.5, reach};
 }
 
+// With the mass first. Families that lack the quantity are not drawn.
+std::vector<Chosen> drawn_groups(const Subject& subject, const Sight& sight) {
+  return sight.quantity.empty() ? subject.choose({"mass"}) : subject.choose({"mass", sight.quantity});
+}
+
 std::optional<Winner> shown_particle(const Subject& subject, const Sight& sight) {
   const Patches patches(subject.choose({sight.quantity.empty() ? "density" : sight.quantity}));
   const bool by_value = sight.mode == Mode::max;
@@ -91,7 +96,7 @@ double heaviest_depth(const World& world, const Patches& patches, Beam beam, Int
 std::optional<Vec3> heaviest_point(const Subject& subject, const Sight& sight) {
   const Beam axis(sight.view, sight.column, sight.row, 0);
   if (sight.mode == Mode::slice) return axis.point_at(0);
-  const Patches patches(subject.choose({"mass"}));
+  const Patches patches(drawn_groups(subject, sight));
   for (const double reach : std::span(reaches).subspan(1)) {
     const Beam beam = beam_at(sight, reach);
     const Contents contents = contents_of(subject.world(), patches, beam);
@@ -102,8 +107,8 @@ std::optional<Vec3> heaviest_point(const Subject& subject, const Sight& sight) {
   return std::nullopt;
 }
 
-std::optional<Winner> nearest_particle(const Subject& subject, Vec3 point) {
-  const Patches patches(subject.choose({}));
+std::optional<Winner> nearest_particle(const Subject& subject, const Sight& sight, Vec3 point) {
+  const Patches patches(drawn_groups(subject, sight));
   const auto bound = [&](const Patch& patch) { return -patch.distances(point, subject.period).nearest; };
   return find_winner(subject.world(), patches, bound, [&](const Patch& patch, Winner& best) {
     patch.for_each_within({point, infinity}, subject.period,
@@ -128,7 +133,7 @@ std::optional<PickedParticle> pick(const Subject& subject, const Sight& sight) {
   if (!is_sum(sight.mode)) {
     winner = shown_particle(output, sight);
   } else if (const std::optional<Vec3> point = heaviest_point(output, sight)) {
-    winner = nearest_particle(output, *point);
+    winner = nearest_particle(output, sight, *point);
   }
   return winner ? std::optional(describe(output, winner->record)) : std::nullopt;
 }

@@ -14,7 +14,7 @@ namespace hubble {
 struct Sight {
   View view;
   Mode mode = Mode::los;
-  std::string quantity;  // What `max` compares; empty for the density.
+  std::string quantity;  // That is mapped; empty for the density.
   double column = 0;     // In pixels from the picture's left edge,
   double row = 0;        // and from its bottom edge.
 

@@ -8,6 +8,7 @@
 #include "analysis/center.hpp"
 #include "analysis/patch.hpp"
 #include "analysis/records.hpp"
+#include "analysis/sphere.hpp"
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "core/random.hpp"
@@ -162,8 +163,7 @@ std::vector<int64_t> read_id_file(const std::string& path) {
 Vec3 center_of_marks(const Subject& subject, const Marks& marks) {
   marks.apply(subject.shard, {});
   const Subject marked = subject.with(only_marked({}));
-  const Patches patches(marked.choose({}));
-  if (!subject.world().any(!patches.all().empty())) {
+  if (count_selected(marked) == 0) {
     throw usage_error("{}: has none of the marked particles; mark some that it has",
                       subject.shard.snapshot().info().path);
   }

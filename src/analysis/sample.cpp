@@ -6,6 +6,8 @@
 #include <numbers>
 #include <tuple>
 
+#include "analysis/sums.hpp"
+
 namespace hubble::analysis {
 namespace {
 
@@ -52,16 +54,6 @@ auto key_of(const SamplePoint& point) {
 void sort_and_thin(std::vector<SamplePoint>& points) {
   std::ranges::sort(points, {}, key_of);
   points.erase(std::ranges::unique(points, {}, key_of).begin(), points.end());
-}
-
-uint64_t count_passing(const World& world, const Patches& patches) {
-  uint64_t count = 0;
-  const auto tallies = patches.tally(uint64_t{0}, [](const Patch& patch, uint64_t& tally) {
-    if (patch.all_pass()) tally += patch.size();
-    for (size_t i = 0; !patch.all_pass() && i < patch.size(); ++i) tally += patch.passes(patch.begin() + i) ? 1 : 0;
-  });
-  for (const uint64_t tally : tallies) count += tally;
-  return world.reduced(count, Reduction::sum);
 }
 
 // Halves the points along their longest side, again and again.

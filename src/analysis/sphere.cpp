@@ -46,6 +46,8 @@ double SphereSums::mass() const { return std::reduce(masses.begin(), masses.end(
 double Shell::mass() const { return std::reduce(masses.begin(), masses.end()); }
 double Shell::volume() const { return 4 * std::numbers::pi / 3 * (std::pow(outer, 3) - std::pow(inner, 3)); }
 
+uint64_t count_selected(const Subject& subject) { return count_passing(subject.world(), Patches(subject.choose({}))); }
+
 SphereSums measure_sphere(const Subject& subject, Sphere sphere) {
   struct Sums {
     ByFamily<Moment> families{};

@@ -23,6 +23,8 @@ struct SphereSums {
   double mass() const;
 };
 
+uint64_t count_selected(const Subject& subject);
+
 SphereSums measure_sphere(const Subject& subject, Sphere sphere);
 
 struct Shell {

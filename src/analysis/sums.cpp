@@ -20,6 +20,16 @@ void add_run(const Run& run, const Run::Values& masses, const Run::Values& passe
 
 }  // namespace
 
+uint64_t count_passing(const World& world, const Patches& patches) {
+  uint64_t count = 0;
+  const auto tallies = patches.tally(uint64_t{0}, [](const Patch& patch, uint64_t& tally) {
+    if (patch.all_pass()) tally += patch.size();
+    for (size_t i = 0; !patch.all_pass() && i < patch.size(); ++i) tally += patch.passes(patch.begin() + i) ? 1 : 0;
+  });
+  for (const uint64_t tally : tallies) count += tally;
+  return world.reduced(count, Reduction::sum);
+}
+
 Moment moment_within(const World& world, const Patches& patches, Sphere sphere, Vec3 period) {
   const double limit = sphere.radius * sphere.radius;
   return sum_all<Moment>(world, patches, [&](const Patch& patch, Moment& moment) {

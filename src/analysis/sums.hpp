@@ -37,6 +37,9 @@ Bin sum_all(const World& world, const Patches& patches, Visit visit) {
   return sum_bins<Bin>(world, patches, 1, [&](const Patch& patch, std::span<Bin> bins) { visit(patch, bins[0]); })[0];
 }
 
+// Collective.
+uint64_t count_passing(const World& world, const Patches& patches);
+
 struct Moment {
   double count = 0;
   double mass = 0;

@@ -1,0 +1,1 @@
+hubble_test(analysis LIBRARIES hubble_analysis RANKS 3)
