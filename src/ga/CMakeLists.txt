@@ -22,3 +22,12 @@ function(hubble_kernel_library folder)
 endfunction()
 
 hubble_kernel_library(conformal)
+
+hubble_kernel_library(bulk)
+hubble_add_sources(hubble_bulk bulk/cpu)
+target_link_libraries(hubble_bulk PRIVATE hwy::hwy)
+if(HUBBLE_HAS_CUDA)
+  target_sources(hubble_bulk PRIVATE bulk/cuda/backend.cu)
+else()
+  target_sources(hubble_bulk PRIVATE bulk/cuda/absent.cpp)
+endif()

@@ -62,15 +62,13 @@ Column make_column(const Metric& metric, Blade b) {
 void visit_orthogonal(const Metric& metric, Product product, Blade b, const std::function<void(Blade, Term)>& visit) {
   const Blade all = metric.blade_count() - 1;
   const Blade allowed = product == Product::geometric ? all : product == Product::outer ? all & ~b : b;
-  Blade a = 0;
-  do {
+  for (const Blade a : BladesOf{allowed}) {
     double weight = sign(product_negates(a, b));
     for (Blade shared = a & b; shared != 0; shared &= shared - 1) {
       weight *= metric(std::countr_zero(shared), std::countr_zero(shared));
     }
     if (weight != 0) visit(a, {a ^ b, weight});
-    a = (a - allowed) & allowed;
-  } while (a != 0);
+  }
 }
 
 }  // namespace

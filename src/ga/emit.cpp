@@ -108,7 +108,7 @@ std::string batch_function(const std::string& name, const Function& function, co
 
 // Eight outputs whose blades differ in the lowest three vectors read their operands eight at a time, so all fit in
 // registers; taking turns hides the latency of each sum.
-std::string lanes_group(const Table& table, std::span<const size_t> outputs) {
+std::string lanes_group(const Table& table, std::span<const size_t> outputs, size_t first) {
   std::vector<std::tuple<Blade, Blade, size_t, uint32_t>> steps;
   std::string text = "  {\n";
   for (const size_t k : outputs) {
@@ -123,7 +123,9 @@ std::string lanes_group(const Table& table, std::span<const size_t> outputs) {
     if (!loaded[index]) text += fmt::format("    const auto {0}{1} = Load(d, {0} + {1} * lanes);\n", array, index);
     loaded[index] = true;
   };
+  size_t done = 0, asides = 0;
   for (const auto& [a, b, k, t] : steps) {
+    if (done++ * outputs.size() >= asides * steps.size()) text += fmt::format("    aside({});\n", first + asides++);
     const Summand summand = table.summands[t];
     load('a', summand.i(), has_a);
     load('b', summand.j(), has_b);
@@ -159,11 +161,12 @@ std::string emit_lanes(const std::string& name, const Table& table) {
   std::iota(outputs.begin(), outputs.end(), 0);
   std::ranges::sort(outputs, {}, [&](size_t k) { return table.c[k]; });
   std::string text = fmt::format(
-      "template <class D, class T>\nHWY_NOINLINE void {}(D d, const T* a, const T* b, T* c) {{\n"
+      "template <class D, class T, class Aside>\n"
+"HWY_NOINLINE void {}(D d, const T* a, const T* b, T* c, const Aside aside) {{\n"
       "  const size_t lanes = Lanes(d);\n",
       name);
   for (size_t first = 0; first < outputs.size(); first += 8) {
-    text += lanes_group(table, std::span(outputs).subspan(first, std::min<size_t>(8, outputs.size() - first)));
+    text += lanes_group(table, std::span(outputs).subspan(first, std::min<size_t>(8, outputs.size() - first)), first);
   }
   return text + "}\n";
 }

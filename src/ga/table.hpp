@@ -28,9 +28,9 @@ struct Summand {
   static constexpr Summand of(bool negative, uint32_t i, uint32_t j) {
     return {static_cast<uint32_t>(negative) << 31 | i << index_bits | j};
   }
-  constexpr bool negative() const { return word >> 31 != 0; }
-  constexpr uint32_t i() const { return word >> index_bits & ((1U << index_bits) - 1); }
-  constexpr uint32_t j() const { return word & ((1U << index_bits) - 1); }
+  HUBBLE_ANYWHERE bool negative() const { return word >> 31 != 0; }
+  HUBBLE_ANYWHERE uint32_t i() const { return word >> index_bits & ((1U << index_bits) - 1); }
+  HUBBLE_ANYWHERE uint32_t j() const { return word & ((1U << index_bits) - 1); }
 };
 
 struct Table {
