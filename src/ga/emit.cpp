@@ -46,7 +46,7 @@ std::string assignments(const Table& table, const char* output, const Spelling& 
 
 std::string layout(const char* array, const std::vector<Blade>& blades, int dimensions) {
   std::string text = fmt::format("//   {}[{}]:", array, blades.size());
-  for (const Blade blade : blades) text += " " + blade_name(blade, dimensions);
+  for (const Blade blade : blades) text.append(" ").append(blade_name(blade, dimensions));
   return text + "\n";
 }
 
@@ -162,7 +162,7 @@ std::string emit_lanes(const std::string& name, const Table& table) {
   std::ranges::sort(outputs, {}, [&](size_t k) { return table.c[k]; });
   std::string text = fmt::format(
       "template <class D, class T, class Aside>\n"
-"HWY_NOINLINE void {}(D d, const T* a, const T* b, T* c, const Aside aside) {{\n"
+      "HWY_NOINLINE void {}(D d, const T* a, const T* b, T* c, const Aside aside) {{\n"
       "  const size_t lanes = Lanes(d);\n",
       name);
   for (size_t first = 0; first < outputs.size(); first += 8) {

@@ -65,7 +65,8 @@ class Backend {
   virtual std::unique_ptr<Multiplier<T>> unrolled(size_t index) const = 0;  // Into unrolled_metrics().
   virtual std::unique_ptr<Multiplier<T>> signs(const Diagonal& diagonal) const = 0;
   virtual std::unique_ptr<Multiplier<T>> matrix(const Matrices& matrices) const = 0;
-  virtual void turn(std::span<const Turn> turns, int dimensions, const uint32_t* positions, T* values, size_t rows) const = 0;
+  virtual void turn(std::span<const Turn> turns, int dimensions, const uint32_t* positions, T* values,
+                    size_t rows) const = 0;
 
   // The machine's limits: c = a + b, which only moves memory, and a burst of multiply-adds, whose count it returns.
   virtual void add(const T* a, const T* b, T* c, size_t count) const = 0;

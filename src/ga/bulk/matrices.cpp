@@ -44,7 +44,8 @@ std::vector<PauliString> core_strings(const std::vector<double>& squares, Blade 
   for (int t = 0; core != 0; core &= core - 1, ++t) {
     const double square = squares[std::countr_zero(core)];
     const int bit = t / 2, second = t % 2;
-    const PauliString vector{1U << bit, (1U << (bit + second)) - 1, second + (square < 0 ? 1 : 0), std::sqrt(std::abs(square))};
+    const PauliString vector{1U << bit, (1U << (bit + second)) - 1, second + (square < 0 ? 1 : 0),
+                             std::sqrt(std::abs(square))};
     for (size_t i = 0; i < size_t{1} << t; ++i) strings.push_back(strings[i] * vector);
   }
   return strings;
@@ -72,7 +73,8 @@ std::vector<Slot<T>> Matrices::slots(Order order) const {
       const size_t x = string->x, z = string->z ^ (is_odd(rest) ? side() - 1 : 0);
       const bool negative = ((string->phase & 2) != 0) != product_negates(blade, rest);
       part[order == Order::x_then_z ? x * side() + z : z * side() + x] = {
-          positions[blade | rest], static_cast<uint32_t>(string->phase & 1), static_cast<T>(negative ? -string->size : string->size)};
+          positions[blade | rest], static_cast<uint32_t>(string->phase & 1),
+          static_cast<T>(negative ? -string->size : string->size)};
       ++string;
     }
     part += strings.size();

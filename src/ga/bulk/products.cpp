@@ -31,7 +31,8 @@ class Turned final : public Multiplier<T> {
 
   void multiply(const T* a, const T* b, T* c, size_t rows) override {
     for (size_t first = 0; first < rows; first += most_rows_) {
-      const size_t count = std::min(most_rows_, rows - first), offset = first << dimensions_, values = count << dimensions_;
+      const size_t count = std::min(most_rows_, rows - first), offset = first << dimensions_,
+                   values = count << dimensions_;
       T* turned = operands_.get();
       backend_.memory().copy(a + offset, turned, values);
       backend_.memory().copy(b + offset, turned + values, values);
@@ -71,7 +72,9 @@ const char* why_not(Route route, const Task& task) {
   if (route == Route::unrolled) {
     return unrolled_index(task.metric) < unrolled_metrics().size() ? nullptr : "this algebra is not built in";
   }
-  return Matrices(diagonal_of(task)).bits() >= Matrices::least_bits ? nullptr : "it needs eight vectors whose squares are near +1 or -1";
+  return Matrices(diagonal_of(task)).bits() >= Matrices::least_bits
+             ? nullptr
+             : "it needs eight vectors whose squares are near +1 or -1";
 }
 
 Route best_route(const Task& task, Device device, size_t rows) {
@@ -88,9 +91,11 @@ Route best_route(const Task& task, Device device, size_t rows) {
 Device best_device(const Task& task, size_t rows) {
   // The GPU must earn its start, some tenths of a second, and the copy of each coefficient.
   const Diagonal diagonal = diagonal_of(task);
-  const double each = why_not(Route::matrix, task) == nullptr ? Matrices(diagonal).multiply_adds() : diagonal.pair_count();
+  const double each =
+      why_not(Route::matrix, task) == nullptr ? Matrices(diagonal).multiply_adds() : diagonal.pair_count();
   const double for_a_thread = each / thread_count();
-  return for_a_thread * rows > 2e10 && for_a_thread > 50.0 * task.metric.blade_count() && has_cuda() ? Device::cuda : Device::cpu;
+  return for_a_thread * rows > 2e10 && for_a_thread > 50.0 * task.metric.blade_count() && has_cuda() ? Device::cuda
+                                                                                                     : Device::cpu;
 }
 
 template <class T>
@@ -115,10 +120,11 @@ std::unique_ptr<Multiplier<T>> make_multiplier(const Task& task, Route route, De
 }
 
 template <class T>
-void multiply_rows(const Task& task, Route route, Device device, std::span<const T> a, std::span<const T> b, std::span<T> c) {
+void multiply_rows(const Task& task, Route route, Device device, std::span<const T> a, std::span<const T> b,
+                   std::span<T> c) {
   const size_t size = task.metric.blade_count();
-  HUBBLE_CHECK(a.size() == c.size() && b.size() == c.size() && c.size() % size == 0, "{}, {} and {} values in rows of {}",
-               a.size(), b.size(), c.size(), size);
+  HUBBLE_CHECK(a.size() == c.size() && b.size() == c.size() && c.size() % size == 0,
+               "{}, {} and {} values in rows of {}", a.size(), b.size(), c.size(), size);
   const std::unique_ptr<Multiplier<T>> multiplier = make_multiplier<T>(task, route, device);
   if (device == Device::cpu) return multiplier->multiply(a.data(), b.data(), c.data(), c.size() / size);
 
@@ -136,7 +142,9 @@ void multiply_rows(const Task& task, Route route, Device device, std::span<const
 
 template std::unique_ptr<Multiplier<float>> make_multiplier(const Task&, Route, Device);
 template std::unique_ptr<Multiplier<double>> make_multiplier(const Task&, Route, Device);
-template void multiply_rows(const Task&, Route, Device, std::span<const float>, std::span<const float>, std::span<float>);
-template void multiply_rows(const Task&, Route, Device, std::span<const double>, std::span<const double>, std::span<double>);
+template void multiply_rows(const Task&, Route, Device, std::span<const float>, std::span<const float>,
+                            std::span<float>);
+template void multiply_rows(const Task&, Route, Device, std::span<const double>, std::span<const double>,
+                            std::span<double>);
 
 }  // namespace hubble::ga

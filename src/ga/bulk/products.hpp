@@ -35,6 +35,7 @@ std::unique_ptr<Multiplier<T>> make_multiplier(const Task& task, Route route, De
 
 // For arrays in the host's memory. `c` may not overlap the others.
 template <class T>
-void multiply_rows(const Task& task, Route route, Device device, std::span<const T> a, std::span<const T> b, std::span<T> c);
+void multiply_rows(const Task& task, Route route, Device device, std::span<const T> a, std::span<const T> b,
+                   std::span<T> c);
 
 }  // namespace hubble::ga

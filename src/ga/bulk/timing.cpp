@@ -30,7 +30,8 @@ double best_seconds(const Memory& memory, const std::function<void()>& work) {
 }  // namespace
 
 template <class T>
-Workbench<T>::Workbench(Device device, size_t values) : device_(device), backend_(backend_of<T>(device)), values_(values) {
+Workbench<T>::Workbench(Device device, size_t values)
+    : device_(device), backend_(backend_of<T>(device)), values_(values) {
   const Memory& memory = backend_.memory();
   memory.require(3.0 * sizeof(T) * values, fmt::format("three arrays of {} values", format_count(values)));
   Random random(1);
@@ -54,7 +55,8 @@ double Workbench<T>::seconds(const Task& task, Route route, size_t rows) const {
 
 template <class T>
 double Workbench<T>::bytes_a_second() const {
-  return 3.0 * sizeof(T) * values_ / best_seconds(backend_.memory(), [&] { backend_.add(a_.get(), b_.get(), c_.get(), values_); });
+  return 3.0 * sizeof(T) * values_ /
+         best_seconds(backend_.memory(), [&] { backend_.add(a_.get(), b_.get(), c_.get(), values_); });
 }
 
 template <class T>

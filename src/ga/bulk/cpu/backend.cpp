@@ -34,11 +34,13 @@ class CpuBackend final : public Backend<T> {
   Made signs(const Diagonal& diagonal) const override { return std::make_unique<cpu::BySigns<T>>(diagonal); }
   Made matrix(const Matrices& matrices) const override { return std::make_unique<cpu::ByMatrices<T>>(matrices); }
 
-  void turn(std::span<const Turn> turns, int dimensions, const uint32_t* positions, T* values, size_t rows) const override {
+  void turn(std::span<const Turn> turns, int dimensions, const uint32_t* positions, T* values,
+            size_t rows) const override {
     parallel_ranges(rows, std::max(1, 4096 >> dimensions), [&](size_t begin, size_t end, int /*thread*/) {
       for (const Turn turn : turns) {
         for (size_t row = begin; row < end; ++row) {
-          for (Blade pair = 0; pair < 1U << (dimensions - 2); ++pair) turn.apply(pair, positions, values + (row << dimensions));
+          for (Blade pair = 0; pair < 1U << (dimensions - 2); ++pair)
+            turn.apply(pair, positions, values + (row << dimensions));
         }
       }
     });

@@ -11,11 +11,14 @@ class RowByRow : public Multiplier<T> {
   void multiply(const T* a, const T* b, T* c, size_t rows) final {
     scratch_.prepare();
     const auto run = [&](size_t begin, size_t end, int thread, int threads) {
-      for (size_t i = begin * size_; i < end * size_; i += size_) multiply_row(a + i, b + i, c + i, scratch_.of(thread), threads);
+      for (size_t i = begin * size_; i < end * size_; i += size_)
+        multiply_row(a + i, b + i, c + i, scratch_.of(thread), threads);
     };
     // Threads share a row only where it is long enough to pay for waking them, or too long to have one each.
-    if (size_ >= 1 << 18 || (size_ >= 1 << 15 && rows < static_cast<size_t>(thread_count()))) return run(0, rows, 0, thread_count());
-    parallel_ranges(rows, std::max<size_t>(1, 4096 / size_), [&](size_t begin, size_t end, int thread) { run(begin, end, thread, 1); });
+    if (size_ >= 1 << 18 || (size_ >= 1 << 15 && rows < static_cast<size_t>(thread_count())))
+      return run(0, rows, 0, thread_count());
+    parallel_ranges(rows, std::max<size_t>(1, 4096 / size_),
+                    [&](size_t begin, size_t end, int thread) { run(begin, end, thread, 1); });
   }
 
  protected:
@@ -87,7 +90,8 @@ template <class T>
 class ByMatrices final : public RowByRow<T> {
  public:
   explicit ByMatrices(const Matrices& matrices)
-      : RowByRow<T>(matrices.dimensions(), 6 * matrices.side() * column_stride(matrices.side()) << matrices.split().dimensions()),
+      : RowByRow<T>(matrices.dimensions(), 6 * matrices.side() * column_stride(matrices.side())
+                                               << matrices.split().dimensions()),
         side_(matrices.side()),
         stride_(column_stride(side_)),
         slots_(matrices.slots<T>(Matrices::Order::z_then_x)),
@@ -107,7 +111,8 @@ class ByMatrices final : public RowByRow<T> {
     std::fill_n(matrix.real, 2 * side_ * stride_, 0);
     const Slot<T>* slot = &slots_[part * side_ * side_];
     for (size_t z = 0; z < side_; ++z) {
-      for (size_t x = 0; x < side_; ++x, ++slot) matrix.real[(slot->imaginary * side_ + z) * stride_ + x] = slot->factor * row[slot->position];
+      for (size_t x = 0; x < side_; ++x, ++slot)
+        matrix.real[(slot->imaginary * side_ + z) * stride_ + x] = slot->factor * row[slot->position];
     }
     for (T* plane : {matrix.real, matrix.imaginary}) {
       simd_.hadamard(plane, side_);
@@ -122,20 +127,24 @@ class ByMatrices final : public RowByRow<T> {
     }
     size_t i = part * side_ * side_;
     for (size_t z = 0; z < side_; ++z) {
-      for (size_t x = 0; x < side_; ++x, ++i) row[slots_[i].position] = inverses_[i] * matrix.real[(slots_[i].imaginary * side_ + z) * stride_ + x];
+      for (size_t x = 0; x < side_; ++x, ++i)
+        row[slots_[i].position] = inverses_[i] * matrix.real[(slots_[i].imaginary * side_ + z) * stride_ + x];
     }
   }
 
   void multiply_row(const T* a, const T* b, T* c, T* scratch, int threads) const override {
     const size_t parts = squares_.size(), columns = std::min<size_t>(side_, 32), strips = side_ / columns;
-    const auto there = [&](size_t matrix, int /*thread*/) { to_matrix(matrix < parts ? a : b, matrix % parts, planes(scratch, matrix)); };
+    const auto there = [&](size_t matrix, int /*thread*/) {
+      to_matrix(matrix < parts ? a : b, matrix % parts, planes(scratch, matrix));
+    };
     const auto strip = [&](size_t index, int /*thread*/) {
       const Blade part = index / strips;
       const size_t column = index % strips * columns;
       const Planes<T> sum = planes(scratch, 2 * parts + part, column);
       for (T* plane : {sum.real, sum.imaginary}) std::fill_n(plane, columns * stride_, 0);
       for (const Blade right : BladesOf{pairs_.free(part)}) {
-        simd_.add_product(pairs_.weight(right ^ part, right), planes(scratch, right ^ part), planes(scratch, parts + right, column), sum, side_, columns);
+        simd_.add_product(pairs_.weight(right ^ part, right), planes(scratch, right ^ part),
+                          planes(scratch, parts + right, column), sum, side_, columns);
       }
     };
     const auto back = [&](size_t part, int /*thread*/) { from_matrix(planes(scratch, 2 * parts + part), part, c); };

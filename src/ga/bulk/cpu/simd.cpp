@@ -20,13 +20,21 @@ using Tag = CappedTag<T, most_lanes>;
 
 #include "generated/unrolled_lanes.inc"
 // Each of these needs the lines above.
-#include "ga/bulk/cpu/across_rows.inc"
-#include "ga/bulk/cpu/limits.inc"
-#include "ga/bulk/cpu/within_row.inc"
+#include "ga/bulk/cpu/across_rows-inl.hpp"
+#include "ga/bulk/cpu/limits-inl.hpp"
+#include "ga/bulk/cpu/within_row-inl.hpp"
 
 template <class T>
 Simd<T> loops() {
-  return {hwy::TargetName(HWY_TARGET), unrolled<T>, table<T>, block_sums<T>, hadamard<T>, twist<T>, add_product<T>, add<T>, burst<T>};
+  return {hwy::TargetName(HWY_TARGET),
+          unrolled<T>,
+          table<T>,
+          block_sums<T>,
+          hadamard<T>,
+          twist<T>,
+          add_product<T>,
+          add<T>,
+          burst<T>};
 }
 
 void both_loops(Simd<float>* single, Simd<double>* twice) {

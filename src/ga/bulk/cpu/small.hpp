@@ -44,7 +44,8 @@ class Unrolled final : public Multiplier<T> {
   explicit Unrolled(size_t index) : index_(index), size_(unrolled_metrics().at(index).blade_count()) {}
 
   void multiply(const T* a, const T* b, T* c, size_t rows) override {
-    share_rows(a, b, c, rows, size_, values_a_task / size_, [&](Rows<T> some, int /*thread*/) { simd_.unrolled(index_, some); });
+    share_rows(a, b, c, rows, size_, values_a_task / size_,
+               [&](Rows<T> some, int /*thread*/) { simd_.unrolled(index_, some); });
   }
 
  private:
@@ -55,9 +56,11 @@ class Unrolled final : public Multiplier<T> {
 template <class T>
 class ByTable final : public Multiplier<T> {
  public:
-  explicit ByTable(Table table) : table_(std::move(table)), weights_(table_.summands.size()), scratch_(3 * most_lanes * table_.c.size()) {
+  explicit ByTable(Table table)
+      : table_(std::move(table)), weights_(table_.summands.size()), scratch_(3 * most_lanes * table_.c.size()) {
     for (size_t t = 0; t < weights_.size(); ++t) {
-      weights_[t] = static_cast<T>((table_.summands[t].negative() ? -1 : 1) * (table_.weights.empty() ? 1 : table_.weights[t]));
+      weights_[t] =
+          static_cast<T>((table_.summands[t].negative() ? -1 : 1) * (table_.weights.empty() ? 1 : table_.weights[t]));
     }
   }
 

@@ -13,7 +13,8 @@ __global__ void turn_kernel(const Turn turn, int dimensions, const uint32_t* pos
 }
 
 template <class T>
-__global__ void add_kernel(const Piece<T>* __restrict__ a, const Piece<T>* __restrict__ b, Piece<T>* __restrict__ c, size_t pieces) {
+__global__ void add_kernel(const Piece<T>* __restrict__ a, const Piece<T>* __restrict__ b, Piece<T>* __restrict__ c,
+                           size_t pieces) {
   const size_t i = thread_index();
   if (i >= pieces) return;
   Piece<T> sum = a[i];
@@ -41,23 +42,19 @@ template <class T>
 class CudaBackend final : public Backend<T> {
   using Made = std::unique_ptr<Multiplier<T>>;
 
-  std::string name() const override {
-    int device = 0;
-    cudaDeviceProp properties{};
-    check(cudaGetDevice(&device));
-    check(cudaGetDeviceProperties(&properties, device));
-    return properties.name;
-  }
-  const Memory& memory() const override { return card; }
+  std::string name() const override { return card_name(); }
+  const Memory& memory() const override { return card(); }
 
   Made table(Table table) const override { return std::make_unique<ByTable<T>>(table); }
   Made unrolled(size_t index) const override { return std::make_unique<Unrolled<T>>(index); }
   Made signs(const Diagonal& diagonal) const override { return std::make_unique<BySigns<T>>(diagonal); }
   Made matrix(const Matrices& matrices) const override { return std::make_unique<ByMatrices<T>>(matrices); }
 
-  void turn(std::span<const Turn> turns, int dimensions, const uint32_t* positions, T* values, size_t rows) const override {
+  void turn(std::span<const Turn> turns, int dimensions, const uint32_t* positions, T* values,
+            size_t rows) const override {
     const size_t pairs = rows << (dimensions - 2);
-    for (const Turn& turn : turns) launch(turn_kernel<T>, blocks_for(pairs), block_size, 0, turn, dimensions, positions, values, pairs);
+    for (const Turn& turn : turns)
+      launch(turn_kernel<T>, blocks_for(pairs), block_size, 0, turn, dimensions, positions, values, pairs);
   }
 
   void add(const T* a, const T* b, T* c, size_t count) const override {
@@ -75,14 +72,9 @@ class CudaBackend final : public Backend<T> {
 
 }  // namespace gpu
 
-bool has_cuda() {
-  int count = 0;
-  return cudaGetDeviceCount(&count) == cudaSuccess && count > 0;
-}
-
 template <class T>
 const Backend<T>& cuda_backend() {
-  if (!has_cuda()) throw environment_error("there is no CUDA card, or no driver for it; use --backend cpu");
+  gpu::require_card();
   static const gpu::CudaBackend<T> backend;
   return backend;
 }

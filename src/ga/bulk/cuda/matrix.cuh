@@ -89,7 +89,8 @@ __global__ void __launch_bounds__(block_size) multiply_matrices(const Space<T> s
 #pragma unroll
       for (unsigned step = 0; step < each * each; ++step) {
         const unsigned i = step * block_size + threadIdx.x, x = i / tile, j = i % tile;
-        const size_t in_a = a + ((row ^ inner) + x) * side + inner + j, in_b = b + ((inner ^ column) + x) * side + column + j;
+        const size_t in_a = a + ((row ^ inner) + x) * side + inner + j,
+                     in_b = b + ((inner ^ column) + x) * side + column + j;
         left[x ^ j][j] = {weight * space.plane(0)[in_a], weight * space.plane(1)[in_a]};
         right[x ^ j][j] = {space.plane(2)[in_b], space.plane(3)[in_b]};
       }
@@ -102,7 +103,8 @@ __global__ void __launch_bounds__(block_size) multiply_matrices(const Space<T> s
           for (unsigned j = 0; j < each; ++j) {
             const Complex<T> u = left[down + i * threads][k], v = right[k][across + j * threads];
             Complex<T>& sum = sums[i][j];
-            sum = {sum.real + u.real * v.real - u.imaginary * v.imaginary, sum.imaginary + u.real * v.imaginary + u.imaginary * v.real};
+            sum = {sum.real + u.real * v.real - u.imaginary * v.imaginary,
+                   sum.imaginary + u.real * v.imaginary + u.imaginary * v.real};
           }
         }
       }
@@ -130,10 +132,10 @@ class ByMatrices final : public Multiplier<T> {
       : row_size_(size_t{1} << matrices.dimensions()),
         plane_size_(std::max<size_t>(row_size_, 1 << 20)),  // The work space then stays in the card's cache.
         side_(matrices.side()),
-        slots_(card.upload(matrices.slots<T>(Matrices::Order::x_then_z))),
-        squares_(card.upload(matrices.split().blade_squares<T>())),
+        slots_(card().upload(matrices.slots<T>(Matrices::Order::x_then_z))),
+        squares_(card().upload(matrices.split().blade_squares<T>())),
         pairs_(matrices.split().pairs(squares_.get())),
-        planes_(card.allocate<T>(6 * plane_size_)) {}
+        planes_(card().allocate<T>(6 * plane_size_)) {}
 
   void multiply(const T* a, const T* b, T* c, size_t rows) override {
     const unsigned run = std::max<size_t>(side_, std::min<size_t>(row_size_, 512)), tile = side_ < 32 ? 16 : 32;
@@ -141,7 +143,8 @@ class ByMatrices final : public Multiplier<T> {
     for (size_t first = 0; first < rows * row_size_; first += plane_size_) {
       const unsigned count = std::min(plane_size_, rows * row_size_ - first);
       launch(to_matrices<T>, dim3(count / run, 4), 128, run * sizeof(T), space, slots_.get(), a + first, b + first);
-      launch(tile == 16 ? multiply_matrices<T, 16> : multiply_matrices<T, 32>, count / (tile * tile), block_size, 0, space, pairs_);
+      launch(tile == 16 ? multiply_matrices<T, 16> : multiply_matrices<T, 32>, count / (tile * tile), block_size, 0,
+             space, pairs_);
       launch(from_matrices<T>, dim3(count / run, 2), 128, run * sizeof(T), space, slots_.get(), c + first);
     }
   }

@@ -41,15 +41,15 @@ class BySigns final : public Multiplier<T> {
  public:
   explicit BySigns(const Diagonal& diagonal)
       : dimensions_(diagonal.dimensions()),
-        positions_(card.upload(grade_positions(dimensions_))),
-        squares_(card.upload(diagonal.blade_squares<T>())),
+        positions_(card().upload(grade_positions(dimensions_))),
+        squares_(card().upload(diagonal.blade_squares<T>())),
         pairs_(diagonal.pairs(squares_.get())) {}
 
   void multiply(const T* a, const T* b, T* c, size_t rows) override {
     const size_t count = rows << dimensions_;
     const bool long_sums = dimensions_ >= 10;
-    launch(long_sums ? signs_kernel<T, warp_size> : signs_kernel<T, 1>, blocks_for(long_sums ? count * warp_size : count),
-           block_size, 0, pairs_, positions_.get(), a, b, c, count);
+    launch(long_sums ? signs_kernel<T, warp_size> : signs_kernel<T, 1>,
+           blocks_for(long_sums ? count * warp_size : count), block_size, 0, pairs_, positions_.get(), a, b, c, count);
   }
 
  private:

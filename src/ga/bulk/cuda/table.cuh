@@ -26,13 +26,14 @@ class ByTable final : public Multiplier<T> {
  public:
   explicit ByTable(const Table& table)
       : size_(table.c.size()),
-        offsets_(card.upload(table.offsets)),
-        summands_(card.upload(table.summands)),
-        weights_(card.upload(std::vector<T>(table.weights.begin(), table.weights.end()))) {}
+        offsets_(card().upload(table.offsets)),
+        summands_(card().upload(table.summands)),
+        weights_(card().upload(std::vector<T>(table.weights.begin(), table.weights.end()))) {}
 
   void multiply(const T* a, const T* b, T* c, size_t rows) override {
     const size_t count = rows * size_;
-    const unsigned threads = count < 1 << 16 ? warp_size : block_size;  // One product then still reaches every processor.
+    const unsigned threads =
+        count < 1 << 16 ? warp_size : block_size;  // One product then still reaches every processor.
     launch(weights_ ? table_kernel<T, true> : table_kernel<T, false>, blocks_for(count, threads), threads, 0,
            offsets_.get(), summands_.get(), weights_.get(), a, b, c, size_, count);
   }

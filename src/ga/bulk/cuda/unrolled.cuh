@@ -12,7 +12,8 @@ inline constexpr unsigned unrolled_block = 128;
 
 template <class T, int size, void (*product)(const T*, const T*, T*)>
 __global__ void __launch_bounds__(unrolled_block)
-    unrolled_kernel(const Piece<T>* __restrict__ a, const Piece<T>* __restrict__ b, Piece<T>* __restrict__ c, size_t rows) {
+    unrolled_kernel(const Piece<T>* __restrict__ a, const Piece<T>* __restrict__ b, Piece<T>* __restrict__ c,
+                    size_t rows) {
   constexpr unsigned each = Piece<T>::size, pieces = size / each;
   __shared__ Piece<T> tiles[unrolled_block * (pieces + 1)];  // With a spare piece a row, rows start in different banks.
   const unsigned lane = threadIdx.x % warp_size;

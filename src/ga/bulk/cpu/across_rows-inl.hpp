@@ -2,7 +2,8 @@
 
 template <class D, class T>
 HWY_INLINE bool can_stream(D d, const Rows<T>& rows) {
-  return rows.past_cache && Lanes(d) * sizeof(T) >= 32 && reinterpret_cast<uintptr_t>(rows.c) % (Lanes(d) * sizeof(T)) == 0;
+  return rows.past_cache && Lanes(d) * sizeof(T) >= 32 &&
+         reinterpret_cast<uintptr_t>(rows.c) % (Lanes(d) * sizeof(T)) == 0;
 }
 
 // Of a square of vectors. Each round moves the lowest bit of an entry's index to the top.
@@ -91,10 +92,10 @@ HWY_INLINE void across_rows(D d, size_t size, Rows<T> rows, T* scratch, Kernel k
 
 template <class T>
 void unrolled(size_t index, Rows<T> rows) {
-#define HUBBLE_RUN(function, size)                                                \
-  if (index-- == 0) {                                                             \
-    using D = CappedTag<T, std::min<size_t>(size, most_lanes)>;                   \
-    HWY_ALIGN T scratch[3 * size * most_lanes];                                   \
+#define HUBBLE_RUN(function, size)                                             \
+  if (index-- == 0) {                                                          \
+    using D = CappedTag<T, std::min<size_t>(size, most_lanes)>;                \
+    HWY_ALIGN T scratch[3 * size * most_lanes];                                \
     return across_rows(D(), size, rows, scratch, function<D, T, Fetch<D, T>>); \
   }
   HUBBLE_UNROLLED_KERNELS(HUBBLE_RUN)
@@ -109,7 +110,8 @@ struct TableKernel {
   template <class D>
   HWY_INLINE Vec<D> add_summand(D d, const T* a, const T* b, size_t t, Vec<D> sum) const {
     const Summand summand = table.summands[t];
-    return MulAdd(Mul(Set(d, weights[t]), Load(d, a + summand.i() * Lanes(d))), Load(d, b + summand.j() * Lanes(d)), sum);
+    return MulAdd(Mul(Set(d, weights[t]), Load(d, a + summand.i() * Lanes(d))), Load(d, b + summand.j() * Lanes(d)),
+                  sum);
   }
 
   template <class D>

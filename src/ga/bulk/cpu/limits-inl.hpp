@@ -5,7 +5,8 @@ void add(Rows<T> values) {
   const Tag<T> d;
   size_t i = 0;
   if (can_stream(d, values)) {
-    for (; i + Lanes(d) <= values.count; i += Lanes(d)) Stream(Add(LoadU(d, values.a + i), LoadU(d, values.b + i)), d, values.c + i);
+    for (; i + Lanes(d) <= values.count; i += Lanes(d))
+      Stream(Add(LoadU(d, values.a + i), LoadU(d, values.b + i)), d, values.c + i);
     hwy::FlushStream();
   }
   for (; i < values.count; ++i) values.c[i] = values.a[i] + values.b[i];
