@@ -1,0 +1,6 @@
+if(HUBBLE_HAS_MPI)
+  target_sources(hubble-bench PRIVATE suites/tree/mpi.cpp)
+  target_link_libraries(hubble-bench PRIVATE MPI::MPI_CXX)
+else()
+  target_sources(hubble-bench PRIVATE suites/tree/no_mpi.cpp)
+endif()
