@@ -25,7 +25,7 @@ size_t table_bytes(size_t pixels) { return aligned(count_blocks(pixels) * sizeof
 size_t bytes_of(Form form, size_t count) { return aligned(count * (form == Form::codes ? 2 : 4)); }
 
 bool is_empty(std::span<const float> values, float empty) {
-  if (values.front() != empty) return false;
+  if (values.front() != empty || values.back() != empty) return false;
   uint32_t difference = 0;
   for (const float value : values) difference |= std::bit_cast<uint32_t>(value) ^ std::bit_cast<uint32_t>(empty);
   return difference == 0;
@@ -57,25 +57,38 @@ size_t largest_packed_bytes(Merge rule, size_t pixels) {
   return table_bytes(pixels) + plane_count(rule) * bytes_of(Form::floats, pixels);
 }
 
-size_t pack_chunk(Merge rule, ConstPlanes planes, bool fast, std::span<std::byte> packed) {
-  const size_t pixels = planes.first.size();
+std::span<const std::byte> pack_chunk(Merge rule, ConstPlanes planes, bool fast, std::span<std::byte> room) {
+  const size_t pixels = planes.first.size(), blocks = count_blocks(pixels);
   const float empty = empty_value(rule);
   const bool paired = plane_count(rule) == 2;
-  auto* table = reinterpret_cast<BlockEntry*>(packed.data());
-  std::byte* const start = packed.data() + table_bytes(pixels);
-  std::byte* out = start;
-  for (size_t index = 0; index < count_blocks(pixels); ++index) {
+  auto* table = reinterpret_cast<BlockEntry*>(room.data());
+  size_t lit = 0;
+  for (size_t index = 0; index < blocks; ++index) {
     const ConstPlanes block = planes.part(index * block_pixels, block_pixels);
-    table[index] = {};
-    if (is_empty(block.first, empty) && (!paired || is_empty(block.second, empty))) continue;
+    const bool is_lit = !is_empty(block.first, empty) || (paired && !is_empty(block.second, empty));
+    table[index] = {Entry{is_lit ? Form::floats : Form::empty}};
+    lit += is_lit ? 1 : 0;
+  }
+  if (lit == 0) return {};
+  const std::span<const std::byte> bare = std::as_bytes(planes.first);
+  if (!paired && !fast && 4 * lit > 3 * blocks) return bare;
+
+  std::byte* out = room.data() + table_bytes(pixels);
+  for (size_t index = 0; index < blocks; ++index) {
+    if (table[index][0].form == Form::empty) continue;
+    const ConstPlanes block = planes.part(index * block_pixels, block_pixels);
     table[index][0] = put(block.first, fast, out);
     if (paired) table[index][1] = put(block.second, fast && rule != Merge::nearest, out);
   }
-  return out == start ? 0 : out - packed.data();
+  const std::span<const std::byte> packed(room.data(), out);
+  return paired || packed.size() < bare.size() ? packed : bare;
 }
 
 void merge_chunk(Merge rule, Planes into, std::span<const std::byte> packed) {
   if (packed.empty()) return;
+  if (plane_count(rule) == 1 && packed.size() == into.first.size_bytes()) {
+    return merge(rule, into, {{reinterpret_cast<const float*>(packed.data()), into.first.size()}, {}});
+  }
   const size_t pixels = into.first.size();
   const auto* table = reinterpret_cast<const BlockEntry*>(packed.data());
   const std::byte* in = packed.data() + table_bytes(pixels);

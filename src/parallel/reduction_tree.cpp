@@ -50,8 +50,8 @@ struct ReductionTree::State {
     }
     const Bytes verdict =
         failure ? to_bytes(Failure{failure->fault, failure->message.substr(0, longest_error)}) : Bytes{};
-    std::ranges::copy(verdict, parent->next().begin());
-    parent->send(verdict.size());
+    parent->next();
+    parent->send(verdict);
     parent->close();
   }
 };
@@ -72,14 +72,20 @@ void ReductionTree::reduce(Merge rule, size_t pixels, Planes planes, const TreeO
   if (plane_count(rule) == 1) planes.second = {};
   HUBBLE_CHECK(failure || (planes.first.size() == pixels && planes.second.size() == (plane_count(rule) - 1) * pixels),
                "planes of {} and {} for {} pixels", planes.first.size(), planes.second.size(), pixels);
+  // A pair of sums travels as two single planes, which need no packing.
+  const bool apart = rule == Merge::sum_pair;
+  const std::vector<Planes> maps = apart ? std::vector<Planes>{{planes.first}, {planes.second}} : std::vector{planes};
+  if (apart) rule = Merge::sum;
   const size_t step = pixels_per_chunk(rule, pixels, options.chunk_bytes);
   const size_t chunks = (pixels + step - 1) / step;
   const size_t largest_message = std::max(largest_packed_bytes(rule, step), largest_verdict);
-  for (const auto& child : state_->children) child->open(largest_message, chunks + 1);
+  for (const auto& child : state_->children) child->open(largest_message, maps.size() * chunks + 1);
   if (state_->parent) state_->parent->open(largest_message);
 
-  for (size_t chunk = 0; chunk < chunks; ++chunk) {
-    state_->pass_chunk(rule, failure ? Planes{} : planes.part(chunk * step, step), options.fast);
+  for (const Planes& map : maps) {
+    for (size_t chunk = 0; chunk < chunks; ++chunk) {
+      state_->pass_chunk(rule, failure ? Planes{} : map.part(chunk * step, step), options.fast);
+    }
   }
   state_->pass_verdict(failure ? std::optional(Failure::of(failure)) : std::nullopt);
 }

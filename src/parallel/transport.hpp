@@ -17,7 +17,8 @@ class Outbox {
   virtual ~Outbox() = default;
   virtual void open(size_t largest_message) = 0;
   virtual std::span<std::byte> next() = 0;  // Room for one message, aligned for any vector.
-  virtual void send(size_t bytes) = 0;
+  virtual void send(
+      std::span<const std::byte> message) = 0;  // From that room, or from memory that lasts until close().
   virtual void close() = 0;
 };
 

@@ -73,8 +73,9 @@ double worst_error(std::span<const float> values, std::span<const float> truth, 
 }
 
 size_t pack(Merge rule, const TestMap& map, bool fast, Bytes& packed) {
-  packed.resize(largest_packed_bytes(rule, map.first.size()));
-  packed.resize(pack_chunk(rule, {map.first, map.second}, fast, packed));
+  Bytes room(largest_packed_bytes(rule, map.first.size()));
+  const std::span<const std::byte> message = pack_chunk(rule, {map.first, map.second}, fast, room);
+  packed.assign(message.begin(), message.end());
   return packed.size();
 }
 

@@ -38,8 +38,8 @@ class MpiOutbox final : public Outbox {
     link_.patience.wait(ring_.request(sent_));
     return ring_.room(sent_);
   }
-  void send(size_t bytes) override {
-    MPI_Isend(ring_.room(sent_).data(), static_cast<int>(bytes), MPI_BYTE, link_.peer, link_.tag, link_.communicator,
+  void send(std::span<const std::byte> message) override {
+    MPI_Isend(message.data(), static_cast<int>(message.size()), MPI_BYTE, link_.peer, link_.tag, link_.communicator,
               &ring_.request(sent_));
     ++sent_;
   }

@@ -99,9 +99,10 @@ class Found {
     if (size_ == k) return largest_below(infinity);
     double low = 0, high = limit2 < infinity ? limit2 : largest_below(infinity);
     size_t below_low = 0, below_high = size_;
-    for (int trial = 0; trial < 12; ++trial) {
+    for (int trial = 0; trial < 24; ++trial) {
       const double part = (static_cast<double>(k - below_low) - 0.5) / static_cast<double>(below_high - below_low);
-      const double pivot = low + (high - low) * part;
+      // A clump at one end of the range makes interpolation crawl.
+      const double pivot = low + (high - low) * (trial >= 3 && trial % 2 == 1 ? 0.5 : part);
       const size_t below = count_below(pivot);
       if (below == k) return largest_below(pivot);
       if (below == k - 1) return smallest_from(pivot);
