@@ -7,6 +7,8 @@
 #include <mutex>
 #include <set>
 
+#include "core/hush.hpp"
+
 namespace hubble {
 namespace {
 
@@ -35,7 +37,7 @@ std::string printable(std::string text) {
 
 void report(Severity severity, const std::string& message, bool once) {
   Log& log = the_log();
-  if (log.silent) return;
+  if (log.silent || Hush::holds()) return;
   const std::scoped_lock lock(log.mutex);
   if (once && !log.said.insert(message).second) return;
   const char* label = severity == Severity::note ? "" : severity == Severity::warning ? "warning: " : "error: ";

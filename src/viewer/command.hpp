@@ -19,14 +19,18 @@ enum class Caller {
   picture,  // The options inside a PNG or FITS file.
 };
 
+constexpr bool is_config(Caller caller) { return caller == Caller::user_config || caller == Caller::local_config; }
+
 struct Command {
   std::string name;
   std::string argument;
   Caller caller = Caller::script;
-  std::string place;  // "hubble.conf:12", for messages. Empty where there is no file.
+  std::string place;  // "hubble.conf, line 12", for messages. Empty where there is no file.
 
   std::string text() const;  // A line that parse_command() reads back.
 };
+
+std::string canonical_name(std::string_view typed);  // In lower case, with hyphens for underscores.
 
 // Reads `name argument` or `name = argument`. Nothing for a blank line or a comment.
 std::optional<Command> parse_command(std::string_view line, Caller caller, std::string place = {});

@@ -5,13 +5,11 @@
 #include <optional>
 #include <vector>
 
+#include "analysis/marks.hpp"
 #include "render/renderer.hpp"
 #include "viewer/input.hpp"
 
 namespace hubble {
-
-// The quantity that is 1 for marked particles and 0 for the rest.
-inline constexpr const char* marked_name = "marked";
 
 struct Setup {
   Input input;
@@ -23,6 +21,7 @@ struct Setup {
   Backend backend = Backend::automatic;
   int threads = 0;
 
+  bool same_but_for_between(const Setup& other) const;
   template <class Archive>
   void serialize(Archive& archive) {
     archive(input, next, between, load, smoothing, period, backend, threads);
@@ -38,12 +37,19 @@ class Engine {
 
   // Collective. Opens the files, and reads no particles. Whatever is loaded and still right is kept.
   void configure(const Setup& setup);
-  void set_marks(std::vector<int64_t> rising_ids);
+  void set_marks(Marks marks);
+  // Collective. Reads a selection's families with the quantities that the file has, and marks them if that is needed.
+  void load(const Selection& selection, std::vector<std::string> quantities = {});
+  void load(const std::vector<Layer>& layers);
+  // Collective. Reads an output that may be wanted next, if there is room. A world of one returns at once.
+  void load_ahead(const Input& input, const std::vector<Layer>& layers);
 
   const World& world() const;
   const Setup& setup() const;
-  Particles& particles();  // At the present time, with the marks.
-  Shard& shard();          // The output at or before the present time.
+  const Marks& marks() const;
+  Subject subject(const Selection& selection, const Observer& observer = {});  // Collective. Loaded, to be measured.
+  Particles& particles();                                                      // At the present time.
+  Shard& shard();  // The output at or before the present time.
   Renderer& renderer();
   std::vector<ValueMap>& maps();  // Of the last frame.
 

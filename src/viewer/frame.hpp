@@ -10,6 +10,7 @@
 #include "image/decorations.hpp"
 #include "image/range.hpp"
 #include "render/view.hpp"
+#include "viewer/viewpoint.hpp"
 
 namespace hubble {
 
@@ -43,5 +44,8 @@ struct Frame {
 void paint_maps(const Frame& frame, Picture& picture);
 // The same with the decorations: what a PNG file holds.
 Picture paint(const Frame& frame);
+
+// "surface density 1.2e+07 M☉/kpc² at 1.5, -2.25, 0". Empty outside the picture.
+std::string reading_at(const Frame& frame, Cursor cursor);
 
 }  // namespace hubble

@@ -14,6 +14,7 @@ struct Key {
   std::string_view help;  // Empty where the key above has it for both.
   std::string_view command;
   KeyEffect effect = KeyEffect::none;
+  bool is_held = false;  // The command repeats 30 times a second until the key is released.
 };
 
 std::span<const Key> keys();

@@ -19,14 +19,9 @@
 #include "viewer/keys.hpp"
 #include "viewer/option.hpp"
 #include "viewer/plot.hpp"
+#include "viewer/viewpoint.hpp"
 
 namespace hubble {
-
-// Fractions of the picture's width and height, from its bottom left corner.
-struct Cursor {
-  double x = 0.5;
-  double y = 0.5;
-};
 
 struct OptionState {
   const Option* option = nullptr;
@@ -77,11 +72,8 @@ class LiveView {
   KeyEffect press(std::string_view key, Caller caller);
   void release(std::string_view key);  // Flying lasts until then.
 
-  // Moving frames are drawn with this fraction of the width and height, for a slow link or a slow screen.
-  void set_moving_scale(double scale);
-
-  Size size() const;                           // Of the picture, known from the start.
-  std::shared_ptr<const Frame> frame() const;  // Null before the first.
+  Size size() const;                             // Of the picture, known from the start.
+  std::shared_ptr<const Frame> frame() const;    // Null before the first.
   std::shared_ptr<const Status> status() const;  // Never null; a new object after each change. See also Progress.
   std::vector<Message> messages(uint64_t after = 0) const;  // Of the last hundred.
   // "surface density 1.2e+07 M☉/kpc² at 1.5, -2.25, 0", from the frame on show.
@@ -100,7 +92,9 @@ class LiveView {
 
   void close();
   bool closed() const;  // Also by `quit`, Ctrl-C or an error at the start. The front end should then return.
-  void finish();        // Closes, waits for the thread, and throws the error that closed the view, if any.
+  // Closes, waits for the thread, and throws the error that closed the view, if any. If only a long load keeps the
+  // thread, it calls `abandon`, which may end the process.
+  void finish(const std::function<void()>& abandon = {});
 
  private:
   struct State;

@@ -30,7 +30,7 @@ enum class Argument {
 
 // What a command does, in two steps; either may be empty. Checking a script runs the first steps alone, on a copy.
 struct Action {
-  std::function<void(Viewer&)> change;  // Quick: it needs only the file's header, and changes only the settings.
+  std::function<void(Viewer&)> change;  // Quick: it makes no request, and changes only the settings.
   std::function<void(Viewer&)> work;    // It needs particles, prints or writes.
 };
 
@@ -42,7 +42,8 @@ struct Option {
     reads = 8,        // Names a file to read.
     writes = 16,      // Names a file to write.
     launches = 32,    // Says what the program is to do, so it has no place in a script or a front end.
-    unrecorded = 64,  // Changes no picture, so a recorded script leaves it out.
+    unrecorded = 64,  // A recorded script leaves it out, and holds its effect on the view, if any.
+    costly = 128,     // Could exhaust the machine or end the job, so a browser may not set it.
   };
 
   std::string name;
@@ -66,6 +67,9 @@ struct Option {
 std::span<const Option> options();
 const Option* find_option(std::string_view name);
 
+// The option's own, or this file's quantities or families, or the named views.
+std::vector<std::string> choices_of(const Option& option, Viewer& viewer);
+
 // The measuring commands, from viewer/measure.
 std::vector<Option> measure_options();
 
@@ -81,6 +85,8 @@ std::vector<Step> compile(std::span<const Command> commands);
 // Runs `body`, and puts the command's place and name before the message of any usage error.
 void blame(const Command& command, const std::function<void()>& body);
 
+// The commands that give an option the value that its `get` returned.
+std::vector<Command> commands_for(const Option& option, const std::string& value);
 // The options with the trait `of_view`, as commands that restore them.
 std::vector<Command> view_commands(const Settings& settings);
 

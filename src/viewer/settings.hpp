@@ -8,29 +8,18 @@
 #include <string>
 #include <vector>
 
+#include "analysis/marks.hpp"
 #include "image/scale.hpp"
 #include "io/open.hpp"
 #include "particles/smoothing_options.hpp"
 #include "render/renderer.hpp"
+#include "viewer/viewpoint.hpp"
 
 namespace hubble {
 
-// What undo, named views and keyframes keep.
-struct Camera {
-  std::optional<Vec3> center;
-  std::optional<double> width;
-  Quat rotation{1, 0, 0, 0};
-  double z_shift = 0;
-  double depth = infinity;
-  double perspective = 0;
-  Vec3 rest_velocity{0};
-
-  bool operator==(const Camera&) const = default;
-};
-
 struct Keyframe {
   double seconds = 0;  // Into the film.
-  Camera camera;       // With its centre and width set.
+  Viewpoint camera;    // With its centre and width set.
   double position = 0;
   double sample_time = 0;
 };
@@ -43,7 +32,7 @@ struct FamilyLayer {
 
 enum class MarkStyle { highlight, alone, off };
 enum class Background { automatic, black, white };
-using Ids = std::shared_ptr<const std::vector<int64_t>>;  // Rising. Null for none.
+enum class WindowWish { automatic, on, off };
 
 struct Style {
   std::string colormap;  // Empty to suit the quantity.
@@ -71,13 +60,29 @@ struct FrameSpan {
 struct FilmOptions {
   uint64_t turntable = 0;
   uint64_t substeps = 0;  // 0 to suit the length of the series.
+  double duration = 0;    // In seconds; 0 for what the rest gives.
   double fps = 30;
   FrameSpan frames;
   bool resume = false;
   std::vector<Keyframe> keyframes;
 };
 
+// What the program was started to do.
+struct Errand {
+  bool info = false;
+  bool json = false;
+  uint64_t benchmark = 0;
+  std::string script;
+  std::string record;
+  std::optional<int> serve;  // The port.
+  std::string listen;        // Empty for loopback.
+  WindowWish window = WindowWish::automatic;
+  bool quit = false;
+};
+
 struct Settings {
+  Errand job;
+
   // What is loaded.
   std::string sample;
   uint64_t sample_particles = 0;
@@ -97,12 +102,14 @@ struct Settings {
   std::string quantity;
   std::string weight;
   std::vector<std::string> plugins;
-  Ids marks;
+  std::shared_ptr<const Marks> marks;  // Null for none.
   MarkStyle mark_style = MarkStyle::highlight;
   bool follow = false;
+  std::optional<double> followed_at;  // The time at which the centre was last put on the marks.
 
   // From where, and how it looks.
-  Camera camera;
+  Viewpoint camera;
+  std::optional<Vec3> default_center;  // The last one that the viewer chose, for want of the user's.
   Size size;
   bool tile = false;
   Style style;
@@ -115,10 +122,29 @@ struct Settings {
   int threads = 0;  // 0 for this rank's share of the cores.
 
   // What a live view remembers.
-  std::vector<Camera> undo;
-  std::map<std::string, Camera> named_views;
+  Viewpoint home;  // For `reset`.
+  std::vector<Viewpoint> undo;
+  std::map<std::string, Viewpoint> named_views;
   bool playing = false;
-  bool lens = false;
+  bool lens_follows = true;
+};
+
+// Puts the settings back as they were when it ends, unless keep() was called.
+class Interlude {
+ public:
+  explicit Interlude(Settings& settings) : settings_(&settings), before_(settings) {}
+  ~Interlude() {
+    if (settings_ != nullptr) *settings_ = std::move(before_);
+  }
+  Interlude(const Interlude&) = delete;
+  Interlude& operator=(const Interlude&) = delete;
+
+  const Settings& before() const { return before_; }
+  void keep() { settings_ = nullptr; }
+
+ private:
+  Settings* settings_;
+  Settings before_;
 };
 
 }  // namespace hubble

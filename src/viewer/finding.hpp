@@ -1,0 +1,25 @@
+// Asks the ranks for centres and orientations.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "core/geometry.hpp"
+
+namespace hubble {
+
+class Viewer;
+
+enum class Landmark { box, mass, densest, shrink, id, marks };
+
+Vec3 find_center(Viewer& viewer, Landmark landmark, int64_t id = 0);
+
+enum class Attitude { face_on, edge_on };
+
+// Turns the galaxy at the centre, and takes its rest frame. A centre that nobody chose first moves onto the galaxy.
+void orient(Viewer& viewer, Attitude attitude, std::optional<double> radius);
+
+// Puts the centre on the marked particles, if `follow` is on and the time has changed.
+void keep_following(Viewer& viewer);
+
+}  // namespace hubble

@@ -1,0 +1,157 @@
+#include "viewer/framing.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "core/hush.hpp"
+#include "viewer/quantities.hpp"
+#include "viewer/viewer.hpp"
+
+namespace hubble {
+namespace {
+
+constexpr size_t most_points = 50'000;
+constexpr double bulk = 0.8;  // The share of the particles that says where they are.
+
+// The shown particles. Cuts that would start a neighbour search are left out, and so are all if nothing passes them.
+std::vector<Vec3> shown_points(Viewer& viewer, bool with_cuts = true) {
+  Selection selection = viewer.selection();
+  std::erase_if(selection.cuts, [&](const Cut& cut) { return !with_cuts || is_searched(cut.quantity); });
+  std::vector<std::string> quantities;
+  for (const std::string& name : {viewer.settings().quantity, viewer.settings().weight}) {
+    if (!name.empty() && !is_searched(name)) quantities.push_back(name);
+  }
+  Engine& sample = viewer.sample();
+  viewer.check_period(viewer.sample_bounds());
+
+  const Hush hush;
+  sample.load(selection, quantities);
+  const std::vector<Chosen> groups = sample.shard().choose(selection, quantities, viewer.observer());
+  size_t total = 0;
+  for (const Chosen& chosen : groups) total += chosen.group->size();
+  const size_t stride = selection.cuts.empty() ? total / most_points + 1 : 1;
+  std::vector<Vec3> points;
+  for (const Chosen& chosen : groups) {
+    const auto positions = chosen.group->positions();
+    const auto order = chosen.group->order();  // The file's order, unlike the cells', is the same on any machine.
+    for (size_t slot = 0; slot < order.size(); ++slot) {
+      if (order[slot] % stride == 0 && chosen.passes(slot)) points.push_back(positions[slot]);
+    }
+  }
+  return points.empty() && !selection.cuts.empty() ? shown_points(viewer, false) : points;
+}
+
+double quantile(const std::vector<double>& sorted, double fraction) {
+  return sorted[static_cast<size_t>(std::lround(fraction * static_cast<double>(sorted.size() - 1)))];
+}
+
+// Where the bulk of the points lie along one axis.
+struct Spread {
+  double middle = 0;
+  double length = 0;
+  double median = 0;
+  bool fills_period = false;
+};
+
+Spread spread_along(const std::vector<Vec3>& points, int axis, double period, double box_middle) {
+  std::vector<double> values;
+  values.reserve(points.size());
+  for (const Vec3& point : points) {
+    values.push_back(period > 0 ? box_middle + wrap(Vec3{point[axis] - box_middle}, Vec3{period}).x : point[axis]);
+  }
+  std::ranges::sort(values);
+  const size_t count = values.size(), span = static_cast<size_t>(std::ceil(bulk * static_cast<double>(count - 1)));
+  const auto at = [&](size_t i) { return i < count ? values[i] : values[i - count] + period; };
+  // An open axis loses a tenth from each end. A periodic one has no ends, so it takes its shortest arc.
+  size_t first = (count - 1 - span) / 2;
+  for (size_t i = 0; period > 0 && i < count; ++i) {
+    if (at(i + span) - at(i) < at(first + span) - at(first)) first = i;
+  }
+  const double length = at(first + span) - at(first);
+  return {at(first) + length / 2, length, at(first + span / 2), period > 0 && length > 0.45 * period};
+}
+
+// A box that the file does not place starts at the origin or is centred on it, if the particles allow.
+Vec3 middle_of_box(Viewer& viewer) {
+  const Vec3 period = viewer.period();
+  if (period == viewer.info().period) return viewer.info().box_center;
+  const Box bounds = viewer.sample_bounds();
+  Vec3 middle = bounds.empty() ? Vec3{0} : bounds.middle();
+  for (int axis = 0; axis < 3; ++axis) {
+    for (const double usual : {0.0, period[axis] / 2}) {
+      if (std::abs(middle[axis] - usual) < 0.1 * period[axis]) middle[axis] = usual;
+    }
+  }
+  return middle;
+}
+
+struct Extent {
+  std::array<Spread, 3> axes;
+  double length = 0;  // The longest.
+  bool fills_box = false;
+};
+
+Extent extent_of(const std::vector<Vec3>& points, Vec3 period, Vec3 box_middle) {
+  Extent extent;
+  int filled = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    const Spread& spread = extent.axes.at(axis) = spread_along(points, axis, period[axis], box_middle[axis]);
+    extent.length = std::max(extent.length, spread.length);
+    filled += spread.fills_period ? 1 : 0;
+  }
+  extent.fills_box = filled >= 2;  // A run in two dimensions fills two.
+  return extent;
+}
+
+// Rounds to a decimal place below `precision`, so that the view reads well and can be typed again.
+double rounded(double value, double precision) {
+  const double scale = std::pow(10.0, -std::floor(std::log10(precision)));
+  if (!std::isnormal(scale)) return value;
+  return scale >= 1 ? std::round(value * scale) / scale : std::round(value * scale) * std::round(1 / scale);
+}
+
+}  // namespace
+
+Vec3 default_center(Viewer& viewer) {
+  if (viewer.settings().region) return viewer.settings().region->center;
+  const std::vector<Vec3> points = shown_points(viewer);
+  const Vec3 period = viewer.period(), box_middle = middle_of_box(viewer);
+  if (points.empty()) return box_middle;
+  const Extent extent = extent_of(points, period, box_middle);
+  Vec3 center;
+  for (int axis = 0; axis < 3; ++axis) {
+    const Spread& spread = extent.axes.at(axis);
+    // The median marks a single object well; between two objects it falls on the edge of either.
+    const bool single = std::abs(spread.median - spread.middle) < 0.15 * spread.length;
+    center[axis] = rounded(single ? spread.median : spread.middle, 1e-3 * extent.length);
+    if (period[axis] > 0 && center[axis] >= box_middle[axis] + period[axis] / 2) center[axis] -= period[axis];
+    if (extent.fills_box && spread.fills_period) center[axis] = box_middle[axis];
+  }
+  return center;
+}
+
+double default_width(Viewer& viewer) {
+  const Settings& settings = viewer.settings();
+  const double aspect = static_cast<double>(settings.size.width) / settings.size.height;
+  if (settings.region) return 2 * settings.region->radius * std::max(1.0, aspect);
+  const std::vector<Vec3> points = shown_points(viewer);
+  const View view{.center = viewer.center(), .rotation = settings.camera.rotation, .period = viewer.period()};
+  const double whole_box = std::max(view.period.x, view.period.y * aspect);
+  if (points.empty()) return whole_box > 0 ? whole_box : 1;
+  if (whole_box > 0 && extent_of(points, view.period, middle_of_box(viewer)).fills_box) return whole_box;
+
+  std::vector<double> widths;  // That would just hold each point.
+  for (const Vec3& point : points) {
+    const Vec3 screen = view.to_screen(point);
+    widths.push_back(2 * std::max(std::abs(screen.x), std::abs(screen.y) * aspect));
+  }
+  std::ranges::sort(widths);
+  double width = 1.25 * std::min(quantile(widths, 0.9), 6 * quantile(widths, 0.5));
+  // What has an edge is shown whole.
+  if (width == 0 || quantile(widths, 0.995) < 1.3 * width) width = 1.1 * quantile(widths, width == 0 ? 1 : 0.995);
+  if (whole_box > 0) width = std::min(width, whole_box);
+  return width > 0 ? rounded(width, 0.01 * width) : 1;
+}
+
+}  // namespace hubble

@@ -1,0 +1,7 @@
+#include "viewer/option.hpp"
+
+namespace hubble {
+
+std::vector<Option> measure_options() { return {}; }
+
+}  // namespace hubble

@@ -1,0 +1,158 @@
+// Where the picture looks from.
+#include <charconv>
+
+#include "core/text.hpp"
+#include "viewer/finding.hpp"
+#include "viewer/options/rows.hpp"
+
+namespace hubble::rows {
+namespace {
+
+using enum Option::Trait;
+using arguments::text_of;
+
+Action center_on(Landmark landmark, int64_t id = 0) {
+  return {.work = [=](Viewer& viewer) { viewer.settings().camera.center = find_center(viewer, landmark, id); }};
+}
+
+int64_t parse_id(std::string_view text) {
+  int64_t id = 0;
+  const auto [end, failure] = std::from_chars(text.begin(), text.end(), id);
+  if (failure == std::errc{} && end == text.end()) return id;
+  return static_cast<int64_t>(arguments::count(text, 0, uint64_t{1} << 53));
+}
+
+Action set_center(const Command& command) {
+  const std::string word = lower(command.argument);
+  if (arguments::is_automatic(word)) return HUBBLE_SETTING(camera.center).set(std::nullopt);
+  if (word == "box") return center_on(Landmark::box);
+  if (word == "mass") return center_on(Landmark::mass);
+  if (word == "densest") return center_on(Landmark::densest);
+  if (word == "shrink") return center_on(Landmark::shrink);
+  if (word == "marks") return center_on(Landmark::marks);
+  if (word.starts_with("id:")) return center_on(Landmark::id, parse_id(trim(std::string_view(word).substr(3))));
+  if (arguments::pieces(word).size() != 3) {
+    throw usage_error("'{}' is none of X,Y,Z, box, mass, densest, shrink, marks and id:N", command.argument);
+  }
+  return {[point = arguments::lengths(command.argument, 3)](Viewer& viewer) {
+    viewer.settings().camera.center = point_in_file_units(viewer, point);
+    viewer.settings().default_center.reset();
+  }};
+}
+
+Action set_quat(const Command& command) {
+  const std::vector<double> q = arguments::numbers(command.argument, 4);
+  const double most = std::max({std::abs(q[0]), std::abs(q[1]), std::abs(q[2]), std::abs(q[3])});
+  if (most == 0) throw usage_error("0,0,0,0 is no rotation; 0,0,0,1 leaves the axes as they are");
+  const Quat rotation{q[3], q[0], q[1], q[2]};
+  // One that is of unit length already keeps its bits, so that a saved view comes back exactly.
+  const bool is_unit = std::abs(glm::dot(rotation, rotation) - 1) < 1e-14;
+  return HUBBLE_SETTING(camera.rotation).set(is_unit ? rotation : glm::normalize(rotation / most));
+}
+
+std::string quat_text(const Settings& settings) {
+  const Quat q = settings.camera.rotation;
+  return text_of(Vec3{q.x, q.y, q.z}) + "," + text_of(q.w);
+}
+
+Option look() {
+  static const std::vector<std::string> axes{"x", "y", "z", "-x", "-y", "-z"};
+  const auto parse = [](const Command& c) {
+    const Quat z_up = turn_about(screen_right, -90), behind = turn_about(screen_up, 180);
+    const std::array<Quat, 6> rotations{turn_about(screen_up, -90) * z_up, behind * z_up, Quat{1, 0, 0, 0},
+                                        turn_about(screen_up, 90) * z_up,  z_up,          behind};
+    return HUBBLE_SETTING(camera.rotation).set(rotations.at(arguments::choice(c.argument, axes)));
+  };
+  return command({"look", "AXIS", "Points the file's x, y, z, -x, -y or -z at the viewer", unrecorded, "off"}, parse,
+                 axes);
+}
+
+Parser orienting(Attitude attitude) {
+  return [attitude](const Command& c) {
+    std::optional<Length> radius;
+    const bool plain =
+        c.argument.empty() || arguments::is_word(c.argument, "on") || arguments::is_word(c.argument, "true");
+    if (!plain) radius = arguments::positive_length(c.argument);
+    return Action{[=](Viewer& viewer) { viewer.in_file_units(radius.value_or(Length{})); },
+                  [=](Viewer& viewer) {
+                    orient(viewer, attitude, radius ? std::optional(viewer.in_file_units(*radius)) : std::nullopt);
+                  }};
+  };
+}
+
+Action rotate(const Command& command) {
+  return {[turn = arguments::turn(command.argument)](Viewer& viewer) {
+    viewer.settings().camera.turn(turn.axis, turn.degrees);
+  }};
+}
+
+Action set_width(const Command& command) {
+  if (arguments::is_automatic(command.argument)) return HUBBLE_SETTING(camera.width).set(std::nullopt);
+  return {[length = arguments::positive_length(command.argument)](Viewer& viewer) {
+    const double width = viewer.in_file_units(length);
+    if (width < least_width || width > most_width) {
+      throw usage_error("{:g} is out of reach; give {:g} to {:g}", width, least_width, most_width);
+    }
+    viewer.settings().camera.width = width;
+  }};
+}
+
+// One that is above 0, or else off.
+Option distance(Row row, Slot<double> slot) {
+  const double unset = slot.read(Settings{});
+  return setting(
+      row, Argument::number, [=](const Settings& s) { return slot.read(s) == unset ? row.off : text_of(slot.read(s)); },
+      [=](const Command& c) {
+        if (arguments::is_off(c.argument) || arguments::is_word(c.argument, row.off) ||
+            parse_number(c.argument) == unset) {
+          return slot.set(unset);
+        }
+        return Action{[=, length = arguments::positive_length(c.argument)](Viewer& viewer) {
+          slot.of(viewer.settings()) = viewer.in_file_units(length);
+        }};
+      });
+}
+
+Action set_z_shift(const Command& command) {
+  return {[length = parse_length(command.argument)](Viewer& viewer) {
+    viewer.settings().camera.z_shift = viewer.in_file_units(length);
+  }};
+}
+
+Action set_rest_velocity(const Command& command) {
+  const std::vector<double> v = arguments::numbers(command.argument, 3);
+  return HUBBLE_SETTING(camera.rest_velocity).set({v[0], v[1], v[2]});
+}
+
+}  // namespace
+
+std::vector<Option> view() {
+  return {
+      setting({"center", "X,Y,Z", "In the file's coordinates; also box, mass, densest, shrink, marks or id:N", of_view},
+              Argument::text, [](const Settings& s) { return s.camera.center ? text_of(*s.camera.center) : "auto"; },
+              set_center, {"box", "mass", "densest", "shrink"}),
+      setting(
+          {"width", "LENGTH", "The length across the picture, such as 0.5 or 50kpc", of_view}, Argument::number,
+          [](const Settings& s) { return s.camera.width ? text_of(*s.camera.width) : "auto"; }, set_width),
+      setting(
+          {"rest-velocity", "VX,VY,VZ", "Velocities are relative to this; face-on and edge-on set it", of_view},
+          Argument::text, [](const Settings& s) { return text_of(s.camera.rest_velocity); }, set_rest_velocity),
+      setting({"quat", "X,Y,Z,W", "The rotation, real part last", of_view}, Argument::text, quat_text, set_quat),
+      look(),
+      command({"face-on", "[R]", "Points the spin of the gas and stars within R at the viewer", optional, "off"},
+              orienting(Attitude::face_on)),
+      command({"edge-on", "[R]", "Points that spin up. R defaults to the stellar half-mass radius", optional, "off"},
+              orienting(Attitude::edge_on)),
+      command(
+          {"rotate", "AXIS,DEGREES", "A right-handed turn about the screen's x, y or z", repeats | unrecorded, "off"},
+          rotate),
+      setting(
+          {"z-shift", "LENGTH", "Moves the slice or the slab toward the viewer", of_view}, Argument::number,
+          [](const Settings& s) { return text_of(s.camera.z_shift); }, set_z_shift),
+      distance({"depth", "LENGTH", "The slab's thickness", of_view, "unlimited"}, HUBBLE_SETTING(camera.depth)),
+      distance({"perspective", "DISTANCE", "The eye's distance from the centre", of_view, "off"},
+               HUBBLE_SETTING(camera.perspective)),
+  };
+}
+
+}  // namespace hubble::rows
