@@ -1,0 +1,39 @@
+// Owners of what CUDA hands out.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <memory>
+
+namespace hubble::cuda {
+
+// Throws an error that says what was being done.
+void check(cudaError_t status, const char* doing);
+
+using Stream = std::unique_ptr<CUstream_st, decltype(&cudaStreamDestroy)>;
+using Event = std::unique_ptr<CUevent_st, decltype(&cudaEventDestroy)>;
+Stream make_stream();
+Event make_event();
+
+// Memory on the device, or page-locked on the host, that grows when asked and then forgets its contents.
+class Memory {
+ public:
+  enum Place : bool { device, host };
+
+  explicit Memory(Place place = device) : place_(place), bytes_(nullptr, place == device ? cudaFree : cudaFreeHost) {}
+
+  [[nodiscard]] bool reserve(size_t bytes);  // False if there is no room.
+  size_t size() const { return size_; }
+  template <class T>
+  T* as() const {
+    return static_cast<T*>(bytes_.get());
+  }
+
+ private:
+  Place place_;
+  std::unique_ptr<void, decltype(&cudaFree)> bytes_;
+  size_t size_ = 0;
+};
+
+}  // namespace hubble::cuda

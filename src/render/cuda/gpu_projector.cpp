@@ -1,0 +1,192 @@
+// The CUDA back end's host side.
+#include <algorithm>
+#include <cstring>
+
+#include "core/error.hpp"
+#include "core/memory.hpp"
+#include "core/threads.hpp"
+#include "render/cuda/launch.hpp"
+#include "render/cuda/resident_columns.hpp"
+#include "render/gpu.hpp"
+
+namespace hubble {
+namespace cuda {
+namespace {
+
+constexpr size_t pieces_a_launch = 1 << 16;
+constexpr uint32_t most_copied = 1 << 22;           // Particles that a plugin library gets at once.
+constexpr size_t landing_bytes = size_t{16} << 20;  // Maps come back through page-locked memory, this much at a time.
+
+// Half a multiprocessor's shared memory, less what the driver and the kernels' own variables take.
+int tile_bytes_of(int device) {
+  int bytes = 0;
+  check(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerMultiprocessor, device), "starting");
+  return std::min(bytes / 2 - 2048, 96 << 10);
+}
+
+std::set<ColumnPtr> columns_of(std::span<const Batch> batches) {
+  std::set<ColumnPtr> columns;
+  for (const Batch& batch : batches) {
+    sources_of(batch, [&](const ColumnPtr& column) { return (*columns.insert(column).first)->values().data(); });
+  }
+  return columns;
+}
+
+class GpuProjector final : public Projector {
+ public:
+  explicit GpuProjector(int device) : device_(device), tile_bytes_(tile_bytes_of(device)) {
+    check(check_kernels(), "loading kernels that were built for other cards (see CMAKE_CUDA_ARCHITECTURES)");
+    constexpr size_t piece_bytes = 2 * pieces_a_launch * sizeof(Piece);
+    if (!pieces_.reserve(piece_bytes) || !staged_.reserve(piece_bytes) || !landing_.reserve(landing_bytes)) {
+      check(cudaErrorMemoryAllocation, "starting");
+    }
+  }
+
+  std::string prepare(const Plan& plan, std::span<const Batch> batches) override {
+    if (const std::string name = plan.calls_libraries() ? plan.plugins().without_cuda() : ""; !name.empty()) {
+      return fmt::format("the plugin {} has no CUDA entry", name);
+    }
+    check(cudaSetDevice(device_), "starting");
+    const std::set<ColumnPtr> columns = columns_of(batches);
+    if (!reserve_canvas(plan)) columns_.keep_only(columns);
+    if (reserve_canvas(plan) && columns_.hold(columns)) return {};
+    size_t bytes = canvas_bytes(plan.job()) + map_bytes(plan);
+    for (const ColumnPtr& column : columns) bytes += column->values().size_bytes();
+    return fmt::format("this rank's particles and map need {}, more than its GPU has free", format_bytes(bytes));
+  }
+
+  void draw(const Plan& plan, std::span<const Batch> batches, ValueMap& map) override {
+    const Job& job = plan.job();
+    Drawing drawing{.job = job,
+                    .canvas = {.pyramid = {job.camera.width, job.camera.height}, .tile_bytes = tile_bytes_}};
+    drawing.canvas.plane[0] = canvas_.as<char>();
+    drawing.canvas.plane[1] = canvas_.as<char>() + canvas_bytes(job) / 2;
+    check(cudaMemsetAsync(canvas_.as<char>(), 0, canvas_bytes(job), stream_.get()), "clearing the map");
+    is_timing_ = false;
+    for (const Batch& batch : batches) {
+      drawing.sources = sources_of(batch, [&](const ColumnPtr& column) { return columns_.address(column); });
+      const std::vector<const Piece*> order = drawing_order(job.mode, batch.pieces);
+      for (std::span<const Piece* const> left = order; !left.empty();) {
+        left = left.subspan(plan.calls_libraries() ? draw_through_libraries(plan, batch, drawing, left)
+                                                   : draw_some(drawing, left));
+      }
+    }
+    start_timing();
+    float *first = map_.as<float>(), *second = map.second.empty() ? nullptr : first + map.first.size();
+    develop(job, drawing.canvas, plan.gain(), first, second, stream_.get());
+    check(cudaEventRecord(finished_.get(), stream_.get()), "drawing");
+    check(cudaGetLastError(), "drawing");
+    read_back(first, map.first);
+    read_back(second, map.second);
+  }
+
+  double kernel_ms() const override {
+    float ms = 0;
+    check(cudaEventElapsedTime(&ms, started_.get(), finished_.get()), "timing");
+    return ms;
+  }
+
+ private:
+  static size_t canvas_bytes(const Job& job) { return canvas_cells(job) * bytes_a_cell(job); }
+  static size_t map_bytes(const Plan& plan) {
+    return sizeof(float) * plane_count(plan.rule()) * plan.job().camera.width * plan.job().camera.height;
+  }
+
+  bool reserve_canvas(const Plan& plan) {
+    return canvas_.reserve(canvas_bytes(plan.job())) && map_.reserve(map_bytes(plan)) &&
+           (!plan.calls_libraries() || copies_.reserve(sizeof(float) * Copies::columns * most_copied));
+  }
+
+  void start_timing() {
+    if (!std::exchange(is_timing_, true)) check(cudaEventRecord(started_.get(), stream_.get()), "drawing");
+  }
+
+  // Sends so many pieces, which `make` gives, to the device.
+  template <class Make>
+  const Piece* send(size_t count, Make make) {
+    check(cudaEventSynchronize(sent_.get()), "drawing");  // The last ones have left.
+    auto* staged = staged_.as<Piece>();
+    parallel_ranges(count, 4096, [&](size_t begin, size_t end, int) {
+      for (size_t i = begin; i < end; ++i) staged[i] = make(i);
+    });
+    check(cudaMemcpyAsync(pieces_.as<Piece>(), staged, count * sizeof(Piece), cudaMemcpyHostToDevice, stream_.get()),
+          "drawing");
+    check(cudaEventRecord(sent_.get(), stream_.get()), "drawing");
+    start_timing();
+    return pieces_.as<Piece>();
+  }
+
+  void launch(const Drawing& drawing) const {
+    (is_smooth(drawing.job.mode) ? draw_splats : draw_points)(drawing, stream_.get());
+  }
+
+  // Both return how many of the pieces they took.
+  size_t draw_some(Drawing drawing, std::span<const Piece* const> pieces) {
+    drawing.count = std::min(pieces.size(), pieces_a_launch);
+    drawing.pieces = send(drawing.count, [&](size_t i) { return *pieces[i]; });
+    launch(drawing);
+    return drawing.count;
+  }
+
+  size_t draw_through_libraries(const Plan& plan, const Batch& batch, Drawing drawing,
+                                std::span<const Piece* const> pieces) {
+    std::vector<uint32_t> places{0};
+    for (const Piece* piece : pieces.first(std::min(pieces.size(), pieces_a_launch))) {
+      if (places.back() + piece->count > most_copied) break;
+      places.push_back(places.back() + piece->count);
+    }
+    const size_t count = drawing.count = places.size() - 1;
+    drawing.pieces = send(2 * count, [&](size_t i) {
+      return i < count ? *pieces[i] : Copies::piece(*pieces[i - count], places[i - count], pieces[i - count]->count);
+    });
+    const Copies copies(copies_.as<float>(), most_copied, batch.columns, drawing.sources);
+    copy_particles(drawing, copies, drawing.pieces + count, stream_.get());
+    plan.plugins().apply_cuda(copies.batch(places.back()), stream_.get());
+    drawing.pieces += count;
+    drawing.sources = copies.sources(drawing.job);
+    launch(drawing);
+    return count;
+  }
+
+  void read_back(const float* from, std::span<float> to) {
+    auto* landing = landing_.as<float>();
+    for (size_t done = 0; done < to.size(); done += landing_bytes / sizeof(float)) {
+      const size_t count = std::min(to.size() - done, landing_bytes / sizeof(float));
+      check(cudaMemcpyAsync(landing, from + done, count * sizeof(float), cudaMemcpyDeviceToHost, stream_.get()),
+            "drawing");
+      check(cudaStreamSynchronize(stream_.get()), "drawing");
+      parallel_ranges(count, 1 << 16, [&](size_t begin, size_t end, int) {
+        std::memcpy(&to[done + begin], landing + begin, (end - begin) * sizeof(float));
+      });
+    }
+  }
+
+  int device_;
+  int tile_bytes_;
+  Stream stream_ = make_stream();
+  Event sent_ = make_event(), started_ = make_event(), finished_ = make_event();
+  bool is_timing_ = false;
+  ResidentColumns columns_;
+  Memory canvas_, map_, pieces_, copies_;
+  Memory staged_{Memory::host}, landing_{Memory::host};
+};
+
+}  // namespace
+}  // namespace cuda
+
+std::string why_no_gpu() {
+  int count = 0;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  if (status == cudaSuccess && count > 0) return {};
+  return fmt::format("CUDA finds no GPU ({}); run on a node that has one and a recent driver",
+                     cudaGetErrorString(status));
+}
+
+std::unique_ptr<Projector> make_gpu_projector(int rank_on_node) {
+  int count = 0;
+  cuda::check(cudaGetDeviceCount(&count), "starting");
+  cuda::check(cudaSetDevice(rank_on_node % count), "starting");
+  return std::make_unique<cuda::GpuProjector>(rank_on_node % count);
+}
+
+}  // namespace hubble

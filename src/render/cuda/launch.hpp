@@ -1,0 +1,44 @@
+// The CUDA kernels' launchers: all that nvcc compiles. They queue work on the stream, and report errors as CUDA's last.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <cstdint>
+
+#include "render/copies.hpp"
+#include "render/job.hpp"
+#include "render/pyramid.hpp"
+
+namespace hubble::cuda {
+
+// Where a layer is drawn, in device memory: double sums, or the keys of `max` or `nearest`.
+struct Canvas {
+  void* plane[2] = {};
+  Pyramid pyramid;
+  int tile_bytes = 0;  // The shared memory that a block may use.
+};
+
+// A block draws a piece. Kernels take this by value, so it must stay under 4 kB.
+struct Drawing {
+  Job job;
+  Sources sources;
+  Canvas canvas;
+  const Piece* pieces = nullptr;
+  uint32_t count = 0;
+};
+static_assert(sizeof(Drawing) <= 4000);
+
+void draw_points(const Drawing& drawing, cudaStream_t stream);
+void draw_splats(const Drawing& drawing, cudaStream_t stream);
+
+// Copies each piece's particles to where the piece of the same number in `places` begins.
+void copy_particles(const Drawing& drawing, const Copies& copies, const Piece* places, cudaStream_t stream);
+
+// Turns the canvas into the planes of a ValueMap. `second` is null if it has one.
+void develop(const Job& job, const Canvas& canvas, double gain, float* first, float* second, cudaStream_t stream);
+
+// Fails if the kernels were not built for the current device.
+cudaError_t check_kernels();
+
+}  // namespace hubble::cuda

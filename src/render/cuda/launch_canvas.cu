@@ -1,0 +1,80 @@
+// What comes before and after drawing on a GPU: copies for plugins, and the way from a canvas to a map.
+#include "render/cuda/launch.hpp"
+#include "render/kernels/copies-inl.hpp"
+#include "render/keys.hpp"
+
+namespace hubble::cuda {
+namespace {
+
+constexpr int threads = 256;
+
+int blocks_for(int count) { return (count + threads - 1) / threads; }
+
+__device__ int thread_index() { return static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x); }
+
+__global__ void __launch_bounds__(2 * threads)
+    copy_kernel(const __grid_constant__ Drawing drawing, const Copies copies, const Piece* places) {
+  const Piece piece = drawing.pieces[blockIdx.x];
+  for (uint32_t i = threadIdx.x; i < piece.count; i += blockDim.x) {
+    device::copy_points(drawing.job, drawing.sources, piece, piece.begin + i, copies, places[blockIdx.x].begin + i);
+  }
+}
+
+__global__ void inherit_kernel(double* cells, Level level, Level coarser) {
+  const int column = thread_index() % (level.width + 2) - 1, row = thread_index() / (level.width + 2) - 1;
+  if (row <= level.height) cells[level.index(column, row)] += inherited(cells, coarser, column, row);
+}
+
+// `coarser` has no width in the point modes.
+__global__ void sums_kernel(const double* cells, Level level, Level coarser, double gain, float* map) {
+  const int column = thread_index() % level.width, row = thread_index() / level.width;
+  if (row >= level.height) return;
+  const double sum = cells[level.index(column, row)] + (coarser.width > 0 ? inherited(cells, coarser, column, row) : 0);
+  map[thread_index()] = static_cast<float>(gain * sum);
+}
+
+// A key of `nearest` is two words: the value's, then the depth's.
+__global__ void keys_kernel(const uint32_t* keys, int pixels, float* values, float* depths) {
+  const int pixel = thread_index();
+  if (pixel >= pixels) return;
+  values[pixel] = value_of(keys[depths != nullptr ? 2 * pixel : pixel]);
+  if (depths != nullptr) depths[pixel] = value_of(keys[2 * pixel + 1]);
+}
+
+void develop_sum(const Job& job, const Pyramid& pyramid, double* cells, double gain, float* map, cudaStream_t stream) {
+  const int width = job.camera.width, height = job.camera.height, blocks = blocks_for(width * height);
+  if (!is_smooth(job.mode)) {
+    sums_kernel<<<blocks, threads, 0, stream>>>(cells, {0, width, width, height}, {}, gain, map);
+    return;
+  }
+  for (int n = Pyramid::levels - 2; n > 0; --n) {
+    const Level& level = pyramid.level[n];
+    inherit_kernel<<<blocks_for((level.width + 2) * (level.height + 2)), threads, 0, stream>>>(cells, level,
+                                                                                               pyramid.level[n + 1]);
+  }
+  sums_kernel<<<blocks, threads, 0, stream>>>(cells, pyramid.level[0], pyramid.level[1], gain, map);
+}
+
+}  // namespace
+
+void copy_particles(const Drawing& drawing, const Copies& copies, const Piece* places, cudaStream_t stream) {
+  copy_kernel<<<drawing.count, 2 * threads, 0, stream>>>(drawing, copies, places);
+}
+
+void develop(const Job& job, const Canvas& canvas, double gain, float* first, float* second, cudaStream_t stream) {
+  if (!is_sum(job.mode)) {
+    const int pixels = job.camera.width * job.camera.height;
+    keys_kernel<<<blocks_for(pixels), threads, 0, stream>>>(static_cast<const uint32_t*>(canvas.plane[0]), pixels,
+                                                            first, second);
+    return;
+  }
+  develop_sum(job, canvas.pyramid, static_cast<double*>(canvas.plane[0]), gain, first, stream);
+  if (second != nullptr) develop_sum(job, canvas.pyramid, static_cast<double*>(canvas.plane[1]), gain, second, stream);
+}
+
+cudaError_t check_kernels() {
+  cudaFuncAttributes attributes;
+  return cudaFuncGetAttributes(&attributes, keys_kernel);
+}
+
+}  // namespace hubble::cuda

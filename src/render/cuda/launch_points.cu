@@ -1,0 +1,95 @@
+// The point modes on a GPU.
+#include <type_traits>
+
+#include "render/cuda/tile.cuh"
+#include "render/kernels/transform-inl.hpp"
+
+namespace hubble::cuda {
+namespace {
+
+using namespace device;
+
+// A thread has `together` particles' loads under way before it writes any pixel.
+template <uint32_t needs, int together, class Rule>
+__device__ void draw_piece(const Drawing& drawing, const Piece& piece, const Rule& rule, const Tile<Rule>& tile,
+                           const Patch& patch) {
+  const Camera& camera = drawing.job.camera;
+  const uint32_t end = piece.begin + piece.count;
+  for (uint32_t first = piece.begin + threadIdx.x; first < end; first += together * block_threads) {
+    Points points[together];
+#pragma unroll
+    for (int i = 0; i < together; ++i) {
+      points[i] = project_points<needs>(drawing.job, drawing.sources, piece, min(first + i * block_threads, end - 1));
+    }
+#pragma unroll
+    for (int i = 0; i < together; ++i) {
+      const uint32_t slot = first + i * block_threads;
+      if (slot >= end || !in_picture(camera, points[i])) continue;
+      const auto mark = rule.mark(points[i].mass, points[i].value, points[i].z, slot);
+      const int column = static_cast<int>(points[i].x), row = static_cast<int>(points[i].y);
+      if (patch.holds(column, row) && rule.suits_tile(mark)) {
+        rule.add(tile.at(patch.index(column, row)), mark);
+      } else {
+        rule.add(pixel_index(camera, points[i]), mark);
+      }
+    }
+  }
+}
+
+template <class Rule>
+__global__ void __launch_bounds__(block_threads, blocks_a_processor)
+    points_kernel(const __grid_constant__ Drawing drawing) {
+  const Piece piece = drawing.pieces[blockIdx.x];
+  const Rectangle& reach = piece.reach;
+  const Level grid{.pitch = drawing.job.camera.width};
+  const Rule rule(drawing.canvas, piece);
+  if (piece.is_lump) {
+    if (threadIdx.x > 0) return;
+    const int pixel = grid.index(reach.left, reach.bottom);
+    if constexpr (std::is_same_v<Rule, Maximum>) rule.add(pixel, key_of(static_cast<float>(piece.lump)));
+    if constexpr (std::is_same_v<Rule, FixedSum>)
+      atomicAdd(static_cast<double*>(drawing.canvas.plane[0]) + pixel, piece.lump);
+    return;
+  }
+
+  const int capacity = Tile<Rule>::capacity(drawing.canvas, 2 * piece.count);
+  const Patch patch =
+      reach.area() <= capacity ? Patch{reach.left, reach.bottom, reach.width(), reach.height()} : Patch{};
+  const Tile<Rule> tile(rule, patch.area(), min(capacity, static_cast<int>(piece.count / 8)));
+  bool may_show = !std::is_same_v<Rule, Maximum> || patch.area() == 0;
+  if constexpr (Rule::is_sum) {
+    tile.clear(patch.area());
+  } else {
+    tile.for_each(patch, grid, [&](auto* cell, int pixel) {
+      *cell = rule.start(pixel);
+      may_show = may_show || *cell < key_of(piece.most_value);
+    });
+  }
+  if (__syncthreads_or(may_show) == 0) return;
+
+  constexpr uint32_t unwrapped = rotation | depth_cut | perspective;
+  if ((piece.needs & ~rotation) == 0) {
+    draw_piece<rotation, 8>(drawing, piece, rule, tile, patch);
+  } else if ((piece.needs & ~unwrapped) == 0) {
+    draw_piece<unwrapped, 4>(drawing, piece, rule, tile, patch);
+  } else if ((piece.needs & general) == 0) {
+    draw_piece<staged_geometry, 2>(drawing, piece, rule, tile, patch);
+  } else {
+    draw_piece<anything, 1>(drawing, piece, rule, tile, patch);
+  }
+  __syncthreads();
+  tile.flush(patch, grid);
+}
+
+}  // namespace
+
+void draw_points(const Drawing& drawing, cudaStream_t stream) {
+  const Job& job = drawing.job;
+  launch(job.mode == Mode::max       ? points_kernel<Maximum>
+         : job.mode == Mode::nearest ? points_kernel<Nearest>
+         : job.of_quantity           ? points_kernel<FloatSum<2>>
+                                     : points_kernel<FixedSum>,
+         drawing, stream);
+}
+
+}  // namespace hubble::cuda

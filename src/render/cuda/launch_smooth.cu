@@ -1,0 +1,145 @@
+// The smooth modes on a GPU.
+#include "render/cuda/tile.cuh"
+#include "render/kernels/smooth-inl.hpp"
+
+namespace hubble::cuda {
+namespace {
+
+using namespace device;
+
+constexpr unsigned whole_warp = 0xffffffff;
+
+// A piece's patches on the levels that most of its particles go to.
+struct Patches {
+  static constexpr int most = 4;
+
+  Patch patch[most];
+  int first_level;
+  int area;
+
+  __device__ void lay_out(const Job& job, const Piece& piece, int capacity) {
+    const auto placed = [](float h) { return place(0, 0, Min(Max(h, smallest_h), largest_h)); };
+    const Placed widest = placed(piece.most_h);
+    // A section through a kernel is narrower than the kernel.
+    first_level =
+        max(placed(job.mode == Mode::slice ? 0.4F * piece.least_h : piece.least_h).level, widest.level + 1 - most);
+    const int margin = widest.level > 0 || widest.h > widest_for(2) ? 4 : 1;
+    area = 0;
+    for (int i = 0; i < most; ++i) {
+      const int shift = min(first_level + i, 30);
+      const int left = (piece.reach.left >> shift) - margin, bottom = (piece.reach.bottom >> shift) - margin;
+      // An odd width spreads a footprint's rows over the banks.
+      patch[i] = {left, bottom, ((piece.reach.right >> shift) + 1 + margin - left) | 1,
+                  (piece.reach.top >> shift) + 1 + margin - bottom, area};
+      if (first_level + i > widest.level || area + patch[i].area() > capacity) patch[i] = {};
+      area += patch[i].area();
+    }
+  }
+
+  __device__ Patch on(int level) const {
+    return level >= first_level && level < first_level + most ? patch[level - first_level] : Patch{};
+  }
+};
+
+template <int taps, class Rule>
+__device__ void add_footprint(const Placed& placed, const typename Rule::Mark& mark, const Rule& rule,
+                              const Tile<Rule>& tile, const Patch& patch, const Pyramid& pyramid) {
+  float across[taps], along[taps];
+  const float per_h = __frcp_rn(placed.h);
+  const int column = spread_over<taps>(placed.x, per_h, across), row = spread_over<taps>(placed.y, per_h, along);
+  if (patch.holds(column, row, taps) && rule.suits_tile(mark)) {
+    auto* line = tile.at(patch.index(column, row));
+#pragma unroll
+    for (int j = 0; j < taps; ++j, line += patch.width * tile.copies()) {
+#pragma unroll
+      for (int i = 0; i < taps; ++i) rule.add(line + i * tile.copies(), mark, across[i], along[j]);
+    }
+    return;
+  }
+  const Level& grid = pyramid.level[placed.level];
+#pragma unroll 1
+  for (int j = 0; j < taps; ++j) {
+    float share = along[0];
+#pragma unroll
+    for (int k = 1; k < taps; ++k) share = j == k ? along[k] : share;  // Indexing would move the array to memory.
+#pragma unroll
+    for (int i = 0; i < taps; ++i) {
+      if (share * across[i] != 0) rule.add(grid.index(column + i, row + j), mark, share * across[i]);
+    }
+  }
+}
+
+template <class Rule>
+__device__ void add_round(const Drawing& drawing, const Splats& splat, const typename Rule::Mark& mark,
+                          const Rule& rule) {
+  const RoundFootprint footprint(drawing.canvas.pyramid, drawing.job.mode, splat.x, splat.y, splat.h, splat.height);
+  const float per_total = 1 / footprint.total();
+  const Rectangle pixels = footprint.pixels();
+  for (int row = pixels.bottom; row < pixels.top; ++row) {
+    for (int column = pixels.left; column < pixels.right; ++column) {
+      const float share = footprint.at(column, row) * per_total;
+      if (share > 0) rule.add(footprint.level().index(column, row), mark, share);
+    }
+  }
+}
+
+template <class Rule>
+__global__ void __launch_bounds__(block_threads, blocks_a_processor)
+    splats_kernel(const __grid_constant__ Drawing drawing) {
+  const Job& job = drawing.job;
+  const Pyramid& pyramid = drawing.canvas.pyramid;
+  __shared__ alignas(Piece) unsigned char piece_memory[sizeof(Piece)];
+  __shared__ alignas(Patches) unsigned char patches_memory[sizeof(Patches)];
+  auto& piece = *reinterpret_cast<Piece*>(piece_memory);
+  auto& patches = *reinterpret_cast<Patches*>(patches_memory);
+  const int capacity = job.round ? 0 : Tile<Rule>::capacity(drawing.canvas, 4 * drawing.pieces[blockIdx.x].count);
+  if (threadIdx.x == 0) {
+    piece = drawing.pieces[blockIdx.x];
+    patches.lay_out(job, piece, capacity);
+  }
+  __syncthreads();
+  const Rule rule(drawing.canvas, piece);
+  const Tile<Rule> tile(rule, patches.area, capacity);
+  tile.clear(patches.area);
+  __syncthreads();
+
+  const uint32_t end = piece.begin + piece.count;
+  const bool is_plain = (piece.needs & ~rotation) == 0;
+  for (uint32_t first = piece.begin; first < end; first += block_threads) {
+    const uint32_t slot = min(first + threadIdx.x, end - 1);
+    const Splats splat = splats_of(job, is_plain ? project_points<rotation>(job, drawing.sources, piece, slot)
+                                                 : project_points<anything>(job, drawing.sources, piece, slot));
+    const auto mark = rule.mark(splat.amount, splat.value, 0, slot);
+    bool keep = splat.keep && first + threadIdx.x < end;
+    if (keep && job.round && splat.h >= smallest_round_h) {
+      add_round(drawing, splat, mark, rule);
+      keep = false;
+    }
+    // A warp takes the footprint that holds its widest splat, so that it does not split.
+    const Placed placed = place(splat.x, splat.y, splat.h);
+    const auto any_beyond = [&](int taps) { return __any_sync(whole_warp, keep && placed.h > widest_for(taps)) != 0; };
+    const int taps = !any_beyond(2) ? 2 : !any_beyond(4) ? 4 : !any_beyond(6) ? 6 : 8;
+    if (!keep) continue;
+    const Patch patch = patches.on(placed.level);
+    if (taps == 2) add_footprint<2>(placed, mark, rule, tile, patch, pyramid);
+    if (taps == 4) add_footprint<4>(placed, mark, rule, tile, patch, pyramid);
+    if (taps == 6) add_footprint<6>(placed, mark, rule, tile, patch, pyramid);
+    if (taps == 8) add_footprint<8>(placed, mark, rule, tile, patch, pyramid);
+  }
+  __syncthreads();
+  for (int i = 0; i < Patches::most; ++i) {
+    if (patches.patch[i].area() > 0) tile.flush(patches.patch[i], pyramid.level[patches.first_level + i]);
+  }
+}
+
+}  // namespace
+
+void draw_splats(const Drawing& drawing, cudaStream_t stream) {
+  const Job& job = drawing.job;
+  launch(job.of_quantity           ? splats_kernel<FloatSum<2>>
+         : job.mode == Mode::slice ? splats_kernel<FloatSum<1>>
+                                   : splats_kernel<FixedSum>,
+         drawing, stream);
+}
+
+}  // namespace hubble::cuda

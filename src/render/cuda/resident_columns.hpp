@@ -1,0 +1,25 @@
+// The columns that a GPU holds. Each stays until its original is freed, or its room is needed.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "particles/column.hpp"
+#include "render/cuda/device.hpp"
+
+namespace hubble::cuda {
+
+class ResidentColumns {
+ public:
+  // Copies those that are missing. False if they do not all fit.
+  [[nodiscard]] bool hold(const std::set<ColumnPtr>& columns);
+  void keep_only(const std::set<ColumnPtr>& columns);
+  const float* address(const ColumnPtr& column) const { return copies_.at(column).as<float>(); }
+
+ private:
+  bool has_room_for(const std::set<ColumnPtr>& columns) const;
+
+  std::map<std::weak_ptr<const Column>, Memory, std::owner_less<>> copies_;
+};
+
+}  // namespace hubble::cuda

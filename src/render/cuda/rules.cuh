@@ -1,0 +1,122 @@
+// How particles combine in a pixel, on the canvas and in a block's tile of shared memory. A rule has a tile's Cell, and
+// a Mark: what one particle leaves, of which each pixel gets a share.
+#pragma once
+
+#include "render/cuda/launch.hpp"
+#include "render/keys.hpp"
+
+namespace hubble::cuda {
+
+// Sums in 32-bit fixed point, since only integers have atomic additions of their own in shared memory. A piece cannot
+// overflow a cell, rounding is dithered so that it has no bias, and amounts too small to keep 11 bits go to the canvas.
+class FixedSum {
+ public:
+  using Cell = int;
+  static constexpr bool is_sum = true;
+  struct Mark {
+    float amount, quanta, dither;
+  };
+
+  __device__ FixedSum(const Canvas& canvas, const Piece& piece) : sums_(static_cast<double*>(canvas.plane[0])) {
+    most_quanta_ = static_cast<float>(1 << min(22, __clz(static_cast<int>(piece.count + piece.count / 64)) - 1));
+    per_quantum_ = most_quanta_ / piece.most_amount;
+  }
+
+  __device__ Mark mark(float amount, float /*value*/, float /*depth*/, uint32_t slot) const {
+    return {amount, amount * per_quantum_, __uint_as_float(0x3f800000U | (slot * 0x9e3779b9U) >> 9) - 1};
+  }
+  __device__ bool suits_tile(const Mark& mark) const {
+    return fabsf(mark.quanta) >= 2048 && fabsf(mark.quanta) <= 1.001F * most_quanta_;
+  }
+  __device__ Cell start(int /*pixel*/) const { return 0; }
+  __device__ void add(Cell* cell, const Mark& mark, float across = 1, float along = 1) const {
+    if (const int quanta = __float2int_rd(fmaf(mark.quanta * along, across, mark.dither))) atomicAdd(cell, quanta);
+  }
+  __device__ void add(int pixel, const Mark& mark, float share = 1) const {
+    atomicAdd(sums_ + pixel, double{mark.amount} * share);
+  }
+  static __device__ Cell combined(Cell a, Cell b) { return a + b; }
+  __device__ void flush(Cell cell, int pixel) const {
+    if (cell != 0) atomicAdd(sums_ + pixel, cell * quantum());
+  }
+
+ private:
+  __device__ double quantum() const { return 1 / double{per_quantum_}; }
+
+  double* sums_;
+  float most_quanta_;
+  float per_quantum_;
+};
+
+// Sums whose terms span many decades, each of which matters: slices, and the two sums of a mean.
+template <int planes>
+class FloatSum {
+ public:
+  struct Cell {
+    float plane[planes];
+  };
+  static constexpr bool is_sum = true;
+  using Mark = Cell;
+
+  __device__ FloatSum(const Canvas& canvas, const Piece& /*piece*/) : canvas_(canvas) {}
+
+  __device__ Mark mark(float amount, float value, float /*depth*/, uint32_t /*slot*/) const {
+    Mark mark{{amount * value}};
+    mark.plane[planes - 1] = amount;
+    return mark;
+  }
+  __device__ bool suits_tile(const Mark& /*mark*/) const { return true; }
+  __device__ Cell start(int /*pixel*/) const { return {}; }
+  __device__ void add(Cell* cell, const Mark& mark, float across = 1, float along = 1) const {
+    if (across * along == 0) return;
+    for (int i = 0; i < planes; ++i) atomicAdd(cell->plane + i, mark.plane[i] * (across * along));
+  }
+  __device__ void add(int pixel, const Mark& mark, float share = 1) const {
+    for (int i = 0; i < planes; ++i)
+      atomicAdd(static_cast<double*>(canvas_.plane[i]) + pixel, double{mark.plane[i]} * share);
+  }
+  static __device__ Cell combined(Cell a, Cell b) {
+    for (int i = 0; i < planes; ++i) a.plane[i] += b.plane[i];
+    return a;
+  }
+  __device__ void flush(Cell cell, int pixel) const {
+    if (cell.plane[0] != 0 || cell.plane[planes - 1] != 0) add(pixel, cell);
+  }
+
+ private:
+  const Canvas& canvas_;
+};
+
+// `max` with 32-bit keys, and `nearest` with 64. Most particles lose, so each reads its pixel before it tries an
+// atomic.
+template <class Key>
+class LargestKey {
+ public:
+  using Cell = Key;
+  static constexpr bool is_sum = false;
+  using Mark = Key;
+
+  __device__ LargestKey(const Canvas& canvas, const Piece& /*piece*/) : keys_(static_cast<Key*>(canvas.plane[0])) {}
+
+  __device__ Mark mark(float /*amount*/, float value, float depth, uint32_t /*slot*/) const {
+    return sizeof(Key) == 4 ? key_of(value) : key_of(depth, value);
+  }
+  __device__ bool suits_tile(Mark /*mark*/) const { return true; }
+  __device__ Cell start(int pixel) const { return __ldcg(keys_ + pixel); }
+  __device__ void add(Cell* cell, Mark mark) const {
+    if (mark > *static_cast<volatile Cell*>(cell)) atomicMax(cell, mark);
+  }
+  __device__ void add(int pixel, Mark mark) const {
+    if (mark > start(pixel)) atomicMax(keys_ + pixel, mark);
+  }
+  static __device__ Cell combined(Cell a, Cell b) { return a > b ? a : b; }
+  __device__ void flush(Cell cell, int pixel) const { add(pixel, cell); }
+
+ private:
+  Key* keys_;
+};
+
+using Maximum = LargestKey<unsigned>;
+using Nearest = LargestKey<unsigned long long>;
+
+}  // namespace hubble::cuda

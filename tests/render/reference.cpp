@@ -1,0 +1,171 @@
+#include "reference.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+
+namespace hubble::test {
+namespace {
+
+double spline(double q) {
+  const double outer = std::max(2 - q, 0.0), inner = std::max(1 - q, 0.0);
+  return (outer * outer * outer - 4 * inner * inner * inner) / (4 * std::numbers::pi);
+}
+
+// The spline's integral along a line that passes at the squared distance q2.
+double column_of_spline(double q2) {
+  constexpr int steps = 4000, samples = 200;
+  static const std::vector<double> table = [] {
+    std::vector<double> columns(steps + 2);
+    for (int i = 0; i < steps; ++i) {
+      const double miss2 = 4.0 * i / steps, dz = std::sqrt(4 - miss2) / samples;
+      for (int k = 0; k < samples; ++k)
+        columns[i] += 2 * dz * spline(std::sqrt(miss2 + (k + 0.5) * (k + 0.5) * dz * dz));
+    }
+    return columns;
+  }();
+  const double at = std::min(q2, 4.0) * steps / 4;
+  const int i = static_cast<int>(at);
+  return table[i] + (at - i) * (table[i + 1] - table[i]);
+}
+
+// One periodic copy of a body: lengths in pixels, from the picture's lower left corner.
+struct Seen {
+  double x, y, z, h, mass, value;
+};
+
+std::vector<Vec3> shifts_of(const View& view) {
+  if (!view.tile) return {Vec3{0}};
+  const double spread = view.perspective > 0 ? 1 + view.slab() / (2 * view.perspective) : 1;
+  const double reach =
+      glm::length(Vec3{spread * view.width, spread * view.height(), view.slab() + 2 * std::abs(view.z_shift)}) / 2;
+  std::array<int, 3> last{};
+  for (int axis = 0; axis < 3; ++axis)
+    last[axis] = view.period[axis] > 0 ? static_cast<int>(reach / view.period[axis] + 1) : 0;
+  std::vector<Vec3> shifts;
+  for (int i = -last[0]; i <= last[0]; ++i) {
+    for (int j = -last[1]; j <= last[1]; ++j) {
+      for (int k = -last[2]; k <= last[2]; ++k) shifts.push_back(Vec3{i, j, k} * view.period);
+    }
+  }
+  return shifts;
+}
+
+std::vector<Seen> seen_in(const Bodies& bodies, const View& view, Mode mode) {
+  std::vector<Seen> seen;
+  const std::vector<Vec3> shifts = shifts_of(view);
+  for (const Body& body : bodies) {
+    const Vec3 offset = wrap(body.position - view.center, view.period);
+    for (const Vec3& shift : shifts) {
+      const Vec3 p = view.rotation * (offset + shift) - Vec3{0, 0, view.z_shift};
+      if (mode == Mode::slice ? std::abs(p.z) >= 2 * body.h : p.z < -view.slab() / 2 || p.z >= view.slab() / 2)
+        continue;
+      const bool in_perspective = view.perspective > 0 && mode != Mode::slice;
+      if (in_perspective && p.z >= 0.99 * view.perspective) continue;
+      const double s = in_perspective ? view.perspective / (view.perspective - p.z) : 1, pixel = view.pixel();
+      seen.push_back({s * p.x / pixel + view.size.width / 2.0, s * p.y / pixel + view.size.height / 2.0, p.z / pixel,
+                      s * body.h / pixel, s * s * body.mass, body.value});
+    }
+  }
+  return seen;
+}
+
+// Along one axis, the pixels that a kernel reaches, each cut into steps where the kernel covers it.
+struct Sample {
+  int pixel;
+  double offset, width;
+};
+
+void sample_axis(double center, double reach, int pixels, std::vector<Sample>& samples) {
+  samples.clear();
+  const double from = std::max(center - reach, 0.0), to = std::min<double>(center + reach, pixels);
+  for (int pixel = static_cast<int>(std::min(from, 1e6)); pixel < to; ++pixel) {
+    const double low = std::max<double>(from, pixel), width = std::min<double>(to, pixel + 1) - low;
+    const int steps = static_cast<int>(std::ceil(12 * width / reach));
+    for (int i = 0; i < steps; ++i) samples.push_back({pixel, low + (i + 0.5) * width / steps - center, width / steps});
+  }
+}
+
+void add_kernels(const std::vector<Seen>& seen, const View& view, Mode mode, Values& map) {
+  std::vector<Sample> across, along;
+  for (const Seen& body : seen) {
+    const double h = std::max(body.h, 1e-6), z = mode == Mode::slice ? body.z : 0, reach = std::sqrt(4 * h * h - z * z);
+    sample_axis(body.x, reach, view.size.width, across);
+    sample_axis(body.y, reach, view.size.height, along);
+    const double peak = body.mass / std::pow(h * view.pixel(), mode == Mode::slice ? 3 : 2), per_h2 = 1 / (h * h);
+    for (const Sample& y : along) {
+      for (const Sample& x : across) {
+        const double q2 = (x.offset * x.offset + y.offset * y.offset + z * z) * per_h2;
+        map[y.pixel * view.size.width + x.pixel] +=
+            peak * x.width * y.width * (mode == Mode::slice ? spline(std::sqrt(q2)) : column_of_spline(q2));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Bodies bodies_of(const Snapshot& snapshot) {
+  Bodies bodies;
+  for (size_t part = 0; part < snapshot.info().parts.size(); ++part) {
+    const size_t count = snapshot.info().parts[part].count;
+    Values x(count), y(count), z(count), mass(count), h(count), density(count);
+    const std::array<Destination, 6> destinations{{{"x", x.data()},
+                                                   {"y", y.data()},
+                                                   {"z", z.data()},
+                                                   {"mass", mass.data()},
+                                                   {"h", h.data()},
+                                                   {"density", density.data()}}};
+    snapshot.read(part, 0, count, destinations);
+    for (size_t i = 0; i < count; ++i) bodies.push_back({{x[i], y[i], z[i]}, mass[i], h[i], density[i]});
+  }
+  return bodies;
+}
+
+Values exact_map(const Bodies& bodies, const View& view, Mode mode) {
+  const std::vector<Seen> seen = seen_in(bodies, view, mode);
+  Values map(view.size.area()), front(map.size(), -infinity);
+  if (is_smooth(mode)) {
+    add_kernels(seen, view, mode, map);
+    return map;
+  }
+  for (const Seen& body : seen) {
+    if (!(body.x >= 0 && body.x < view.size.width && body.y >= 0 && body.y < view.size.height)) continue;
+    const size_t pixel = static_cast<size_t>(body.y) * view.size.width + static_cast<size_t>(body.x);
+    const double rank = mode == Mode::max ? 0 : body.z;
+    if (mode == Mode::los) {
+      map[pixel] += body.mass / (view.pixel() * view.pixel());
+    } else if (rank > front[pixel] || (rank == front[pixel] && body.value > map[pixel])) {
+      front[pixel] = rank;
+      map[pixel] = body.value;
+    }
+  }
+  return map;
+}
+
+Errors errors_of(const Map& map, const Values& exact) {
+  Values lit, dex;
+  double sum = 0, size = 0, excess = 0, distance = 0, unequal = 0;
+  for (size_t i = 0; i < exact.size(); ++i) {
+    const double value = map.empty_is_nan && std::isnan(map.values.at(i)) ? 0 : map.values.at(i),
+                 difference = value - exact[i];
+    sum += exact[i];
+    size += std::abs(exact[i]);
+    excess += difference;
+    distance += std::abs(difference);
+    unequal += std::abs(difference) <= 1e-6 * std::abs(exact[i]) ? 0 : 1;
+    if (exact[i] != 0) lit.push_back(std::abs(exact[i]));
+  }
+  if (lit.empty()) return {infinity, infinity, infinity, infinity};  // A view of nothing tests nothing.
+  std::ranges::sort(lit);
+  for (size_t i = 0; i < exact.size(); ++i) {
+    if (exact[i] <= 0.01 * lit[lit.size() / 2]) continue;
+    dex.push_back(map.values[i] > 0 ? std::abs(std::log10(map.values[i] / exact[i])) : infinity);
+  }
+  std::ranges::sort(dex);
+  return {std::abs(excess / sum), distance / size, dex.empty() ? infinity : dex[dex.size() * 99 / 100],
+          unequal / static_cast<double>(lit.size())};
+}
+
+}  // namespace hubble::test
