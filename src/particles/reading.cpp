@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "core/log.hpp"
+#include "core/split.hpp"
 #include "core/text.hpp"
 #include "core/threads.hpp"
 #include "particles/chosen.hpp"
@@ -92,9 +93,9 @@ class BlockReader {
   void split_position(size_t axis, const Block& block) {
     float *high = out(axis, block), *low = out(4 + axis, block);
     for (size_t i = 0; i < block.kept; ++i) {
-      const double position = doubles_[axis][block.place(i)];
-      high[i] = static_cast<float>(position);
-      low[i] = static_cast<float>(position - high[i]);
+      const Split position = split_in_two(doubles_[axis][block.place(i)]);
+      high[i] = position.high;
+      low[i] = position.low;
     }
   }
 

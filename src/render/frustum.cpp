@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/split.hpp"
+
 namespace hubble {
 namespace {
 
@@ -29,8 +31,9 @@ Frustum::Frustum(const View& view, Mode mode)
     if (to_file * axis != axis) needs_ |= rotation;
     rows_[row] = to_file * axis * per_length_;
     for (int column = 0; column < 3; ++column) camera_.rows[row][column] = static_cast<float>(rows_[row][column]);
-    camera_.period[row] = static_cast<float>(view.period[row]);
-    camera_.period_low[row] = static_cast<float>(view.period[row] - camera_.period[row]);
+    const Split period = split_in_two(view.period[row]);
+    camera_.period[row] = period.high;
+    camera_.period_low[row] = period.low;
   }
   if (eye_ > 0) needs_ |= perspective;
   camera_.per_length = static_cast<float>(per_length_);

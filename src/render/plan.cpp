@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "core/error.hpp"
+#include "core/split.hpp"
 #include "core/threads.hpp"
 
 namespace hubble {
@@ -36,8 +37,9 @@ Passing passing(const Window& window, size_t cell) {
 
 void set_center(Piece& piece, Vec3 center) {
   for (int axis = 0; axis < 3; ++axis) {
-    piece.center[axis] = static_cast<float>(center[axis]);
-    piece.center_low[axis] = static_cast<float>(center[axis] - piece.center[axis]);
+    const Split parts = split_in_two(center[axis]);
+    piece.center[axis] = parts.high;
+    piece.center_low[axis] = parts.low;
   }
 }
 

@@ -11,7 +11,9 @@ namespace {
 // More ranks add nothing to what each instruction set is asked, so they take the best alone.
 std::vector<int64_t> targets_of(Backend backend) {
   if (backend != Backend::simd || world().size() > 1) return {0};
-  return hwy::SupportedAndGeneratedTargets();
+  std::vector<int64_t> targets = hwy::SupportedAndGeneratedTargets();
+  std::erase(targets, HWY_SSSE3);  // The kernels are not built for it.
+  return targets;
 }
 
 }  // namespace

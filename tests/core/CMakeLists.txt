@@ -1,0 +1,1 @@
+hubble_test(core LIBRARIES hubble_core)

@@ -1,0 +1,1 @@
+hubble_test(particles LIBRARIES hubble_particles RANKS 3)

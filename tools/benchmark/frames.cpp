@@ -1,0 +1,69 @@
+#include "frames.hpp"
+
+#include <fstream>
+#include <glm/ext/quaternion_trigonometric.hpp>
+#include <glm/trigonometric.hpp>
+
+#include "core/error.hpp"
+
+namespace hubble::bench {
+
+View turned(View view, int frame) {
+  view.rotation = glm::angleAxis(glm::radians(7.0 * (frame + 1)), Vec3{0, 1, 0}) * view.rotation;
+  return view;
+}
+
+std::string name_of(Mode mode) {
+  return std::array{"`max`", "`los`", "`nearest`", "`project`", "`slice`"}.at(static_cast<size_t>(mode));
+}
+
+void require_accuracy(const Map& map, const Map& exact, Mode mode) {
+  double sum = 0, distance = 0, lit = 0, unequal = 0;
+  for (size_t i = 0; i < exact.values.size(); ++i) {
+    sum += exact.values[i];
+    distance += std::abs(map.values.at(i) - exact.values[i]);
+    lit += exact.values[i] != 0 ? 1 : 0;
+    unequal += map.values[i] != exact.values[i] ? 1 : 0;
+  }
+  const double error = is_sum(mode) ? distance / sum : unequal / lit;
+  Bench::require(error <= (mode == Mode::slice     ? 0.02
+                           : mode == Mode::project ? 0.01
+                                                   : 1e-3),
+                 fmt::format("{} is off by {:.3g}", name_of(mode), error));
+}
+
+Frames::Frames(const World& world, std::shared_ptr<const Snapshot> snapshot, Backend backend)
+    : shard_(world, std::move(snapshot)), renderer_(world, backend) {
+  renderer_.wake();
+  shard_.load({}, std::array<std::string, 2>{"density", "h"});
+}
+
+void Frames::draw(const View& view, Mode mode, int frame) {
+  interaction_ = {turned(view, frame), {{.mode = mode}}};
+  renderer_.draw(shard_, interaction_, maps_);
+}
+
+void Frames::check() {
+  std::vector<ValueMap> exact;
+  Renderer(shard_.world(), Backend::scalar).draw(shard_, interaction_, exact);
+  if (shard_.world().is_master()) require_accuracy(map(), exact[0].finish(), interaction_.layers[0].mode);
+}
+
+double Frames::time(const View& view, Mode mode, int repeats) {
+  const double ms = median_ms(repeats, [&](int frame) { draw(view, mode, frame); });
+  check();
+  return ms;
+}
+
+double peak_memory_of(const std::function<void()>& work) {
+  std::ofstream("/proc/self/clear_refs") << 5;  // Forgets the peak so far.
+  work();
+  std::ifstream status("/proc/self/status");
+  for (std::string word; status >> word && word != "VmHWM:";) {
+  }
+  double kilobytes = 0;
+  Bench::require(static_cast<bool>(status >> kilobytes), "the system does not tell a process's peak memory");
+  return 1024 * kilobytes;
+}
+
+}  // namespace hubble::bench

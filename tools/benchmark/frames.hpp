@@ -1,0 +1,43 @@
+// What the suites that time frames share: a loaded snapshot, turning views, and the check of a timed map.
+#pragma once
+
+#include <memory>
+
+#include "render/renderer.hpp"
+#include "suite.hpp"
+
+namespace hubble::bench {
+
+// Each frame is turned 7 degrees further about the screen's vertical, so that none can reuse the last.
+View turned(View view, int frame);
+
+std::string name_of(Mode mode);
+
+// Requires the accuracy that the manual promises for the mode.
+void require_accuracy(const Map& map, const Map& exact, Mode mode);
+
+class Frames {
+ public:
+  Frames(const World& world, std::shared_ptr<const Snapshot> snapshot, Backend backend);
+
+  Shard& shard() { return shard_; }
+  const Renderer& renderer() const { return renderer_; }
+
+  void draw(const View& view, Mode mode, int frame);
+  // Checks the last frame against the scalar back end, which the tests hold to brute force.
+  void check();
+  // The median time of a frame, checked.
+  double time(const View& view, Mode mode, int repeats = 9);
+  Map map() const { return maps_.at(0).finish(); }
+
+ private:
+  Shard shard_;
+  Renderer renderer_;
+  Interaction interaction_;
+  std::vector<ValueMap> maps_;
+};
+
+// The most memory that this process held while the work ran, in bytes.
+double peak_memory_of(const std::function<void()>& work);
+
+}  // namespace hubble::bench

@@ -1,0 +1,3 @@
+if(HUBBLE_HAS_CUDA)
+  target_sources(hubble-bench PRIVATE suites/gpu/frames.cpp suites/gpu/bare_read.cu)
+endif()

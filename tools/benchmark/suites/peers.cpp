@@ -1,0 +1,76 @@
+// Frames beside datashader's and pynbody's, on the same particles and threads.
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "core/atomic_file.hpp"
+#include "core/error.hpp"
+#include "core/threads.hpp"
+#include "frames.hpp"
+#include "io/open.hpp"
+#include "particles/samples/box.hpp"
+
+namespace hubble::bench {
+namespace {
+
+// One raw file a column, about `center`, in the file's order.
+std::string save_columns(const Bench& bench, const Shard& shard, Vec3 center) {
+  const std::string folder = bench.temporary("columns");
+  std::filesystem::create_directory(folder);
+  for (const std::string name : {"x", "y", "z", "mass", "h", "density"}) {
+    AtomicFile file(fmt::format("{}/{}.f32", folder, name));
+    const double shift = name.size() == 1 && name != "h" ? center[name[0] - 'x'] : 0;
+    for (const Group& group : shard.groups()) {
+      const Field& field = group.field(name);
+      std::vector<float> values(group.size());
+      for (size_t slot = 0; slot < values.size(); ++slot)
+        values[group.order()[slot]] = static_cast<float>(field[slot] - shift);
+      file.write(std::as_bytes(std::span(values)));
+    }
+    file.commit();
+  }
+  return folder;
+}
+
+struct Course {
+  std::string name;
+  View view;
+  std::vector<double> zooms;
+  bool has_targets = false;
+};
+
+void race(const Bench& bench, std::shared_ptr<const Snapshot> snapshot, Course course) {
+  Frames frames(World(), std::move(snapshot), Backend::simd);
+  frames.draw(course.view, Mode::project, 0);  // Computes h where the file has none.
+  if (!course.has_targets)
+    course.view = {.center = frames.shard().bounds().middle(), .width = largest(frames.shard().bounds().size())};
+  const std::string folder = save_columns(bench, frames.shard(), course.view.center);
+  const auto versus = [&](const std::string& peer, Mode mode, double zoom, double target) {
+    View view = course.view;
+    view.width *= zoom;
+    const std::string work = fmt::format("{}, {}{}, width {:.3g}, {} threads", name_of(mode), course.name,
+                                         short_count(frames.shard().count()), view.width, thread_count());
+    const double ms = frames.time(view, mode);
+    if (!bench.python_has(peer)) return bench.report(fmt::format("{} ({} is not installed)", work, peer), ms, "ms");
+    const std::string plain_name = name_of(mode).substr(1, name_of(mode).size() - 2);
+    const auto figures = nlohmann::json::parse(
+        bench.run_python("time_" + peer + ".py", {folder, plain_name, fmt::format("{}", view.width)}));
+    bench.faster({work, ms, peer, figures.at("ms").get<double>()}, course.has_targets ? target : 0);
+  };
+  for (const Mode mode : {Mode::los, Mode::max}) versus("datashader", mode, 1, 8);
+  for (const double zoom : course.zooms) versus("pynbody", Mode::project, zoom, 20);
+  for (const double zoom : course.zooms) versus("pynbody", Mode::slice, zoom, 5);
+}
+
+void run_box(const Bench& bench) { race(bench, box_sample(bench.count(1e7)), {"", {}, {1, 0.1, 0.01}, true}); }
+
+void run_real(const Bench& bench) {
+  const std::string& path = bench.settings().snapshot;
+  if (path.empty()) return bench.skip("A real snapshot", "name one with --snapshot");
+  race(bench, open_snapshot(path), {std::filesystem::path(path).filename().string() + ", ", {}, {1}});
+}
+
+const Suite box{"peers", "frames of the box beside datashader's and pynbody's", run_box};
+const Suite real{"real", "the same for the file that --snapshot names", run_real};
+
+}  // namespace
+}  // namespace hubble::bench

@@ -1,0 +1,1 @@
+hubble_add_sources(hubble-bench suites/points)

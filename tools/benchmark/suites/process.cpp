@@ -1,0 +1,95 @@
+// Whole runs of the program: from its start to a saved frame, and on more and more ranks.
+#include <nlohmann/json.hpp>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "frames.hpp"
+
+namespace hubble::bench {
+namespace {
+
+using Words = std::vector<std::string>;
+
+Words operator+(Words words, const Words& more) {
+  words.insert(words.end(), more.begin(), more.end());
+  return words;
+}
+
+Words hubble() { return {Bench::program("hubble"), "--config", "/dev/null"}; }
+
+Words box_of(uint64_t count) { return {"--sample", "box", "--particles", std::to_string(count)}; }
+
+// The values of a 768x768 .npy file, which end it.
+Map read_map(const std::string& path) {
+  Map map{{}, std::vector<float>(Size{}.area())};
+  std::FILE* file = std::fopen(path.c_str(), "rb");
+  Bench::require(file != nullptr, path + " was not written");
+  const bool is_whole = std::fseek(file, -static_cast<long>(sizeof(float) * map.values.size()), SEEK_END) == 0 &&
+                        std::fread(map.values.data(), sizeof(float), map.values.size(), file) == map.values.size();
+  std::fclose(file);
+  Bench::require(is_whole, path + " is short");
+  return map;
+}
+
+void time_start(const Bench& bench) {
+  const uint64_t count = bench.count(2.78e7);  // Of 36 bytes.
+  const std::string file = bench.temporary("box.pot"), saved = bench.temporary("saved.npy"),
+                    exact = bench.temporary("exact.npy");
+  Bench::run(hubble() + box_of(count) + Words{"--write", file});
+  const Words view{"--center", "0,0,0", "--width", "1", "--rotate", "y,20"};
+  for (const auto& [mode, name] : {std::pair{Mode::max, "max"}, std::pair{Mode::los, "los"}}) {
+    const Words frame = hubble() + view + Words{"--mode", name};
+    // A benchmark's frame is drawn from cells.
+    Bench::run(frame + Words{file, "--backend", "scalar", "--benchmark", "1", "-o", exact});
+    const std::vector<double> ms = median_ms(5, {[&](int) { Bench::run({"sh", "-c", "cat \"$0\" >/dev/null", file}); },
+                                                 [&](int) { Bench::run(frame + Words{file, "-o", saved}); }});
+    require_accuracy(read_map(saved), read_map(exact), mode);
+    bench.within({fmt::format("One saved {} frame of a {:.2g} GB file, whole process", name_of(mode),
+                              36e-9 * static_cast<double>(count)),
+                  ms[1], "`cat`", ms[0]},
+                 5);
+
+    if (mode != Mode::max || available_backends().back() != Backend::cuda) continue;
+    for (const Words& source : {box_of(count), Words{file}}) {
+      const double first_ms =
+          median_ms(3, [&](int) { Bench::run(frame + source + Words{"--backend", "cuda", "-o", saved}); });
+      require_accuracy(read_map(saved), read_map(exact), mode);
+      bench.at_most(fmt::format("GPU, {} from {} to the first frame, whole process", short_count(count),
+                                source.size() == 1 ? "a cached file" : "`--sample`"),
+                    first_ms / 1e3, "s", 2);
+    }
+  }
+}
+
+void time_scaling(const Bench& bench) {
+  const int most = bench.settings().ranks;
+  if (most < 2 || Bench::launcher(most).empty()) return bench.skip("Scaling", "it needs MPI and several cores");
+  const uint64_t count = bench.count(1e9 * std::min(1.0, most / 16.0));
+  const std::string map = bench.temporary("map.npy");
+  const auto frame_ms = [&](int ranks, int threads) {
+    const Words options{
+        "--mode",   "los", "--backend",   "simd", "--center", "0,0,0", "--width",   "1.5",
+        "--period", "0",   "--benchmark", "15",   "-o",       map,     "--threads", std::to_string(threads)};
+    const auto figures = nlohmann::json::parse(
+        Bench::run((ranks > 1 ? Bench::launcher(ranks) : Words{}) + hubble() + box_of(count) + options));
+    return figures.at("frame_ms").get<double>();
+  };
+  const auto work = [&](int ranks) { return fmt::format("`los`, {}, 768², {} ranks", short_count(count), ranks); };
+
+  const double threaded_ms = frame_ms(1, most);
+  const Map threaded = read_map(map);
+  double ms = frame_ms(1, 1);
+  for (int ranks = 1; ranks < most;) {
+    const int fewer = std::exchange(ranks, std::min(2 * ranks, most));
+    const double fewer_ms = std::exchange(ms, frame_ms(ranks, 1));
+    require_accuracy(read_map(map), threaded, Mode::los);
+    bench.faster({work(ranks), ms, fmt::format("{} rank{}", fewer, fewer > 1 ? "s" : ""), fewer_ms}, 1);
+  }
+  bench.faster({work(most), ms, fmt::format("{} threads", most), threaded_ms}, 0.8);
+}
+
+const Suite start{"start", "from the program's start to a saved frame, beside cat", time_start};
+const Suite scaling{"scaling", "a frame of 1e9 particles on 1 to 16 ranks, beside threads", time_scaling};
+
+}  // namespace
+}  // namespace hubble::bench
