@@ -3,7 +3,7 @@
 
 #include "window/glut/glut.hpp"
 
-namespace hubble {
+namespace hubble::ui {
 
 struct Panel::State {
   static inline std::vector<std::function<void()>> actions;  // By the value of their entry.
@@ -60,4 +60,4 @@ void Panel::focus_command_line() {
   report(Severity::warning, "this build has no command line, which needs Dear ImGui; use --script or --serve");
 }
 
-}  // namespace hubble
+}  // namespace hubble::ui

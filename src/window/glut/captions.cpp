@@ -7,7 +7,7 @@
 #include "image/typeset.hpp"
 #include "window/glut/theme.hpp"
 
-namespace hubble {
+namespace hubble::ui {
 namespace {
 
 constexpr double type_size = 12.5;
@@ -146,4 +146,4 @@ Picture message_card(const Message& message, Size room, double ui_scale) {
   });
 }
 
-}  // namespace hubble
+}  // namespace hubble::ui

@@ -6,7 +6,7 @@
 #include "image/picture.hpp"
 #include "viewer/live_view.hpp"
 
-namespace hubble {
+namespace hubble::ui {
 
 struct StatusBar {
   enum class State { busy, quick, exact };
@@ -28,4 +28,4 @@ struct StatusBar {
 Picture help_card(Size room, double ui_scale);
 Picture message_card(const Message& message, Size room, double ui_scale);
 
-}  // namespace hubble
+}  // namespace hubble::ui

@@ -4,7 +4,7 @@
 
 #include "window/glut/glut.hpp"
 
-namespace hubble {
+namespace hubble::ui {
 namespace {
 
 constexpr double double_click_seconds = 0.4;
@@ -62,4 +62,4 @@ void Gestures::wheel(int direction, Pointer pointer) {
   if (is_over_picture(pointer)) live_.zoom(cursor_at(pointer), std::pow(zoom_a_notch, direction));
 }
 
-}  // namespace hubble
+}  // namespace hubble::ui

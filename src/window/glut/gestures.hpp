@@ -7,7 +7,7 @@
 #include "viewer/live_view.hpp"
 #include "window/glut/surface.hpp"
 
-namespace hubble {
+namespace hubble::ui {
 
 class Gestures {
  public:
@@ -39,4 +39,4 @@ class Gestures {
   std::optional<Stopwatch> since_click_;
 };
 
-}  // namespace hubble
+}  // namespace hubble::ui

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace hubble {
+namespace hubble::ui {
 namespace {
 
 MenuItem command_item(const std::string& label, const std::string& line, const Controls& controls) {
@@ -64,4 +64,4 @@ std::vector<MenuItem> menu_for(const Status& status, const Controls& controls) {
   };
 }
 
-}  // namespace hubble
+}  // namespace hubble::ui

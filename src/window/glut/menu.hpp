@@ -8,7 +8,7 @@
 
 #include "viewer/live_view.hpp"
 
-namespace hubble {
+namespace hubble::ui {
 
 // What the window lets its panel and its menu do.
 struct Controls {
@@ -31,4 +31,4 @@ std::vector<MenuItem> menu_for(const Status& status, const Controls& controls);
 // Null for a name that is no option.
 const OptionState* find_state(const Status& status, std::string_view name);
 
-}  // namespace hubble
+}  // namespace hubble::ui

@@ -6,7 +6,7 @@
 #include "window/glut/menu.hpp"
 #include "window/glut/surface.hpp"
 
-namespace hubble {
+namespace hubble::ui {
 
 class Panel {
  public:
@@ -31,4 +31,4 @@ class Panel {
   std::unique_ptr<State> state_;
 };
 
-}  // namespace hubble
+}  // namespace hubble::ui

@@ -2,7 +2,7 @@
 
 #include "window/glut/theme.hpp"
 
-namespace hubble {
+namespace hubble::ui {
 
 // A driver that draws with the CPU sorts far more slowly than the CPU's own code, which finds the same range.
 Screen::Screen(double ui_scale) : ui_scale_(ui_scale), painter_(!gl::is_software()) {}
@@ -50,4 +50,4 @@ void Screen::draw(Size window, Size picture) {
   copier_.copy(bar_texture_, true);
 }
 
-}  // namespace hubble
+}  // namespace hubble::ui

@@ -4,7 +4,7 @@
 #include "window/glut/captions.hpp"
 #include "window/graphics/frame_painter.hpp"
 
-namespace hubble {
+namespace hubble::ui {
 
 class Screen {
  public:
@@ -29,4 +29,4 @@ class Screen {
   std::optional<gl::Texture> card_;
 };
 
-}  // namespace hubble
+}  // namespace hubble::ui

@@ -12,7 +12,7 @@
 #include "core/text.hpp"
 #include "window/glut/glut.hpp"
 
-namespace hubble {
+namespace hubble::ui {
 namespace {
 
 // GLUT's callbacks carry no pointer of ours, and an exception must not pass through its event loop.
@@ -117,7 +117,9 @@ Surface::Surface() {
 Surface::~Surface() { glutExit(); }
 
 Size Surface::open(const std::string& title, Size size) {
-  size = {std::min(size.width, glutGet(GLUT_SCREEN_WIDTH)), std::min(size.height, glutGet(GLUT_SCREEN_HEIGHT))};
+  const auto bars = static_cast<int>(80 * ui_scale_);  // The title bar and the desktop's own.
+  size = {std::min(size.width, glutGet(GLUT_SCREEN_WIDTH)),
+          std::min(size.height, std::max(glutGet(GLUT_SCREEN_HEIGHT) - bars, bars))};
   glutInitDisplayMode(GLUT_RGBA | GLUT_DOUBLE);
   glutInitWindowSize(size.width, size.height);
   glutCreateWindow(title.c_str());
@@ -145,4 +147,4 @@ void Surface::resize(Size size) { glutReshapeWindow(size.width, size.height); }
 
 void Surface::set_title(const std::string& title) { glutSetWindowTitle(title.c_str()); }
 
-}  // namespace hubble
+}  // namespace hubble::ui

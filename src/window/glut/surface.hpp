@@ -5,7 +5,7 @@
 
 #include "core/size.hpp"
 
-namespace hubble {
+namespace hubble::ui {
 
 // In the window's pixels, from its top left corner.
 struct Pointer {
@@ -58,4 +58,4 @@ class Surface {
 // Why no window can be opened; empty if one can.
 std::string display_problem();
 
-}  // namespace hubble
+}  // namespace hubble::ui

@@ -3,7 +3,7 @@
 
 #include "image/picture.hpp"
 
-namespace hubble::theme {
+namespace hubble::ui::theme {
 
 inline constexpr Color surface{20, 22, 28};
 inline constexpr Color well{13, 14, 19};
@@ -16,4 +16,4 @@ inline constexpr Color chosen{116, 72, 30};
 inline constexpr Color good{94, 203, 139};
 inline constexpr Color bad{255, 112, 102};
 
-}  // namespace hubble::theme
+}  // namespace hubble::ui::theme

@@ -9,7 +9,7 @@
 #include "window/glut/panel.hpp"
 #include "window/glut/screen.hpp"
 
-namespace hubble {
+namespace hubble::ui {
 namespace {
 
 using namespace std::chrono_literals;
@@ -202,14 +202,17 @@ class Window final : public Listener {
 };
 
 }  // namespace
+}  // namespace hubble::ui
 
-bool has_display() { return display_problem().empty(); }
+namespace hubble {
+
+bool has_display() { return ui::display_problem().empty(); }
 
 void run_window(LiveView& live) {
-  if (const std::string problem = display_problem(); !problem.empty()) {
+  if (const std::string problem = ui::display_problem(); !problem.empty()) {
     throw environment_error("cannot open the window: {}; use -o FILE.png or --serve", problem);
   }
-  Window(live).run();
+  ui::Window(live).run();
 }
 
 }  // namespace hubble

@@ -5,7 +5,7 @@
 #include "viewer/frame.hpp"
 #include "viewer/plot.hpp"
 
-namespace hubble::panel {
+namespace hubble::ui::panel {
 
 // A layer's histogram, with handles at the ends of its range.
 class RangeEditor {
@@ -32,4 +32,4 @@ class RangeEditor {
 // Fills the width. Hovering reads the values off.
 void show_plot(const Plot& plot, float height);
 
-}  // namespace hubble::panel
+}  // namespace hubble::ui::panel

@@ -6,7 +6,7 @@
 #include "window/glut/theme.hpp"
 #include "window/panel/widgets.hpp"
 
-namespace hubble::panel {
+namespace hubble::ui::panel {
 namespace {
 
 constexpr size_t most_lines = 300;
@@ -96,4 +96,4 @@ void Console::show(const Status& status) {
   controls_.run(line);
 }
 
-}  // namespace hubble::panel
+}  // namespace hubble::ui::panel

@@ -7,7 +7,7 @@
 
 #include "window/glut/menu.hpp"
 
-namespace hubble::panel {
+namespace hubble::ui::panel {
 
 class Console {
  public:
@@ -38,4 +38,4 @@ class Console {
   bool wants_focus_ = false;
 };
 
-}  // namespace hubble::panel
+}  // namespace hubble::ui::panel

@@ -4,7 +4,7 @@
 #include "window/glut/theme.hpp"
 #include "window/panel/widgets.hpp"
 
-namespace hubble::panel {
+namespace hubble::ui::panel {
 namespace {
 
 constexpr std::array topics{Topic::view, Topic::particles, Topic::picture, Topic::measure,
@@ -117,4 +117,4 @@ void OptionRows::show(const Status& status) {
   }
 }
 
-}  // namespace hubble::panel
+}  // namespace hubble::ui::panel

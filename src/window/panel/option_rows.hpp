@@ -5,7 +5,7 @@
 
 #include "window/glut/menu.hpp"
 
-namespace hubble::panel {
+namespace hubble::ui::panel {
 
 class OptionRows {
  public:
@@ -25,4 +25,4 @@ class OptionRows {
   std::map<const Option*, std::string> arguments_;  // Typed beside the commands' buttons.
 };
 
-}  // namespace hubble::panel
+}  // namespace hubble::ui::panel

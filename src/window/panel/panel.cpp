@@ -12,7 +12,7 @@
 #include "window/panel/sections.hpp"
 #include "window/panel/widgets.hpp"
 
-namespace hubble {
+namespace hubble::ui {
 namespace {
 
 // ImGui sizes a new popup in one frame and shows it in the next.
@@ -162,4 +162,4 @@ void Panel::draw() {
   state_->since_drawn = {};
 }
 
-}  // namespace hubble
+}  // namespace hubble::ui

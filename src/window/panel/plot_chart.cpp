@@ -7,7 +7,7 @@
 #include "window/panel/charts.hpp"
 #include "window/panel/widgets.hpp"
 
-namespace hubble::panel {
+namespace hubble::ui::panel {
 namespace {
 
 constexpr std::array curve_colors{theme::text, theme::accent, Color{108, 176, 255}, theme::good, theme::bad};
@@ -109,4 +109,4 @@ void show_plot(const Plot& plot, float height) {
   if (ImGui::IsItemHovered()) tooltip(reading_under_pointer(plot, x));
 }
 
-}  // namespace hubble::panel
+}  // namespace hubble::ui::panel

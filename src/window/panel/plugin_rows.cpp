@@ -5,7 +5,7 @@
 #include "window/glut/theme.hpp"
 #include "window/panel/widgets.hpp"
 
-namespace hubble::panel {
+namespace hubble::ui::panel {
 namespace {
 
 std::string value_of(const plugin::Parameter& parameter, const plugin::Spec& spec, bool is_first) {
@@ -57,4 +57,4 @@ void PluginRows::show(const Status& status) {
   }
 }
 
-}  // namespace hubble::panel
+}  // namespace hubble::ui::panel

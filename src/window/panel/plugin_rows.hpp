@@ -6,7 +6,7 @@
 #include "plugin/catalog.hpp"
 #include "window/glut/menu.hpp"
 
-namespace hubble::panel {
+namespace hubble::ui::panel {
 
 class PluginRows {
  public:
@@ -22,4 +22,4 @@ class PluginRows {
   std::map<std::string, plugin::Description> descriptions_;
 };
 
-}  // namespace hubble::panel
+}  // namespace hubble::ui::panel

@@ -6,7 +6,7 @@
 #include "window/panel/charts.hpp"
 #include "window/panel/widgets.hpp"
 
-namespace hubble::panel {
+namespace hubble::ui::panel {
 namespace {
 
 constexpr double inset = 0.04;  // Of the width, at each side: room to drag a handle past the values.
@@ -98,4 +98,4 @@ void RangeEditor::draw(const FrameLayer& layer) const {
   if (layer.automatic_range) text_at({(corner.x + far.x) / 2, under}, "automatic", theme::faint, 0.5);
 }
 
-}  // namespace hubble::panel
+}  // namespace hubble::ui::panel

@@ -6,7 +6,7 @@
 #include "window/glut/theme.hpp"
 #include "window/panel/widgets.hpp"
 
-namespace hubble::panel {
+namespace hubble::ui::panel {
 namespace {
 
 std::string counted(int count, std::string_view noun) {
@@ -135,4 +135,4 @@ void Sections::show(const Status& status, float room_below) {
   ImGui::EndChild();
 }
 
-}  // namespace hubble::panel
+}  // namespace hubble::ui::panel

@@ -5,7 +5,7 @@
 #include "window/panel/option_rows.hpp"
 #include "window/panel/plugin_rows.hpp"
 
-namespace hubble::panel {
+namespace hubble::ui::panel {
 
 class Sections {
  public:
@@ -28,4 +28,4 @@ class Sections {
   std::shared_ptr<const Plot> plot_;
 };
 
-}  // namespace hubble::panel
+}  // namespace hubble::ui::panel

@@ -10,7 +10,7 @@
 #include "image/typeface.hpp"
 #include "window/glut/theme.hpp"
 
-namespace hubble::panel {
+namespace hubble::ui::panel {
 namespace {
 
 ImVec4 floats_of(Color color) { return ImGui::ColorConvertU32ToFloat4(packed(color)); }
@@ -234,4 +234,4 @@ void draw_gradient(const Colormap& colormap, ImVec2 low, ImVec2 high) {
   }
 }
 
-}  // namespace hubble::panel
+}  // namespace hubble::ui::panel

@@ -10,7 +10,7 @@
 
 #include "image/colormap.hpp"
 
-namespace hubble::panel {
+namespace hubble::ui::panel {
 
 inline float ems(double count) { return static_cast<float>(count) * ImGui::GetFontSize(); }
 inline ImU32 packed(Color color) { return IM_COL32(color.red, color.green, color.blue, color.alpha); }
@@ -50,4 +50,4 @@ std::optional<std::string> number_field(const char* id, const std::string& value
 // A colormap between two corners, from left to right.
 void draw_gradient(const Colormap& colormap, ImVec2 low, ImVec2 high);
 
-}  // namespace hubble::panel
+}  // namespace hubble::ui::panel
