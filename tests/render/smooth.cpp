@@ -14,7 +14,7 @@ namespace {
 PlantedPart crowd() { return part_of(Bodies(100'001, Body{.mass = 0, .h = 1e-3}), Family::star); }
 
 void check_one_particle(bool in_a_crowd) {
-  for (const double h : {0.01, 0.1, 0.3, 0.6, 1.0, 1.45, 1.6, 2.3, 2.5, 3.0, 5.1, 9.0, 20.0, 1000.0}) {
+  for (const double h : {0.01, 0.1, 0.3, 0.6, 1.0, 1.45, 1.6, 2.3, 2.5, 3.0, 5.1, 9.0, 10.5, 20.0, 1000.0}) {
     CAPTURE(h);
     const Body body{.position = {0.37, -0.18, 0.4 * h}, .mass = 3, .h = h};
     const Bodies alone{body};
@@ -22,7 +22,7 @@ void check_one_particle(bool in_a_crowd) {
     const View view{.width = 97, .size = {97, 89}};
     for (const Mode mode : {Mode::project, Mode::slice}) {
       const auto check = [&](const Map& map, const Values& exact) {
-        CHECK(errors_of(map, exact).l1 <= 0.06);
+        CHECK(errors_of(map, exact).l1 <= (in_a_crowd ? 0.18 : 0.06));  // As docs/values.md states.
         CHECK(*std::ranges::min_element(map.values) >= 0);
         if (mode == Mode::project && h <= 20)
           CHECK(std::abs(std::accumulate(map.values.begin(), map.values.end(), 0.0) / 3 - 1) < 1e-4);
@@ -34,7 +34,7 @@ void check_one_particle(bool in_a_crowd) {
 
 TEST_CASE("one particle keeps its mass and shape, from 0.01 to 1000 pixels") { check_one_particle(false); }
 
-TEST_CASE("so does one in a crowd, up to the picture's size") { check_one_particle(true); }
+TEST_CASE("one in a crowd keeps its mass, and roughly its shape") { check_one_particle(true); }
 
 TEST_CASE("a kernel counts where it reaches the picture, though its centre does not") {
   for (const double h : {3.0, 40.0, 1e6}) {

@@ -15,10 +15,10 @@ constexpr size_t grain = 8192;  // Cells: a run of each canvas stays in the cach
 
 // Merges a plane of the other canvases into the first's, run by run, and hands each run to `take`.
 template <class T, class Plane, class Combine, class Take>
-void gather(std::span<Canvas* const> canvases, size_t cells, T blank, Plane plane, Combine combine, Take take) {
+void gather(std::span<CpuCanvas* const> canvases, size_t cells, T blank, Plane plane, Combine combine, Take take) {
   parallel_ranges(cells, grain, [&](size_t begin, size_t end, int) {
     T* into = plane(*canvases[0]).data();
-    for (Canvas* other : canvases.subspan(1)) {
+    for (CpuCanvas* other : canvases.subspan(1)) {
       T* from = plane(*other).data();
       for (size_t i = begin; i < end; ++i) into[i] = combine(into[i], std::exchange(from[i], blank));
     }
@@ -49,8 +49,8 @@ void collapse(const Pyramid& pyramid, double* cells, double gain, float* map) {
                   [&](size_t begin, size_t end, int) { std::fill(cells + begin, cells + end, 0); });
 }
 
-void develop_sum(const Plan& plan, std::span<Canvas* const> canvases, int which, std::span<float> map) {
-  const auto plane = [which](Canvas& canvas) -> auto& { return canvas.sums[which]; };
+void develop_sum(const Plan& plan, std::span<CpuCanvas* const> canvases, int which, std::span<float> map) {
+  const auto plane = [which](CpuCanvas& canvas) -> auto& { return canvas.sums[which]; };
   const double gain = plan.gain();
   if (is_smooth(plan.job().mode)) {
     if (canvases.size() > 1) gather(canvases, canvas_cells(plan.job()), 0.0, plane, std::plus(), [](auto...) {});
@@ -64,7 +64,7 @@ void develop_sum(const Plan& plan, std::span<Canvas* const> canvases, int which,
 
 }  // namespace
 
-void Canvas::prepare(const Job& job) {
+void CpuCanvas::prepare(const Job& job) {
   const size_t cells = canvas_cells(job);
   const Camera& camera = job.camera;
   if (pyramid.level[0].width != camera.width || pyramid.level[0].height != camera.height) {
@@ -81,16 +81,16 @@ void Canvas::prepare(const Job& job) {
   }
 }
 
-void develop(const Plan& plan, std::span<Canvas* const> canvases, ValueMap& map) {
+void develop(const Plan& plan, std::span<CpuCanvas* const> canvases, ValueMap& map) {
   const auto larger = [](auto a, auto b) { return a > b ? a : b; };
   float *first = map.first.data(), *second = map.second.data();
   if (map.rule == Merge::max) {
-    const auto plane = [](Canvas& canvas) -> auto& { return canvas.maxima; };
+    const auto plane = [](CpuCanvas& canvas) -> auto& { return canvas.maxima; };
     gather(canvases, map.first.size(), unlit, plane, larger, [first](float* maxima, size_t begin, size_t end) {
       for (size_t i = begin; i < end; ++i) first[i] = std::exchange(maxima[i], unlit);
     });
   } else if (map.rule == Merge::nearest) {
-    const auto plane = [](Canvas& canvas) -> auto& { return canvas.nearest; };
+    const auto plane = [](CpuCanvas& canvas) -> auto& { return canvas.nearest; };
     gather(canvases, map.first.size(), uint64_t{0}, plane, larger, [=](uint64_t* keys, size_t begin, size_t end) {
       for (size_t i = begin; i < end; ++i) {
         first[i] = value_of(static_cast<uint32_t>(keys[i]));

@@ -14,7 +14,7 @@ namespace hubble {
 
 // Point modes index it by row x width + column, with the spare cells at the end, and smooth modes by the pyramid.
 // Between frames it is blank.
-struct Canvas {
+struct CpuCanvas {
   Pyramid pyramid;
   std::array<Buffer<double>, 2> sums;
   Buffer<float> maxima;
@@ -25,6 +25,6 @@ struct Canvas {
 };
 
 // Merges the canvases into the map, and leaves them blank.
-void develop(const Plan& plan, std::span<Canvas* const> canvases, ValueMap& map);
+void develop(const Plan& plan, std::span<CpuCanvas* const> canvases, ValueMap& map);
 
 }  // namespace hubble

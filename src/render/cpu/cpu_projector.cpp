@@ -59,7 +59,7 @@ void CpuProjector::draw_on(int thread, const Plan& plan, const Batch& batch) {
 }
 
 void CpuProjector::end(const Plan& plan, ValueMap& map) {
-  std::vector<Canvas*> used(threads_);
+  std::vector<CpuCanvas*> used(threads_);
   for (int thread = 0; thread < threads_; ++thread) used[thread] = &canvases_[thread];
   develop(plan, used, map);
   are_blank_ = true;

@@ -9,8 +9,9 @@
 namespace hubble {
 
 void draw_piece_scalar(const Plan& plan, const Batch& batch, const Sources& sources, const Piece& piece,
-                       Canvas& canvas);
-void draw_piece_simd(const Plan& plan, const Batch& batch, const Sources& sources, const Piece& piece, Canvas& canvas);
+                       CpuCanvas& canvas);
+void draw_piece_simd(const Plan& plan, const Batch& batch, const Sources& sources, const Piece& piece,
+                     CpuCanvas& canvas);
 
 class CpuProjector final : public Projector {
  public:
@@ -27,7 +28,7 @@ class CpuProjector final : public Projector {
  private:
   decltype(&draw_piece_simd) draw_piece_;
   int ranks_on_node_;
-  std::vector<Canvas> canvases_;
+  std::vector<CpuCanvas> canvases_;
   int threads_ = 0;
   bool are_blank_ = true;
   size_t affordable_bytes_ = 0;

@@ -13,7 +13,7 @@
 HUBBLE_BEFORE_TARGET();
 namespace hubble::HUBBLE_TARGET {
 
-inline void draw_particles(const Job& job, const Sources& sources, const Piece& piece, Canvas& canvas) {
+inline void draw_particles(const Job& job, const Sources& sources, const Piece& piece, CpuCanvas& canvas) {
   if (is_smooth(job.mode)) {
     draw_splats(job, sources, piece, canvas);
   } else {
@@ -22,7 +22,7 @@ inline void draw_particles(const Job& job, const Sources& sources, const Piece& 
 }
 
 inline void draw_through_libraries(const Plan& plan, const Batch& batch, const Sources& sources, const Piece& piece,
-                                   Canvas& canvas) {
+                                   CpuCanvas& canvas) {
   constexpr uint32_t block = 1024;
   if (canvas.scratch.empty()) canvas.scratch = Buffer<float>(size_t{block} * Copies::columns);
   const Copies copies(canvas.scratch.data(), block, batch.columns, sources);
@@ -41,7 +41,7 @@ inline void draw_through_libraries(const Plan& plan, const Batch& batch, const S
 }
 
 inline void draw_piece(const Plan& plan, const Batch& batch, const Sources& sources, const Piece& piece,
-                       Canvas& canvas) {
+                       CpuCanvas& canvas) {
   const Job& job = plan.job();
   if (piece.is_lump) {
     const int pixel = piece.reach.bottom * job.camera.width + piece.reach.left;

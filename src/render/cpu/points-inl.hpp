@@ -71,7 +71,7 @@ HUBBLE_KERNEL void scatter(const Located& located, size_t count, const Prefetche
   for (; i < count; ++i) write(static_cast<uint32_t>(located.pixel[i]), i);
 }
 
-inline void draw_points(const Job& job, const Sources& sources, const Piece& piece, Canvas& canvas) {
+inline void draw_points(const Job& job, const Sources& sources, const Piece& piece, CpuCanvas& canvas) {
   const Locate locate = locate_for(piece.needs, std::make_integer_sequence<uint32_t, any_geometry + 1>());
   const Prefetcher prefetcher(sources, piece);
   const bool altered = (piece.needs & alters_amounts) != 0;
@@ -109,7 +109,7 @@ inline void draw_points(const Job& job, const Sources& sources, const Piece& pie
 }
 
 // Whether every pixel that a piece can touch already shows as much as its largest value.
-inline bool is_hidden(const Job& job, const Piece& piece, const Canvas& canvas) {
+inline bool is_hidden(const Job& job, const Piece& piece, const CpuCanvas& canvas) {
   const Rectangle& reach = piece.reach;
   if (static_cast<size_t>(reach.area()) > 2 * Lanes(Floats()) * piece.count) return false;  // Drawing it is quicker.
   const F most = all(piece.most_value);

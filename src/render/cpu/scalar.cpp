@@ -7,7 +7,7 @@
 namespace hubble {
 
 void draw_piece_scalar(const Plan& plan, const Batch& batch, const Sources& sources, const Piece& piece,
-                       Canvas& canvas) {
+                       CpuCanvas& canvas) {
   scalar::draw_piece(plan, batch, sources, piece, canvas);
 }
 

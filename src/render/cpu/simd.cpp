@@ -12,7 +12,8 @@ namespace hubble {
 
 HWY_EXPORT(draw_piece);
 
-void draw_piece_simd(const Plan& plan, const Batch& batch, const Sources& sources, const Piece& piece, Canvas& canvas) {
+void draw_piece_simd(const Plan& plan, const Batch& batch, const Sources& sources, const Piece& piece,
+                     CpuCanvas& canvas) {
   HWY_DYNAMIC_DISPATCH(draw_piece)(plan, batch, sources, piece, canvas);
 }
 

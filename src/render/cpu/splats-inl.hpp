@@ -58,7 +58,7 @@ HUBBLE_KERNEL void add_footprint(double* corner, int pitch, const float* across,
 }
 
 template <int taps>
-void drain(const Job& job, Queue& queue, Canvas& canvas) {
+void drain(const Job& job, Queue& queue, CpuCanvas& canvas) {
   const size_t lanes = Lanes(Floats());
   for (size_t first = 0; first < queue.count; first += lanes) {
     const Placed placed =
@@ -87,7 +87,7 @@ void drain(const Job& job, Queue& queue, Canvas& canvas) {
   queue.count = 0;
 }
 
-inline void drain_round(const Job& job, Queue& queue, Canvas& canvas) {
+inline void drain_round(const Job& job, Queue& queue, CpuCanvas& canvas) {
   const int lanes = static_cast<int>(Lanes(Floats()));
   for (size_t i = 0; i < queue.count; ++i) {
     const RoundFootprint footprint(canvas.pyramid, job.mode, queue.x[i], queue.y[i], queue.h[i], queue.height[i]);
@@ -109,7 +109,7 @@ inline void drain_round(const Job& job, Queue& queue, Canvas& canvas) {
 
 class Splatter {
  public:
-  Splatter(const Job& job, Canvas& canvas) : job_(job), canvas_(canvas) {}
+  Splatter(const Job& job, CpuCanvas& canvas) : job_(job), canvas_(canvas) {}
 
   template <uint32_t needs>
   void draw(const Sources& sources, const Piece& piece) {
@@ -150,11 +150,11 @@ class Splatter {
   }
 
   const Job& job_;
-  Canvas& canvas_;
+  CpuCanvas& canvas_;
   Queue round_, two_, four_, six_, eight_;
 };
 
-inline void draw_splats(const Job& job, const Sources& sources, const Piece& piece, Canvas& canvas) {
+inline void draw_splats(const Job& job, const Sources& sources, const Piece& piece, CpuCanvas& canvas) {
   Splatter splatter(job, canvas);
   if ((piece.needs & (general | staging)) != 0) {
     splatter.draw<anything>(sources, piece);
