@@ -1,7 +1,7 @@
 # The algebra and the generator.
 hubble_library(algebra PUBLIC hubble_core)
 
-add_executable(hubble_generate generate/main.cpp)
+add_executable(hubble_generate generate/lanes.cpp generate/main.cpp)
 target_link_libraries(hubble_generate PRIVATE hubble_algebra)
 set_target_properties(hubble_generate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 

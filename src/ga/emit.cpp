@@ -1,10 +1,5 @@
 #include "ga/emit.hpp"
 
-#include <algorithm>
-#include <numeric>
-#include <span>
-#include <tuple>
-
 #include "core/error.hpp"
 
 namespace hubble::ga {
@@ -106,36 +101,6 @@ std::string batch_function(const std::string& name, const Function& function, co
       cuda ? "std::size_t{gridDim.x} * blockDim.x" : "1", function.a_size, function.b_size, function.c_size);
 }
 
-// Eight outputs whose blades differ in the lowest three vectors read their operands eight at a time, so all fit in
-// registers; taking turns hides the latency of each sum.
-std::string lanes_group(const Table& table, std::span<const size_t> outputs, size_t first) {
-  std::vector<std::tuple<Blade, Blade, size_t, uint32_t>> steps;
-  std::string text = "  {\n";
-  for (const size_t k : outputs) {
-    text += fmt::format("    auto c{} = Zero(d);\n", k);
-    for (uint32_t t = table.offsets[k]; t < table.offsets[k + 1]; ++t) {
-      steps.emplace_back(table.a[table.summands[t].i()], table.b[table.summands[t].j()], k, t);
-    }
-  }
-  std::sort(steps.begin(), steps.end());
-  std::vector<bool> has_a(table.a.size()), has_b(table.b.size());
-  const auto load = [&](char array, uint32_t index, std::vector<bool>& loaded) {
-    if (!loaded[index]) text += fmt::format("    const auto {0}{1} = Load(d, {0} + {1} * lanes);\n", array, index);
-    loaded[index] = true;
-  };
-  size_t done = 0, asides = 0;
-  for (const auto& [a, b, k, t] : steps) {
-    if (done++ * outputs.size() >= asides * steps.size()) text += fmt::format("    aside({});\n", first + asides++);
-    const Summand summand = table.summands[t];
-    load('a', summand.i(), has_a);
-    load('b', summand.j(), has_b);
-    text += fmt::format("    c{0} = {1}MulAdd(a{2}, b{3}, c{0});\n", k, summand.negative() ? "Neg" : "", summand.i(),
-                        summand.j());
-  }
-  for (const size_t k : outputs) text += fmt::format("    Store(c{0}, d, c + {0} * lanes);\n", k);
-  return text + "  }\n";
-}
-
 }  // namespace
 
 std::string emit_product(const std::string& name, const Metric& metric, Product product, Shape shape,
@@ -153,22 +118,6 @@ std::string emit_file(const std::string& name, const Metric& metric, Product pro
                                      : product_function(name, metric, product, shape, language);
   return "#include <cstddef>\n\n" + function.source + batch_function(name, function, "float", language) +
          batch_function(name, function, "double", language);
-}
-
-std::string emit_lanes(const std::string& name, const Table& table) {
-  HUBBLE_CHECK(table.weights.empty(), "{} has weights", name);
-  std::vector<size_t> outputs(table.c.size());
-  std::iota(outputs.begin(), outputs.end(), 0);
-  std::ranges::sort(outputs, {}, [&](size_t k) { return table.c[k]; });
-  std::string text = fmt::format(
-      "template <class D, class T, class Aside>\n"
-      "HWY_NOINLINE void {}(D d, const T* a, const T* b, T* c, const Aside aside) {{\n"
-      "  const size_t lanes = Lanes(d);\n",
-      name);
-  for (size_t first = 0; first < outputs.size(); first += 8) {
-    text += lanes_group(table, std::span(outputs).subspan(first, std::min<size_t>(8, outputs.size() - first)), first);
-  }
-  return text + "}\n";
 }
 
 std::string sum_text(const Table& table, size_t k) { return spell_sum(table, k, {.weight = "{}", .zero = "0"}); }

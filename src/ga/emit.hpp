@@ -22,10 +22,6 @@ std::string emit_sandwich(const std::string& name, const Metric& metric, Shape s
 std::string emit_file(const std::string& name, const Metric& metric, Product product, bool sandwich, Shape shape,
                       Language language);
 
-// NAME(d, a, b, c, aside) in Highway's operations, on arrays of one vector for each blade. At even intervals it calls
-// aside(0), aside(1)... once for each output, so that memory can be fetched while it computes.
-std::string emit_lanes(const std::string& name, const Table& table);
-
 // "a[1]*b[2] - 0.5*a[2]*b[1]": the sum of the table's output k.
 std::string sum_text(const Table& table, size_t k);
 

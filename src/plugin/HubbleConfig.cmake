@@ -1,9 +1,2 @@
 include(${CMAKE_CURRENT_LIST_DIR}/HubbleTargets.cmake)
-
-# hubble_add_plugin(NAME SOURCES...) makes NAME.so, for `hubble --plugin ./NAME.so`.
-function(hubble_add_plugin name)
-  add_library(${name} MODULE ${ARGN})
-  target_link_libraries(${name} PRIVATE Hubble::plugin)
-  set_target_properties(${name} PROPERTIES PREFIX "" SUFFIX ".so"
-    C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
-endfunction()
+include(${CMAKE_CURRENT_LIST_DIR}/HubblePlugin.cmake)

@@ -18,7 +18,7 @@ struct Pass {
 
 // Adds a stage to a pass, if it can still come in its turn.
 bool join(Stages& pass, const Stage& stage) {
-  if (pass.has_warp) return false;
+  if (pass.has_warp && !std::holds_alternative<Spin>(stage)) return false;
   if (const auto* cut = std::get_if<Cut>(&stage)) {
     if (pass.cut_count == Stages::most_cuts) return false;
     pass.cuts[pass.cut_count++] = *cut;
@@ -30,6 +30,16 @@ bool join(Stages& pass, const Stage& stage) {
     pass.has_warp = true;
   }
   return true;
+}
+
+// Warps leave velocities alone, so a spin goes ahead of them: it then shows the particles' true angular momentum.
+void add_stage(std::vector<Pass>& passes, const Stage& stage) {
+  auto pass = passes.end();
+  while (pass != passes.begin() && std::prev(pass)->library == nullptr) {
+    --pass;
+    if (!std::holds_alternative<Spin>(stage)) break;
+  }
+  if (pass == passes.end() || !join(pass->stages, stage)) join(passes.emplace_back().stages, stage);
 }
 
 template <class Run>
@@ -62,9 +72,7 @@ Pipeline::Pipeline(std::span<const std::string> specs, const Frame& frame) : Pip
     const Instance& instance = state_->instances.emplace_back(Spec::parse(spec), frame);
     const hubble_plugin& plugin = instance.plugin();
     if (instance.stage()) {
-      if (passes.empty() || passes.back().library != nullptr || !join(passes.back().stages, *instance.stage())) {
-        join(passes.emplace_back().stages, *instance.stage());
-      }
+      add_stage(passes, *instance.stage());
     } else if (plugin.apply != nullptr) {
       passes.push_back({&instance});
     } else {
@@ -73,7 +81,8 @@ Pipeline::Pipeline(std::span<const std::string> specs, const Frame& frame) : Pip
     needs_ |= plugin.needs & ~(changes_ & HUBBLE_VALUE);
     changes_ |= plugin.changes;
     if ((plugin.changes & HUBBLE_VALUE) != 0) {
-      state_->value_name = passes.back().stages.spin.cosine ? "spin cosine" : plugin.name;
+      const Spin* shown = instance.stage() ? std::get_if<Spin>(&*instance.stage()) : nullptr;
+      state_->value_name = shown != nullptr && shown->cosine ? "spin cosine" : plugin.name;
     }
   }
 }

@@ -85,7 +85,7 @@ Route best_route(const Task& task, Device device, size_t rows) {
   // A small table keeps whole numbers exact, which a change of basis does not.
   if (task.product != Product::outer && !task.metric.is_diagonal() && summands <= std::pow(7, 5)) return Route::table;
   // On the CPU each summand serves a vector of rows.
-  return device == Device::cpu && rows >= 16 && summands <= 1 << 13 ? Route::table : Route::signs;
+  return device == Device::cpu && rows >= 16 && summands <= 1 << 14 ? Route::table : Route::signs;
 }
 
 Device best_device(const Task& task, size_t rows) {

@@ -4,6 +4,7 @@
 #include "core/atomic_file.hpp"
 #include "core/error.hpp"
 #include "ga/emit.hpp"
+#include "ga/generate/lanes.hpp"
 #include "ga/unrolled.hpp"
 
 namespace {
@@ -23,7 +24,7 @@ void generate(const std::string& folder) {
   int index = 0;
   for (const Metric& metric : unrolled_metrics()) {
     const std::string name = fmt::format("unrolled_{}", index++);
-    lanes += emit_lanes(name, make_table(metric, Product::geometric));
+    lanes += emit_lanes(name, metric);
     cuda += emit_product(name, metric, Product::geometric, {}, Language::cuda);
     list += fmt::format(" X({}, {})", name, metric.blade_count());
   }

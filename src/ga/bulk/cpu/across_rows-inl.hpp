@@ -9,13 +9,13 @@ HWY_INLINE bool can_stream(D d, const Rows<T>& rows) {
 // Of a square of vectors. Each round moves the lowest bit of an entry's index to the top.
 template <bool stream, class D, class T>
 HWY_INLINE void transpose(D d, const T* from, size_t from_stride, T* to, size_t to_stride) {
-  constexpr size_t lanes = MaxLanes(D());
+  constexpr size_t lanes = MaxLanes(D()), rounds = std::countr_zero(lanes);
   Vec<D> square[lanes];
 #pragma GCC unroll 16
   for (size_t i = 0; i < lanes; ++i) square[i] = LoadU(d, from + i * from_stride);
   if constexpr (lanes > 1) {
 #pragma GCC unroll 4
-    for (int round = 0; round < std::countr_zero(lanes); ++round) {
+    for (size_t round = 0; round < rounds; ++round) {
       Vec<D> next[lanes];
 #pragma GCC unroll 8
       for (size_t i = 0; i < lanes / 2; ++i) {
@@ -62,15 +62,16 @@ HWY_NOINLINE void out_of_lanes(D d, const T* vectors, size_t count, size_t size,
   }
 }
 
-// Asks for one vector of each operand's later rows.
+// Asks for one vector of each operand's later rows. The second-level cache takes more requests at once than the first.
 template <class D, class T>
 struct Fetch {
   const T* a;
   const T* b;
   HWY_INLINE void operator()(size_t k) const {
     if (k * MaxLanes(D()) * sizeof(T) % 64 != 0) return;
-    hwy::Prefetch(a + k * MaxLanes(D()));
-    hwy::Prefetch(b + k * MaxLanes(D()));
+    __builtin_prefetch(a + k * MaxLanes(D()), 0, 2);
+    __builtin_prefetch(b + k * MaxLanes(D()), 0, 2);
+    asm volatile("" ::: "memory");  // Else the compiler gathers the requests into one burst, which stalls.
   }
 };
 

@@ -1,0 +1,15 @@
+hubble_test(plugin LIBRARIES hubble_plugin hubble_bulk hwy::hwy)
+
+# The end-to-end tests load these too.
+include(${PROJECT_SOURCE_DIR}/src/plugin/HubblePlugin.cmake)
+hubble_add_plugin(probe libraries/probe.c)
+hubble_add_plugin(future libraries/probe.c)
+target_compile_definitions(future PRIVATE VERSION=99)
+hubble_add_plugin(foreign libraries/foreign.c)
+hubble_add_plugin(stretch ${PROJECT_SOURCE_DIR}/examples/stretch/stretch.c)
+add_dependencies(test_plugin probe future foreign stretch)
+if(HUBBLE_HAS_CUDA)
+  hubble_add_plugin(redshift ${PROJECT_SOURCE_DIR}/examples/redshift/redshift.cu)
+  add_dependencies(test_plugin redshift)
+endif()
+target_compile_definitions(test_plugin PRIVATE LIBRARY_FOLDER="$<TARGET_FILE_DIR:probe>")
