@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cmath>
 
 #include "core/error.hpp"
@@ -86,6 +87,14 @@ uint64_t count(std::string_view text, uint64_t least, uint64_t most) {
     throw usage_error("'{}' should be a whole number from {} to {}", text, least, format_count(most));
   }
   return *value;
+}
+
+int64_t id(std::string_view text) {
+  text = trim(text);
+  int64_t value = 0;
+  const auto [end, failure] = std::from_chars(text.begin(), text.end(), value);
+  if (failure == std::errc{} && end == text.end()) return value;
+  return static_cast<int64_t>(count(text, 0, uint64_t{1} << 53));
 }
 
 std::vector<double> numbers(std::string_view text, size_t how_many) {

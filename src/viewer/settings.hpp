@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "analysis/marks.hpp"
+#include "analysis/sphere.hpp"
 #include "image/scale.hpp"
 #include "io/open.hpp"
 #include "particles/smoothing_options.hpp"
@@ -28,6 +29,12 @@ struct Keyframe {
 struct FamilyLayer {
   Selection selection;
   std::string colormap;  // Empty for the family's.
+};
+
+// What is left out comes from the view.
+struct SphereChoice {
+  std::optional<Vec3> center;
+  std::optional<double> radius;
 };
 
 enum class MarkStyle { highlight, alone, off };
@@ -106,6 +113,10 @@ struct Settings {
   MarkStyle mark_style = MarkStyle::highlight;
   bool follow = false;
   std::optional<double> followed_at;  // The time at which the centre was last put on the marks.
+
+  // What is measured.
+  SphereChoice profile;
+  Binning binning;
 
   // From where, and how it looks.
   Viewpoint camera;

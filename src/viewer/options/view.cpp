@@ -1,6 +1,4 @@
 // Where the picture looks from.
-#include <charconv>
-
 #include "core/text.hpp"
 #include "viewer/finding.hpp"
 #include "viewer/options/rows.hpp"
@@ -15,13 +13,6 @@ Action center_on(Landmark landmark, int64_t id = 0) {
   return {.work = [=](Viewer& viewer) { viewer.settings().camera.center = find_center(viewer, landmark, id); }};
 }
 
-int64_t parse_id(std::string_view text) {
-  int64_t id = 0;
-  const auto [end, failure] = std::from_chars(text.begin(), text.end(), id);
-  if (failure == std::errc{} && end == text.end()) return id;
-  return static_cast<int64_t>(arguments::count(text, 0, uint64_t{1} << 53));
-}
-
 Action set_center(const Command& command) {
   const std::string word = lower(command.argument);
   if (arguments::is_automatic(word)) return HUBBLE_SETTING(camera.center).set(std::nullopt);
@@ -30,7 +21,7 @@ Action set_center(const Command& command) {
   if (word == "densest") return center_on(Landmark::densest);
   if (word == "shrink") return center_on(Landmark::shrink);
   if (word == "marks") return center_on(Landmark::marks);
-  if (word.starts_with("id:")) return center_on(Landmark::id, parse_id(trim(std::string_view(word).substr(3))));
+  if (word.starts_with("id:")) return center_on(Landmark::id, arguments::id(word.substr(3)));
   if (arguments::pieces(word).size() != 3) {
     throw usage_error("'{}' is none of X,Y,Z, box, mass, densest, shrink, marks and id:N", command.argument);
   }

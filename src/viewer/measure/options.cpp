@@ -1,7 +1,0 @@
-#include "viewer/option.hpp"
-
-namespace hubble {
-
-std::vector<Option> measure_options() { return {}; }
-
-}  // namespace hubble

@@ -1,0 +1,132 @@
+"""The measuring commands against NumPy, on a planted TIPSY file."""
+
+import numpy as np
+import pytest
+
+CORNER = np.array([0.499, -0.499, 0.498])
+AXIS = np.array([2, -1, 2]) / 3
+GAS, DARK = 6000, 14000
+
+
+def wrap(offsets):
+    return offsets - np.floor(offsets + 0.5)
+
+
+class Planted:
+    """A turning gas disc in a dark halo across the corner of the unit box, on a thin background."""
+
+    def __init__(self, path, seed=1):
+        random = np.random.default_rng(seed)
+        count = GAS + DARK
+        directions = random.normal(size=(count, 3))
+        directions[:GAS] -= 0.95 * np.outer(directions[:GAS] @ AXIS, AXIS)
+        directions /= np.linalg.norm(directions, axis=1, keepdims=True)
+        positions = CORNER + directions * random.exponential(0.01, size=(count, 1))
+        positions[-5000:] = random.uniform(size=(5000, 3))
+        velocities = 5 + np.cross(AXIS, directions) + random.normal(scale=0.1, size=(count, 3))
+        columns = np.column_stack([random.uniform(1, 2, count), wrap(positions), velocities]).astype(">f4")
+        with open(path, "wb") as file:
+            file.write(np.array([seed], ">f8").tobytes() + np.array([count, 3, GAS, DARK, 0, 0], ">i4").tobytes())
+            file.write(np.hstack([columns[:GAS], random.uniform(1, 9, (GAS, 5))]).astype(">f4").tobytes())
+            file.write(np.hstack([columns[GAS:], np.ones((DARK, 2))]).astype(">f4").tobytes())
+        self.ids = 10**12 + random.permutation(count)
+        np.savetxt(f"{path}.iord", [count, *self.ids], fmt="%d")
+        self.mass, self.position, self.velocity = np.split(columns.astype(float), [1, 4], axis=1)
+        self.mass = self.mass[:, 0]
+        self.offset = wrap(self.position - CORNER)
+        self.radius = np.linalg.norm(self.offset, axis=1)
+
+
+def point(values):
+    return ",".join(map(str, values))
+
+
+def results(text):
+    """Each line's name, with its first word."""
+    return {name: value.split()[0] for name, value in (line.split(": ") for line in text.splitlines())}
+
+
+def numbers(word):
+    return np.array(word.split(","), dtype=float)
+
+
+VIEW = ["--period", 1, "--center", point(CORNER), "--width", 0.1, "--size", "51x41", "--mode", "los"]
+
+
+@pytest.mark.parametrize("ranks", [1, 3])
+def test_sums_and_profile_match_numpy(hubble, tmp_path, ranks):
+    planted = Planted(tmp_path / "snap")
+    script = "measure 0.03\nshells 5,0.01,linear\nprofile 0.05\nsave-profile p.csv\n"
+    printed, _, table = hubble("snap", *VIEW, "--script", "-", stdin=script, ranks=ranks).stdout.partition("r,r_inner")
+    sums, inside = results(printed), planted.radius < 0.03
+    assert int(sums["particles"]) == inside.sum()
+    assert int(sums["gas particles"]) == inside[:GAS].sum()
+    assert float(sums["dark mass"]) == pytest.approx(planted.mass[GAS:][inside[GAS:]].sum(), rel=1e-7)
+    mean = np.average(np.hstack([planted.offset, planted.velocity]), axis=0, weights=planted.mass * inside)
+    assert wrap(numbers(sums["center of mass"]) - CORNER) == pytest.approx(mean[:3], abs=1e-10)
+    assert numbers(sums["mean velocity"]) == pytest.approx(mean[3:], rel=1e-7)
+
+    assert (tmp_path / "p.csv").read_text() == "r,r_inner" + table
+    profile = np.genfromtxt(tmp_path / "p.csv", delimiter=",", names=True)
+    edges = np.linspace(0, 0.05, 6)
+    masses = np.histogram(planted.radius, edges, weights=planted.mass)[0]
+    assert profile["r_outer"] == pytest.approx(edges[1:])
+    assert profile["enclosed_mass"] == pytest.approx(masses.cumsum(), rel=1e-9)
+    assert profile["density"] == pytest.approx(masses / np.diff(4 * np.pi / 3 * edges**3), rel=1e-9)
+
+
+@pytest.mark.parametrize("ranks", [1, 3])
+def test_shrink_face_on_and_a_double_click(hubble, tmp_path, ranks):
+    Planted(tmp_path / "snap")
+    script = "center shrink\nface-on\nvalue 25,20\nvalue 35,20\nvalue 25,30\ncenter 0.479,-0.489,0.3\nlook z\n"
+    script += "center-at 35.7,15.4\nvalue"
+    printed = hubble("snap", *VIEW, "--script", "-", stdin=script, ranks=ranks).stdout
+    center, right, up, clicked = (numbers(line.split()[1]) for line in printed.splitlines() if "position" in line)
+    assert np.linalg.norm(wrap(center - CORNER)) < 1e-4
+    toward_viewer = np.cross(right - center, up - center)
+    assert np.degrees(np.arccos(toward_viewer @ AXIS / np.linalg.norm(toward_viewer))) < 1
+    assert np.linalg.norm(wrap(clicked - CORNER)) < 0.1 / 51  # A pixel.
+
+
+@pytest.mark.parametrize("ranks", [1, 3])
+def test_value_and_pick_agree_with_the_map(hubble, tmp_path, ranks):
+    planted = Planted(tmp_path / "snap")
+    view = [*VIEW[:-1], "max", "--family", "gas", "--rotate", "x,30"]
+    done = hubble("snap", *view, "--value", "27,19", "--pick", "27,19", "-o", "map.npy", ranks=ranks)
+    values = [line for line in done.stdout.splitlines() if line.startswith(("gas density", "density"))]
+    shown = np.load(tmp_path / "map.npy")[19, 27]
+    assert [np.float32(line.split(": ")[1].split()[0]) for line in values] == [shown, shown]
+    picked = results(done.stdout)
+    index = planted.ids.tolist().index(int(picked["id"]))
+    assert numbers(picked["position"]) == pytest.approx(planted.position[index], rel=1e-12)
+    assert results(hubble("snap", "--pick", f"id:{planted.ids[-1]}", ranks=ranks).stdout)["family"] == "dark"
+
+
+@pytest.mark.parametrize("ranks", [1, 3])
+def test_marks_keep_to_their_ids_in_the_next_output(hubble, tmp_path, ranks):
+    first, second = Planted(tmp_path / "run.1", seed=1), Planted(tmp_path / "run.2", seed=2)
+    np.savetxt(tmp_path / "ids.txt", first.ids[-100:])
+    script = "mark 0.004\nmark-ids ids.txt\nmarks alone\nat 1\nmeasure 2\nwidth 2\nsave map.npy"
+    sums = results(hubble("run.1", "run.2", *VIEW, "--script", "-", stdin=script, ranks=ranks).stdout)
+    marked = np.isin(second.ids, [*first.ids[first.radius < 0.004], *first.ids[-100:]])
+    assert int(sums["particles"]) == marked.sum() > 1000
+    assert float(sums["mass"]) == pytest.approx(second.mass[marked].sum(), rel=1e-7)
+    assert np.load(tmp_path / "map.npy").sum() * (2 / 51) ** 2 == pytest.approx(second.mass[marked].sum(), rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("flags", "status", "words"),
+    [
+        (["--measure", "1,2"], 2, "X,Y,Z,R"),
+        (["--measure", "-1"], 2, "above 0"),
+        (["--value", "51,0"], 2, "outside the picture"),
+        (["--pick", "id:7"], 2, "no particle with the id 7"),
+        (["--mark", "0,0,0,1e-6"], 2, "larger radius"),
+        (["--mark-ids", "absent.txt"], 1, "absent.txt"),
+        (["--shells", "4,1", "--profile", "0.5"], 2, "innermost"),
+        (["--save-profile", "snap"], 2, ".csv"),
+    ],
+)
+def test_mistakes_are_named(hubble, tmp_path, flags, status, words):
+    Planted(tmp_path / "snap")
+    assert words in hubble("snap", *VIEW, *flags, status=status).stderr

@@ -1,0 +1,66 @@
+"""What a launcher adds: failures that end every rank with one message, `fast`, and the search across ranks."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from conftest import BIN, ROOT
+
+BOX = ["--sample", "box", "--particles", "2e4", "--size", "97x61"]
+
+
+def test_tasks_that_form_no_world_stop_with_one_message(hubble):
+    # As under a Slurm with no PMI: each task is told that it is one of two, and MPI then finds it alone.
+    environments = [hubble.environment | {"SLURM_STEP_NUM_TASKS": "2", "SLURM_PROCID": str(task)} for task in (0, 1)]
+    tasks = [hubble.start(*BOX, "-o", "a.png", env=each, stderr=subprocess.PIPE) for each in environments]
+    messages = "".join(task.communicate(timeout=60)[1] for task in tasks)
+    assert [task.returncode for task in tasks] == [1, 1]
+    assert messages.count("one MPI world" if hubble.has("MPI") else "no MPI") == 1
+    assert not (hubble.folder / "a.png").exists()
+
+
+def test_a_file_that_one_rank_lacks_ends_them_all(hubble):
+    hubble(*BOX, "--write", "box.pot")
+    (hubble.folder / "other").mkdir()
+    two = hubble.command("box.pot", "-o", "a.png", ranks=2)
+    third = [":", "-np", "1", "--wdir", str(hubble.folder / "other"), *two[3:]]
+    options = {"cwd": hubble.folder, "env": hubble.environment, "capture_output": True, "text": True, "timeout": 60}
+    done = subprocess.run([*two, *third], stdin=subprocess.DEVNULL, **options)
+    assert done.returncode == 1
+    assert done.stderr.count("box.pot") == 1
+
+
+def test_fast_keeps_every_mode_within_a_per_cent(hubble):
+    layers = [f"mode {mode}" for mode in ("max", "los", "nearest", "project", "slice")]
+    layers += ["quantity h", "quantity vlos", "mode max"]
+    script = "".join(f"{layer}\nno-fast\nsave {i}.npy\nfast\nsave {i}-fast.npy\n" for i, layer in enumerate(layers))
+    hubble("--sample", "galaxy", *BOX[2:], "--chunk-size", 4, "--script", "-", stdin=script, ranks=5)
+    for i, layer in enumerate(layers):
+        exact, fast = np.load(hubble.folder / f"{i}.npy"), np.load(hubble.folder / f"{i}-fast.npy")
+        assert not np.array_equal(exact, fast, equal_nan=True), layer
+        is_signed = np.nanmin(exact) < 0
+        np.testing.assert_allclose(fast, exact, 0 if is_signed else 0.01, is_signed * 0.01 * np.nanmax(np.abs(exact)))
+
+
+@pytest.mark.parametrize(
+    ("snapshot", "period", "ranks"), [("tipsy/lambs/lambs.00200_subsamp_30K", 1, 3), ("tipsy/run99/run99.std", 0, 1)]
+)
+def test_densities_equal_pynbody(hubble, real_data, snapshot, period, ranks):
+    pytest.importorskip("pynbody")
+    hubble.command(ranks=ranks)
+    script = ROOT / "tools/compare/pynbody_densities.py"
+    call = [
+        sys.executable,
+        script,
+        real_data / snapshot,
+        "--period",
+        period,
+        "--ranks",
+        ranks,
+        "--hubble",
+        BIN / "hubble",
+    ]
+    done = subprocess.run(list(map(str, call)), env=hubble.environment, capture_output=True, text=True, timeout=300)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "dark:" in done.stdout
