@@ -1,2 +1,9 @@
 hubble_library(io PUBLIC hubble_core PRIVATE ZLIB::ZLIB)
-hubble_add_sources(hubble_io tipsy)
+hubble_add_sources(hubble_io gadget tipsy)
+
+if(HUBBLE_HAS_HDF5)
+  hubble_add_sources(hubble_io hdf5)
+  target_link_libraries(hubble_io PRIVATE HDF5::HDF5)
+else()
+  hubble_add_sources(hubble_io no_hdf5)
+endif()

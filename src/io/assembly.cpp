@@ -105,6 +105,14 @@ void AssembledSnapshot::read(size_t part, uint64_t first, size_t count,
   read_together(first, count, requests);
 }
 
+size_t choose_frame(Assembly& assembly, size_t frames, const OpenOptions& options) {
+  assembly.info.frames = static_cast<int>(frames);
+  if (options.frame < 0 || options.frame >= assembly.info.frames) {
+    throw usage_error("{}: has no frame {}; it has {}, counted from 0", assembly.info.path, options.frame, frames);
+  }
+  return options.frame;
+}
+
 bool apply_given_units(Units& units, const OpenOptions& options) {
   std::vector<std::string> origins;
   if (!options.length_unit.empty()) {

@@ -46,6 +46,9 @@ class AssembledSnapshot : public Snapshot {
   std::vector<SourcedPart> parts_;
 };
 
+// Notes how many frames there are, and checks that the one asked for is among them.
+size_t choose_frame(Assembly& assembly, size_t frames, const OpenOptions& options);
+
 // Puts --length-unit and --mass-unit in place of the file's. Says whether either was given.
 bool apply_given_units(Units& units, const OpenOptions& options);
 

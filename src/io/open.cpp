@@ -1,20 +1,121 @@
 #include "io/open.hpp"
 
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "io/gadget/binary.hpp"
+#include "io/gadget/blocks.hpp"
+#include "io/hdf5/hdf5.hpp"
+#include "io/nchilada.hpp"
+#include "io/numbers.hpp"
+#include "io/paths.hpp"
+#include "io/text_table.hpp"
+#include "io/tipsy/array.hpp"
 #include "io/tipsy/tipsy.hpp"
 
 namespace hubble {
+namespace {
+
+using namespace io;
+
+constexpr size_t head_bytes = 8192;
+
+enum class Format { hdf5, nchilada, gadget, tipsy_binary, tipsy_ascii, other };
+
+// Those with a signature come first.
+Format format_of(const std::string& path, std::string_view head) {
+  if (hdf5::has_signature(head)) return Format::hdf5;
+  if (nchilada::is_field(head) || file_name(path) == "description.xml") return Format::nchilada;
+  const bool is_tipsy = tipsy::begins_with_header(head);
+  if (gadget::framing_of(head) && !(is_tipsy && head.size() < 264)) return Format::gadget;
+  if (is_tipsy) return Format::tipsy_binary;
+  return tipsy::is_ascii(head) ? Format::tipsy_ascii : Format::other;
+}
+
+// The file that a base name stands for.
+std::string completed(const std::string& path) {
+  if (exists(path)) return path;
+  for (const char* ending : {".gz", ".hdf5", ".h5", ".0", ".0.hdf5", ".0.h5", ".0.gz", ".pos", ".1", ".1.hdf5"}) {
+    if (exists(path + ending)) return path + ending;
+  }
+  for (const std::string extension : {".hdf5", ".h5"}) {
+    const std::string first = path.substr(0, path.rfind('.')) + ".0" + extension;
+    if (path.ends_with(extension) && exists(first)) return first;
+  }
+  return path;
+}
+
+[[noreturn]] void refuse(const FilePtr& file, std::string_view head) {
+  const std::string& path = file->path();
+  if (head.empty()) throw data_error("{}: is empty; copy it again, or wait until it is written", path);
+  if (head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff"))
+    throw data_error("{}: is UTF-16 text; save it as UTF-8", path);
+  if (head.starts_with("version https://git-lfs"))
+    throw data_error("{}: is a Git LFS pointer; fetch the file with git lfs pull", path);
+  for (const ByteOrder order : {ByteOrder::big, ByteOrder::little}) {
+    if (head.size() < 28 || load_at<uint32_t>(head, 12, order) != 3) continue;
+    const auto word = [&](size_t offset) { return load_at<uint32_t>(head, offset, order); };
+    throw data_error(
+        "{}: begins like a TIPSY file, but its {} gas, {} dark and {} star particles do not add up to its {}; it is "
+        "damaged",
+        path, word(16), word(20), word(24), word(8));
+  }
+  if (const auto array = tipsy::open_array(file, 0, {}); array && array->count > 0) {
+    throw data_error("{}: is an array of {} values, not a snapshot; open the snapshot that it belongs to", path,
+                     format_count(array->count));
+  }
+  throw data_error(
+      "{}: is no snapshot that Hubble knows: TIPSY, Gadget, HDF5, NChilada or a table of x y z; check the name", path);
+}
+
+std::shared_ptr<const Snapshot> open_file_as(const std::string& path, const std::string& shown,
+                                             const OpenOptions& options) {
+  Assembly assembly{{.path = shown, .files = {path}}};
+  if (is_folder(path)) return nchilada::open(path, std::move(assembly), options);
+  const FilePtr file = open_file(path);
+  const std::string head = file->head(head_bytes);
+  switch (format_of(path, head)) {
+    case Format::hdf5: return hdf5::open(path, std::move(assembly), options);
+    case Format::nchilada: return nchilada::open(path, std::move(assembly), options);
+    case Format::gadget: return gadget::open_binary(file, std::move(assembly), options);
+    case Format::tipsy_binary: return tipsy::open_binary(file, std::move(assembly), options);
+    case Format::tipsy_ascii: return tipsy::open_ascii(file, std::move(assembly), options);
+    case Format::other: break;
+  }
+  std::shared_ptr<const Snapshot> table = is_text(head) ? open_text_table(file, std::move(assembly), options) : nullptr;
+  if (!table) refuse(file, head);
+  return table;
+}
+
+std::shared_ptr<const Snapshot> open_folder(const std::string& path, const OpenOptions& options) {
+  std::shared_ptr<const Snapshot> found;
+  for (const std::string& name : names_in(path)) {
+    const std::string file = path + (path.ends_with('/') ? "" : "/") + name;
+    if ((found && std::ranges::count(found->info().files, file) > 0) || !looks_like_snapshot(file)) continue;
+    // SWIFT's BASE.hdf5 only points at the parts before it.
+    if (found && found->info().files[0] == file.substr(0, file.rfind('.')) + ".0.hdf5") continue;
+    if (found)
+      throw usage_error("{}: holds several snapshots, such as {} and {}; name one", path, found->info().files[0], file);
+    found = open_file_as(file, path, options);
+  }
+  if (!found) throw data_error("{}: is a folder with no snapshot in it; name a file", path);
+  return found;
+}
+
+}  // namespace
 
 std::shared_ptr<const Snapshot> open_snapshot(const std::string& path, const OpenOptions& options) {
-  const io::FilePtr file = io::open_file(path);
-  io::Assembly assembly{{.path = path, .files = {path}}};
-  if (io::tipsy::is_ascii(file->head(4096))) return io::tipsy::open_ascii(file, std::move(assembly), options);
-  return io::tipsy::open_binary(file, std::move(assembly), options);
+  const std::string file = completed(path);
+  if (is_folder(file) && !nchilada::is_snapshot_folder(file)) return open_folder(file, options);
+  return open_file_as(file, path, options);
 }
 
 bool looks_like_snapshot(const std::string& path) {
+  if (is_folder(path)) return nchilada::is_snapshot_folder(path);
   try {
-    const std::string head = io::open_file(path)->head(4096);
-    return io::tipsy::begins_with_header(head) || io::tipsy::is_ascii(head);
+    const Format format = format_of(path, open_file(path)->head(head_bytes));
+    if (format == Format::hdf5) return !hdf5::is_foreign(path);
+    return format == Format::nchilada ? nchilada::names_positions(path) : format != Format::other;
   } catch (const Error&) {
     return false;
   }

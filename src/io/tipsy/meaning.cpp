@@ -46,14 +46,6 @@ Contents contents_of(const std::string& path, const OpenOptions& options) {
   return name.ends_with(".eps") ? Contents::eps : Contents::plain;
 }
 
-size_t choose_frame(Assembly& assembly, size_t frames, const OpenOptions& options) {
-  assembly.info.frames = static_cast<int>(frames);
-  if (options.frame < 0 || options.frame >= assembly.info.frames) {
-    throw usage_error("{}: has no frame {}; it has {}, counted from 0", assembly.info.path, options.frame, frames);
-  }
-  return options.frame;
-}
-
 SourcedPart part_of(Family family, uint64_t count) {
   SourcedPart part{{.family = family, .count = count}};
   if (family == Family::star) part.about.family_if_negative_tform = Family::bh;

@@ -30,9 +30,6 @@ std::shared_ptr<const Snapshot> open_ascii(const FilePtr& file, Assembly assembl
 enum class Contents { plain, eps, pot };
 Contents contents_of(const std::string& path, const OpenOptions& options);
 
-// Notes how many frames there are, and checks that the one asked for is among them.
-size_t choose_frame(Assembly& assembly, size_t frames, const OpenOptions& options);
-
 // An empty part of one of the three families.
 SourcedPart part_of(Family family, uint64_t count);
 

@@ -1,0 +1,23 @@
+// Snapshots of Gadget's kind, binary or HDF5, in one file or several.
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "io/assembly.hpp"
+
+namespace hubble::io::gadget {
+
+// One file. Its types have their counts, and their arrays under the file's own names.
+struct SetMember {
+  double time = 0;
+  int64_t files = 1;
+  std::vector<uint64_t> totals;  // Over all files, as the header has them.
+  std::map<int, SourcedPart> types;
+};
+
+// Reads the set that `given`, read from `path`, belongs to. The assembly gets its files, and a part for each type.
+void assemble_set(Assembly& assembly, const std::string& path, SetMember given,
+                  const std::function<SetMember(const std::string&)>& read_member);
+
+}  // namespace hubble::io::gadget

@@ -1,0 +1,184 @@
+#include "io/hdf5/dataset.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/text.hpp"
+#include "io/paths.hpp"
+#include "io/records.hpp"
+
+namespace hubble::io::hdf5 {
+namespace {
+
+constexpr size_t most_open_datasets = 16;
+
+std::optional<std::pair<Scalar, ByteOrder>> plain_type(hid_t type) {
+  const std::array little{H5T_STD_I8LE,  H5T_STD_U8LE,  H5T_STD_I16LE, H5T_STD_U16LE,  H5T_STD_I32LE,
+                          H5T_STD_U32LE, H5T_STD_I64LE, H5T_STD_U64LE, H5T_IEEE_F32LE, H5T_IEEE_F64LE};
+  for (size_t k = 0; k < little.size(); ++k) {
+    if (H5Tequal(type, little[k]) > 0) return std::pair{static_cast<Scalar>(k), ByteOrder::little};
+  }
+  if (H5Tequal(type, H5T_IEEE_F32BE) > 0) return std::pair{Scalar::f32, ByteOrder::big};
+  if (H5Tequal(type, H5T_IEEE_F64BE) > 0) return std::pair{Scalar::f64, ByteOrder::big};
+  return std::nullopt;
+}
+
+std::vector<hsize_t> chunk_shape(hid_t dataset) {
+  const Handle creation(H5Dget_create_plist(dataset));
+  if (H5Pget_layout(creation.id()) != H5D_CHUNKED) return {};
+  std::vector<hsize_t> chunk(shape_of(dataset).size());
+  H5Pget_chunk(creation.id(), static_cast<int>(chunk.size()), chunk.data());
+  return std::ranges::count(chunk, 0) == 0 ? chunk : std::vector<hsize_t>{};
+}
+
+class Dataset final : public Table {
+ public:
+  Dataset(std::shared_ptr<OpenDatasets> open, std::string path, std::string name, uint64_t rows, size_t width)
+      : open_(std::move(open)), path_(std::move(path)), name_(std::move(name)), rows_(rows), width_(width) {}
+
+  void read(uint64_t first, size_t count, std::span<const Wanted> wanted) const override {
+    if (count == 0) return;
+    if (const TablePtr direct = inspect()) {
+      direct->read(first, count, wanted);
+      return;
+    }
+    std::vector<char> bytes(count * width_ * 8);
+    read_through_library(first, count, bytes.data());
+    for (const Wanted& one : wanted) {
+      decode(bytes.data(), width_ * 8, count, {one.column * 8, type_}, ByteOrder::native, one.values);
+    }
+  }
+
+ private:
+  // Values that lie plainly in the file are read without the library, and so by all threads at once.
+  TablePtr inspect() const {
+    const std::scoped_lock own(mutex_);
+    if (inspected_) return direct_;
+    const Lock lock;
+    const Handle file = open_hdf5(path_);
+    const Node node(file.id(), name_);
+    if (!node.is_dataset())
+      throw data_error("{}: lacks {}, which the snapshot's other files have; it is unfinished", path_, name_);
+    const std::vector<hsize_t> shape = shape_of(node.id());
+    if (width_of(shape) != width_ || shape[0] != rows_) {
+      throw data_error("{}: {} has {} rows of {}, but there are {} particles with {} each; the file is damaged", path_,
+                       name_, shape.empty() ? 0 : shape[0], width_of(shape), rows_, width_);
+    }
+    check_complete(node.id(), path_, name_);
+    const Handle type(H5Dget_type(node.id()));
+    const bool is_signed = H5Tget_sign(type.id()) == H5T_SGN_2;
+    type_ = H5Tget_class(type.id()) != H5T_INTEGER ? Scalar::f64 : is_signed ? Scalar::i64 : Scalar::u64;
+    const std::vector<hsize_t> chunk = chunk_shape(node.id());
+    chunk_rows_ = chunk.empty() ? 1 << 20 : chunk[0];  // A virtual data set passes its cache on to its sources.
+
+    const haddr_t offset = H5Dget_offset(node.id());
+    const auto plain = plain_type(type.id());
+    std::string holder(4096, '\0');  // Another file, if the data set is behind an external link.
+    holder.resize(std::clamp<ssize_t>(H5Fget_name(node.id(), holder.data(), holder.size()), 0, 4095));
+    if (offset != HADDR_UNDEF && plain)
+      direct_ = packed(open_file(holder), offset, plain->second, plain->first, width_)[0].table;
+    inspected_ = true;
+    return direct_;
+  }
+
+  hid_t handle() const {
+    auto& recent = open_->recent;
+    const auto found = std::ranges::find_if(recent, [&](const auto& entry) { return entry.first == this; });
+    if (found != recent.end()) {
+      recent.splice(recent.begin(), recent, found);
+      return recent.front().second.id();
+    }
+    const Handle file = open_hdf5(path_), access(H5Pcreate(H5P_DATASET_ACCESS));
+    // Threads read a little out of order, so two rows of chunks must fit.
+    H5Pset_chunk_cache(access.id(), 4001, (2 * chunk_rows_ + (1 << 18)) * width_ * 8, 0);
+    recent.emplace_front(this, Handle(H5Dopen2(file.id(), name_.c_str(), access.id())));
+    if (recent.size() > most_open_datasets) recent.pop_back();
+    return recent.front().second.id();
+  }
+
+  void read_through_library(uint64_t first, size_t count, char* out) const {
+    const Lock lock;
+    const hid_t dataset = handle();
+    std::vector<hsize_t> extent = shape_of(dataset), start(extent.size());
+    if (width_of(extent) != width_) throw data_error("{}: was changed while it was open; start again", path_);
+    start[0] = first;
+    extent[0] = count;
+    const Handle in_file(H5Dget_space(dataset));
+    const Handle in_memory(H5Screate_simple(static_cast<int>(extent.size()), extent.data(), nullptr));
+    const hid_t type = type_ == Scalar::f64   ? H5T_NATIVE_DOUBLE
+                       : type_ == Scalar::i64 ? H5T_NATIVE_INT64
+                                              : H5T_NATIVE_UINT64;
+    if (H5Sselect_hyperslab(in_file.id(), H5S_SELECT_SET, start.data(), nullptr, extent.data(), nullptr) < 0 ||
+        H5Dread(dataset, type, in_memory.id(), in_file.id(), H5P_DEFAULT, out) < 0) {
+      throw data_error("{}: {} cannot be read ({}); copy the file again, or give its filter in HDF5_PLUGIN_PATH", path_,
+                       name_, last_failure());
+    }
+  }
+
+  std::shared_ptr<OpenDatasets> open_;
+  std::string path_;
+  std::string name_;
+  uint64_t rows_;
+  size_t width_;
+
+  mutable std::mutex mutex_;
+  mutable bool inspected_ = false;
+  mutable TablePtr direct_;
+  mutable Scalar type_ = Scalar::f64;  // In which the library is asked for the values.
+  mutable uint64_t chunk_rows_ = 0;
+};
+
+void check_virtual_sources(hid_t creation, const std::string& path) {
+  size_t sources = 0;
+  H5Pget_virtual_count(creation, &sources);
+  for (size_t k = 0; k < sources; ++k) {
+    std::string name(4096, '\0');
+    name.resize(std::clamp<ssize_t>(H5Pget_virtual_filename(creation, k, name.data(), name.size()), 0, 4095));
+    if (name == "." || exists(folder_of(path) + name) || exists(folder_of(path) + file_name(name)) || exists(name))
+      continue;
+    throw data_error("{}: is missing; {} takes its particles from it", folder_of(path) + file_name(name), path);
+  }
+}
+
+}  // namespace
+
+size_t width_of(std::span<const hsize_t> shape) {
+  constexpr hsize_t widest = 256;
+  if (shape.empty()) return 0;
+  hsize_t width = 1;
+  for (const hsize_t extent : shape.subspan(1)) width = std::min(width * std::min(extent, widest + 1), widest + 1);
+  return width <= widest ? width : 0;
+}
+
+std::vector<Source> dataset_columns(std::shared_ptr<OpenDatasets> open, const std::string& path,
+                                    const std::string& name, uint64_t rows, size_t width) {
+  const auto table = std::make_shared<Dataset>(std::move(open), path, name, rows, width);
+  std::vector<Source> columns(width);
+  for (size_t k = 0; k < width; ++k) columns[k] = {table, k};
+  return columns;
+}
+
+void check_complete(hid_t dataset, const std::string& path, const std::string& name) {
+  const Handle creation(H5Dget_create_plist(dataset)), space(H5Dget_space(dataset)), type(H5Dget_type(dataset));
+  if (H5Pget_layout(creation.id()) == H5D_VIRTUAL) {
+    check_virtual_sources(creation.id(), path);
+    return;
+  }
+  const std::vector<hsize_t> shape = shape_of(dataset), chunk = chunk_shape(dataset);
+  hsize_t stored = H5Dget_storage_size(dataset) / std::max<size_t>(1, H5Tget_size(type.id()));
+  double wanted = 1;
+  for (size_t k = 0; k < shape.size(); ++k) wanted *= chunk.empty() ? shape[k] : (shape[k] + chunk[k] - 1) / chunk[k];
+  if (!chunk.empty()) {
+#if H5_VERSION_GE(1, 10, 5)
+    H5Dget_num_chunks(dataset, space.id(), &stored);
+#else
+    if (stored > 0) return;
+#endif
+  }
+  if (static_cast<double>(stored) < wanted) {
+    throw data_error("{}: {} was not written to its end; wait until the snapshot is written, or copy it again", path,
+                     name);
+  }
+}
+
+}  // namespace hubble::io::hdf5

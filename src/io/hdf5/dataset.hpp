@@ -1,0 +1,27 @@
+// An HDF5 data set as a table. It is opened when it is first read: a snapshot may have a hundred in each of its files.
+#pragma once
+
+#include <list>
+#include <memory>
+#include <string>
+
+#include "io/hdf5/library.hpp"
+#include "io/table.hpp"
+
+namespace hubble::io::hdf5 {
+
+// A snapshot's data sets that were last read through the library, which keeps their unpacked chunks.
+struct OpenDatasets {
+  std::list<std::pair<const Table*, Handle>> recent;
+};
+
+// The numbers in a row of a data set of this shape. 0 if it is no table, or too wide for a particle's property.
+size_t width_of(std::span<const hsize_t> shape);
+
+std::vector<Source> dataset_columns(std::shared_ptr<OpenDatasets> open, const std::string& path,
+                                    const std::string& name, uint64_t rows, size_t width);
+
+// Throws if some of the values were never written, or lie in files that are missing: the library would give zeros.
+void check_complete(hid_t dataset, const std::string& path, const std::string& name);
+
+}  // namespace hubble::io::hdf5

@@ -1,0 +1,13 @@
+#include "io/hdf5/hdf5.hpp"
+
+namespace hubble::io::hdf5 {
+
+bool is_foreign(const std::string& /*path*/) { return false; }
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the real reader moves it.
+std::shared_ptr<const Snapshot> open(const std::string& path, Assembly /*assembly*/, const OpenOptions& /*options*/) {
+  throw environment_error("{}: is an HDF5 file, but Hubble was built without HDF5; install libhdf5 and build it again",
+                          path);
+}
+
+}  // namespace hubble::io::hdf5
