@@ -1,2 +1,13 @@
-add_library(hubble_web STATIC optional/no_server.cpp)
-target_link_libraries(hubble_web PUBLIC hubble_core hubble_settings)
+if(NOT HUBBLE_HAS_WEB)
+  add_library(hubble_web STATIC optional/no_server.cpp)
+  target_link_libraries(hubble_web PUBLIC hubble_core hubble_settings)
+  return()
+endif()
+
+hubble_library(web PUBLIC hubble_viewer PRIVATE hubble_plugin httplib::httplib JPEG::JPEG nlohmann_json::nlohmann_json)
+hubble_add_sources(hubble_web http)
+# These two are mostly their libraries' templates, and far from any hot loop.
+set_source_files_properties(describe.cpp http/conversation.cpp PROPERTIES COMPILE_OPTIONS -O1)
+
+file(GLOB page CONFIGURE_DEPENDS page/*.html page/*.css page/*.js page/*.svg)
+hubble_embed(hubble_web web_page ${page})

@@ -1,0 +1,74 @@
+#include "web/feed.hpp"
+
+#include <algorithm>
+
+#include "web/composer.hpp"
+#include "web/limits.hpp"
+
+namespace hubble::web {
+
+Feeds::Feeds(LiveView& live, std::function<bool()> size_is_free) : live_(live), size_is_free_(std::move(size_is_free)) {
+  live_.set_listener([this] { wake(); });
+}
+
+Feeds::~Feeds() { live_.set_listener({}); }
+
+void Feeds::wake() {
+  const std::scoped_lock lock(mutex_);
+  ++wakings_;
+  woken_.notify_all();
+}
+
+void Feeds::acknowledge(uint64_t feed, uint64_t serial, double held_seconds) {
+  {
+    const std::scoped_lock lock(mutex_);
+    const auto found = links_.find(feed);
+    if (found == links_.end()) return;
+    found->second.acknowledged(serial, held_seconds, clock_.seconds());
+  }
+  wake();
+}
+
+void Feeds::run(const Send& send) {
+  struct Enrolment {
+    Feeds& feeds;
+    std::map<uint64_t, Link>::iterator entry;
+    ~Enrolment() {
+      const std::scoped_lock lock(feeds.mutex_);
+      feeds.links_.erase(entry);
+    }
+  };
+  std::unique_lock lock(mutex_);
+  const Enrolment enrolment{*this, links_.try_emplace(++last_id_).first};
+  lock.unlock();
+  feed(enrolment.entry->first, enrolment.entry->second, send);
+}
+
+void Feeds::feed(uint64_t id, Link& link, const Send& send) {
+  Composer composer(live_, id, size_is_free_);
+  for (;;) {
+    std::unique_lock lock(mutex_);
+    const uint64_t seen = wakings_;
+    const Link known = link;
+    lock.unlock();
+
+    const double now = clock_.seconds();
+    if (live_.closed()) break;
+    if (known.waiting_for(now) > limits::stall_time.count()) return;
+    const bool is_free = now >= known.free_at();
+    const std::string record = is_free ? composer.next(known.next_serial(), known.budget(), now) : "";
+
+    lock.lock();
+    if (record.empty()) {
+      const double pause = std::min((is_free ? composer.due_at() : known.free_at()) - now, 1.0);
+      woken_.wait_for(lock, std::chrono::duration<double>(pause), [&] { return wakings_ != seen; });
+      continue;
+    }
+    link.sent(record.size(), clock_.seconds());
+    lock.unlock();
+    if (!send(record)) return;
+  }
+  send(composer.farewell());
+}
+
+}  // namespace hubble::web

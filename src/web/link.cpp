@@ -1,0 +1,46 @@
+#include "web/link.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace hubble::web {
+namespace {
+
+constexpr size_t small_record = 1500;  // One packet: its delay is the bare round trip.
+constexpr double smoothing = 0.2;
+constexpr double fastest = 1e-8, slowest = 1e-5;  // Seconds a byte.
+
+}  // namespace
+
+void Link::sent(size_t bytes, double now) {
+  out_.push_back({next_serial_++, bytes, now});
+  free_at_ = now + bytes * seconds_per_byte_;
+}
+
+void Link::acknowledged(uint64_t serial, double held, double now) {
+  const auto found = std::ranges::find(out_, serial, &Record::serial);
+  if (found == out_.end()) return;
+  const Record record = *found;
+  const bool was_alone = out_.size() == 1;
+  out_.erase(out_.begin(), found + 1);
+
+  const double delay = std::max(0.0, now - record.sent_at - held);
+  if (round_trip_ < 0 || delay < round_trip_) round_trip_ = delay;
+  if (record.bytes > small_record) {
+    // One hiccup changes the estimate only so far.
+    const double cost = std::min((delay - round_trip_) / record.bytes, 3 * seconds_per_byte_);
+    seconds_per_byte_ = std::clamp(std::lerp(seconds_per_byte_, cost, smoothing), fastest, slowest);
+  } else if (was_alone) {
+    round_trip_ = std::lerp(round_trip_, delay, smoothing);  // Routes also get longer.
+  }
+}
+
+double Link::free_at() const {
+  const double most_out = 3 + std::clamp(1.5 * round_trip_ / slot, 0.0, 12.0);
+  return out_.size() + 1 > most_out ? std::numeric_limits<double>::infinity() : free_at_;
+}
+
+double Link::waiting_for(double now) const { return out_.empty() ? 0 : now - out_.front().sent_at; }
+
+}  // namespace hubble::web

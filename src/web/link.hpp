@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+
+namespace hubble::web {
+
+// What a page's acknowledgements say about the way to it, and so how much to send and when. A record's delay beyond
+// the bare round trip is its cost, whether the network or a slow browser caused it. Times are in seconds.
+class Link {
+ public:
+  static constexpr double slot = 0.030;  // What one picture should cost.
+
+  uint64_t next_serial() const { return next_serial_; }
+  void sent(size_t bytes, double now);
+  // For this record and all before it. It waited `held` in the page before the acknowledgement left.
+  void acknowledged(uint64_t serial, double held, double now);
+
+  size_t budget() const { return static_cast<size_t>(slot / seconds_per_byte_); }  // Bytes.
+  double free_at() const;                // When a record would queue behind no other; infinite while too many are out.
+  double waiting_for(double now) const;  // The age of the oldest record that is out, or 0.
+
+ private:
+  struct Record {
+    uint64_t serial = 0;
+    size_t bytes = 0;
+    double sent_at = 0;
+  };
+
+  std::deque<Record> out_;
+  uint64_t next_serial_ = 1;
+  double round_trip_ = -1;          // Negative until it is known.
+  double seconds_per_byte_ = 8e-7;  // 10 Mbit/s.
+  double free_at_ = 0;
+};
+
+}  // namespace hubble::web

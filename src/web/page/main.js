@@ -1,0 +1,34 @@
+import { startDownloads } from "./downloads.js";
+import { follow } from "./feed.js";
+import { startGestures } from "./gestures.js";
+import { startKeys } from "./keys.js";
+import { announce, receive } from "./messages.js";
+import { replies, run } from "./outbox.js";
+import { startPanel } from "./panel.js";
+import { startPrompt } from "./prompt.js";
+import { show, startScreen } from "./screen.js";
+import { state, update } from "./state.js";
+import { linkLost, pictureArrived, startStatus } from "./status.js";
+import { startTimeline } from "./timeline.js";
+
+function take(record) {
+  const isFirst = !state.options;
+  if (record.state) update(record.state);
+  if (record.picture) {
+    show(record.picture);
+    pictureArrived(record.picture);
+  }
+  if (record.messages) receive(record.messages, isFirst);
+}
+
+startScreen();
+startGestures();
+startKeys();
+startPanel();
+startTimeline();
+startPrompt();
+startDownloads();
+startStatus();
+for (const button of document.querySelectorAll("[data-command]")) button.onclick = () => run(button.dataset.command);
+replies.onRefusal = (text) => announce({ severity: "error", text });
+follow(take, linkLost);

@@ -1,0 +1,36 @@
+// The last profile. The server has put its points into the unit square.
+import { element, shape } from "./dom.js";
+
+const colors = ["#fca55d", "#6cb6ff", "#c39bff", "#5fd39a", "#ff7b9c", "#e8e9ee"];
+const [left, top, width, height] = [42, 20, 248, 150];
+const x = (level) => left + level * width;
+const y = (level) => top + (1 - level) * height;
+
+/** @returns {Element[]} */
+export function drawPlot({ title, x_label, y_label, x_ticks, y_ticks, curves }) {
+  const color = (i) => colors[i % colors.length];
+  const chart = shape(
+    "svg",
+    { class: "chart", viewBox: `0 0 296 ${top + height + 34}` },
+    shape("rect", { class: "well", x: left, y: top, width, height }),
+    shape("text", { x: left, y: top - 7 }, y_label),
+    shape("text", { x: x(0.5), y: y(0) + 29, "text-anchor": "middle" }, x_label),
+    ...x_ticks.flatMap(([level, label]) => [
+      shape("path", { class: "grid", d: `M${x(level)} ${top}v${height}` }),
+      shape("text", { x: x(level), y: y(0) + 14, "text-anchor": "middle" }, label),
+    ]),
+    ...y_ticks.flatMap(([level, label]) => [
+      shape("path", { class: "grid", d: `M${left} ${y(level)}h${width}` }),
+      shape("text", { x: left - 5, y: y(level) + 4, "text-anchor": "end" }, label),
+    ]),
+    ...curves.map(({ points }, i) =>
+      shape("polyline", { class: "curve", stroke: color(i), points: points.map(([a, b]) => [x(a), y(b)]).join(" ") }),
+    ),
+  );
+  const keys = curves.map(({ name }, i) => {
+    const key = element("span", {}, `— ${name}`);
+    key.style.color = color(i);
+    return key;
+  });
+  return [element("div", { className: "heading" }, title), chart, element("div", { className: "legend" }, ...keys)];
+}

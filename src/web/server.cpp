@@ -1,0 +1,74 @@
+#include "web/server.hpp"
+
+#include <unistd.h>
+
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+
+#include "core/log.hpp"
+#include "web/guard.hpp"
+#include "web/http/listener.hpp"
+#include "web/routes.hpp"
+
+namespace hubble {
+namespace {
+
+// In digits: "localhost" may also mean ::1, where another user could listen on the same port and collect the token.
+constexpr const char* loopback = "127.0.0.1";
+
+std::string host_name() {
+  std::array<char, 256> name{};
+  gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+std::string bracketed(const std::string& address) {
+  return address.find(':') == std::string::npos ? address : "[" + address + "]";
+}
+
+// A batch job's node is reached through the machine that the job was submitted from.
+std::string ssh_line(const std::string& address, int port) {
+  const std::string user = variable("USER").empty() ? "" : variable("USER") + "@";
+  const std::string login =
+      variable("SLURM_SUBMIT_HOST").empty() ? variable("PBS_O_HOST") : variable("SLURM_SUBMIT_HOST");
+  const std::string jump = login.empty() || login == host_name() ? "" : fmt::format("-J {}{} ", user, login);
+  return fmt::format("ssh -N -L {0}:{1}:{0} {2}{3}{4}", port, bracketed(address), jump, user, host_name());
+}
+
+void announce(const std::string& address, int port, const std::string& token) {
+  const bool is_everywhere = address == "0.0.0.0" || address == "::";
+  const bool is_private = address == loopback || address == "::1";
+  if (!is_private) {
+    warn(
+        "listening on {}, unencrypted: whoever can watch that network can read the token and steer this viewer; "
+        "an ssh tunnel without --listen is safer",
+        address);
+  }
+  if (is_private) note("from another machine, first open a tunnel there:\n  {}", ssh_line(address, port));
+  note("open this URL in a browser; Ctrl-C ends the viewer");
+  fmt::print("http://{}:{}/?token={}\n", is_everywhere ? host_name() : bracketed(address), port, token);
+  std::fflush(stdout);
+}
+
+}  // namespace
+
+void require_web() {}
+
+void serve(LiveView& live, const ServeOptions& options) {
+  const std::string address = options.listen.empty() || options.listen == "localhost" ? loopback : options.listen;
+  const web::Guard guard(address == loopback ? std::vector<std::string>{} : std::vector{address, host_name()});
+  web::Routes routes(live, guard.page_folder());
+  const web::Listener listener(address, options.port,
+                               {[&](const web::Request& request) { return guard.screen(request); },
+                                [&](const web::Request& request) { return routes.answer(request); }});
+  announce(address, listener.port(), guard.token());
+  for (uint64_t seen = 0; !live.closed();) seen = live.wait_for_change(seen, std::chrono::seconds(1));
+}
+
+}  // namespace hubble

@@ -1,0 +1,42 @@
+// What clients may do to the view. Bad input throws an Error.
+#pragma once
+
+#include <future>
+#include <mutex>
+#include <string>
+#include <string_view>
+
+#include "viewer/live_view.hpp"
+#include "web/feed.hpp"
+
+namespace hubble::web {
+
+class Steering {
+ public:
+  explicit Steering(LiveView& live) : live_(live) {}
+
+  // Checks all the commands, one a line, runs them until one fails, and returns what they printed.
+  std::string run_commands(std::string_view text);
+
+  // A page's events, one a line, which wait for nothing. Returns what the last `probe` found.
+  //   turn X Y X Y     zoom X Y FACTOR   hover X Y   resize W H   press KEY     run COMMAND
+  //   pan X Y X Y      center X Y        probe X Y                release KEY   ack FEED SERIAL SECONDS
+  std::string apply_events(std::string_view text, Feeds& feeds);
+
+  void release_keys();  // A page that is gone cannot, and the flight would never end.
+
+  // Whether pages should fit the picture to their window: not once a flag or a command has chosen a size.
+  bool size_is_free() const;
+
+  std::string await(std::future<std::string> result) const;  // Gives up when the view closes.
+
+ private:
+  void apply(std::string_view event, Feeds& feeds, std::string& probed);
+  void resize(double width, double height);
+
+  LiveView& live_;
+  mutable std::mutex mutex_;
+  Size fitted_;
+};
+
+}  // namespace hubble::web

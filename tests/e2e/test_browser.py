@@ -1,0 +1,220 @@
+"""The page, in headless Chromium. Screenshots are left in $HUBBLE_SCREENSHOTS, if that is set."""
+
+import base64
+import io
+import os
+import shutil
+import struct
+import time
+
+import numpy as np
+import pytest
+from conftest import Hubble
+from PIL import Image
+from serving import SlowLink, served, start_chromium
+
+pytest.importorskip("selenium")
+if not (shutil.which("chromium") and shutil.which("chromedriver")):
+    pytest.skip("needs chromium and chromedriver", allow_module_level=True)
+
+from selenium.webdriver import ActionChains, Keys  # noqa: E402
+from selenium.webdriver.common.actions.wheel_input import ScrollOrigin  # noqa: E402
+
+GALAXY = ("--sample", "galaxy", "--particles", 60000, "--outputs", 3)
+
+
+def until(condition):
+    deadline = time.monotonic() + 60
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return result
+
+
+class Page:
+    def __init__(self, browser, server):
+        self.browser, self.server = browser, server
+
+    def find(self, selector):
+        return self.browser.find_element("css selector", selector)
+
+    def click(self, option, text):
+        self.browser.find_element("xpath", f"//*[@data-option='{option}']//button[.='{text}']").click()
+
+    def actions(self):
+        return ActionChains(self.browser, duration=0)
+
+    def type_command(self, line):
+        self.find("#command").send_keys(line, Keys.ENTER, Keys.ESCAPE)
+
+    def value(self, option):
+        return self.server.state()["values"][option]
+
+    def condition(self):
+        return self.find("body").get_attribute("data-condition")
+
+    def pixels(self):
+        url = self.browser.execute_script("return document.getElementById('map').toDataURL()")
+        return np.int16(Image.open(io.BytesIO(base64.b64decode(url.split(",")[1]))).convert("RGB"))
+
+    def settled(self):
+        """The picture on show, once it is the one that the server would save."""
+
+        def is_exact():
+            saved, shown = np.int16(Image.open(io.BytesIO(self.server.client.fetch("/api/picture.png")))), self.pixels()
+            middle = np.s_[120:-140]  # The labels lie above and below, on a canvas of their own.
+            return saved.shape == shown.shape and abs(saved[middle] - shown[middle]).max() <= 1
+
+        until(lambda: self.condition() == "exact" and is_exact())
+        return self.pixels()
+
+    def screenshot(self, name):
+        if folder := os.environ.get("HUBBLE_SCREENSHOTS"):
+            self.browser.save_screenshot(f"{folder}/{name}.png")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with start_chromium() as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with served(Hubble(tmp_path_factory.mktemp("served")), *GALAXY, "--size", "640x480", ranks=3) as server:
+        yield server
+
+
+@pytest.fixture
+def page(browser, cluster):
+    cluster.run("at 0\nmode project\nfamily gas\nrange auto\nno-plugin\ncenter 0,0,0\nwidth 40\nquat 0,0,0,1")
+    if browser.current_url != cluster.url:
+        browser.get(cluster.url)
+    opened = Page(browser, cluster)
+    opened.settled()
+    yield opened
+    assert [entry for entry in browser.get_log("browser") if entry["source"] != "network"] == []
+
+
+def test_a_drag_turns_a_mode_arrives_and_the_download_is_the_saved_map(page, hubble):
+    assert "3 ranks" in page.find("#facts").text
+    before = page.settled()
+    page.screenshot("start")
+    drag = page.actions().click_and_hold(page.find("#picture"))
+    for _ in range(8):
+        drag.move_by_offset(0, -20)
+    drag.release().perform()
+    until(lambda: float(page.value("quat").split(",")[0]) < -0.2)
+    turned = page.settled()
+    assert abs(turned - before).mean() > 3
+
+    page.click("mode", "los")
+    until(lambda: page.value("mode") == "los")
+    assert abs(page.settled() - turned).mean() > 3
+    assert page.find("[data-option=mode] [aria-pressed=true]").text == "los"
+
+    page.browser.execute_cdp_cmd("Page.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(hubble.folder)})
+    page.find("#download").click()
+    page.screenshot("turned")
+    page.find("[data-route='map.npy']").click()
+    downloaded = until(lambda: next(hubble.folder.glob("galaxy.npy"), None))
+    flags = ("--size", "640x480", "--mode", "los", "--family", "gas", "--center", "0,0,0", "--width", 40)
+    saved = hubble.map(*GALAXY, *flags, f"--quat={page.value('quat')}", ranks=3)
+    np.testing.assert_allclose(np.load(downloaded), saved, rtol=1e-6)
+
+
+def test_the_wheel_a_double_click_the_cursor_and_the_keys(page):
+    picture = page.find("#picture")
+    page.actions().scroll_from_origin(ScrollOrigin.from_element(picture), 0, -200).perform()
+    until(lambda: float(page.value("width")) < 30)
+    page.actions().move_to_element_with_offset(picture, 80, 0).perform()
+    until(lambda: "surface density" in page.find("#probe").text)
+    page.actions().double_click().perform()
+    until(lambda: float(page.value("center").split(",")[0]) > 2)
+    page.actions().send_keys("p").perform()
+    until(lambda: page.value("mode") == "slice")
+    page.actions().send_keys("h").perform()
+    assert "mode" in page.find("#keys").text
+    page.screenshot("help")
+    page.actions().send_keys(Keys.ESCAPE).perform()
+
+
+def test_two_fingers_zoom(page):
+    for kind, gap in (("touchStart", 50), ("touchMove", 75), ("touchMove", 100), ("touchEnd", 0)):
+        fingers = [{"x": 500 + side * gap, "y": 400, "id": side + 1} for side in (-1, 1) if gap]
+        page.browser.execute_cdp_cmd("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    until(lambda: float(page.value("width")) == pytest.approx(20, rel=0.02))
+
+
+def test_the_panel_has_the_table_and_its_controls_work(page):
+    shown = page.browser.execute_script("return [...document.querySelectorAll('[data-option]')].length")
+    assert shown > 0.75 * len(page.server.state()["options"])  # Keys and gestures stand for the rest.
+
+    low, high = page.server.state()["map"]["range"]
+    chart = page.find(".histogram")
+    page.actions().move_to_element_with_offset(chart, -140, -10).click_and_hold().move_by_offset(
+        180, 0
+    ).release().perform()
+    until(lambda: page.server.state()["map"]["range"][0] > 2 * low)
+    assert page.server.state()["map"]["range"][1] == pytest.approx(high)
+
+    page.find("#timeline input").click()
+    until(lambda: page.value("at") == "1")
+
+    page.find("#search").send_keys("width")
+    field = page.find("[data-option=width] input")
+    field.click()
+    field.send_keys("12", Keys.ENTER)
+    until(lambda: page.value("width") == "12")
+    page.find("#search").send_keys(Keys.BACKSPACE * 5, "plugin")
+    page.click("plugin", "+ lens")
+    radius = until(lambda: page.browser.find_elements("xpath", "//*[@class='plugin']//label[.='radius']/../input"))[0]
+    radius.send_keys("3", Keys.ENTER)
+    until(lambda: "radius=3" in page.value("plugin"))
+    page.find("#search").send_keys(Keys.BACKSPACE * 6)
+
+    page.type_command("profile 10")
+    until(lambda: page.browser.find_elements("css selector", "#plot .curve"))
+    page.type_command("width nonsense")
+    until(lambda: "nonsense" in page.find("#notices").text)
+    page.screenshot("panel")
+
+
+def test_a_reload_a_second_tab_and_a_dropped_link_come_back_to_the_view(page):
+    page.server.run("rotate y,40")
+    picture = page.settled()
+    page.browser.refresh()
+    assert np.array_equal(page.settled(), picture)
+
+    first = page.browser.current_window_handle
+    page.browser.switch_to.new_window("tab")
+    link = SlowLink(page.server.url, 50e6, 0.01)
+    page.browser.get(link.url)
+    assert np.array_equal(page.settled(), picture)
+    link.drop()
+    until(lambda: page.condition() == "offline")
+    page.screenshot("dropped")
+    page.server.run("rotate x,40")
+    link.is_up = True
+    picture = page.settled()
+    page.browser.close()
+    link.close()
+    page.browser.switch_to.window(first)
+    assert np.array_equal(page.settled(), picture)
+
+
+def test_names_stay_text_and_the_picture_fits_the_window(browser, hubble):
+    name, quantity = "<img src=x>&amp;", "<b>bold"
+    particles = np.random.default_rng(1).uniform(0.5, 1, (50, 9)).astype(">f4")
+    (hubble.folder / name).write_bytes(struct.pack(">d6i", 0, 50, 3, 0, 50, 0, 0) + particles.tobytes())
+    (hubble.folder / f"{name}.{quantity}").write_text("50\n" + "2\n" * 50)
+    with served(hubble, name, "--quantity", quantity) as server:
+        browser.get(server.url)
+        page = Page(browser, server)
+        until(lambda: page.value("size") == "{width:.0f}x{height:.0f}".format(**page.find("#stage").size))
+        page.settled()
+        assert page.find("#title").text == name
+        assert quantity in page.find("[data-option=quantity]").text
+        assert quantity in page.find("[data-option=range]").text
+        assert browser.find_elements("css selector", "aside b, img[src=x]") == []
+    until(lambda: "ended" in page.find("#veil").text)

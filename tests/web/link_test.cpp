@@ -1,0 +1,90 @@
+#include "web/link.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+
+#include "core/random.hpp"
+#include "support/support.hpp"
+#include "web/preview.hpp"
+
+namespace hubble::web {
+namespace {
+
+struct Outcome {
+  double frames_a_second = 0;
+  double longest_queue = 0;  // Seconds that a record waited behind others.
+  double share_of_rate = 0;
+};
+
+// Sends pictures of the budget's size as fast as the link allows, and reports on the last of six seconds.
+Outcome drag_over(double bytes_a_second, double round_trip) {
+  Link link;
+  link.sent(20, 0);
+  link.acknowledged(1, 0, round_trip);
+  std::deque<std::pair<double, uint64_t>> acknowledgements;
+  double wire_free_at = 0;
+  Outcome outcome;
+  for (int tick = 0; tick < 6000; ++tick) {
+    const double now = round_trip + tick / 1e3;
+    for (; !acknowledgements.empty() && acknowledgements.front().first <= now; acknowledgements.pop_front()) {
+      link.acknowledged(acknowledgements.front().second, 0, acknowledgements.front().first);
+    }
+    if (now < link.free_at()) continue;
+    const size_t bytes = link.budget();
+    if (tick >= 5000) {
+      outcome = {outcome.frames_a_second + 1, std::max(outcome.longest_queue, wire_free_at - now),
+                 outcome.share_of_rate + bytes / bytes_a_second};
+    }
+    wire_free_at = std::max(wire_free_at, now) + bytes / bytes_a_second;
+    acknowledgements.emplace_back(wire_free_at + round_trip, link.next_serial());
+    link.sent(bytes, now);
+  }
+  return outcome;
+}
+
+TEST_CASE("pictures are sized to use the link without queueing on it") {
+  for (const double megabits : {2, 10, 200}) {
+    for (const double round_trip : {0.001, 0.05, 0.2}) {
+      INFO(megabits, " Mbit/s, ", round_trip, " s");
+      const Outcome outcome = drag_over(megabits * 1e6 / 8, round_trip);
+      CHECK(outcome.frames_a_second >= 25);
+      CHECK(outcome.longest_queue < 2 * Link::slot);
+      CHECK(outcome.share_of_rate > 0.6);
+    }
+  }
+}
+
+TEST_CASE("a page that does not answer is sent little, whatever else it claims") {
+  Link link;
+  for (int i = 0; i < 3; ++i) link.sent(100, 0);
+  link.acknowledged(99, 0, 1);
+  CHECK(std::isinf(link.free_at()));
+  CHECK(link.waiting_for(7) == 7);
+  link.acknowledged(3, 1e9, 1);
+  CHECK(link.free_at() < 1);
+}
+
+TEST_CASE("shrinking takes the mean of each square, and repeats the edge") {
+  const Picture picture{{3, 2}, {{0, 0, 255}, {10, 0, 255}, {90, 1, 255}, {20, 0, 255}, {30, 0, 255}, {110, 1, 255}}};
+  CHECK(shrunk(picture, 2) == Picture{{2, 1}, {{15, 0, 255}, {100, 1, 255}}});
+  for (int factor = 1; factor <= 10; ++factor) CHECK(shrunk(Picture::filled({1, 1}, white), factor).pixels[0] == white);
+}
+
+TEST_CASE("previews follow their budget down and up again") {
+  Random random(1);
+  Picture noise = Picture::filled({641, 359}, black);
+  for (Color& color : noise.pixels) color.green = random.below(256);
+  Previewer previewer;
+  CHECK(previewer.encode(noise, 6000).jpeg.size() < 2 * 6000);
+  for (const size_t budget : {6000, 40'000, 1'000'000}) {
+    Previewer::Preview preview;
+    for (int frame = 0; frame < 12; ++frame) preview = previewer.encode(noise, budget);
+    CHECK(preview.jpeg.starts_with("\xff\xd8"));
+    CHECK(preview.jpeg.size() <= 1.15 * budget);
+    CHECK((preview.magnify == 1) == (budget == 1'000'000));
+  }
+}
+
+}  // namespace
+}  // namespace hubble::web
