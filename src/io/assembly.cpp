@@ -89,7 +89,10 @@ void Assembly::note(const std::string& text) {
 }
 
 AssembledSnapshot::AssembledSnapshot(Assembly assembly)
-    : info_(std::move(assembly.info)), parts_(std::move(assembly.parts)) {
+    : info_(std::move(assembly.info)),
+      parts_(std::move(assembly.parts)),
+      frame_times_(std::move(assembly.frame_times)) {
+  if (frame_times_.empty()) frame_times_.push_back(info_.time);
   for (const SourcedPart& part : parts_) info_.parts.push_back(part.about);
 }
 
@@ -105,7 +108,8 @@ void AssembledSnapshot::read(size_t part, uint64_t first, size_t count,
   read_together(first, count, requests);
 }
 
-size_t choose_frame(Assembly& assembly, size_t frames, const OpenOptions& options) {
+size_t choose_frame(Assembly& assembly, const OpenOptions& options) {
+  const size_t frames = std::max<size_t>(assembly.frame_times.size(), 1);
   assembly.info.frames = static_cast<int>(frames);
   if (options.frame < 0 || options.frame >= assembly.info.frames) {
     throw usage_error("{}: has no frame {}; it has {}, counted from 0", assembly.info.path, options.frame, frames);

@@ -30,6 +30,7 @@ struct SourcedPart {
 struct Assembly {
   SnapshotInfo info;  // Without its parts.
   std::vector<SourcedPart> parts;
+  std::vector<double> frame_times;  // Of a format that can hold several.
 
   void note(const std::string& text);  // Once.
 };
@@ -40,14 +41,16 @@ class AssembledSnapshot : public Snapshot {
 
   const SnapshotInfo& info() const final { return info_; }
   void read(size_t part, uint64_t first, size_t count, std::span<const Destination> destinations) const final;
+  const std::vector<double>& frame_times() const { return frame_times_; }  // Of every frame in the file.
 
  private:
   SnapshotInfo info_;
   std::vector<SourcedPart> parts_;
+  std::vector<double> frame_times_;
 };
 
-// Notes how many frames there are, and checks that the one asked for is among them.
-size_t choose_frame(Assembly& assembly, size_t frames, const OpenOptions& options);
+// Checks that the frame asked for is among the file's: those of frame_times, or else one.
+size_t choose_frame(Assembly& assembly, const OpenOptions& options);
 
 // Puts --length-unit and --mass-unit in place of the file's. Says whether either was given.
 bool apply_given_units(Units& units, const OpenOptions& options);

@@ -172,7 +172,7 @@ bool is_snapshot_folder(const std::string& path) {
 }
 
 std::shared_ptr<const Snapshot> open(const std::string& path, Assembly assembly, const OpenOptions& options) {
-  choose_frame(assembly, 1, options);
+  choose_frame(assembly, options);
   assembly.info.files.clear();
   std::string base;  // What a .param would call the snapshot.
   if (const std::optional<std::string> root = root_of(path)) {

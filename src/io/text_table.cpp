@@ -243,7 +243,7 @@ std::vector<std::string> default_names(const Form& form, const std::shared_ptr<c
 std::shared_ptr<const Snapshot> open_text_table(const FilePtr& file, Assembly assembly, const OpenOptions& options) {
   const std::optional<Form> form = find_form(*file);
   if (!form) return nullptr;
-  choose_frame(assembly, 1, options);
+  choose_frame(assembly, options);
   const auto rows = std::make_shared<const Rows>(file, *form);
   if (rows->count() == 0) return nullptr;
   const std::vector<std::string> names = form->names.empty() ? default_names(*form, rows, file->path()) : form->names;

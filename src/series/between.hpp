@@ -8,7 +8,7 @@
 namespace hubble {
 
 // Particles that are in both outputs move on the cubic that their positions and velocities give, and their other
-// quantities change evenly. Those in only one move on with their velocity, and fade. Families are matched when they are
+// quantities change evenly. Those that appear, vanish or change their family fade. Families are matched when they are
 // first chosen; after that a new time costs no pass over the particles.
 class Between final : public Particles {
  public:

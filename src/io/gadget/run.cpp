@@ -175,7 +175,7 @@ void take_params(Run& run, const Params& params) {
 
 void interpret(Assembly& assembly, const Run& run, const OpenOptions& options) {
   SnapshotInfo& info = assembly.info;
-  choose_frame(assembly, 1, options);
+  choose_frame(assembly, options);
   info.time = run.time;
   for (int axis = 0; axis < 3; ++axis)
     info.period[axis] = std::isfinite(run.box[axis]) ? std::max(0.0, run.box[axis]) : 0;

@@ -71,7 +71,8 @@ std::shared_ptr<const Snapshot> open_ascii(const FilePtr& file, Assembly assembl
   const auto table = std::make_shared<Numbers>(file);
   const Source numbers{table};
   const std::vector<AsciiFrame> frames = find_ascii_frames(numbers, table->count(), file->path());
-  const AsciiFrame& frame = frames[choose_frame(assembly, frames.size(), options)];
+  for (const AsciiFrame& each : frames) assembly.frame_times.push_back(each.time);
+  const AsciiFrame& frame = frames[choose_frame(assembly, options)];
   assembly.info.format = "tipsy-ascii";
   assembly.info.time = frame.time;
 

@@ -59,7 +59,8 @@ std::shared_ptr<const Snapshot> open_binary(FilePtr file, Assembly assembly, con
   std::optional<bool> double_velocities_alone;
   if (params.flag("bDoublePos") != params.flag("bDoubleVel")) double_velocities_alone = params.flag("bDoubleVel");
   const std::vector<Frame> frames = find_frames(*file, double_velocities_alone);
-  const Frame& frame = frames[choose_frame(assembly, frames.size(), options)];
+  for (const Frame& each : frames) assembly.frame_times.push_back(each.time);
+  const Frame& frame = frames[choose_frame(assembly, options)];
 
   assembly.info.format = frame.layout.order == ByteOrder::big ? "tipsy-standard" : "tipsy-native";
   assembly.info.time = frame.time;

@@ -1,0 +1,1 @@
+hubble_library(series PUBLIC hubble_particles)

@@ -1,0 +1,301 @@
+#include "series/between.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "core/log.hpp"
+#include "core/text.hpp"
+#include "core/threads.hpp"
+#include "series/paths.hpp"
+
+namespace hubble {
+namespace {
+
+using namespace series;
+
+constexpr double most_doubtful = 0.1;
+
+// A group of one output, or some of it, on its way to the other.
+class Strand {
+ public:
+  Strand(const Pool::Member& member, bool backward)
+      : member_(&member),
+        backward_(backward),
+        group_(member.group->family(), member.group->type(), {member.group->origin().part}, member.cells(), {}) {
+    for (int axis = 0; axis < 3; ++axis) {
+      position_[axis] = own_field(position_names[axis]);
+      if (source().has(residual_names[axis])) group_.set(residual_names[axis], own_field(residual_names[axis]));
+    }
+    mass_ = own_field("mass");
+  }
+
+  const Group& source() const { return *member_->group; }
+  const Field& unfaded_mass() const { return mass_; }
+
+  // `of_pool` has a value for each particle of the pool.
+  void set_path(size_t term, int axis, std::span<const float> of_pool) {
+    path_.at(axis).at(term) = column([&](size_t i) { return of_pool[member_->start + i]; });
+  }
+
+  // Where `far` is NaN the particle has no partner, or one without this quantity. It keeps its value then, except that
+  // what makes it visible goes to nothing.
+  void set_ends(const std::string& name, std::span<const double> far, std::span<const char> stays) {
+    const bool fades = name == "mass" || name == "density";
+    Ends& ends = ends_[name] = {own_field(name)};
+    const auto far_value = [&](size_t i) {
+      const size_t place = member_->start + i;
+      if (fades && (stays.empty() || stays[place] == 0)) return 0.0F;
+      return static_cast<float>(std::isnan(far[place]) ? ends.near[i] : far[place]);
+    };
+    size_t alike = 0;
+    while (alike < group_.size() && far_value(alike) == static_cast<float>(ends.near[alike])) ++alike;
+    if (alike < group_.size()) ends.far = column(far_value);  // An unchanged quantity costs a frame nothing more.
+  }
+
+  const Group& at(double fraction) {
+    const double s = backward_ ? 1 - fraction : fraction;
+    const auto weights = Paths::weights(s);
+    for (int axis = 0; axis < 3; ++axis) {
+      Field position = position_[axis];
+      for (size_t term = 0; term < weights.size(); ++term) position.add(path_[axis][term], weights[term]);
+      group_.set(position_names[axis], std::move(position));
+    }
+    for (const auto& [name, ends] : ends_)
+      group_.set(name, ends.far ? Field().add(ends.near, 1 - s).add(ends.far, s) : ends.near);
+    return group_;
+  }
+
+ private:
+  struct Ends {
+    Field near;
+    ColumnPtr far;  // Null where it equals `near`.
+  };
+
+  template <class ValueOf>
+  ColumnPtr column(const ValueOf& value_of) const {
+    Buffer<float> values(group_.size());
+    parallel_ranges(values.size(), 1 << 16, [&](size_t begin, size_t end, int) {
+      for (size_t i = begin; i < end; ++i) values[i] = static_cast<float>(value_of(i));
+    });
+    return std::make_shared<const Column>(std::move(values), group_.cells());
+  }
+
+  Field own_field(std::string_view name) const {
+    const Field& whole = source().field(name);
+    return member_->slots ? Field(column([&](size_t i) { return whole[member_->slot(i)]; })) : whole;
+  }
+
+  const Pool::Member* member_;
+  bool backward_;
+  Group group_;
+  std::array<Field, 3> position_;
+  Field mass_;
+  std::array<std::array<ColumnPtr, Paths::terms>, 3> path_;
+  std::map<std::string, Ends> ends_;
+};
+
+bool are_same(const Field& a, const Field& b) {
+  const auto is_same = [](const Field::Term& x, const Field::Term& y) {
+    return x.column == y.column && x.factor == y.factor;
+  };
+  return std::ranges::equal(a.terms(), b.terms(), is_same) &&
+         (a.offset() == b.offset() || (std::isnan(a.offset()) && std::isnan(b.offset())));
+}
+
+const SnapshotInfo& info_of(const Shard& shard) { return shard.snapshot().info(); }
+
+Link match(const Pool& earlier, const Pool& later, Family family) {
+  const World& world = earlier.shard().world();
+  const SnapshotInfo &first = info_of(earlier.shard()), &second = info_of(later.shard());
+  if (earlier.has_ids() && later.has_ids()) {
+    const Buffer<int64_t> seekers = earlier.ids();
+    Link link(world, seekers.span(), later.ids().span());
+    if (link.repeated_ids() > 0)
+      warn("some {} particles share their ids, so between outputs they only fade", name_of(family));
+    return link;
+  }
+  if (!earlier.has_counts_of(second) && !later.members().empty()) {
+    warn(
+        "the {} particles have no ids and their count changes, so between outputs they only fade; for TIPSY, put .iord "
+        "files beside the outputs",
+        name_of(family));
+  }
+  const Buffer<int64_t> seekers = earlier.indices(second);
+  return {world, seekers.span(), later.indices(first).span()};
+}
+
+// One family: the earlier output's particles going forward, and those that are new in the later one going backward.
+class Passage {
+ public:
+  Passage(Shard& earlier, Shard& later, Family family, Vec3 period)
+      : world_(earlier.world()),
+        family_(family),
+        earlier_(earlier, {family}),
+        later_(later, {family}),
+        link_(match(earlier_, later_, family)),
+        arrivals_(later_.without(link_.paired_partners())),
+        stays_(earlier_.size()) {
+    for (const uint32_t place : link_.paired_seekers()) stays_[place] = 1;
+    add_strands(earlier_, later, false, period);
+    if (world_.any(arrivals_.size() > 0)) add_strands(arrivals_, earlier, true, period);
+  }
+  Passage(const Passage&) = delete;
+  Passage& operator=(const Passage&) = delete;
+
+  std::deque<Strand>& strands() { return strands_; }
+
+  // Collective. Brings a quantity over from the shards' groups, unless they still have what was brought before.
+  void carry(const std::string& name) {
+    std::vector<Field> present;
+    for (const Pool* pool : {&earlier_, &later_}) {
+      for (const Pool::Member& member : pool->members()) {
+        present.push_back(member.group->has(name) ? member.group->field(name) : Field(std::nan("")));
+      }
+    }
+    const auto known = carried_.find(name);
+    if (!world_.any(known == carried_.end() || !std::ranges::equal(known->second, present, are_same))) return;
+
+    Buffer<double> far = earlier_.unknowns();
+    link_.pull(later_.values(name).span(), far.span());
+    const Buffer<double> unknown = arrivals_.unknowns();
+    world_.together([&] {
+      for (size_t k = 0; k < strands_.size(); ++k) {
+        if (!strands_[k].source().has(name)) continue;
+        k < earlier_.members().size() ? strands_[k].set_ends(name, far.span(), stays_)
+                                      : strands_[k].set_ends(name, unknown.span(), {});
+      }
+    });
+    carried_[name] = std::move(present);
+  }
+
+ private:
+  // Gas that turns into a star or a black hole often keeps its id. It then fades on its true path.
+  Paths paths_of(const Pool& own, Shard& other, bool backward, Vec3 period) const {
+    std::vector<Partners> partners;
+    if (!backward) partners.push_back({link_, later_});
+    const bool some_are_alone = world_.any(backward || link_.paired_seekers().size() < own.size());
+    const bool other_has_ids =
+        std::ranges::all_of(info_of(other).parts, [](const Part& part) { return part.has("id"); });
+    if (family_ == Family::dark || !some_are_alone || !own.has_ids() || !other_has_ids)
+      return {own, info_of(other), partners, period};
+
+    FamilySet kin;
+    for (const Family family : {Family::gas, Family::star, Family::bh}) {
+      if (family != family_) kin.add(family);
+    }
+    const Pool changed(other, kin);
+    Buffer<int64_t> seekers = own.ids();
+    for (size_t i = 0; i < seekers.size() && !backward; ++i) seekers[i] = stays_[i] != 0 ? no_id : seekers[i];
+    const Link link(world_, seekers.span(), changed.ids().span());
+    partners.push_back({link, changed});
+    return {own, info_of(other), partners, period};
+  }
+
+  void add_strands(const Pool& own, Shard& other, bool backward, Vec3 period) {
+    Paths paths = paths_of(own, other, backward, period);
+    too_far_apart_ |= paths.doubtful() > most_doubtful;
+    if (too_far_apart_) {
+      paths.restrain();
+      warn(
+          "the outputs are too far apart for the orbits of many {} particles, so their places between outputs are only "
+          "a guess; save outputs more often",
+          name_of(family_));
+    }
+    world_.together([&] {
+      const size_t first = strands_.size();
+      for (const Pool::Member& member : own.members()) strands_.emplace_back(member, backward);
+      for (size_t term = 0; term < Paths::terms; ++term) {
+        for (int axis = 0; axis < 3; ++axis) {
+          const Buffer<float> values = paths.take(term, axis);
+          for (size_t k = first; k < strands_.size(); ++k) strands_[k].set_path(term, axis, values.span());
+        }
+      }
+    });
+  }
+
+  World world_;
+  Family family_;
+  Pool earlier_;
+  Pool later_;
+  Link link_;
+  Pool arrivals_;
+  std::vector<char> stays_;  // For each earlier particle, whether it is still in this family in the later output.
+  bool too_far_apart_ = false;
+  std::deque<Strand> strands_;
+  std::map<std::string, std::vector<Field>> carried_;
+};
+
+// What both shards choose, before any cut. Only one may have the family that has a quantity, as before the first star.
+std::vector<Chosen> choose_from_both(Shard& earlier, Shard& later, Selection selection,
+                                     std::span<const std::string> quantities, const Observer& observer) {
+  selection.cuts.clear();
+  std::vector<Chosen> both;
+  bool refused = false;
+  for (Shard* shard : {&earlier, &later}) {
+    try {
+      for (Chosen& chosen : shard->choose(selection, quantities, observer)) both.push_back(std::move(chosen));
+    } catch (const Error& error) {
+      if (error.fault() != Fault::usage || std::exchange(refused, true)) throw;
+    }
+  }
+  return both;
+}
+
+}  // namespace
+
+struct Between::State {
+  Shard& earlier;
+  Shard& later;
+  Vec3 period;
+  double fraction = 0;
+  std::map<Family, Passage> passages;
+};
+
+Between::Between(Shard& earlier, Shard& later, Vec3 period)
+    : state_(std::make_unique<State>(State{earlier, later, period})) {}
+
+Between::~Between() = default;
+
+void Between::set_fraction(double fraction) { state_->fraction = fraction; }
+
+std::vector<Chosen> Between::choose(const Selection& selection, std::span<const std::string> quantities,
+                                    const Observer& observer) {
+  State& s = *state_;
+  if (s.fraction <= 0 || s.fraction >= 1)
+    return (s.fraction <= 0 ? s.earlier : s.later).choose(selection, quantities, observer);
+  if (selection.cuts.size() > Selection::most_cuts)
+    return s.earlier.choose(selection, quantities, observer);  // Refuses.
+
+  std::vector<std::string> needed(quantities.begin(), quantities.end()), carried{"mass"};
+  for (const Cut& cut : selection.cuts) needed.push_back(cut.quantity);
+  for (const std::string& name : needed) {
+    if (name == "vlos") {
+      carried.insert(carried.end(), velocity_names.begin(), velocity_names.end());
+    } else if (std::ranges::count(position_names, name) == 0) {
+      carried.push_back(name);
+    }
+  }
+  const std::vector<Chosen> serving = choose_from_both(s.earlier, s.later, selection, needed, observer);
+
+  Selection without_highres = selection;
+  without_highres.highres = false;
+  std::vector<Chosen> chosen;
+  for (const Family family : all_families) {
+    if (std::ranges::none_of(serving, [&](const Chosen& one) { return one.group->family() == family; })) continue;
+    Passage& passage = s.passages.try_emplace(family, s.earlier, s.later, family, s.period).first->second;
+    for (const std::string& name : carried) passage.carry(name);
+    for (Strand& strand : passage.strands()) {
+      const auto source = std::ranges::find(serving, &strand.source(), &Chosen::group);
+      if (source == serving.end()) continue;
+      chosen.push_back(chosen_from(strand.at(s.fraction), without_highres, quantities, observer, 0));
+      for (Window highres : source->windows) {
+        highres.field = strand.unfaded_mass();
+        chosen.back().windows.push_back(std::move(highres));
+      }
+    }
+  }
+  return chosen;
+}
+
+}  // namespace hubble

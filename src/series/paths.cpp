@@ -1,0 +1,104 @@
+#include "series/paths.hpp"
+
+#include <atomic>
+#include <cmath>
+
+#include "core/threads.hpp"
+
+namespace hubble::series {
+namespace {
+
+constexpr size_t grain = 1 << 16;
+constexpr size_t chord = 0, start = 1, end = 2;
+
+// dx/ds for a stored velocity of 1, where s runs evenly through `span` of the header's time. In a comoving run that
+// time is the expansion factor a, and dx/da = (peculiar velocity / a) / (a H). 0 where it cannot be known.
+double rate(const SnapshotInfo& info, double span) {
+  const Units& units = info.units;
+  if (!units.cosmological) return span;
+  if (!units.cosmology.known()) return 0;
+  const double a = units.expansion;
+  return span * std::pow(a, units.velocity_power - 2) / units.cosmology.hubble_at(a);
+}
+
+Buffer<double> partners_values(const Pool& own, std::span<const Partners> partners, const std::string& quantity) {
+  Buffer<double> values = own.unknowns();
+  for (const auto& [link, pool] : partners) link.pull(pool.values(quantity).span(), values.span());
+  return values;
+}
+
+}  // namespace
+
+Paths::Paths(const Pool& own, const SnapshotInfo& other, std::span<const Partners> partners, Vec3 period) {
+  const World& world = own.shard().world();
+  const SnapshotInfo& info = own.shard().snapshot().info();
+  const double near_rate = rate(info, other.time - info.time), far_rate = rate(other, other.time - info.time);
+  world.together([&] {
+    paired_.resize(own.size());
+    for (auto& term : terms_) {
+      for (Buffer<float>& column : term) column = Buffer<float>(own.size());
+    }
+  });
+  for (const Partners& some : partners) {
+    for (const uint32_t i : some.link.paired_seekers()) paired_[i] = 1;
+  }
+
+  // First `start` and `end` hold dx/ds itself, or 0 where it is unknown.
+  for (int axis = 0; axis < 3; ++axis) {
+    const Buffer<double> x0 = own.values(position_names[axis]),
+                         x1 = partners_values(own, partners, position_names[axis]);
+    const Buffer<double> v0 = own.values(velocity_names[axis]),
+                         v1 = partners_values(own, partners, velocity_names[axis]);
+    parallel_ranges(own.size(), grain, [&, side = period[axis]](size_t begin, size_t stop, int) {
+      for (size_t i = begin; i < stop; ++i) {
+        double near = near_rate * v0[i], far = paired_[i] != 0 ? far_rate * v1[i] : near;
+        if (!std::isfinite(near + far)) near = far = 0;
+        double moved = paired_[i] != 0 ? x1[i] - x0[i] : near;
+        // The periodic image that the velocities point to, if they agree with each other; else the nearest.
+        const double expected = std::abs(far - near) < 0.25 * side ? 0.5 * (near + far) : 0;
+        if (side > 0 && paired_[i] != 0) moved -= side * std::floor((moved - expected) / side + 0.5);
+        terms_[chord][axis][i] = static_cast<float>(moved);
+        terms_[start][axis][i] = static_cast<float>(near);
+        terms_[end][axis][i] = static_cast<float>(far);
+      }
+    });
+  }
+
+  // On a circle the mean of the two velocities misses the chord by a quarter of the arc after a turn of 105 degrees.
+  // The cubic is then 3% of the radius off, and that grows as the angle's fourth power.
+  std::atomic<uint64_t> judged = 0, doubtful = 0;
+  parallel_ranges(own.size(), grain, [&](size_t begin, size_t stop, int) {
+    uint64_t judged_here = 0, doubtful_here = 0;
+    for (size_t i = begin; i < stop; ++i) {
+      const Vec3 moved = at(chord, i), near = at(start, i), far = at(end, i);
+      const double arc = 0.5 * (glm::length(near) + glm::length(far));
+      if (arc == 0) continue;  // With no velocities the path is straight.
+      for (int axis = 0; axis < 3; ++axis) {
+        terms_[start][axis][i] -= terms_[chord][axis][i];
+        terms_[end][axis][i] -= terms_[chord][axis][i];
+      }
+      judged_here += paired_[i];
+      doubtful_here += glm::length(moved - 0.5 * (near + far)) > 0.25 * arc ? 1 : 0;
+    }
+    judged += judged_here;
+    doubtful += doubtful_here;
+  });
+  std::array<uint64_t, 2> counts{judged, doubtful};
+  world.all_reduce(counts, Reduction::sum);
+  doubtful_ = static_cast<double>(counts[1]) / static_cast<double>(std::max<uint64_t>(counts[0], 1));
+}
+
+void Paths::restrain() {
+  parallel_ranges(paired_.size(), grain, [&](size_t begin, size_t stop, int) {
+    for (size_t i = begin; i < stop; ++i) {
+      const double limit = paired_[i] != 0 ? 1.5 * glm::length(at(chord, i)) : 0;
+      for (size_t term = paired_[i] != 0 ? start : chord; term < terms; ++term) {
+        const double length = glm::length(at(term, i));
+        if (length <= limit) continue;
+        for (int axis = 0; axis < 3; ++axis) terms_[term][axis][i] *= static_cast<float>(limit / length);
+      }
+    }
+  });
+}
+
+}  // namespace hubble::series
