@@ -12,6 +12,7 @@ namespace hubble::analysis {
 namespace {
 
 constexpr double wanted_points = 16384;
+constexpr double collapsed_overdensity = 200;
 constexpr size_t leaf_points = 16, tightest_leaves = 96, other_leaves = 96;
 
 // A hash of the position chooses, since nothing else at hand is the same for any number of ranks.
@@ -70,33 +71,47 @@ void find_leaves(std::span<SamplePoint> points, std::vector<Sphere>& leaves) {
   find_leaves(points.subspan(half), leaves);
 }
 
+// A collapsed clump beats any other. Among those the largest circular velocity wins, since by density the smallest knot
+// would. Among the others circular velocity would choose the whole box, so the measure lies between the two.
 struct Clump {
-  double strength = -1;
+  std::pair<bool, double> strength{false, -1};
   Sphere sphere;
+
+  static Clump of(Sphere sphere, double count, double mean_density) {
+    const double radius = sphere.radius, volume = 4 * std::numbers::pi / 3 * radius * radius * radius;
+    const bool collapsed = count > collapsed_overdensity * mean_density * volume;
+    return {{collapsed, count / (collapsed ? radius : radius * std::sqrt(radius))}, sphere};
+  }
 };
 
-// The radius at which count / radius^1.5 peaks. By density the smallest knot would win, and by circular velocity the
-// whole of a cosmological box.
-Clump clump_at(Vec3 center, std::span<const SamplePoint> points, Vec3 period) {
-  constexpr int mantissa_bits = 52;
-  std::array<uint32_t, 2048> by_exponent{};  // Of the squared distance.
+Clump clump_at(Vec3 center, std::span<const SamplePoint> points, Vec3 period, double mean_density) {
+  constexpr int dropped_bits = 50;  // Of the squared distance, which leaves four bins an octave.
+  std::array<uint32_t, 8192> counts{};
   Vec3 side;
   for (int axis = 0; axis < 3; ++axis) side[axis] = period[axis] > 0 ? period[axis] : infinity;
   for (const SamplePoint& point : points) {
     const Vec3 direct = glm::abs(point.position - center), offset = glm::min(direct, glm::abs(side - direct));
-    ++by_exponent[std::bit_cast<uint64_t>(glm::dot(offset, offset)) >> mantissa_bits];
+    ++counts[std::bit_cast<uint64_t>(glm::dot(offset, offset)) >> dropped_bits];
   }
   const size_t least = std::min<size_t>(24, points.size() / 2 + 1), most = std::max(least, points.size() / 8);
   Clump best;
   size_t count = 0;
-  for (uint64_t exponent = 0; exponent < by_exponent.size() && count < most; ++exponent) {
-    count += by_exponent[exponent];
-    if (by_exponent[exponent] == 0 || count < least) continue;
-    const double radius = std::sqrt(std::bit_cast<double>((exponent + 1) << mantissa_bits));
-    const double strength = static_cast<double>(count) / (radius * std::sqrt(radius));
-    if (strength > best.strength) best = {strength, {center, radius}};
+  for (uint64_t bin = 0; bin < counts.size() && count < most; ++bin) {
+    count += counts[bin];
+    if (counts[bin] == 0 || count < least) continue;
+    const double radius = std::sqrt(std::bit_cast<double>((bin + 1) << dropped_bits));
+    const Clump clump = Clump::of({center, radius}, static_cast<double>(count), mean_density);
+    if (clump.strength > best.strength) best = clump;
   }
   return best;
+}
+
+double mean_density_of(std::span<const SamplePoint> points, Vec3 period) {
+  Box box;
+  for (const SamplePoint& point : points) box.include(point.position);
+  auto density = static_cast<double>(points.size());
+  for (int axis = 0; axis < 3; ++axis) density /= period[axis] > 0 ? period[axis] : box.size()[axis];
+  return density;
 }
 
 }  // namespace
@@ -127,8 +142,9 @@ Sphere main_clump(std::vector<SamplePoint> points, Vec3 period) {
   std::vector<Vec3> centers;
   const size_t stride = leaves.size() / other_leaves + 1;
   for (size_t i = 0; i < leaves.size(); i += i < tightest_leaves ? 1 : stride) centers.push_back(leaves[i].center);
+  const double mean_density = mean_density_of(points, period);
   std::vector<Clump> clumps(centers.size());
-  parallel_for(centers.size(), [&](size_t i, int) { clumps[i] = clump_at(centers[i], points, period); });
+  parallel_for(centers.size(), [&](size_t i, int) { clumps[i] = clump_at(centers[i], points, period, mean_density); });
   const Sphere core = std::ranges::max(clumps, {}, &Clump::strength).sphere;
   return {core.center, 2 * core.radius};
 }

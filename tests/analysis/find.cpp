@@ -16,7 +16,7 @@ PlantedPart haloes(Vec3 main, Vec3 period) {
   };
   for (int i = 0; i < 60'000; ++i) part.add(in_unit_box(random), 1);
   for (int i = 0; i < 10; ++i) add_halo(in_unit_box(random), 2000, 0.007);
-  add_halo({0.1, 0.2, 0}, 200, 0.002);
+  add_halo({0.1, 0.2, 0}, 1000, 0.001);
   add_halo(main, 20'000, 0.01);
   return part;
 }
