@@ -111,7 +111,10 @@ Vec3 shrunk_center(const Subject& subject, std::optional<Sphere> start) {
   }
   Sphere sphere = *start;
   Moment moment = moment_within(subject.world(), patches, sphere, subject.period);
-  if (!(moment.mass > 0)) throw nothing_selected(subject);
+  if (!(moment.mass > 0)) {
+    throw usage_error("no particle with mass is on show within {:g} of the centre; give a larger radius",
+                      sphere.radius);
+  }
   const double fewest = std::clamp(moment.count / 100, 24.0, 1000.0);
   for (int step = 0; step < most_shrinkings; ++step) {
     sphere = {sphere.center + moment.weighted_offset / moment.mass, shrinking * sphere.radius};

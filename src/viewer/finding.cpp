@@ -2,6 +2,7 @@
 
 #include "analysis/center.hpp"
 #include "analysis/spin.hpp"
+#include "viewer/measure/measure.hpp"
 #include "viewer/quantities.hpp"
 #include "viewer/viewer.hpp"
 
@@ -32,18 +33,6 @@ struct FindCenter {
   }
 };
 
-struct MeasureSpin {
-  Selection selection;
-  Vec3 center;
-  std::optional<double> radius;
-
-  Spin run(Engine& engine) const { return measure_spin(engine.subject(selection), center, radius); }
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(selection, center, radius);
-  }
-};
-
 Vec3 center_of(Viewer& viewer, const Selection& selection, Landmark landmark, int64_t id = 0) {
   viewer.load(selection);
   return viewer.ask(FindCenter{landmark, id, selection, viewer.observer()});
@@ -57,6 +46,10 @@ Vec3 find_center(Viewer& viewer, Landmark landmark, int64_t id) {
   return center_of(viewer, only_marked({}), landmark);
 }
 
+Vec3 refine_center(Viewer& viewer, double radius) {
+  return measure::ask<shrunk_center>(viewer, viewer.selection(), std::optional(Sphere{viewer.center(), radius}));
+}
+
 void orient(Viewer& viewer, Attitude attitude, std::optional<double> radius) {
   Selection galaxy{.families = {Family::gas, Family::star}};
   if (count_in(viewer.info(), galaxy) == 0) galaxy = {};
@@ -64,8 +57,7 @@ void orient(Viewer& viewer, Attitude attitude, std::optional<double> radius) {
   if (!viewer.has_chosen_center()) {
     camera.center = center_of(viewer, galaxy, Landmark::shrink);
   }
-  viewer.load(galaxy);
-  const Spin spin = viewer.ask(MeasureSpin{galaxy, *camera.center, radius});
+  const Spin spin = measure::ask<measure_spin>(viewer, galaxy, *camera.center, radius);
   camera.rotation = attitude == Attitude::face_on ? spin.face_on() : spin.edge_on();
   camera.rest_velocity = spin.velocity;
 }

@@ -14,6 +14,9 @@ enum class Landmark { box, mass, densest, shrink, id, marks };
 
 Vec3 find_center(Viewer& viewer, Landmark landmark, int64_t id = 0);
 
+// Shrinking spheres, from one of this radius round the present centre.
+Vec3 refine_center(Viewer& viewer, double radius);
+
 enum class Attitude { face_on, edge_on };
 
 // Turns the galaxy at the centre, and takes its rest frame. A centre that nobody chose first moves onto the galaxy.

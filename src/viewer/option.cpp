@@ -15,10 +15,11 @@ std::vector<Option> make_table() {
   using Rows = std::vector<Option> (*)();
   // Each group may need those before it: `center shrink` needs the families, and `width 50kpc` the units.
   const std::initializer_list<std::pair<Topic, Rows>> groups{
-      {Topic::program, rows::program},   {Topic::files, rows::files},         {Topic::speed, rows::speed},
-      {Topic::time, rows::series},       {Topic::particles, rows::particles}, {Topic::particles, rows::plugins},
-      {Topic::picture, rows::picture},   {Topic::view, rows::view},           {Topic::view, rows::moves},
-      {Topic::measure, measure_options}, {Topic::time, rows::film},           {Topic::files, rows::outputs}};
+      {Topic::program, rows::program}, {Topic::files, rows::files},         {Topic::speed, rows::speed},
+      {Topic::time, rows::series},     {Topic::particles, rows::particles}, {Topic::particles, rows::plugins},
+      {Topic::picture, rows::picture}, {Topic::measure, id_options},        {Topic::view, rows::view},
+      {Topic::view, rows::moves},      {Topic::measure, measure_options},   {Topic::time, rows::film},
+      {Topic::files, rows::outputs}};
   std::vector<Option> table;
   for (const auto& [topic, make] : groups) {
     for (Option& option : make()) {

@@ -70,7 +70,8 @@ const Option* find_option(std::string_view name);
 // The option's own, or this file's quantities or families, or the named views.
 std::vector<std::string> choices_of(const Option& option, Viewer& viewer);
 
-// The measuring commands, from viewer/measure.
+// The measuring commands, from viewer/measure. Marks by id need no view, and `center marks` needs them.
+std::vector<Option> id_options();
 std::vector<Option> measure_options();
 
 // A command that has passed every check that needs no file.

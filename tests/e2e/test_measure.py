@@ -114,6 +114,17 @@ def test_marks_keep_to_their_ids_in_the_next_output(hubble, tmp_path, ranks):
     assert np.load(tmp_path / "map.npy").sum() * (2 / 51) ** 2 == pytest.approx(second.mass[marked].sum(), rel=1e-5)
 
 
+def test_flags_centre_on_a_catalogue_position_and_on_listed_ids(hubble, tmp_path):
+    planted = Planted(tmp_path / "snap")
+    flags = ["snap", "--period", 1, "--measure", 0.01]
+    rough = results(hubble(*flags, "--center", point(CORNER + 0.02), "--center", "shrink:0.06").stdout)
+    assert np.linalg.norm(wrap(numbers(rough["center"]) - CORNER)) < 1e-4
+    np.savetxt(tmp_path / "ids.txt", planted.ids[:50], fmt="%d")
+    listed = results(hubble(*flags, "--center", "marks", "--mark-ids", "ids.txt").stdout)
+    mean = np.average(planted.offset[:50], axis=0, weights=planted.mass[:50])
+    assert wrap(numbers(listed["center"]) - CORNER) == pytest.approx(mean, abs=1e-10)
+
+
 @pytest.mark.parametrize(
     ("flags", "status", "words"),
     [

@@ -58,15 +58,19 @@ Action parse_mark_ids(const Command& command) {
 
 }  // namespace
 
-std::vector<Option> mark_rows() {
+std::vector<Option> id_rows() {
   using enum Option::Trait;
   return {rows::command({"unmark", "", "Clears the marks"},
                         [](const Command&) { return HUBBLE_SETTING(marks).set(nullptr); }),
-          rows::command(
+          rows::command({"mark-ids", "FILE", "Marks the particles whose ids a text file lists", repeats | reads, "off"},
+                        parse_mark_ids)};
+}
+
+std::vector<Option> mark_rows() {
+  using enum Option::Trait;
+  return {rows::command(
               {"mark", "[X,Y,Z,]R", "Marks the shown particles in a sphere; marks keep to their ids", repeats, "off"},
               parse_mark),
-          rows::command({"mark-ids", "FILE", "Marks the particles whose ids a text file lists", repeats | reads, "off"},
-                        parse_mark_ids),
           rows::choice({"marks", "STYLE", "Shows marked particles: highlight, alone or off", 0, "off"},
                        HUBBLE_SETTING(mark_style), {"highlight", "alone", "off"})};
 }

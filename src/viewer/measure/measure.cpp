@@ -5,9 +5,11 @@
 
 namespace hubble {
 
+std::vector<Option> id_options() { return measure::id_rows(); }
+
 std::vector<Option> measure_options() {
   std::vector<Option> all;
-  for (const auto make : {measure::mark_rows, measure::pixel_rows, measure::sphere_rows}) {
+  for (const auto make : {measure::click_rows, measure::mark_rows, measure::pixel_rows, measure::sphere_rows}) {
     for (Option& option : make()) all.push_back(std::move(option));
   }
   return all;

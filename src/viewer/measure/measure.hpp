@@ -11,9 +11,11 @@
 
 namespace hubble::measure {
 
+std::vector<Option> id_rows();
+std::vector<Option> click_rows();
+std::vector<Option> mark_rows();
 std::vector<Option> pixel_rows();
 std::vector<Option> sphere_rows();
-std::vector<Option> mark_rows();
 
 // The request to call one of analysis/'s functions on all ranks.
 template <auto function, class... Arguments>

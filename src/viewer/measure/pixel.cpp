@@ -94,12 +94,15 @@ void center_at(Viewer& viewer, const Pixel& pixel) {
 
 }  // namespace
 
+std::vector<Option> click_rows() {
+  return {rows::command(
+      {"center-at", "COLUMN,ROW", "Centres on what a pixel shows, in depth too; 0,0 is the bottom left", 0, "off"},
+      [](const Command& command) { return at_pixel(command, center_at); })};
+}
+
 std::vector<Option> pixel_rows() {
   using enum Option::Trait;
-  return {rows::command({"center-at", "COLUMN,ROW",
-                         "Centres on what a pixel shows, in depth too; 0,0 is the bottom left", 0, "off"},
-                        [](const Command& command) { return at_pixel(command, center_at); }),
-          rows::command({"value", "[COLUMN,ROW]", "Prints a pixel's value and position; by default the middle one's",
+  return {rows::command({"value", "[COLUMN,ROW]", "Prints a pixel's value and position; by default the middle one's",
                          optional | unrecorded, "off"},
                         [](const Command& command) { return at_pixel(command, print_value); }),
           rows::command({"pick", "[COLUMN,ROW|id:N]", "Prints the id and properties of the particle there",

@@ -13,6 +13,12 @@ Action center_on(Landmark landmark, int64_t id = 0) {
   return {.work = [=](Viewer& viewer) { viewer.settings().camera.center = find_center(viewer, landmark, id); }};
 }
 
+Action center_nearby(const Length& radius) {
+  return {
+      [=](Viewer& viewer) { viewer.in_file_units(radius); },
+      [=](Viewer& viewer) { viewer.settings().camera.center = refine_center(viewer, viewer.in_file_units(radius)); }};
+}
+
 Action set_center(const Command& command) {
   const std::string word = lower(command.argument);
   if (arguments::is_automatic(word)) return HUBBLE_SETTING(camera.center).set(std::nullopt);
@@ -20,10 +26,11 @@ Action set_center(const Command& command) {
   if (word == "mass") return center_on(Landmark::mass);
   if (word == "densest") return center_on(Landmark::densest);
   if (word == "shrink") return center_on(Landmark::shrink);
+  if (word.starts_with("shrink:")) return center_nearby(arguments::positive_length(command.argument.substr(7)));
   if (word == "marks") return center_on(Landmark::marks);
   if (word.starts_with("id:")) return center_on(Landmark::id, arguments::id(word.substr(3)));
   if (arguments::pieces(word).size() != 3) {
-    throw usage_error("'{}' is none of X,Y,Z, box, mass, densest, shrink, marks and id:N", command.argument);
+    throw usage_error("'{}' is none of X,Y,Z, box, mass, densest, shrink[:R], marks and id:N", command.argument);
   }
   return {[point = arguments::lengths(command.argument, 3)](Viewer& viewer) {
     viewer.settings().camera.center = point_in_file_units(viewer, point);
@@ -119,9 +126,10 @@ Action set_rest_velocity(const Command& command) {
 
 std::vector<Option> view() {
   return {
-      setting({"center", "X,Y,Z", "In the file's coordinates; also box, mass, densest, shrink, marks or id:N", of_view},
-              Argument::text, [](const Settings& s) { return s.camera.center ? text_of(*s.camera.center) : "auto"; },
-              set_center, {"box", "mass", "densest", "shrink"}),
+      setting(
+          {"center", "X,Y,Z", "In the file's coordinates; also box, mass, densest, shrink[:R], marks or id:N", of_view},
+          Argument::text, [](const Settings& s) { return s.camera.center ? text_of(*s.camera.center) : "auto"; },
+          set_center, {"box", "mass", "densest", "shrink"}),
       setting(
           {"width", "LENGTH", "The length across the picture, such as 0.5 or 50kpc", of_view}, Argument::number,
           [](const Settings& s) { return s.camera.width ? text_of(*s.camera.width) : "auto"; }, set_width),
