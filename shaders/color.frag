@@ -3,6 +3,7 @@
 
 uniform sampler2D levels;  // Negative where a pixel is empty.
 uniform sampler2D colormap;
+uniform int steps;  // From level 0 to level 1.
 uniform bool sobel;
 uniform bool empty_takes_background;
 uniform vec3 background;
@@ -21,13 +22,14 @@ float edge_strength() {
   return min(length(gradient), 1.0);
 }
 
-// Blended here, since a card's own filter has only eight bits of weight.
+// In the CPU's steps and with its rounding, so that errors do not add up over several layers.
 vec3 color_of(float level) {
   int last = textureSize(colormap, 0).x - 1;
-  float position = level * float(last);
+  float position = floor(level * float(steps) + 0.5) * (float(last) / float(steps));
   int entry = min(int(position), last - 1);
-  return mix(texelFetch(colormap, ivec2(entry, 0), 0).rgb, texelFetch(colormap, ivec2(entry + 1, 0), 0).rgb,
-             position - float(entry));
+  vec3 exact = mix(texelFetch(colormap, ivec2(entry, 0), 0).rgb, texelFetch(colormap, ivec2(entry + 1, 0), 0).rgb,
+                   position - float(entry));
+  return floor(exact * 255.0 + 0.51) / 255.0;
 }
 
 void main() {

@@ -142,13 +142,25 @@ bool is_light(const Coloring& coloring, const Map& map, Color background) {
   return light > 0;
 }
 
+// By way of the overlay, so that text is rounded as it is in the window.
 void decorate(Picture& picture, const Decorations& decorations) {
-  paint_over(picture, [&](Painter& painter) { draw_decorations(painter, picture.size, decorations); });
+  if (decorations == Decorations{}) return;
+  const Picture over = overlay(picture.size, decorations);
+  for (size_t i = 0; i < over.pixels.size(); ++i) {
+    const Color top = over.pixels[i];
+    if (top.alpha == 0) continue;
+    Color& pixel = picture.pixels[i];
+    const auto blend = [&](int own, int under) {
+      return static_cast<uint8_t>(own + (under * (255 - top.alpha) + 127) / 255);
+    };
+    pixel = {blend(top.red, pixel.red), blend(top.green, pixel.green), blend(top.blue, pixel.blue),
+             blend(top.alpha, pixel.alpha)};
+  }
 }
 
 Picture overlay(Size size, const Decorations& decorations) {
   Picture picture = Picture::filled(size, transparent);
-  decorate(picture, decorations);
+  paint_over(picture, [&](Painter& painter) { draw_decorations(painter, size, decorations); });
   return picture;
 }
 

@@ -47,7 +47,7 @@ double widest(std::span<const Row> rows, std::string Row::* text) {
 }
 
 Picture card(double width, double height, double em, const std::function<void(Painter&)>& paint) {
-  constexpr Color backing{17, 19, 24, 238};
+  constexpr Color backing{20, 22, 28, 250};
   Picture picture = Picture::filled({static_cast<int>(width * em) + 1, static_cast<int>(height * em) + 1}, backing);
   paint_over(picture, paint);
   return picture;

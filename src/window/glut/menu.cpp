@@ -26,12 +26,14 @@ const OptionState* find_state(const Status& status, std::string_view name) {
 }
 
 std::vector<MenuItem> menu_for(const Status& status, const Controls& controls) {
-  const auto choices = [&](const std::string& label, const std::string& name) {
+  const auto frame = controls.live.frame();
+  const Coloring coloring = frame ? frame->layers.front().coloring : Coloring{};
+  const auto choices = [&](const std::string& label, const std::string& name, std::string_view in_effect = {}) {
     MenuItem submenu{.label = label};
     const OptionState* state = find_state(status, name);
     for (const std::string& choice : state ? state->choices : std::vector<std::string>{}) {
       submenu.children.push_back(command_item(choice, fmt::format("{} {}", name, choice), controls));
-      submenu.children.back().checked = choice == state->value;
+      submenu.children.back().checked = choice == (in_effect.empty() ? state->value : in_effect);
     }
     return submenu;
   };
@@ -49,8 +51,8 @@ std::vector<MenuItem> menu_for(const Status& status, const Controls& controls) {
       choices("Mode", "mode"),
       choices("Family", "family"),
       choices("Quantity", "quantity"),
-      choices("Colormap", "colormap"),
-      choices("Scale", "scale"),
+      choices("Colormap", "colormap", coloring.colormap.name),
+      choices("Scale", "scale", name_of(coloring.stretch.scale)),
       {.label = "Show",
        .children = {toggle("Sobel filter", "sobel"), toggle("Colour bar", "colorbar"), toggle("Scale bar", "scalebar"),
                     toggle("Axes", "triad"), toggle("Box outline", "outline")}},

@@ -1,16 +1,33 @@
 #include "window/glut/screen.hpp"
 
+#include <cstdlib>
+
 #include "window/glut/theme.hpp"
 
 namespace hubble::ui {
+namespace {
 
-// A driver that draws with the CPU sorts far more slowly than the CPU's own code, which finds the same range.
-Screen::Screen(double ui_scale) : ui_scale_(ui_scale), painter_(!gl::is_software()) {}
+// A driver that runs shaders on the CPU takes ten times as long as their twins, which make the same picture.
+bool prefers_shaders() {
+  const char* wish = std::getenv("HUBBLE_SHADERS");
+  return wish != nullptr && *wish != 0 ? std::string_view(wish) != "off" : !gl::is_software();
+}
+
+}  // namespace
+
+Screen::Screen(double ui_scale) : ui_scale_(ui_scale) {
+  if (prefers_shaders()) painter_.emplace();
+}
 
 bool Screen::show(std::shared_ptr<const Frame> frame) {
   if (frame == frame_) return false;
   frame_ = std::move(frame);
-  painted_ = &painter_.paint(*frame_);
+  if (painter_) {
+    painted_ = &painter_->paint(*frame_).texture();
+  } else {
+    painted_by_cpu_.upload(paint(*frame_));
+    painted_ = &painted_by_cpu_;
+  }
   return true;
 }
 
@@ -40,7 +57,7 @@ void Screen::draw(Size window, Size picture) {
     // Until a resized window has its next frame, the last one keeps its width and its proportions.
     const Size drawn = frame_->view.size;
     centered({picture.width, drawn.height * picture.width / drawn.width});
-    copier_.copy(painted_->texture());
+    copier_.copy(*painted_, !painter_);
   }
   if (card_) {
     centered(card_->size());

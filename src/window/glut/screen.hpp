@@ -20,10 +20,11 @@ class Screen {
 
  private:
   double ui_scale_;
-  gl::FramePainter painter_;
+  std::optional<gl::FramePainter> painter_;
+  gl::Texture painted_by_cpu_{gl::color};
   gl::Copier copier_;
   std::shared_ptr<const Frame> frame_;
-  const gl::Target* painted_ = nullptr;
+  const gl::Texture* painted_ = nullptr;
   StatusBar bar_;
   gl::Texture bar_texture_{gl::color};
   std::optional<gl::Texture> card_;

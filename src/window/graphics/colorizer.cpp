@@ -4,6 +4,7 @@
 #include <cmath>
 #include <optional>
 
+#include "image/pixel_kernels.hpp"
 #include "image/range.hpp"
 
 namespace hubble::gl {
@@ -60,7 +61,7 @@ void Colorizer::colorize(std::span<const ColoredTexture> layers, Color backgroun
       blending.emplace(ink ? GL_DST_COLOR : GL_ONE, ink ? GL_ZERO : GL_ONE_MINUS_SRC_COLOR);
     color_.set("levels", levels_.texture()).set("colormap", colormap_).set("sobel", layer.coloring.sobel);
     color_.set("empty_takes_background", shows_background(layer.coloring, {.empty_is_nan = layer.empty_is_nan}));
-    color_.set("background", floats_of(background)).cover_viewport();
+    color_.set("steps", Palette::steps).set("background", floats_of(background)).cover_viewport();
   }
 }
 

@@ -6,7 +6,7 @@ ColoredTexture FramePainter::prepare(const FrameLayer& layer, Layer& kept) {
   if (kept.map != layer.map) kept.texture.upload(layer.map->size, layer.map->values.data());
   kept.map = layer.map;
   ColoredTexture colored{&kept.texture, layer.map->empty_is_nan, layer.coloring};
-  if (!find_ranges_ || !layer.automatic_range) return colored;
+  if (!layer.automatic_range) return colored;
   if (const auto sample = sampler_.sample(kept.texture, colored.empty_is_nan)) {
     colored.coloring.stretch = make_stretch(*sample, layer.coloring.stretch.scale, {}, layer.symmetric);
   }

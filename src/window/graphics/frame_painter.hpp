@@ -26,10 +26,8 @@ class Copier {
 // Keeps on the card whatever the next frame shares with the last.
 class FramePainter {
  public:
-  // With `find_ranges`, automatic ranges come from the card's own sample of each map.
-  explicit FramePainter(bool find_ranges) : find_ranges_(find_ranges) {}
-
-  const Target& paint(const Frame& frame);  // Row 0 is the bottom.
+  // Automatic ranges come from the card's own sample of each map. Row 0 is the bottom.
+  const Target& paint(const Frame& frame);
 
  private:
   struct Layer {
@@ -40,7 +38,6 @@ class FramePainter {
   const Texture& draw_spheres(const Frame& frame);
   const Texture& draw_decorations(const Frame& frame);
 
-  bool find_ranges_;
   std::deque<Layer> layers_;
   Sampler sampler_;
   Colorizer colorizer_;
@@ -49,7 +46,7 @@ class FramePainter {
   std::shared_ptr<const std::vector<Sphere>> uploaded_spheres_;
   Decorations uploaded_decorations_;
   Texture decorations_{color};
-  Target picture_{deep_color};
+  Target picture_{color};
 };
 
 }  // namespace hubble::gl

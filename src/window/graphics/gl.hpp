@@ -37,7 +37,6 @@ struct Format {
 inline constexpr Format one_float{GL_R32F, GL_RED, GL_FLOAT};
 inline constexpr Format two_floats{GL_RG32F, GL_RG, GL_FLOAT};
 inline constexpr Format color{GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE};
-inline constexpr Format deep_color{GL_RGBA16, GL_RGBA, GL_UNSIGNED_BYTE};  // Blends without gathering rounding errors.
 inline constexpr Format depth{GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT};
 
 class Texture {

@@ -1,5 +1,6 @@
 #include "window/graphics/spheres.hpp"
 
+#include "core/split.hpp"
 #include "viewer/spheres_picture.hpp"
 
 namespace hubble::gl {
@@ -7,12 +8,7 @@ namespace {
 
 // A float and what it leaves out keep a centre in place at any zoom.
 glm::vec3 residual_of(Vec3 point) {
-  glm::vec3 residual;
-  for (int axis = 0; axis < 3; ++axis) {
-    const volatile float rounded = point[axis];  // GCC 12's vectoriser drops a round trip through float.
-    residual[axis] = static_cast<float>(point[axis] - rounded);
-  }
-  return residual;
+  return {split_in_two(point.x).low, split_in_two(point.y).low, split_in_two(point.z).low};
 }
 
 // From offsets in the file's axes to the screen's axes, in pixels.

@@ -28,7 +28,7 @@ double level_under_pointer() {
 }  // namespace
 
 std::optional<RangeEditor::Edit> RangeEditor::show(const FrameLayer& layer) {
-  ImGui::InvisibleButton("range", {ImGui::GetContentRegionAvail().x, ems(5.4)});
+  ImGui::InvisibleButton("range", {ImGui::GetContentRegionAvail().x, ems(6.8)});
   if (!ImGui::IsItemActive()) {
     const Stretch& stretch = layer.coloring.stretch;
     if (counted_ != layer.map || counted_scale_ != stretch.scale) histogram_ = histogram(layer.sample, stretch.scale);

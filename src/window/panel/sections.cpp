@@ -131,6 +131,7 @@ void Sections::show(const Status& status, float room_below) {
     if (is_new) ImGui::SetScrollHereY(1);
   }
   plugins_.show(status);
+  if (status.plot || !status.plugins.empty()) gap();
   options_.show(status);
   ImGui::EndChild();
 }
