@@ -12,6 +12,8 @@ namespace {
 
 constexpr Size smallest_picture{160, 96};
 
+bool is_end_on(Vec3 direction) { return std::hypot(direction.x, direction.y) < 0.1; }
+
 // Draws the parts. All lengths follow the type's size, and straight edges lie on whole pixels.
 class Decorator {
  public:
@@ -33,10 +35,16 @@ class Decorator {
 
   void color_bars(const std::vector<ColorBar>& bars) {
     const double length = std::round(std::min(21 * em_, 0.52 * size_.width)), thickness = std::round(0.6 * em_);
-    double top = size_.height - margin_ - std::round(1.35 * em_) - thickness;
-    for (auto bar = bars.rbegin(); bar != bars.rend() && top > 4 * em_; ++bar, top -= std::round(3.9 * em_)) {
-      color_bar(as_shown(*bar), {size_.width - margin_ - length, top, length, thickness});
-    }
+    const double top = size_.height - margin_ - std::round(1.35 * em_) - thickness;
+    const double left = size_.width - margin_ - length, pitch = std::round(3.9 * em_);
+    const int count = std::min<int>(bars.size(), std::ceil((top - 4 * em_) / pitch));
+    if (count <= 0) return;
+    // A veil keeps the numbers legible over a busy map, and cannot be seen over an empty one.
+    Color veil = type_.ink.halo;
+    veil.alpha = 105;
+    const double veil_left = left - margin_, veil_top = top - (count - 1) * pitch - std::round(2 * em_);
+    painter_.fill({veil_left, veil_top, size_.width - veil_left, size_.height - veil_top}, veil);
+    for (int i = 0; i < count; ++i) color_bar(as_shown(bars.rbegin()[i]), {left, top - i * pitch, length, thickness});
   }
 
   void scale_bar(double width, const std::string& unit) {
@@ -58,18 +66,31 @@ class Decorator {
     const std::array<Vec3, 3> directions{rotation * Vec3{1, 0, 0}, rotation * Vec3{0, 1, 0}, rotation * Vec3{0, 0, 1}};
     std::array<int, 3> far_to_near{0, 1, 2};
     std::ranges::stable_sort(far_to_near, {}, [&](int axis) { return directions[axis].z; });
-    for (const int axis : far_to_near) {
+    std::array<Point, 3> tips, labels;
+    for (int axis = 0; axis < 3; ++axis) {
       const Vec3 direction = directions[axis];
-      const Ink ink{axis_color(axis), type_.ink.halo};
-      const Point tip{origin.x + arm * direction.x, origin.y - arm * direction.y};
-      const double shown = std::hypot(direction.x, direction.y);
-      const bool end_on = shown < 0.1;
-      painter_.stroke(std::array{origin, tip}, (end_on ? 0.3 : 0.11) * em_, ink);
+      tips[axis] = {origin.x + arm * direction.x, origin.y - arm * direction.y};
       // An axis that is seen end-on is named on the side that the other two leave free.
-      const Vec3 side =
-          end_on ? -glm::normalize(directions[(axis + 1) % 3] + directions[(axis + 2) % 3]) * 1.2 : direction / shown;
-      draw_text(painter_, {tip.x + label_gap * side.x, tip.y - label_gap * side.y + 0.25 * em_},
-                std::string(1, "xyz"[axis]), {0.9 * em_, ink}, Align::middle);
+      const Vec3 side = is_end_on(direction)
+                            ? -glm::normalize(directions[(axis + 1) % 3] + directions[(axis + 2) % 3]) * 1.2
+                            : direction / std::hypot(direction.x, direction.y);
+      labels[axis] = {tips[axis].x + label_gap * side.x, tips[axis].y - label_gap * side.y};
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+      const int other = (axis + 1) % 3;
+      const Vec3 a = directions[axis], b = directions[other];
+      // Two axes can point the same way on the screen, as those of a tilted disc do. Their names then step aside.
+      const double lengths = std::hypot(a.x, a.y) * std::hypot(b.x, b.y), sine = (a.x * b.y - a.y * b.x) / lengths;
+      if (is_end_on(a) || is_end_on(b) || a.x * b.x + a.y * b.y < 0 || std::abs(sine) > 0.5) continue;
+      const double step = std::copysign(0.55 * em_, sine) * (1 - 2 * std::abs(sine)) / std::hypot(a.x, a.y);
+      labels[axis] = {labels[axis].x + step * a.y, labels[axis].y + step * a.x};
+      labels[other] = {labels[other].x - step * a.y, labels[other].y - step * a.x};
+    }
+    for (const int axis : far_to_near) {
+      const Ink ink{axis_color(axis), type_.ink.halo};
+      painter_.stroke(std::array{origin, tips[axis]}, (is_end_on(directions[axis]) ? 0.3 : 0.11) * em_, ink);
+      draw_text(painter_, {labels[axis].x, labels[axis].y + 0.25 * em_}, std::string(1, "xyz"[axis]), {0.9 * em_, ink},
+                Align::middle);
     }
   }
 

@@ -24,7 +24,7 @@ GALAXY = ("--sample", "galaxy", "--particles", 60000, "--outputs", 3)
 
 
 def until(condition):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 30
     while not (result := condition()):
         assert time.monotonic() < deadline
         time.sleep(0.05)

@@ -133,7 +133,7 @@ def test_a_link_from_elsewhere_opens_the_page_but_a_frame_does_not(server):
         *(f"{name} server.log" for name in ("script", "config", "spheres", "view-from", "param", "density", "hsm")),
         "mark-ids server.log",
         "screenshot",
-        "profile 5 made.csv",
+        "save-profile made.csv",
         "listen 127.0.0.1",
         "next threads",
         "quit",

@@ -101,6 +101,16 @@ TEST_CASE("words neither touch nor leave the page, at any size") {
   }
 }
 
+TEST_CASE("the triad's names stay apart however the view is turned") {
+  Random random(5);
+  for (int trial = 0; trial < 500; ++trial) {
+    const double half_angle = random.uniform(0, 3.2);
+    const Vec3 axis = trial < 100 ? Vec3{1, 0, 0} : random.direction();
+    const Decorations triad{.triad = Quat{std::cos(half_angle), std::sin(half_angle) * axis}};
+    check_words_fit_apart({{768, 768}, [&](Painter& painter) { draw_decorations(painter, {768, 768}, triad); }});
+  }
+}
+
 TEST_CASE("the overlay, blended, gives the decorated picture") {
   const Decorations all{{density_bar}, 50, "kpc", "t = 1", Quat{1, 0, 0, 0}, {{{{-1e12, 5}, {1e12, 90}}}}};
   Picture picture = Picture::filled({320, 240}, {200, 100, 50});

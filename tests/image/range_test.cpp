@@ -34,6 +34,12 @@ TEST_CASE("a few lit pixels are all found, and all show") {
   CHECK(make_stretch(sample, Scale::log).level(2) == doctest::Approx(0.2));
 }
 
+TEST_CASE("a thin tail of very faint pixels takes little of a log range") {
+  Map map = uniform_map(100, 1000);
+  for (size_t i = 0; i < map.values.size(); i += 7) map.values[i] = 1e-9F * static_cast<float>(i);
+  CHECK(automatic_range(sample_map(map), Scale::log).low > 30);
+}
+
 TEST_CASE("signed values get a symmetric range") {
   const Range range = automatic_range(sample_map(uniform_map(-1, 3)), Scale::linear);
   CHECK(range.low == -range.high);
