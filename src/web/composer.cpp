@@ -1,6 +1,7 @@
 #include "web/composer.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "core/error.hpp"
 #include "output/png.hpp"
@@ -53,8 +54,10 @@ std::string Composer::next(uint64_t serial, size_t budget, double now) {
   std::string picture;
   if (auto frame = live_.frame(); frame != frame_) {
     frame_ = std::move(frame);
-    frame_sent_at_ = now;
-    picture = preview(budget, header);
+    if (repaint()) {
+      frame_sent_at_ = now;
+      picture = preview(budget, header);
+    }
     note(describe(*frame_), changes);
     note({{"decorations", describe_decorations(*frame_)}}, changes);
   } else if (owes_strips() && now >= due_at()) {
@@ -80,8 +83,15 @@ std::string Composer::farewell() {
   return record_of(header);
 }
 
-std::string Composer::preview(size_t budget, Fields& header) {
+// False if no pixel has changed, as after a measurement: the page then keeps its lossless picture.
+bool Composer::repaint() {
+  std::swap(picture_, earlier_picture_);
   paint_maps(*frame_, picture_);
+  return picture_.size != earlier_picture_.size ||
+         std::memcmp(picture_.pixels.data(), earlier_picture_.pixels.data(), picture_.size.area() * sizeof(Color)) != 0;
+}
+
+std::string Composer::preview(size_t budget, Fields& header) {
   lossless_rows_ = 0;
   auto [jpeg, magnify] = previewer_.encode(picture_, budget);
   header["picture"] = fmt::format(R"({{"type":"image/jpeg","top":0,"magnify":{},"completes":false}})", magnify);

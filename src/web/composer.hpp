@@ -26,6 +26,7 @@ class Composer {
   bool owes_strips() const;
   void note(const Fields& fields, Fields& changes);
   void add_messages(Fields& header);
+  bool repaint();
   std::string preview(size_t budget, Fields& header);
   std::string strip(size_t budget, Fields& header);
 
@@ -38,6 +39,7 @@ class Composer {
   std::shared_ptr<const Status> status_;
   std::shared_ptr<const Frame> frame_;
   Picture picture_;  // Of the frame, without decorations.
+  Picture earlier_picture_;
   int lossless_rows_ = 0;
   double strip_row_bytes_ = 0;
   uint64_t last_message_ = 0;

@@ -78,7 +78,9 @@ def test_a_feed_gives_a_jpeg_and_then_the_exact_pixels(server):
         shown.paste(image, (0, piece["top"]))
     saved = Image.open(io.BytesIO(server.client.fetch("/api/picture.png")))
     assert abs(np.int16(shown) - np.int16(saved)).max() <= 1
-    server.run("no-bare")
+
+    server.run("no-bare")  # The labels travel apart, so no pixel is sent again.
+    assert "picture" not in feed.take_frame()
 
 
 @pytest.mark.parametrize("path", ["/", "/api/state", "/api/map.npy", "/api/script", "/page-feed", "/nothing"])

@@ -8,11 +8,12 @@ export function row(name, help, control) {
   return element("div", { className: "row", title: help }, element("label", { htmlFor: control.id }, name), control);
 }
 
-/** Five digits are enough to read; a field shows them all while it is edited. */
-const abridged = (text) =>
-  text
-    .replace(/\d*\.\d{5,}(e[-+]?\d+)?/g, (number) => String(Number(Number(number).toPrecision(5))))
-    .replaceAll(",", ", ");
+/** A few digits are enough to read; a field shows them all while it is edited. */
+function abridged(text) {
+  const short = (number) =>
+    number < 1e6 ? String(Number(number.toPrecision(4))) : number.toExponential(3).replace(/\.?0*e\+/, "e");
+  return text.replace(/[\d.]{7,}(e[-+]?\d+)?/g, (digits) => short(Number(digits))).replaceAll(",", ", ");
+}
 
 /** A field that shows the server's value, except while the user is at it. */
 export class Field {
@@ -28,26 +29,25 @@ export class Field {
   constructor(placeholder, apply) {
     this.#apply = apply;
     const input = element("input", { placeholder, spellcheck: false, autocomplete: "off" });
+    let untouched;
     input.onfocus = () => {
-      input.value = this.#value;
+      input.value = untouched = this.#value;
       input.select();
     };
     input.onblur = () => {
-      if (input.value !== this.#value) apply(input.value.trim());
+      if (input.value !== untouched) apply(input.value.trim());
       input.value = abridged(this.#value);
     };
     input.onkeydown = ({ key }) => {
-      if (key === "Escape") input.value = this.#value;
+      if (key === "Escape") input.value = untouched;
       if (key === "Escape" || key === "Enter") input.blur();
     };
     this.input = input;
   }
 
   show(value) {
-    const isEdited = document.activeElement === this.input;
-    if (value === this.#value || isEdited) return;
     this.#value = value;
-    if (!this.#scrubbing) this.input.value = abridged(value);
+    if (!this.#scrubbing && document.activeElement !== this.input) this.input.value = abridged(value);
   }
 
   /** Dragging the label scales a number such as "2.5" or "25%". From zero it moves in steps of `unit`. */
@@ -61,7 +61,8 @@ export class Field {
         const travel = (move.clientX - down.clientX) / 150;
         if (!this.#scrubbing && Math.abs(travel) < 0.02) return;
         this.#scrubbing = true;
-        const value = from === 0 ? travel * unit() : from * Math.exp(travel * Math.sign(from));
+        const steps = digits ? travel : Math.max(travel, 0.01); // What can be off is positive.
+        const value = from === 0 ? steps * unit() : from * Math.exp(travel * Math.sign(from));
         this.input.value = (whole ? Math.round(value) : Number(value.toPrecision(3))) + (digits ? suffix : "");
         this.#apply(this.input.value);
       };

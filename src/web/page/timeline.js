@@ -20,6 +20,7 @@ export function startTimeline() {
     byId("timeline").hidden = outputs < 2;
     setPressed(play, playing);
     slider.max = outputs - 1;
+    slider.style.setProperty("--filled", `${(100 * position) / Math.max(1, outputs - 1)}%`);
     if (!held) slider.value = position;
     label.value = `at ${Number(position.toFixed(2))} of 0–${outputs - 1}`;
   });
