@@ -55,12 +55,32 @@ void carry(const Warp& warp, CellImage& image) {
   if (reach > fade_start * distance) image.intact = false;
 }
 
+void carry(const Glass& glass, CellImage& image) {
+  const auto vector = [](const float (&v)[3]) { return Vec3{v[0], v[1], v[2]}; };
+  const auto stretch_at = [&](double distance) {
+    const double u2 = std::pow(std::clamp(distance * glass.per_radius, 0., 1.), 2);
+    return u2 == 1 ? 1 : 1 / std::sqrt(glass.least + (1. - glass.least) * u2 * (2 - u2));
+  };
+  const Vec3 offset = image.sphere.center - vector(glass.focus);
+  Vec3 across{0};
+  for (const auto& axis : glass.axes) across += glm::dot(offset, vector(axis)) * vector(axis);
+  const double distance = glm::length(across),
+               r = image.sphere.radius * (1 + slack) + 0.1 * slack * glm::length(offset);
+  const double most = stretch_at(image.fate == HUBBLE_BOUNDED ? distance - r : 0), least = stretch_at(distance + r);
+  if (most == 1) return;
+  image.sphere = {image.sphere.center + (0.5 * (most + least) - 1) * across,
+                  most * r + 0.5 * (most - least) * distance};
+  image.most_stretch *= most * (1 + slack);
+  image.most_density_gain *= 4;  // By the Cauchy-Schwarz inequality.
+}
+
 }  // namespace
 
 void carry_through(const Stages& stages, CellImage& image) {
   for (int i = 0; i < stages.cut_count; ++i) carry(stages.cuts[i], image);
   if (stages.has_spin) image.intact = false;
   if (stages.has_warp && image.fate != HUBBLE_DROPPED) carry(stages.warp, image);
+  if (stages.has_glass && image.fate != HUBBLE_DROPPED) carry(stages.glass, image);
 }
 
 void carry_through(const hubble_plugin& plugin, const hubble_frame* frame, CellImage& image) {

@@ -9,7 +9,7 @@ namespace {
 std::string text_of(const char* text) { return text != nullptr ? text : ""; }
 
 Description description_of(const hubble_plugin& plugin) {
-  Description description{plugin.name, text_of(plugin.help)};
+  Description description{plugin.name, text_of(plugin.help), {}, plugin.needs};
   for (const hubble_parameter& p : parameters_of(plugin)) {
     description.parameters.push_back({p.name, p.type, text_of(p.fallback), p.fallback == nullptr, text_of(p.help)});
   }
@@ -39,6 +39,8 @@ std::string help_text(const Description& description) {
   return text;
 }
 
-void validate(const std::string& spec, const Frame& frame) { const Instance prepared(Spec::parse(spec), frame); }
+void validate(const std::string& spec, const std::optional<Frame>& frame) {
+  const Instance prepared(Spec::parse(spec), frame);
+}
 
 }  // namespace hubble::plugin

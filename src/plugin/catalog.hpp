@@ -3,6 +3,7 @@
 
 #include <hubble/plugin.h>
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,7 @@ struct Description {
   std::string name;
   std::string help;
   std::vector<Parameter> parameters;
+  uint32_t needs = 0;  // As in hubble_plugin.
 };
 
 std::vector<Description> built_in_plugins();
@@ -32,7 +34,7 @@ Description describe(const std::string& spec);
 // The name, what it does, and a line for each parameter.
 std::string help_text(const Description& description);
 
-// Throws what a frame with this plugin would. Give the view if it is known: defaults may depend on it.
-void validate(const std::string& spec, const Frame& frame = {});
+// Throws what a frame with this plugin would; with no frame, what every frame would.
+void validate(const std::string& spec, const std::optional<Frame>& frame = std::nullopt);
 
 }  // namespace hubble::plugin

@@ -115,18 +115,25 @@ std::span<const hubble_parameter> parameters_of(const hubble_plugin& plugin) {
   return {plugin.parameters, count};
 }
 
-Instance::Instance(const Spec& spec, const Frame& frame) : frame_(to_c(frame)) {
+Instance::Instance(const Spec& spec, const std::optional<Frame>& frame) : frame_(to_c(frame.value_or(Frame{}))) {
   const BuiltIn found = find_plugin(spec);
   plugin_ = found.plugin;
+  if (!frame) {  // A library may judge its arguments by the view.
+    plugin_.prepare = nullptr;
+    plugin_.release = nullptr;
+  }
   try {
     const std::span<const hubble_parameter> parameters = parameters_of(plugin_);
     texts_ = match(spec, parameters);
-    for (size_t i = 0; i < texts_.size(); ++i) arguments_.push_back(read_argument(parameters[i], texts_[i], frame));
+    for (size_t i = 0; i < texts_.size(); ++i) {
+      arguments_.push_back(read_argument(parameters[i], texts_[i], frame.value_or(Frame{})));
+    }
     frame_.arguments = arguments_.data();
     if (found.make_stage != nullptr) stage_ = found.make_stage(frame_);
     const char* complaint = plugin_.prepare != nullptr ? plugin_.prepare(&frame_) : nullptr;
     if (complaint != nullptr) throw usage_error("{}", complaint);
   } catch (const Error& error) {
+    if (!frame && dynamic_cast<const WrongForView*>(&error) != nullptr) return;
     throw Error(error.fault(), fmt::format("plugin {}: {}", plugin_.name, error.what()));
   }
 }

@@ -29,7 +29,7 @@ HUBBLE_KERNEL void pass_at(const plugin::Stages& stages, const hubble_batch& bat
                                  load_or_zero(batch.vy, i), load_or_zero(batch.vz, i));
   StoreU(IfThenElseZero(keep, LoadU(d, batch.keep + i)), d, batch.keep + i);
   if (stages.has_spin) store_if_present(value, batch.value, i);
-  if (!stages.has_warp) return;
+  if (!stages.has_warp && !stages.has_glass) return;
   // The next plugin sees the dropped particles too, so they stay finite.
   StoreU(IfThenElseZero(keep, x), d, batch.x + i);
   StoreU(IfThenElseZero(keep, y), d, batch.y + i);

@@ -18,13 +18,16 @@ struct Pass {
 
 // Adds a stage to a pass, if it can still come in its turn.
 bool join(Stages& pass, const Stage& stage) {
-  if (pass.has_warp && !std::holds_alternative<Spin>(stage)) return false;
+  if ((pass.has_warp || pass.has_glass) && !std::holds_alternative<Spin>(stage)) return false;
   if (const auto* cut = std::get_if<Cut>(&stage)) {
     if (pass.cut_count == Stages::most_cuts) return false;
     pass.cuts[pass.cut_count++] = *cut;
   } else if (const auto* spin_stage = std::get_if<Spin>(&stage)) {
     pass.spin = *spin_stage;
     pass.has_spin = true;
+  } else if (const auto* glass = std::get_if<Glass>(&stage)) {
+    pass.glass = *glass;
+    pass.has_glass = true;
   } else {
     pass.warp = std::get<Warp>(stage);
     pass.has_warp = true;

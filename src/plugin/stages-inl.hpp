@@ -69,6 +69,28 @@ HUBBLE_KERNEL Mask<D> apply_warp(D d, const plugin::Warp& warp, V& x, V& y, V& z
   return Gt(w, Mul(k_r2, Set(d, 1 / (end * end) - 1)));
 }
 
+template <class D, class V>
+HUBBLE_KERNEL void apply_glass(D d, const plugin::Glass& glass, V& x, V& y, V& z, V& h, V& density) {
+  const auto& [right, up] = glass.axes;
+  const V a = Sub(x, Set(d, glass.focus[0])), b = Sub(y, Set(d, glass.focus[1])), c = Sub(z, Set(d, glass.focus[2]));
+  const V p = MulAdd(Set(d, right[0]), a, MulAdd(Set(d, right[1]), b, Mul(Set(d, right[2]), c)));
+  const V q = MulAdd(Set(d, up[0]), a, MulAdd(Set(d, up[1]), b, Mul(Set(d, up[2]), c)));
+  const V across = Mul(p, Set(d, glass.per_radius)), along = Mul(q, Set(d, glass.per_radius));
+  const V one = Set(d, 1.F), u2 = MulAdd(across, across, Mul(along, along));
+  const Mask<D> under = Lt(u2, one);
+  if (AllFalse(d, under)) return;
+
+  const V least = Set(d, glass.least), rise = Mul(Set(d, 1 - glass.least), u2);
+  const V w2 = IfThenElse(under, MulAdd(rise, Sub(Set(d, 2.F), u2), least), one);
+  const V stretch = Div(one, Sqrt(w2)), more_p = Mul(Sub(stretch, one), p), more_q = Mul(Sub(stretch, one), q);
+  x = MulAdd(Set(d, right[0]), more_p, MulAdd(Set(d, up[0]), more_q, x));
+  y = MulAdd(Set(d, right[1]), more_p, MulAdd(Set(d, up[1]), more_q, y));
+  z = MulAdd(Set(d, right[2]), more_p, MulAdd(Set(d, up[2]), more_q, z));
+  h = Mul(h, stretch);
+  // Areas grow by 1 / w around the line, and by the slope of u / w away from it.
+  density = IfThenElse(under, Mul(density, Div(Mul(w2, w2), MulAdd(rise, u2, least))), density);
+}
+
 // Returns the particles to keep; the others hold any values, NaN among them. x, y and z are offsets from the view's
 // centre. Pass h = 0 for points. Velocities are read, and the value is written, only if stages.has_spin.
 template <class D, class V>
@@ -80,6 +102,7 @@ HUBBLE_KERNEL Mask<D> apply_stages(D d, const plugin::Stages& stages, V& x, V& y
   if (stages.cut_count > 1) keep = And(keep, passes_cut(d, stages.cuts[1], x, y, z));
   if (stages.has_spin) value = spin_value(d, stages.spin, x, y, z, vx, vy, vz);
   if (stages.has_warp) keep = And(keep, apply_warp(d, stages.warp, x, y, z, h, mass, density));
+  if (stages.has_glass) apply_glass(d, stages.glass, x, y, z, h, density);
   return keep;
 }
 

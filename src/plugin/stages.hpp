@@ -32,16 +32,28 @@ struct Warp {
   float rows[4][5] = {};
 };
 
-// One pass over the particles: the cuts, then the spin, then the warp.
+// A magnifying glass, which no single conformal map can be: each particle is dilated about the line of sight through
+// the focus, by a factor 1 / w of its own. At u radii from that line, w^2 = least + (1 - least) u^2 (2 - u^2), which is
+// flat at the middle and at the rim and never folds the picture.
+struct Glass {
+  float focus[3] = {};
+  float axes[2][3] = {};  // The screen's x and y, of length 1.
+  float per_radius = 1;
+  float least = 1;  // 1 / zoom^2.
+};
+
+// One pass over the particles: the cuts, then the spin, then the warp or the glass.
 struct Stages {
   static constexpr int most_cuts = 2;
 
   int cut_count = 0;
   bool has_spin = false;
   bool has_warp = false;
+  bool has_glass = false;
   Cut cuts[most_cuts];
   Spin spin;
   Warp warp;
+  Glass glass;
 };
 static_assert(std::is_trivially_copyable_v<Stages>);
 

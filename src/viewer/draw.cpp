@@ -5,6 +5,7 @@
 
 #include "core/hush.hpp"
 #include "core/stopwatch.hpp"
+#include "plugin/catalog.hpp"
 #include "viewer/quantities.hpp"
 #include "viewer/viewer.hpp"
 
@@ -52,7 +53,9 @@ void avoid_search(Viewer& viewer) {
   std::erase_if(settings.selection.cuts, [&](const Cut& cut) { return searched(cut.quantity); });
   if (searched("density")) settings.mask.reset();
   if (is_smooth(mode) ? searched("h") : settings.quantity.empty() && searched("density")) settings.mode = Mode::los;
-  if ((pipeline_of({.plugins = settings.plugins}).needs() & (HUBBLE_H | HUBBLE_DENSITY)) != 0) settings.plugins.clear();
+  std::erase_if(settings.plugins, [](const std::string& text) {
+    return (plugin::describe(text).needs & (HUBBLE_H | HUBBLE_DENSITY)) != 0;
+  });
   settings.style.range.reset();
 }
 

@@ -77,16 +77,17 @@ TEST_CASE("lens and invert move spheres, and fade them near the pole") {
   check_stage({"lens center=view focus=view"}, frame, usual, [](Particle& /*p*/) {});
 }
 
-TEST_CASE("a lens with a zoom magnifies its focus where it is") {
+TEST_CASE("a glass magnifies along the line of sight through its focus, and nothing beyond its rim") {
   const Frame frame{.rotation = glm::normalize(Quat{1, 2, 3, 4})};
-  const Vec3 focus{0.25, -0.125, 0.5};
-  check_stage(
-      {"lens focus=0.25,-0.125,0.5 zoom=5"}, frame, random_crowd(50, {focus, 1e-4}, 0),
-      [&](Particle& p) {
-        p.position = focus + 5.0 * (p.position - focus);
-        p.density /= 125;
-      },
-      2e-3);  // The magnification varies by that much across the crowd.
+  const Vec3 focus{0.25, -0.125, 0.5}, sight = glm::conjugate(frame.rotation) * Vec3{0, 0, 1};
+  const auto image = [](double u) { return u >= 1 ? u : u / std::sqrt(0.04 + 0.96 * u * u * (2 - u * u)); };
+  check_stage({"lens focus=0.25,-0.125,0.5 radius=1 zoom=5"}, frame, usual, [&](Particle& p) {
+    const Vec3 across = p.position - focus - glm::dot(p.position - focus, sight) * sight;
+    const double u = glm::length(across), stretch = image(u) / u, slope = (image(u + 1e-6) - image(u - 1e-6)) / 2e-6;
+    p.position += (stretch - 1) * across;
+    p.h *= stretch;
+    p.density /= stretch * slope;
+  });
 }
 
 TEST_CASE("warps keep their precision far from the centre, and in any unit") {
@@ -179,7 +180,8 @@ bool covers(const CellImage& image, const Particle& before, const Particle& afte
 }
 
 TEST_CASE("a cell's image covers all that its particles become") {
-  const Specs chains[] = {{"lens zoom=6 radius=2"},
+  const Specs chains[] = {{"lens zoom=6 radius=1 focus=0.2,0,0"},
+                          {"lens center=0,0,0 radius=1 focus=0.8,0,0", "lens radius=1"},
                           {"invert radius=1"},
                           {"versor special(0.3,0.1,0) * dilate(3)"},
                           {"select radius=1.2"},

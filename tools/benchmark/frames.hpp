@@ -23,7 +23,7 @@ class Frames {
   Shard& shard() { return shard_; }
   const Renderer& renderer() const { return renderer_; }
 
-  void draw(const View& view, Mode mode, int frame);
+  void draw(const View& view, Mode mode, int frame, const std::vector<std::string>& plugins = {});
   // Checks the last frame against the scalar back end, which the tests hold to brute force.
   void check();
   // The median time of a frame, checked.

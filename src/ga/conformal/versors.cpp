@@ -72,7 +72,7 @@ const char* why_no_versor(const Multivector& given) {
   if (std::min((a + flipped).largest(), (a - flipped).largest()) > tolerance) return "it mixes even and odd grades";
   const Multivector norm = a * reversed;
   if ((norm - norm.part(0)).largest() > tolerance) return "its product with its reverse is no scalar";
-  if (std::abs(norm[0]) <= 1e-13 * norm_without_signs(a)) return "it is null, and has no inverse";
+  if (std::abs(norm[0]) <= 1e-13 * norm_without_signs(a)) return null_reason;
   for (Blade vector = 1; vector <= einf; vector *= 2) {
     const Multivector image = a * element(1, vector) * reversed;
     if ((image - image.part(1)).largest() > tolerance) return "it does not map spheres to spheres";

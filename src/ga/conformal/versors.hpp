@@ -31,6 +31,7 @@ Multivector in_units_of(double unit, Multivector a);
 
 // Null if `a` is a versor, else the reason. The lengths in it should be of order 1.
 const char* why_no_versor(const Multivector& a);
+inline constexpr char null_reason[] = "it is null, and has no inverse";
 
 // Coordinates e1, e2, e3, e0, einf.
 using Vector = std::array<double, 5>;

@@ -7,12 +7,18 @@
 #include <span>
 #include <variant>
 
+#include "core/error.hpp"
 #include "core/geometry.hpp"
 #include "plugin/stages.hpp"
 
 namespace hubble::plugin {
 
-using Stage = std::variant<Cut, Spin, Warp>;  // In the order of a pass.
+using Stage = std::variant<Cut, Spin, Warp, Glass>;  // In the order of a pass.
+
+// Arguments that may be right in another view.
+struct WrongForView : Error {
+  explicit WrongForView(const Error& error) : Error(error) {}
+};
 
 struct BuiltIn {
   hubble_plugin plugin;

@@ -44,7 +44,8 @@ Warp warp_of(const Multivector& versor, Place place) {
       warp.rows[axis][column] =
           static_cast<float>(factor * (place.unit * matrix[axis][column] + place.origin[axis] * w));
       if (!std::isfinite(warp.rows[axis][column] + warp.rows[3][column])) {
-        throw usage_error("the map is beyond the range of single precision; give sizes nearer to the view's");
+        throw WrongForView(
+            usage_error("the map is beyond the range of single precision; give sizes nearer to the view's"));
       }
     }
   }
@@ -53,30 +54,36 @@ Warp warp_of(const Multivector& versor, Place place) {
 
 constexpr hubble_parameter lens_parameters[] = {
     {"focus", HUBBLE_POINT, "view", "the point to magnify"},
-    {"radius", HUBBLE_LENGTH, "50%", "of the ball that the lens maps onto itself"},
-    {"center", HUBBLE_POINT, "",
-     "of the ball, to which the focus moves; the nearer the focus is to the rim, the more it grows"},
-    {"zoom", HUBBLE_NUMBER, "", "in place of a center: magnify the focus by this where it is (default 4)"},
+    {"radius", HUBBLE_LENGTH, "30%", "of the glass, or of the ball"},
+    {"zoom", HUBBLE_NUMBER, "", "of a glass, which magnifies the focus where it is (default 4)"},
+    {"center", HUBBLE_POINT, "", "of a ball that is mapped onto itself, conformally, with the focus moved here"},
     {}};
 
+Glass glass_at(Vec3 focus, double radius, const hubble_argument& zoom, Quat rotation) {
+  const double magnification = is_given(zoom) ? zoom.number : 4;
+  if (magnification < 1 || magnification > 1e6) throw usage_error("zoom is {}; give 1 to 1e6", zoom.text);
+  Glass glass{.per_radius = static_cast<float>(1 / radius), .least = static_cast<float>(std::pow(magnification, -2))};
+  const Vec3 right = glm::conjugate(rotation) * Vec3{1, 0, 0}, up = glm::conjugate(rotation) * Vec3{0, 1, 0};
+  for (int i = 0; i < 3; ++i) {
+    glass.focus[i] = static_cast<float>(focus[i]);
+    glass.axes[0][i] = static_cast<float>(right[i]);
+    glass.axes[1][i] = static_cast<float>(up[i]);
+  }
+  return glass;
+}
+
 Stage make_lens(const hubble_frame& frame) {
-  const hubble_argument &center = frame.arguments[2], &zoom = frame.arguments[3];
+  const hubble_argument &zoom = frame.arguments[2], &center = frame.arguments[3];
   const Vec3 focus = to_vec3(frame.arguments[0].vector);
   const double radius = frame.arguments[1].number;
-  if (is_given(center)) {
-    if (is_given(zoom)) throw usage_error("the center fixes the zoom; give only one of them");
-    const Vec3 a = wrap(focus - to_vec3(center.vector), to_vec3(frame.period)) / radius;
-    if (glm::dot(a, a) >= 1) {
-      throw usage_error("the focus lies {:.6g} from the center; it must be inside the radius, {:.6g}",
-                        glm::length(a) * radius, radius);
-    }
-    return warp_of(model::ball_lens(a), {to_vec3(center.vector), radius});
+  if (!is_given(center)) return glass_at(focus, radius, zoom, rotation_of(frame));
+  if (is_given(zoom)) throw usage_error("the center fixes the zoom; give only one of them");
+  const Vec3 a = wrap(focus - to_vec3(center.vector), to_vec3(frame.period)) / radius;
+  if (glm::dot(a, a) >= 1) {
+    throw WrongForView(usage_error("the focus lies {:.6g} from the center; it must be inside the radius, {:.6g}",
+                                   glm::length(a) * radius, radius));
   }
-  const double magnification = is_given(zoom) ? zoom.number : 4;
-  if (magnification < 1 || magnification > 1e9) throw usage_error("zoom is {}; give 1 to 1e9", zoom.text);
-  // With the ball's centre straight behind the focus, the picture is magnified alike in all directions.
-  const Vec3 a = std::sqrt(1 - 1 / magnification) * (glm::conjugate(rotation_of(frame)) * Vec3{0, 0, 1});
-  return warp_of(model::ball_lens(a) * model::translation(a), {focus, radius});
+  return warp_of(model::ball_lens(a), {to_vec3(center.vector), radius});
 }
 
 constexpr hubble_parameter invert_parameters[] = {
@@ -95,7 +102,12 @@ Stage make_versor(const hubble_frame& frame) {
   const char* text = frame.arguments[0].text;
   const model::Setting setting{to_vec3(frame.center), to_vec3(frame.period), rotation_of(frame)};
   const Multivector typed = model::in_units_of(frame.width, model::evaluate(text, setting));
-  if (const char* reason = model::why_no_versor(typed)) throw usage_error("{} is no versor: {}", text, reason);
+  if (const char* reason = model::why_no_versor(typed)) {
+    const std::string message = fmt::format("{} is no versor: {}", text, reason);
+    // A small sphere far from the view's centre is null to within rounding.
+    if (reason == model::null_reason) throw WrongForView({Fault::usage, message});
+    throw Error(Fault::usage, message);
+  }
   return warp_of(1 / typed.largest() * typed, {Vec3{0}, frame.width});
 }
 

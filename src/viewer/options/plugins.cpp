@@ -5,6 +5,7 @@
 #include "plugin/catalog.hpp"
 #include "plugin/spec.hpp"
 #include "viewer/options/rows.hpp"
+#include "viewer/scene.hpp"
 
 namespace hubble::rows {
 namespace {
@@ -39,11 +40,17 @@ std::vector<std::string>::iterator in_use(Viewer& viewer, const std::string& nam
   return found;
 }
 
+// Until particles are loaded, later options may still change the view that the arguments refer to.
+void validate(Viewer& viewer, const std::string& text) {
+  if (!viewer.has_loaded()) return plugin::validate(text);
+  pipeline_of({.view = viewer.view(), .plugins = {text}});
+}
+
 Action add(const Command& command) {
   if (arguments::is_off(command.argument)) return HUBBLE_SETTING(plugins).set({});
   return {[text = permitted_spec(command).text()](Viewer& viewer) {
     if (viewer.settings().plugins.size() == most_plugins) throw usage_error("at most {} can chain", most_plugins);
-    plugin::validate(text);
+    validate(viewer, text);
     viewer.settings().plugins.push_back(text);
   }};
 }
@@ -54,7 +61,7 @@ Action change(const Command& command) {
     std::string& text = *in_use(viewer, wanted.name);
     Spec spec = Spec::parse(text);
     for (const auto& [key, value] : wanted.arguments) spec.set(key, value);
-    plugin::validate(spec.text());
+    validate(viewer, spec.text());
     text = spec.text();
   }};
 }
