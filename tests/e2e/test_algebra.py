@@ -66,7 +66,7 @@ def test_sixteen_dimensions_are_associative(multiply):
 def test_the_gpu_gives_the_same_file_or_says_that_it_is_absent(hubble, multiply, signature):
     a, b = np.random.default_rng(2).normal(size=(2, 50, 1 << sum(map(int, signature.split(",")))))
     expected = multiply(a, b, "--signature", signature, "--backend", "cpu")
-    if hubble.has_gpu():
+    if "cuda" in hubble("--version").stdout.split():
         assert np.allclose(multiply(a, b, "--signature", signature, "--backend", "cuda"), expected, rtol=0, atol=1e-12)
     else:
         assert "--backend cpu" in multiply(a, b, "--signature", signature, "--backend", "cuda", status=1)

@@ -1,4 +1,4 @@
-hubble_test(plugin LIBRARIES hubble_plugin hubble_bulk hwy::hwy)
+hubble_test(plugin LIBRARIES hubble_render hubble_bulk hwy::hwy RANKS 3)
 
 # The end-to-end tests load these too.
 include(${PROJECT_SOURCE_DIR}/src/plugin/HubblePlugin.cmake)

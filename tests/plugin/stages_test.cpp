@@ -1,37 +1,12 @@
 // The stages against their closed forms in double precision, and their bounds against their particles.
 #include "core/error.hpp"
 #include "core/random.hpp"
-#include "crowd.hpp"
 #include "ga/bulk/backend.hpp"
 #include "support/support.hpp"
+#include "truth.hpp"
 
 namespace hubble::plugin {
 namespace {
-
-using Specs = std::vector<std::string>;
-using Truth = std::function<void(Particle&)>;
-
-void rescale(Particle& p, Vec3 position, double w, Vec3 pole) {
-  const double nearness = 2 * p.h / glm::length(p.position - pole);
-  p.mass *= std::clamp((0.25 - nearness) / 0.15, 0., 1.);
-  p.keep = p.keep && nearness < 0.25;
-  p.position = position;
-  p.h /= w;
-  p.density *= w * w * w;
-}
-
-void invert(Particle& p, Vec3 center, double radius) {
-  const Vec3 y = p.position - center;
-  const double w = (glm::dot(y, y) - 4 * p.h * p.h) / (radius * radius);
-  rescale(p, center + y / w, w, center);
-}
-
-void lens(Particle& p, Vec3 center, double radius, Vec3 focus) {
-  const Vec3 a = (focus - center) / radius, y = (p.position - focus) / radius;
-  const double a2 = glm::dot(a, a), m = 1 / (1 - a2), q = glm::dot(y, y) - 4 * p.h * p.h / (radius * radius);
-  const double w = 1 / m - 2 * glm::dot(a, y) + m * a2 * q;
-  rescale(p, center + radius * (y - m * q * a) / w, w, center + radius * a / a2);
-}
 
 // Errors are relative, and a position's to `length` or its own size. The default is some tens of roundings.
 void check_stage(const Specs& specs, const Frame& frame, const Crowd& crowd, const Truth& truth,
@@ -79,15 +54,8 @@ TEST_CASE("lens and invert move spheres, and fade them near the pole") {
 
 TEST_CASE("a glass magnifies along the line of sight through its focus, and nothing beyond its rim") {
   const Frame frame{.rotation = glm::normalize(Quat{1, 2, 3, 4})};
-  const Vec3 focus{0.25, -0.125, 0.5}, sight = glm::conjugate(frame.rotation) * Vec3{0, 0, 1};
-  const auto image = [](double u) { return u >= 1 ? u : u / std::sqrt(0.04 + 0.96 * u * u * (2 - u * u)); };
-  check_stage({"lens focus=0.25,-0.125,0.5 radius=1 zoom=5"}, frame, usual, [&](Particle& p) {
-    const Vec3 across = p.position - focus - glm::dot(p.position - focus, sight) * sight;
-    const double u = glm::length(across), stretch = image(u) / u, slope = (image(u + 1e-6) - image(u - 1e-6)) / 2e-6;
-    p.position += (stretch - 1) * across;
-    p.h *= stretch;
-    p.density /= stretch * slope;
-  });
+  check_stage({"lens focus=0.25,-0.125,0.5 radius=1 zoom=5"}, frame, usual,
+              [&](Particle& p) { glass(p, {0.25, -0.125, 0.5}, 1, 5, frame.rotation); });
 }
 
 TEST_CASE("warps keep their precision far from the centre, and in any unit") {
