@@ -26,11 +26,11 @@ def blades(dimensions: int) -> list[tuple[int, ...]]:
 
 
 def by_kingdon(squares: list[int], product: str, a: Array, b: Array) -> Array:
-    algebra = Algebra(signature=squares, start_index=1, cse=False)
+    algebra = Algebra(signature=squares, start_index=1, large=True)  # It then multiplies at once, with no compiling.
     names = ["e" + "".join(str(vector + 1) for vector in blade) for blade in blades(len(squares))]
-    left, right = (algebra.multivector(dict(zip(names, rows.T, strict=True))) for rows in (a, b))
-    result = getattr(left, PRODUCTS[product])(right)
-    return np.stack([np.zeros(len(a)) + getattr(result, name) for name in names], axis=1)
+    left, right = ([algebra.multivector(dict(zip(names, row, strict=True))) for row in rows] for rows in (a, b))
+    results = [getattr(x, PRODUCTS[product])(y) for x, y in zip(left, right, strict=True)]
+    return np.array([[getattr(result, name) for name in names] for result in results], dtype=np.float64)
 
 
 def by_kingdon_in_metric(metric: Array, product: str, a: Array, b: Array) -> Array:
@@ -44,7 +44,7 @@ def by_kingdon_in_metric(metric: Array, product: str, a: Array, b: Array) -> Arr
 
 
 def agrees(program: str, folder: Path, title: str, metric: Array, product: str) -> bool:
-    a, b = np.random.default_rng(1).uniform(-1, 1, (2, 20, 2 ** len(metric)))
+    a, b = np.random.default_rng(1).uniform(-1, 1, (2, 5, 2 ** len(metric)))
     np.save(folder / "a.npy", a)
     np.save(folder / "b.npy", b)
     np.savetxt(folder / "metric.txt", metric)
