@@ -1,4 +1,4 @@
-hubble_library(parallel PUBLIC hubble_core)
+hubble_library(parallel PUBLIC hubble_core PRIVATE hwy::hwy)
 if(HUBBLE_HAS_MPI)
   hubble_add_sources(hubble_parallel mpi)
   target_link_libraries(hubble_parallel PRIVATE MPI::MPI_CXX)

@@ -33,9 +33,9 @@ bool is_empty(std::span<const float> values, float empty) {
 
 Entry put(std::span<const float> values, bool fast, std::byte*& out) {
   Entry entry{Form::floats};
-  if (const auto top = fast ? top_exponent(values) : std::nullopt) {
+  if (const auto top = fast ? log_code::top_exponent(values) : std::nullopt) {
     entry = {Form::codes, *top};
-    encode(values, *top, reinterpret_cast<uint16_t*>(out));
+    log_code::encode(values, *top, reinterpret_cast<uint16_t*>(out));
   } else {
     std::memcpy(out, values.data(), values.size_bytes());
   }
@@ -47,7 +47,7 @@ std::span<const float> take(Entry entry, size_t count, const std::byte*& in, std
   const std::byte* start = in;
   in += bytes_of(entry.form, count);
   if (entry.form == Form::floats) return {reinterpret_cast<const float*>(start), count};
-  decode({reinterpret_cast<const uint16_t*>(start), count}, entry.top_exponent, spare.data());
+  log_code::decode({reinterpret_cast<const uint16_t*>(start), count}, entry.top_exponent, spare.data());
   return {spare.data(), count};
 }
 

@@ -6,7 +6,7 @@
 #include <optional>
 #include <span>
 
-namespace hubble {
+namespace hubble::log_code {
 
 // The exponent that encode() needs. Empty if the values span too many octaves, or hold a NaN, a subnormal or plus
 // infinity. Zero and minus infinity, the values of empty pixels, have codes of their own.
@@ -15,4 +15,4 @@ std::optional<uint8_t> top_exponent(std::span<const float> values);
 void encode(std::span<const float> values, uint8_t top_exponent, uint16_t* codes);
 void decode(std::span<const uint16_t> codes, uint8_t top_exponent, float* values);
 
-}  // namespace hubble
+}  // namespace hubble::log_code

@@ -1,3 +1,5 @@
+#include <hwy/targets.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -96,8 +98,10 @@ TEST_CASE("empty pixels do not travel, and fast halves the rest") {
 TEST_CASE("one 16-bit coding errs by under 0.08% at any magnitude, and keeps what it cannot code") {
   Random random(1);
   Bytes packed;
-  for (int trial = 0; trial < 2000; ++trial) {
-    TestMap map(Merge::max, block_pixels), copy = map;
+  const std::vector<int64_t> targets = hwy::SupportedAndGeneratedTargets();
+  for (int trial = 0; trial < 4000; ++trial) {
+    hwy::SetSupportedTargetsForTest(targets[trial % targets.size()]);
+    TestMap map(Merge::max, block_pixels - random.below(100)), copy = map;
     const double top = random.uniform(-150, 129), span = random.uniform(0, 70);
     for (float& value : map.first) value = std::exp2(top - span * random.uniform()) * (random.below(2) == 0 ? 1 : -1);
     map.first[3] = 0;
@@ -107,6 +111,7 @@ TEST_CASE("one 16-bit coding errs by under 0.08% at any magnitude, and keeps wha
     merge_chunk(Merge::max, copy.planes(), packed);
     REQUIRE(worst_error(copy.first, map.first) < 8e-4);
   }
+  hwy::SetSupportedTargetsForTest(0);
 }
 
 TEST_SUITE("ranks") {

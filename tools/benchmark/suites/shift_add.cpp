@@ -49,9 +49,9 @@ void run(const Bench& bench) {
     std::array<uint16_t, block_pixels> codes{};
     for (size_t first = 0; first < count; first += block_pixels) {
       const auto block = std::span<const float>(powers).subspan(first, block_pixels);
-      const uint8_t top = top_exponent(block).value();
-      encode(block, top, codes.data());
-      decode(codes, top, &ours[first]);
+      const uint8_t top = log_code::top_exponent(block).value();
+      log_code::encode(block, top, codes.data());
+      log_code::decode(codes, top, &ours[first]);
     }
   };
   const auto through_library = [](float x) {
