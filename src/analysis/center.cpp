@@ -15,6 +15,7 @@ namespace {
 using namespace analysis;
 
 constexpr double shrinking = 0.85;
+constexpr int settling_steps = 2;     // The first sphere may be off centre, and must not lose the peak.
 constexpr int most_shrinkings = 200;  // Particles at one position never leave the sphere.
 
 Error nothing_selected(const Subject& subject) {
@@ -117,7 +118,8 @@ Vec3 shrunk_center(const Subject& subject, std::optional<Sphere> start) {
   }
   const double fewest = std::clamp(moment.count / 100, 24.0, 1000.0);
   for (int step = 0; step < most_shrinkings; ++step) {
-    sphere = {sphere.center + moment.weighted_offset / moment.mass, shrinking * sphere.radius};
+    sphere = {sphere.center + moment.weighted_offset / moment.mass,
+              (step < settling_steps ? 1 : shrinking) * sphere.radius};
     moment = moment_within(subject.world(), patches, sphere, subject.period);
     if (moment.count < fewest || !(moment.mass > 0)) break;
   }

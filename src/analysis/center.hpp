@@ -19,7 +19,7 @@ Vec3 center_of_mass(const Subject& subject);
 
 Vec3 densest_point(const Subject& subject);
 
-// Shrinking spheres (Power et al. 2003), from `start`, or else from the core of the clump with the most particles.
+// Shrinking spheres (Power et al. 2003), from `start`, or else from the clump with the most particles.
 Vec3 shrunk_center(const Subject& subject, std::optional<Sphere> start = std::nullopt);
 
 // In any family, whatever is selected.

@@ -12,7 +12,6 @@ namespace hubble::analysis {
 namespace {
 
 constexpr double wanted_points = 16384;
-constexpr double collapsed_overdensity = 200;
 constexpr size_t leaf_points = 16, tightest_leaves = 96, other_leaves = 96;
 
 // A hash of the position chooses, since nothing else at hand is the same for any number of ranks.
@@ -71,47 +70,56 @@ void find_leaves(std::span<SamplePoint> points, std::vector<Sphere>& leaves) {
   find_leaves(points.subspan(half), leaves);
 }
 
-// A collapsed clump beats any other. Among those the largest circular velocity wins, since by density the smallest knot
-// would. Among the others circular velocity would choose the whole box, so the measure lies between the two.
+// A collapsed clump beats any other. Among those, count / sqrt(radius) prefers a galaxy to a tight knot inside it, and
+// one galaxy to a pair. Among the others it would choose the whole box, so the radius weighs more.
 struct Clump {
-  std::pair<bool, double> strength{false, -1};
+  bool is_collapsed = false;
+  double strength = -1;
   Sphere sphere;
 
-  static Clump of(Sphere sphere, double count, double mean_density) {
-    const double radius = sphere.radius, volume = 4 * std::numbers::pi / 3 * radius * radius * radius;
-    const bool collapsed = count > collapsed_overdensity * mean_density * volume;
-    return {{collapsed, count / (collapsed ? radius : radius * std::sqrt(radius))}, sphere};
-  }
+  auto rank() const { return std::pair(is_collapsed, strength); }
 };
 
-Clump clump_at(Vec3 center, std::span<const SamplePoint> points, Vec3 period, double mean_density) {
+// The density above which a sphere counts as collapsed. An open box is only as large as its particles reach, so that
+// an isolated galaxy is less far above its mean.
+double collapse_density(std::span<const SamplePoint> points, Vec3 period) {
+  Box box;
+  double mass = 0;
+  for (const SamplePoint& point : points) {
+    box.include(point.position);
+    mass += point.mass;
+  }
+  const double volume = period.x * period.y * period.z;
+  return volume > 0 ? 200 * mass / volume : 10 * mass / std::pow(largest(box.size()), 3);
+}
+
+Clump clump_at(Vec3 center, std::span<const SamplePoint> points, Vec3 period, double threshold) {
   constexpr int dropped_bits = 50;  // Of the squared distance, which leaves four bins an octave.
-  std::array<uint32_t, 8192> counts{};
+  std::vector<std::pair<size_t, double>> bins(8192);
   Vec3 side;
   for (int axis = 0; axis < 3; ++axis) side[axis] = period[axis] > 0 ? period[axis] : infinity;
   for (const SamplePoint& point : points) {
     const Vec3 direct = glm::abs(point.position - center), offset = glm::min(direct, glm::abs(side - direct));
-    ++counts[std::bit_cast<uint64_t>(glm::dot(offset, offset)) >> dropped_bits];
+    auto& [count, mass] = bins[std::bit_cast<uint64_t>(glm::dot(offset, offset)) >> dropped_bits];
+    ++count;
+    mass += point.mass;
   }
-  const size_t least = std::min<size_t>(24, points.size() / 2 + 1), most = std::max(least, points.size() / 8);
+  const size_t least = std::min<size_t>(24, points.size() / 2 + 1), most = std::max(least, points.size() / 2);
   Clump best;
   size_t count = 0;
-  for (uint64_t bin = 0; bin < counts.size() && count < most; ++bin) {
-    count += counts[bin];
-    if (counts[bin] == 0 || count < least) continue;
+  double mass = 0;
+  for (uint64_t bin = 0; bin < bins.size() && count < most; ++bin) {
+    count += bins[bin].first;
+    mass += bins[bin].second;
+    if (bins[bin].first == 0 || count < least) continue;
     const double radius = std::sqrt(std::bit_cast<double>((bin + 1) << dropped_bits));
-    const Clump clump = Clump::of({center, radius}, static_cast<double>(count), mean_density);
-    if (clump.strength > best.strength) best = clump;
+    const bool collapsed = mass > threshold * 4 * std::numbers::pi / 3 * std::pow(radius, 3);
+    const Clump clump{
+        collapsed, static_cast<double>(count) / std::pow(radius, collapsed ? 0.5 : 1.5), {center, radius}};
+    const bool is_local = collapsed || best.strength < 0 || count < most / 4;
+    if (is_local && clump.rank() > best.rank()) best = clump;
   }
   return best;
-}
-
-double mean_density_of(std::span<const SamplePoint> points, Vec3 period) {
-  Box box;
-  for (const SamplePoint& point : points) box.include(point.position);
-  auto density = static_cast<double>(points.size());
-  for (int axis = 0; axis < 3; ++axis) density /= period[axis] > 0 ? period[axis] : box.size()[axis];
-  return density;
 }
 
 }  // namespace
@@ -142,11 +150,11 @@ Sphere main_clump(std::vector<SamplePoint> points, Vec3 period) {
   std::vector<Vec3> centers;
   const size_t stride = leaves.size() / other_leaves + 1;
   for (size_t i = 0; i < leaves.size(); i += i < tightest_leaves ? 1 : stride) centers.push_back(leaves[i].center);
-  const double mean_density = mean_density_of(points, period);
+  const double threshold = collapse_density(points, period);
   std::vector<Clump> clumps(centers.size());
-  parallel_for(centers.size(), [&](size_t i, int) { clumps[i] = clump_at(centers[i], points, period, mean_density); });
-  const Sphere core = std::ranges::max(clumps, {}, &Clump::strength).sphere;
-  return {core.center, 2 * core.radius};
+  parallel_for(centers.size(), [&](size_t i, int) { clumps[i] = clump_at(centers[i], points, period, threshold); });
+  const Sphere core = std::ranges::max(clumps, {}, &Clump::rank).sphere;
+  return {core.center, 1.5 * core.radius};
 }
 
 std::optional<double> middle_of_arc(const std::vector<SamplePoint>& points, int axis, double period) {

@@ -18,7 +18,7 @@ struct SamplePoint {
 // there are none. The patches' first field is the mass.
 std::vector<SamplePoint> draw_sample(const World& world, const Patches& patches);
 
-// A sphere round the core of the most massive clump, by number. There must be a point.
+// A sphere round the most massive clump, by number. There must be a point.
 Sphere main_clump(std::vector<SamplePoint> points, Vec3 period);
 
 // Along one periodic axis, a place from which the points are in one piece. Empty if they fill the axis.

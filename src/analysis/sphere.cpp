@@ -103,7 +103,7 @@ std::vector<Shell> measure_profile(const Subject& subject, Sphere sphere, const 
             bin.masses,
             last.enclosed_mass,
             mean,
-            std::sqrt(variance < 0 ? 0 : variance)};
+            std::sqrt(variance < 0 || bin.count == 1 ? 0 : variance)};
     last.enclosed_mass += last.mass();
     shells.push_back(last);
   }

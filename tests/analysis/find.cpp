@@ -52,6 +52,24 @@ TEST_SUITE("ranks") {
     }
   }
 
+  TEST_CASE("shrink finds a disc's nucleus, and not a denser knot in it") {
+    PlantedPart stars = disc(Family::star, Vec3{0}, {0, 0, 1}, Vec3{0});
+    Random random(4);
+    for (int i = 0; i < 300; ++i) stars.add(Vec3{0.002, 0, 0} + in_halo(random, 2e-5), 1, Vec3{0});
+    CHECK(glm::length(shrunk_center(Planted({stars}).all)) < 2e-4);  // A tenth of its scale length.
+  }
+
+  TEST_CASE("shrink keeps clear of a zoom run's heavy boundary") {
+    Random random(5);
+    const Vec3 halo{0.02, -0.01, 0};
+    PlantedPart part;
+    for (int i = 0; i < 9000; ++i) part.add(i % 5 == 0 ? halo + in_halo(random, 2e-4) : 0.08 * in_unit_box(random), 1);
+    for (int i = 0; i < 4000; ++i) {
+      if (const Vec3 at = in_unit_box(random); largest(glm::abs(at)) > 0.04) part.add(at, 4000);
+    }
+    CHECK(distance(shrunk_center(Planted({part}, Vec3{1}).all), halo) < 4e-5);
+  }
+
   TEST_CASE("centres of a few particles, and of a heap at one position") {
     for (const int count : {1, 2, 40'000}) {
       PlantedPart heap;
