@@ -81,8 +81,15 @@ int h_power(const Units& units, const Dimension& d) { return units.per_h ? -(d.l
 std::string file_label(const Units& units, const Dimension& d) {
   if (!can_convert(units, d, UnitSystem::physical)) return "";
   const double rest = units.cosmological ? physical_power(units, d) - d.length : 0;
-  const std::string number = multiplier(bare_factor(units, d) * std::pow(units.expansion, rest));
-  const std::string unit = label(d, units.cosmological, units.little_h == 1 ? 0 : h_power(units, d));
+  double factor = bare_factor(units, d) * std::pow(units.expansion, rest);
+  std::string unit = label(d, units.cosmological, units.little_h == 1 ? 0 : h_power(units, d));
+  const bool is_below_an_au = units.length_kpc > 0 && units.length_kpc < 1e-9;  // Planets and test problems.
+  if (is_below_an_au && !units.cosmological && d.time == 0 && d.fixed_unit.empty()) {
+    factor *= std::pow(io::cm_per_kpc, d.length) * std::pow(io::grams_per_msun, d.mass) * std::pow(1e5, d.velocity);
+    factor *= std::pow(units.h_divisor(), h_power(units, d));
+    unit = spell({{"g", d.mass}, {"cm", d.length}, {"cm/s", d.velocity}});
+  }
+  const std::string number = multiplier(factor);
   return number.empty() ? unit : number + " " + unit;
 }
 
@@ -163,6 +170,7 @@ std::string time_label(const Units& units, double time, UnitSystem system) {
   }
   if (system == UnitSystem::file || units.time_gyr() <= 0) return fmt::format("t = {:.4g}", time);
   const double gyr = time * units.time_gyr();
+  if (gyr != 0 && std::abs(gyr) < 1e-11) return fmt::format("t = {:.4g} s", gyr * io::seconds_per_gyr);
   if (gyr == 0 || std::abs(gyr) >= 0.1) return fmt::format("t = {:.2f} Gyr", gyr);
   return std::abs(gyr) >= 1e-4 ? fmt::format("t = {:.3g} Myr", 1e3 * gyr) : fmt::format("t = {:.5g} yr", 1e9 * gyr);
 }

@@ -26,6 +26,10 @@ std::vector<std::string> quantities_of(const SnapshotInfo& info, FamilySet famil
     add("speed");
     add("vlos");
   }
+  // Hubble's own names come first, in one order for all formats.
+  const std::vector<std::string_view> own =
+      words("mass density h temperature metals potential softening tform age id vx vy vz speed vlos");
+  std::ranges::stable_sort(names, {}, [&](const std::string& name) { return std::ranges::find(own, name); });
   return names;
 }
 
@@ -100,7 +104,12 @@ std::string text_of(Vec3 v) { return fmt::format("{:.7g}, {:.7g}, {:.7g}", v.x, 
 std::string time_text(const SnapshotInfo& info) {
   const Units& units = info.units;
   std::string text = fmt::format("{}{:.7g}", units.cosmological ? "a = " : "", info.time);
-  if (units.cosmological || units.time_gyr() > 0) text += ", " + time_label(units, info.time, UnitSystem::physical);
+  const std::string label = time_label(units, info.time, UnitSystem::physical);
+  if (units.cosmological) {
+    text += ", " + label;
+  } else if (units.time_gyr() > 0 && info.time != 0) {
+    text += label.substr(label.find(" = "));
+  }
   if (units.cosmological && units.cosmology.known() && units.time_gyr() > 0) {
     text += fmt::format(", {:.3g} Gyr after the Big Bang", units.cosmology.time_at(units.expansion) * units.time_gyr());
   }

@@ -1,0 +1,1 @@
+hubble_test(io LIBRARIES hubble_particles)

@@ -1,0 +1,1 @@
+hubble_test(series LIBRARIES hubble_series RANKS 3)
