@@ -206,7 +206,8 @@ TEST_SUITE("ranks") {
         return Body{p * (-2 / (3 * std::sqrt(a))), p / a / std::pow(a, power)};
       };
       Pair pair(coasting, 0.4, 0.5, {.units = {.cosmological = true, .velocity_power = power, .cosmology = {3, 1, 0}}});
-      CHECK(worst_miss(pair.at(0.3), coasting, 0.43) < 2e-5);  // A straight line would miss by 4e-3.
+      // Hermite's remainder is at most x''''(0.4) (0.03 x 0.07)^2 / 24. A straight line would miss by 4e-3.
+      CHECK(worst_miss(pair.at(0.3), coasting, 0.43) < 5e-5);
     }
   }
 

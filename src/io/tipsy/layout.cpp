@@ -22,7 +22,7 @@ std::optional<Frame> parse_header(std::string_view bytes, const Layout& layout, 
     for (size_t k = 0; k < 3; ++k) frame.counts[k] += high(k + 1);
     if (total(frame.counts) != word(8) + high(0)) return std::nullopt;
   }
-  if (layout.accelerations && frame.counts[0] > 0) return std::nullopt;
+  if (layout.accelerations && (frame.counts[0] > 0 || layout.header_bytes == short_header)) return std::nullopt;
   return frame;
 }
 
