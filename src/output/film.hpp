@@ -15,7 +15,7 @@ class Film {
   virtual int64_t first_missing() const = 0;
   // How many threads may call add() at once. With one, the frames come in order.
   virtual int encoders() const = 0;
-  virtual void add(int64_t frame, const Picture& picture) = 0;
+  virtual void add(int64_t frame, const Picture& picture, const std::string& own_options) = 0;
   virtual void finish() = 0;
   // Ends an unfinished film, and returns where its frames are.
   virtual std::string abandon() = 0;

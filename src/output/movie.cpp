@@ -19,6 +19,7 @@ struct MovieWriter::State {
   struct Queued {
     int64_t frame;
     Picture picture;
+    std::string options;
   };
 
   void encode_queue() {
@@ -32,7 +33,7 @@ struct MovieWriter::State {
       lock.unlock();
       std::exception_ptr thrown;
       try {
-        film->add(queued.frame, queued.picture);
+        film->add(queued.frame, queued.picture, queued.options);
       } catch (...) {
         thrown = std::current_exception();
       }
@@ -98,14 +99,14 @@ MovieWriter::~MovieWriter() {
 
 int64_t MovieWriter::next_frame() const { return state_->next_frame; }
 
-void MovieWriter::add(Picture picture) {
+void MovieWriter::add(Picture picture, std::string own_options) {
   State& state = *state_;
   HUBBLE_CHECK(state.next_frame < state.options.end, "frame {} of {}", state.next_frame, state.options.end);
   if (std::ssize(state.encoders) < state.film->encoders()) state.encoders.emplace_back(&State::encode_queue, &state);
   std::unique_lock lock(state.mutex);
   state.changed.wait(lock, [&] { return state.queue.size() < State::longest_queue || state.failure; });
   if (state.failure) std::rethrow_exception(state.failure);
-  state.queue.push_back({state.next_frame++, std::move(picture)});
+  state.queue.push_back({state.next_frame++, std::move(picture), std::move(own_options)});
   state.changed.notify_all();
 }
 

@@ -32,8 +32,8 @@ class MovieWriter {
   int64_t next_frame() const;
 
   // Returns at once unless the encoder is several frames behind. All pictures are of one size. Throws the encoder's
-  // errors.
-  void add(Picture picture);
+  // errors. A numbered PNG carries `own_options` after the film's.
+  void add(Picture picture, std::string own_options = {});
   void finish();
 
  private:

@@ -105,7 +105,7 @@ class Mp4Film : public Film {
   int64_t first_missing() const override { return options_.first + kept_; }
   int encoders() const override { return 1; }
 
-  void add(int64_t /*frame*/, const Picture& picture) override {
+  void add(int64_t /*frame*/, const Picture& picture, const std::string& /*own_options*/) override {
     if (kept_ == 0) {
       size_ = even_size(picture.size);
       write_file(job_path(), job());

@@ -11,6 +11,8 @@
 namespace hubble {
 namespace {
 
+constexpr const char* separator = "\n# This frame\n";
+
 class PngFilm : public Film {
  public:
   explicit PngFilm(const MovieOptions& options)
@@ -24,8 +26,8 @@ class PngFilm : public Film {
   }
   int encoders() const override { return std::clamp(thread_count(), 2, 8); }
 
-  void add(int64_t frame, const Picture& picture) override {
-    write_file(name_.of(frame), encode_png(picture, options_.options));
+  void add(int64_t frame, const Picture& picture, const std::string& own_options) override {
+    write_file(name_.of(frame), encode_png(picture, options_.options + separator + own_options));
     written_[frame - options_.first] = 1;
   }
 
@@ -35,7 +37,7 @@ class PngFilm : public Film {
  private:
   bool is_ours(int64_t frame) const {
     try {
-      return read_png_options(name_.of(frame)).value_or("") == options_.options;
+      return read_png_options(name_.of(frame)).value_or("").starts_with(options_.options + separator);
     } catch (const Error&) {
       return false;  // Missing or damaged: it is drawn again.
     }

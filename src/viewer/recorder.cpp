@@ -35,13 +35,15 @@ void Recorder::run(const Step& step) {
   const Option& option = *step.option;
   const bool has_effect = step.action.change || step.action.work;
   const bool verbatim = has_effect && !option.has(Option::unrecorded) && (!is_state(option) || step.action.work);
-  if (verbatim) lines_ += changes_since(replayed_);
+  if (verbatim) keep_changes();
   viewer_.run(step);
   if (!verbatim) return;
   lines_ += step.command.text() + "\n";
   // A replay may differ in whether the centre was chosen, and so in where these commands put it.
   if (option.topic == Topic::view && step.action.work) replayed_[find_option("center")].clear();
 }
+
+void Recorder::keep_changes() { lines_ += changes_since(replayed_); }
 
 std::string Recorder::script() const {
   Values known = replayed_;

@@ -15,6 +15,7 @@ class Recorder {
   explicit Recorder(Viewer& viewer);
 
   void run(const Step& step);  // Runs it on the viewer, and keeps it if it succeeds.
+  void keep_changes();         // Those made since, by gestures.
   std::string script() const;  // Up to the present settings.
   void write() const;          // To the file that `record` names, if any.
 

@@ -137,7 +137,8 @@ std::string encode(Viewer& viewer, OutputFormat format) {
 }
 
 std::string embedded_options(Viewer& viewer) {
-  std::string text = Command{"#", fmt::format("Hubble {}: {}", version(), title_of(viewer))}.text() + "\n";
+  const std::string heading = fmt::format("Hubble {}: {} at time {}", version(), title_of(viewer), viewer.time());
+  std::string text = Command{"#", heading}.text() + "\n";
   for (const Command& command : view_commands(viewer.settled())) text += command.text() + "\n";
   return text;
 }

@@ -88,6 +88,13 @@ std::string identity_of(Viewer& viewer, const Storyboard& storyboard) {
   return text + fmt::format("# path {:016x}\n", hash);
 }
 
+// What a numbered frame adds to the film's options, for view-from.
+std::string view_text(Viewer& viewer, const Frame& frame) {
+  const Interlude interlude(viewer.settings());
+  if (frame.layers.size() == 1) viewer.settings().style.range = frame.layers[0].coloring.stretch.range;
+  return embedded_options(viewer);
+}
+
 }  // namespace
 
 void check_film(Viewer& viewer) {
@@ -128,8 +135,10 @@ void save_film(Viewer& viewer, std::span<const std::string> paths) {
     frame.decorations.on_light = look.on_light;
     frame.canvas.dither = true;
     Picture picture = paint(frame);
+    const std::string view = view_text(viewer, frame);
     for (MovieWriter& writer : writers) {
-      if (writer.next_frame() == next) writer.add(&writer == &writers.back() ? std::exchange(picture, {}) : picture);
+      if (writer.next_frame() == next)
+        writer.add(&writer == &writers.back() ? std::exchange(picture, {}) : picture, view);
     }
   }
   for (MovieWriter& writer : writers) writer.finish();

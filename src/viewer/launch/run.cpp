@@ -52,6 +52,22 @@ std::vector<Step>::iterator first_output(std::vector<Step>& steps) {
 
 bool is_save(const Step& step) { return step.option->name == "save" && step.action.work; }
 
+// Several files or a turntable, with nothing but stills to save, may not be what was meant.
+void mention_unused_motion(Viewer& viewer, std::span<const Step> steps) {
+  const auto has = [&](std::string_view name) {
+    return std::ranges::count(steps, find_option(name), &Step::option) > 0;
+  };
+  const auto is_film = [](const Step& step) { return is_save(step) && is_movie(output_format(step.command.argument)); };
+  if (std::ranges::any_of(steps, is_film) || !viewer.settings().job.script.empty()) return;
+  viewer.rehearse(steps, [&] {
+    if (viewer.settings().film.turntable > 0 && has("save")) warn("turntable needs a movie: NAME.mp4 or NAME%04d.png");
+    if (viewer.timeline().size() > 1 && !has("at") && !has("time") && !has("step")) {
+      note("this is the first of {} outputs; --at chooses another, and -o NAME.mp4 films them all",
+           viewer.timeline().size());
+    }
+  });
+}
+
 // Saves that follow one another share their frame.
 void run_batch(Viewer& viewer, std::span<const Step> steps, Recorder& recorder, bool ends_run) {
   while (!steps.empty()) {
@@ -104,6 +120,7 @@ void run_agenda(Viewer& viewer, std::vector<Step> steps, const FrontEnds& front_
 
   const bool is_live = job.serve || job.window == WindowWish::on ||
                        (job.window == WindowWish::automatic && !has_task && front_ends.has_display());
+  if (!is_live) mention_unused_motion(viewer, steps);
   if (is_live && !job.info && job.benchmark == 0) return run_live(viewer, std::move(steps), front_ends);
 
   Recorder recorder(viewer);

@@ -41,7 +41,7 @@ Director::Director(Viewer& viewer, TaskQueue& queue, Bulletin& bulletin)
 void Director::run(const std::vector<Step>& startup) {
   viewer_.hooks.print = [this](const std::string& text) {
     printed_ += text;
-    print_result(text);
+    if (!is_for_browser_) print_result(text);
     bulletin_.post(Severity::note, text.ends_with('\n') ? text.substr(0, text.size() - 1) : text);
   };
   viewer_.hooks.plot = [this](Plot plot) { plot_ = std::make_shared<const Plot>(std::move(plot)); };
@@ -88,6 +88,7 @@ void Director::start(const std::vector<Step>& startup) {
   viewer_.view();
   settings.home = settings.camera;
   settings.undo.clear();
+  recorder_.keep_changes();
 }
 
 void Director::take_tasks(bool ranks_are_free) {
@@ -128,6 +129,7 @@ std::string Director::perform(Task& task) {
 
 void Director::run_command(const Step& step) {
   Settings& settings = viewer_.settings();
+  is_for_browser_ = step.command.caller == Caller::web;
   Step checked = step;
   checked.action.change = [&](Viewer& viewer) {
     const Selection families = families_on_show(settings);
@@ -184,7 +186,6 @@ void Director::redraw() {
   if (range_keeper_.adjust(scene_, viewer_.settings())) scene_ = compose(viewer_);
   stale_ = false;
   Frame frame = refinement_.start(scene_, since_gesture_ && since_gesture_->seconds() < pause_between_undos);
-  last_shown_ = viewer_.settings();
   has_shown_ = true;
   show(scene_, std::move(frame));
   if (viewer_.settings().playing) viewer_.load_ahead(scene_.interaction.layers, true);
@@ -194,7 +195,10 @@ void Director::show(const Scene& scene, Frame frame) {
   range_keeper_.shown(scene, frame, viewer_.settings().position);
   viewer_.shown_colormap = frame.layers[0].coloring.colormap.name;
   post_status();
-  if (refinement_.is_done()) bulletin_.post(&Contents::script, recorder_.script());
+  if (refinement_.is_done()) {
+    last_shown_ = viewer_.settings();
+    bulletin_.post(&Contents::script, recorder_.script());
+  }
   bulletin_.post(std::move(frame));
 }
 
@@ -216,7 +220,11 @@ void Director::post_status() {
 }
 
 void Director::rest() {
-  recorder_.write();
+  try {
+    recorder_.write();
+  } catch (const Error& error) {
+    warn("{}", error.what());  // It is tried again at the next rest, and at the end.
+  }
   preview_stale_ = false;
   if (last_shown_) in_background([&] { viewer_.load_ahead(scene_.interaction.layers, false); });
 }

@@ -57,6 +57,7 @@ class Director {
   bool has_shown_ = false;  // More than a preview.
   std::optional<Stopwatch> since_gesture_;
   std::string printed_;
+  bool is_for_browser_ = false;
   std::shared_ptr<const Plot> plot_;
   std::atomic<bool> stranded_ = false;
 };

@@ -1,0 +1,1 @@
+hubble_test(viewer LIBRARIES hubble_viewer)
