@@ -17,17 +17,23 @@ bool starts_comment(std::string_view text, size_t i) {
   return (after_blank || after_number) && (text[i] == '#' || (text[i] == '!' && !text.substr(i).starts_with("!=")));
 }
 
-std::string_view read_argument(std::string_view text) {
-  if (!text.empty() && is_quote(text[0])) {
-    for (size_t end = text.find(text[0], 1); end != std::string_view::npos; end = text.find(text[0], end + 1)) {
-      const std::string_view rest = trim(text.substr(end + 1));
-      if (rest.empty() || starts_comment(rest, 0)) return text.substr(1, end - 1);
-    }
+// Inside quotes, a doubled quote stands for one, as in Fortran.
+std::optional<std::string> read_quoted(std::string_view text) {
+  std::string inside;
+  for (size_t i = 1; i < text.size(); inside += text[i++]) {
+    if (text[i] != text[0]) continue;
+    const std::string_view rest = trim(text.substr(i + 1));
+    if (rest.empty() || starts_comment(rest, 0)) return inside;
+    if (text[i + 1] == text[0]) ++i;
   }
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (starts_comment(text, i)) return trim(text.substr(0, i));
-  }
-  return text;
+  return std::nullopt;
+}
+
+std::string read_argument(std::string_view text) {
+  if (auto quoted = !text.empty() && is_quote(text[0]) ? read_quoted(text) : std::nullopt) return std::move(*quoted);
+  size_t end = 0;
+  while (end < text.size() && !starts_comment(text, end)) ++end;
+  return std::string(trim(text.substr(0, end)));
 }
 
 }  // namespace
@@ -37,8 +43,9 @@ std::string Command::text() const {
   std::ranges::replace_if(line, [](char c) { return c == '\n' || c == '\r'; }, ' ');
   if (line.empty()) return name;
   if (line == trim(line) && line.find_first_of("#!<>\"'=") == std::string::npos) return name + " " + line;
-  const char quote = line.find('"') == std::string::npos ? '"' : '\'';
-  return fmt::format("{} {}{}{}", name, quote, line, quote);
+  std::string quoted = name + " \"";
+  for (const char c : line) quoted.append(c == '"' ? 2 : 1, c);
+  return quoted + '"';
 }
 
 std::string canonical_name(std::string_view typed) {
@@ -55,7 +62,7 @@ std::optional<Command> parse_command(std::string_view line, Caller caller, std::
   const size_t end = std::min(line.find_first_of(" \t=#"), line.size());
   std::string_view rest = trim(line.substr(end));
   if (rest.starts_with('=')) rest = trim(rest.substr(1));
-  return Command{canonical_name(line.substr(0, end)), std::string(read_argument(rest)), caller, std::move(place)};
+  return Command{canonical_name(line.substr(0, end)), read_argument(rest), caller, std::move(place)};
 }
 
 std::vector<Command> parse_commands(std::string_view text, Caller caller, const std::string& source) {

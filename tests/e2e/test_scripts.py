@@ -7,8 +7,8 @@ from PIL.PngImagePlugin import PngInfo
 from planted import l1
 
 GALAXY = ["--particles", "1e4"]
-FLAGS = "--family gas --center shrink --face-on 5kpc --rotate x,-60 --width 30 --size 90x70 --quantity vlos"
-FLAGS += " --where temperature<1e5 --units physical --plugin lens --colormap viridis_r --no-triad"
+FLAGS = "--units physical --family gas --where temperature<1e5 --center shrink --face-on 5kpc --rotate x,-60"
+FLAGS += " --width 30 --size 90x70 --quantity vlos --plugin lens --colormap viridis_r --no-triad"
 
 
 def pixels(path):
