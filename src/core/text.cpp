@@ -30,18 +30,20 @@ std::optional<double> parse_fortran(std::string_view word) {
   const bool lettered = word[mark] == 'd' || word[mark] == 'D';
   if (!lettered && (word.size() - mark != 4 || word.find('.') > mark)) return std::nullopt;
   std::string spelled(word);
-  spelled.replace(mark, lettered ? 1 : 0, "e");
+  spelled.replace(mark, lettered ? 1 : 0, 1, 'e');
   return parse_whole<double>(spelled);
 }
 
+// Swapping two neighbours, the commonest slip of the fingers, counts as one edit.
 size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<size_t> row(b.size() + 1);
+  std::vector<size_t> older(b.size() + 1), last(b.size() + 1), row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    size_t diagonal = row[0]++;
+  for (size_t i = 1; i <= a.size(); ++i) {
+    older = std::exchange(last, row);
+    row[0] = i;
     for (size_t j = 1; j <= b.size(); ++j) {
-      const size_t best = std::min({row[j] + 1, row[j - 1] + 1, diagonal + (letter == b[j - 1] ? 0 : 1)});
-      diagonal = std::exchange(row[j], best);
+      row[j] = std::min({last[j] + 1, row[j - 1] + 1, last[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) row[j] = std::min(row[j], older[j - 2] + 1);
     }
   }
   return row.back();
@@ -121,7 +123,7 @@ std::optional<uint64_t> parse_count(std::string_view word) {
 
 std::string format_count(uint64_t count) {
   std::string digits = std::to_string(count);
-  for (size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
+  for (size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
   return digits;
 }
 

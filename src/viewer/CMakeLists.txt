@@ -1,4 +1,4 @@
-hubble_library(viewer PUBLIC hubble_render hubble_plugin hubble_analysis hubble_output)
+hubble_library(viewer PUBLIC hubble_render hubble_plugin hubble_analysis hubble_series hubble_output)
 hubble_add_sources(hubble_viewer film launch live measure options)
 
 list(JOIN HUBBLE_FEATURES_FOUND " " found)

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/threads.hpp"
+#include "series/between.hpp"
 
 namespace hubble {
 namespace {
@@ -65,6 +66,7 @@ struct Engine::State {
   std::list<Loaded> loaded;  // The one or two outputs in use, and the one ahead.
   Shard* shard = nullptr;
   Shard* next = nullptr;
+  std::optional<Between> between;
   std::unique_ptr<Renderer> renderer;
   std::vector<ValueMap> maps;
 };
@@ -83,12 +85,15 @@ void Engine::configure(const Setup& setup) {
   const bool same = s.shard != nullptr && setup.same_but_for_between(s.setup);
   s.setup = setup;
   if (!same) {
+    s.between.reset();
     s.shard = s.next = nullptr;
     renderer();  // A back end that is absent fails before anything is read.
     s.drop_unused();
     if (setup.next) s.next = &s.output(*setup.next).shard;
     s.shard = &s.output(setup.input).shard;
+    if (setup.next) s.between.emplace(*s.shard, *s.next, setup.period);
   }
+  if (s.between) s.between->set_fraction(setup.between);
 }
 
 void Engine::set_marks(Marks marks) { state_->marks = std::move(marks); }
@@ -130,7 +135,7 @@ const Marks& Engine::marks() const { return state_->marks; }
 Shard& Engine::shard() { return *state_->shard; }
 std::vector<ValueMap>& Engine::maps() { return state_->maps; }
 
-Particles& Engine::particles() { return shard(); }
+Particles& Engine::particles() { return state_->between ? static_cast<Particles&>(*state_->between) : shard(); }
 
 Subject Engine::subject(const Selection& selection, const Observer& observer) {
   load(selection);

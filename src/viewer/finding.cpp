@@ -9,41 +9,31 @@
 namespace hubble {
 namespace {
 
-struct FindCenter {
-  Landmark landmark;
-  int64_t id;
-  Selection selection;
-  Observer observer;
+Vec3 center_of_the_marks(Viewer& viewer) {
+  struct Request {
+    Vec3 run(Engine& engine) const { return center_of_marks(engine.subject(only_marked({})), engine.marks()); }
+  };
+  if (!viewer.settings().marks) throw usage_error("no particle is marked; use mark or mark-ids first");
+  return viewer.ask(Request{});
+}
 
-  Vec3 run(Engine& engine) const {
-    const Subject subject = engine.subject(selection, observer);
-    switch (landmark) {
-      case Landmark::box: return box_center(subject);
-      case Landmark::mass: return center_of_mass(subject);
-      case Landmark::densest: return densest_point(subject);
-      case Landmark::shrink: return shrunk_center(subject);
-      case Landmark::id: return position_of_id(subject, id);
-      case Landmark::marks: break;
-    }
-    return center_of_marks(subject, engine.marks());
-  }
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(landmark, id, selection, observer);
-  }
-};
-
-Vec3 center_of(Viewer& viewer, const Selection& selection, Landmark landmark, int64_t id = 0) {
-  viewer.load(selection);
-  return viewer.ask(FindCenter{landmark, id, selection, viewer.observer()});
+Vec3 shrink(Viewer& viewer, const Selection& selection) {
+  return measure::ask<shrunk_center>(viewer, selection, std::optional<Sphere>());
 }
 
 }  // namespace
 
 Vec3 find_center(Viewer& viewer, Landmark landmark, int64_t id) {
-  if (landmark != Landmark::marks) return center_of(viewer, viewer.selection(), landmark, id);
-  if (!viewer.settings().marks) throw usage_error("no particle is marked; use mark or mark-ids first");
-  return center_of(viewer, only_marked({}), landmark);
+  const Selection shown = viewer.selection();
+  switch (landmark) {
+    case Landmark::box: return measure::ask<box_center>(viewer, shown);
+    case Landmark::mass: return measure::ask<center_of_mass>(viewer, shown);
+    case Landmark::densest: return measure::ask<densest_point>(viewer, shown);
+    case Landmark::shrink: return shrink(viewer, shown);
+    case Landmark::id: return measure::ask<position_of_id>(viewer, shown, id);
+    case Landmark::marks: break;
+  }
+  return center_of_the_marks(viewer);
 }
 
 Vec3 refine_center(Viewer& viewer, double radius) {
@@ -54,9 +44,7 @@ void orient(Viewer& viewer, Attitude attitude, std::optional<double> radius) {
   Selection galaxy{.families = {Family::gas, Family::star}};
   if (count_in(viewer.info(), galaxy) == 0) galaxy = {};
   Viewpoint& camera = viewer.settings().camera;
-  if (!viewer.has_chosen_center()) {
-    camera.center = center_of(viewer, galaxy, Landmark::shrink);
-  }
+  if (!viewer.has_chosen_center()) camera.center = shrink(viewer, galaxy);
   const Spin spin = measure::ask<measure_spin>(viewer, galaxy, *camera.center, radius);
   camera.rotation = attitude == Attitude::face_on ? spin.face_on() : spin.edge_on();
   camera.rest_velocity = spin.velocity;
@@ -64,10 +52,10 @@ void orient(Viewer& viewer, Attitude attitude, std::optional<double> radius) {
 
 void keep_following(Viewer& viewer) {
   Settings& settings = viewer.settings();
-  const double time = viewer.time();
-  if (!settings.follow || !settings.marks || settings.followed_at == time) return;
+  const Moment now = viewer.moment();
+  if (!settings.follow || !settings.marks || settings.followed_at == now) return;
   settings.camera.center = find_center(viewer, Landmark::marks);
-  settings.followed_at = time;
+  settings.followed_at = now;
 }
 
 }  // namespace hubble

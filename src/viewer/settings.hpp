@@ -18,6 +18,8 @@
 
 namespace hubble {
 
+using Moment = std::pair<double, double>;  // A position in the series, and the time there.
+
 struct Keyframe {
   double seconds = 0;  // Into the film.
   Viewpoint camera;    // With its centre and width set.
@@ -112,7 +114,7 @@ struct Settings {
   std::shared_ptr<const Marks> marks;  // Null for none.
   MarkStyle mark_style = MarkStyle::highlight;
   bool follow = false;
-  std::optional<double> followed_at;  // The time at which the centre was last put on the marks.
+  std::optional<Moment> followed_at;  // The one at which the centre was last put on the marks.
 
   // What is measured.
   SphereChoice profile;

@@ -24,9 +24,11 @@ bool Timeline::names(const std::string& path) const {
 
 const std::vector<Output>& Timeline::entries() {
   if (!entries_.empty()) return entries_;
-  only_ = inputs_.open({files_.front(), settings_.open});
-  entries_.push_back({files_.front(), 0, only_->info().time});
-  return entries_;
+  if (std::error_code absent; files_.size() == 1 && !std::filesystem::is_directory(files_.front(), absent)) {
+    only_ = inputs_.open({files_.front(), settings_.open});
+    if (only_->info().frames == 1) return entries_ = {{files_.front(), 0, only_->info().time}};
+  }
+  return entries_ = find_outputs(files_, settings_.open);
 }
 
 size_t Timeline::size() { return is_sample() ? settings_.sample_outputs : entries().size(); }

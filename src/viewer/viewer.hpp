@@ -48,6 +48,7 @@ class Viewer {
   // The settings, with defaults chosen from the file. A centre or width, once chosen, is kept.
   const SnapshotInfo& info();  // Of the output at or before the present time.
   double time();
+  Moment moment() { return {settings_.position, time()}; }
   Units units();  // At the present time.
   Vec3 period();
   Vec3 center();

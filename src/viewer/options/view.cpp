@@ -35,7 +35,7 @@ Action set_center(const Command& command) {
   return {[point = arguments::lengths(command.argument, 3)](Viewer& viewer) {
     viewer.settings().camera.center = point_in_file_units(viewer, point);
     viewer.settings().default_center.reset();
-    viewer.settings().followed_at = viewer.time();  // It holds until the time changes.
+    viewer.settings().followed_at = viewer.moment();  // It holds until the time changes.
   }};
 }
 
