@@ -17,13 +17,13 @@ std::string name_of(Mode mode) {
   return std::array{"`max`", "`los`", "`nearest`", "`project`", "`slice`"}.at(static_cast<size_t>(mode));
 }
 
-void require_accuracy(const Map& map, const Map& exact, Mode mode) {
+void require_accuracy(const Map& map, const Map& exact, Mode mode, double rounding) {
   double sum = 0, distance = 0, lit = 0, unequal = 0;
   for (size_t i = 0; i < exact.values.size(); ++i) {
     sum += exact.values[i];
     distance += std::abs(map.values.at(i) - exact.values[i]);
     lit += exact.values[i] != 0 ? 1 : 0;
-    unequal += map.values[i] != exact.values[i] ? 1 : 0;
+    unequal += std::abs(map.values[i] - exact.values[i]) <= rounding * exact.values[i] ? 0 : 1;
   }
   const double error = is_sum(mode) ? distance / sum : unequal / lit;
   Bench::require(error <= (mode == Mode::slice     ? 0.02
@@ -46,7 +46,8 @@ void Frames::draw(const View& view, Mode mode, int frame, const std::vector<std:
 void Frames::check() {
   std::vector<ValueMap> exact;
   Renderer(shard_.world(), Backend::scalar).draw(shard_, interaction_, exact);
-  if (shard_.world().is_master()) require_accuracy(map(), exact[0].finish(), interaction_.layers[0].mode);
+  if (shard_.world().is_master())
+    require_accuracy(map(), exact[0].finish(), interaction_.layers[0].mode, interaction_.plugins.empty() ? 0 : 1e-4);
 }
 
 double Frames::time(const View& view, Mode mode, int repeats) {

@@ -13,8 +13,9 @@ View turned(View view, int frame);
 
 std::string name_of(Mode mode);
 
-// Requires the accuracy that the manual promises for the mode.
-void require_accuracy(const Map& map, const Map& exact, Mode mode);
+// Requires the accuracy that the manual promises for the mode. Values that were computed, and not copied from a
+// particle, count as equal within a relative `rounding`.
+void require_accuracy(const Map& map, const Map& exact, Mode mode, double rounding = 0);
 
 class Frames {
  public:
