@@ -205,6 +205,13 @@ def test_the_panel_and_the_menu(window):
     session.click(170, 56)  # all.
     session.shows()
 
+    session.click(WIDTH + 180, 379)  # The search field, and then the one row that it leaves.
+    session.do("type", "length across")
+    session.click(WIDTH + 200, 406)
+    session.do("type", "30kpc")
+    session.key("Return")
+    start = session.shows("--width", 30)
+
     session.command("width -1")
     session.command("quantity temperature")  # Its letters are not keys: q would quit.
     session.shows_its_record(differing_from=start)

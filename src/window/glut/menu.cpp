@@ -47,18 +47,30 @@ std::vector<MenuItem> menu_for(const Status& status, const Controls& controls) {
   const auto command = [&](const std::string& label, const std::string& line) {
     return command_item(label, line, controls);
   };
+  const auto here = [&](const std::string& label, const std::string& name) {
+    return MenuItem{
+        label, [&controls, name] {
+          const Size size = controls.live.size();
+          controls.run(fmt::format("{} {},{}", name, controls.cursor.x * size.width, controls.cursor.y * size.height));
+        }};
+  };
   return {
       choices("Mode", "mode"),
       choices("Family", "family"),
       choices("Quantity", "quantity"),
       choices("Colormap", "colormap", coloring.colormap.name),
       choices("Scale", "scale", name_of(coloring.stretch.scale)),
+      choices("Lens", "lens"),
       {.label = "Show",
        .children = {toggle("Sobel filter", "sobel"), toggle("Colour bar", "colorbar"), toggle("Scale bar", "scalebar"),
                     toggle("Axes", "triad"), toggle("Box outline", "outline")}},
       {.label = "View",
-       .children = {command("Centre on the main halo", "center shrink"), command("Face-on", "face-on"),
-                    command("Edge-on", "edge-on"), command("Undo", "undo"), command("Reset", "reset")}},
+       .children = {here("Centre here", "center-at"), command("Centre on the main halo", "center shrink"),
+                    command("Face-on", "face-on"), command("Edge-on", "edge-on"), command("Undo", "undo"),
+                    command("Reset", "reset")}},
+      {.label = "Measure",
+       .children = {here("The particle here", "pick"), here("The value here", "value"),
+                    command("Masses in view", "measure"), command("Radial profile", "profile")}},
       effect_item("Screenshot", KeyEffect::screenshot, controls),
       effect_item("Frame rate", KeyEffect::frame_rate, controls),
       effect_item("Help", KeyEffect::help, controls),

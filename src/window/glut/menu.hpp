@@ -14,6 +14,7 @@ namespace hubble::ui {
 struct Controls {
   LiveView& live;
   std::function<void(std::string_view key)> press;
+  Cursor cursor{};  // Where it last was over the picture, and so where the menu was opened.
 
   void run(std::string_view line) const { live.run(line, Caller::window); }
 };

@@ -38,7 +38,8 @@ bool Screen::show(const StatusBar& bar, int width) {
   return true;
 }
 
-void Screen::show_card(const Picture& card) {
+void Screen::show_card(const Picture& card, Place place) {
+  card_place_ = place;
   card_.reset();
   if (!card.pixels.empty()) card_.emplace(gl::color).upload(card);
 }
@@ -60,7 +61,10 @@ void Screen::draw(Size window, Size picture) {
     copier_.copy(*painted_, !painter_);
   }
   if (card_) {
-    centered(card_->size());
+    const Size size = card_->size();
+    centered(size);
+    const auto margin = static_cast<int>(16 * ui_scale_);  // Under the picture's caption.
+    if (card_place_ == aside) glViewport(margin, window.height - 3 * margin - size.height, size.width, size.height);
     copier_.blend(*card_, true);
   }
   glViewport(0, 0, bar_texture_.size().width, bar_texture_.size().height);

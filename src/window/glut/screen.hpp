@@ -8,12 +8,14 @@ namespace hubble::ui {
 
 class Screen {
  public:
+  enum Place : bool { middle, aside };
+
   explicit Screen(double ui_scale);
 
   // Each says whether the window has to be drawn again.
   bool show(std::shared_ptr<const Frame> frame);
   bool show(const StatusBar& bar, int width);
-  void show_card(const Picture& card);  // An empty one hides it.
+  void show_card(const Picture& card, Place place);  // An empty one hides it.
 
   const Frame* frame() const { return frame_.get(); }
   void draw(Size window, Size picture);
@@ -28,6 +30,7 @@ class Screen {
   StatusBar bar_;
   gl::Texture bar_texture_{gl::color};
   std::optional<gl::Texture> card_;
+  Place card_place_ = middle;
 };
 
 }  // namespace hubble::ui

@@ -83,7 +83,7 @@ class Window final : public Listener {
       last_message_ = messages.back().serial;
       stale_ = true;
       if (panel_width() > 0 || help_shown_) return;
-      contents_->screen.show_card(message_card(messages.back(), picture_, surface_.ui_scale()));
+      contents_->screen.show_card(message_card(messages.back(), picture_, surface_.ui_scale()), Screen::aside);
       since_message_.emplace();
     } else if (since_message_ && since_message_->seconds() > message_seconds) {
       show_help(help_shown_);
@@ -92,7 +92,7 @@ class Window final : public Listener {
 
   void show_help(bool shown) {
     help_shown_ = shown;
-    contents_->screen.show_card(shown ? help_card(picture_, surface_.ui_scale()) : Picture{});
+    contents_->screen.show_card(shown ? help_card(picture_, surface_.ui_scale()) : Picture{}, Screen::middle);
     since_message_.reset();
     stale_ = true;
   }
@@ -136,6 +136,7 @@ class Window final : public Listener {
     since_input_ = {};
     if (contents_->panel.on_move(pointer) && !gestures_.dragging()) return gestures_.leave();
     gestures_.move(pointer);
+    controls_.cursor = gestures_.cursor().value_or(controls_.cursor);
   }
 
   void on_button(int button, bool down, Pointer pointer) override {

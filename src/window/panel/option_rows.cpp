@@ -17,6 +17,13 @@ std::string help_of(const Option& option) {
 // Leaves room at the row's end for a square button.
 void narrow_next_field() { ImGui::SetNextItemWidth(-ImGui::GetFrameHeight() - ImGui::GetStyle().ItemSpacing.x); }
 
+std::optional<std::string> field_with_suggestions(const std::string& value, const OptionState& state) {
+  if (!state.choices.empty()) narrow_next_field();
+  const auto typed = value_field("##value", value, state.option->placeholder);
+  const auto picked = suggestions(state.choices);
+  return picked ? picked : typed;
+}
+
 }  // namespace
 
 void OptionRows::send(const Option& option, const std::string& argument) const {
@@ -34,9 +41,7 @@ void OptionRows::show_value(const OptionState& state) {
   } else if (option.argument == Argument::choice) {
     changed = drop_down("##value", state.choices, state.value);
   } else {
-    if (!state.choices.empty()) narrow_next_field();
-    changed = value_field("##value", state.value, option.placeholder);
-    if (auto picked = suggestions(state.choices)) changed = std::move(picked);
+    changed = field_with_suggestions(state.value, state);
   }
   if (changed) send(option, *changed);
 }
@@ -54,10 +59,11 @@ void OptionRows::show_uses(const OptionState& state) {
     ImGui::PushID(static_cast<int>(i));
     if (i > 0) row_label("");
     ImGui::SetNextItemWidth(-FLT_MIN);
-    if (auto edited = value_field("##use", uses[i], option.placeholder)) {
-      if (i + 1 == uses.size()) send(option, *edited);
-      changed |= i + 1 < uses.size();
+    if (i + 1 == uses.size()) {
+      if (const auto added = field_with_suggestions("", state)) send(option, *added);
+    } else if (auto edited = value_field("##use", uses[i], option.placeholder)) {
       uses[i] = std::move(*edited);
+      changed = true;
     }
     ImGui::PopID();
   }

@@ -59,6 +59,7 @@ struct Panel::State {
   ImGuiSession imgui;
   panel::Sections sections{controls};
   panel::Console console{controls};
+  float console_share = 0.21F;  // Of the height.
   bool shown = true;
   bool opens_menu = false;
   bool unsettled = true;
@@ -69,7 +70,8 @@ struct Panel::State {
     ImGui::SetNextWindowPos({window.x - static_cast<float>(width), 0});
     ImGui::SetNextWindowSize({static_cast<float>(width), window.y});
     ImGui::Begin("panel", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
-    sections.show(status, std::clamp(0.19F * window.y, panel::ems(6), panel::ems(20)));
+    sections.show(status, std::max(console_share * window.y, panel::ems(6)));
+    console_share = std::clamp(console_share - panel::divider() / window.y, 0.1F, 0.8F);
     console.show(status);
     ImGui::End();
   }

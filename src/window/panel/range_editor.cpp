@@ -25,6 +25,12 @@ double level_under_pointer() {
   return (std::clamp(share, -0.5, 1.5) - inset) / (1 - 2 * inset);
 }
 
+// One value that fills most of a map, such as a lone particle's, must not flatten all the other bins.
+float full_count(std::vector<float> counts) {
+  std::ranges::sort(counts, std::greater{});
+  return std::max(std::min(counts.at(0), 2 * counts.at(2)), 1.0F);
+}
+
 }  // namespace
 
 std::optional<RangeEditor::Edit> RangeEditor::show(const FrameLayer& layer) {
@@ -75,12 +81,12 @@ void RangeEditor::draw(const FrameLayer& layer) const {
   stretch.range = range_;
   const Stretch& axis = histogram_.axis;
   const float left = x_of(level_on(axis, range_.low)), right = x_of(level_on(axis, range_.high));
-  const float tallest = std::max(*std::ranges::max_element(histogram_.counts), 1.0F);
+  const float tallest = full_count(histogram_.counts);
   const auto bins = static_cast<double>(histogram_.counts.size());
   for (size_t bin = 0; bin < histogram_.counts.size(); ++bin) {
     const float from = std::round(x_of(bin / bins)), to = std::round(x_of((bin + 1) / bins));
     // The root keeps the rare bright pixels in sight.
-    const float height = (floor - top) * std::sqrt(histogram_.counts[bin] / tallest);
+    const float height = (floor - top) * std::sqrt(std::min(histogram_.counts[bin] / tallest, 1.0F));
     list.AddRectFilled({from, floor - height}, {to, floor},
                        packed(to > left && from < right ? theme::faint : theme::hovered));
     const double level = stretch.level(axis.value((bin + 0.5) / bins));

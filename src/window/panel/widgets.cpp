@@ -130,6 +130,16 @@ bool fold(const std::string& title, bool open) {
   return is_open;
 }
 
+float divider() {
+  ImGui::InvisibleButton("divider", {ImGui::GetContentRegionAvail().x, ems(0.4)});
+  const ImVec2 low = ImGui::GetItemRectMin(), high = ImGui::GetItemRectMax();
+  const float middle = (low.x + high.x) / 2;
+  const Color color = ImGui::IsItemHovered() || ImGui::IsItemActive() ? theme::accent : theme::hovered;
+  ImGui::GetWindowDrawList()->AddRectFilled({middle - ems(1.5), low.y + 1}, {middle + ems(1.5), high.y - 1},
+                                            packed(color), ems(0.2));
+  return ImGui::IsItemActive() ? ImGui::GetIO().MouseDelta.y : 0;
+}
+
 void progress_line(const std::string& label, double fraction) {
   const float width = ImGui::GetContentRegionAvail().x;
   text(label, theme::accent);

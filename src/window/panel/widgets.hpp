@@ -31,6 +31,7 @@ void end_label();  // The same after a label of one's own.
 void heading(const std::string& text);
 void gap();                                              // Between groups of rows.
 bool fold(const std::string& title, bool open = false);  // Whether its rows are to be shown.
+float divider();  // A grip across the panel. Returns how far down it was just dragged.
 void progress_line(const std::string& label, double fraction);
 
 bool highlighted_button(const std::string& label, bool on, float width = 0);
