@@ -146,7 +146,7 @@ std::vector<SamplePoint> draw_sample(const World& world, const Patches& patches)
 Sphere main_clump(std::vector<SamplePoint> points, Vec3 period) {
   std::vector<Sphere> leaves;
   find_leaves(points, leaves);
-  std::ranges::stable_sort(leaves, {}, &Sphere::radius);
+  std::ranges::sort(leaves, {}, &Sphere::radius);
   std::vector<Vec3> centers;
   const size_t stride = leaves.size() / other_leaves + 1;
   for (size_t i = 0; i < leaves.size(); i += i < tightest_leaves ? 1 : stride) centers.push_back(leaves[i].center);

@@ -55,8 +55,7 @@ void run(const Bench& bench) {
     }
   };
   const auto through_library = [](float x) {
-    const auto code = static_cast<uint16_t>((std::log2(x) + 32) * 512 +
-                                            0.5F);  // NOLINT(bugprone-incorrect-roundings): it is positive.
+    const auto code = static_cast<uint16_t>(std::lrint((std::log2(x) + 32) * 512));
     return std::exp2(static_cast<float>(code) / 512 - 32);
   };
   const auto ms = median_ms(repeats, {through_tables, over(powers, theirs, through_library)});
