@@ -23,22 +23,22 @@ Error nothing_selected(const Subject& subject) {
                      subject.shard.snapshot().info().path);
 }
 
-// A box that the file does not place starts at the origin or is centred on it, if the particles allow.
 Vec3 middle_of_period(const Subject& subject) {
-  const SnapshotInfo& info = subject.shard.snapshot().info();
-  if (subject.period == info.period) return info.box_center;
-  const Box& bounds = subject.shard.bounds();
+  return middle_of_box(subject.shard.snapshot().info(), subject.period, subject.shard.bounds());
+}
+
+}  // namespace
+
+Vec3 middle_of_box(const SnapshotInfo& info, Vec3 period, const Box& bounds) {
+  if (period == info.period) return info.box_center;
   Vec3 middle = bounds.empty() ? Vec3{0} : bounds.middle();
   for (int axis = 0; axis < 3; ++axis) {
-    const double period = subject.period[axis];
-    for (const double usual : {0.0, period / 2}) {
-      if (std::abs(middle[axis] - usual) < 0.1 * period) middle[axis] = usual;
+    for (const double usual : {0.0, period[axis] / 2}) {
+      if (std::abs(middle[axis] - usual) < 0.1 * period[axis]) middle[axis] = usual;
     }
   }
   return middle;
 }
-
-}  // namespace
 
 Vec3 box_center(const Subject& subject) {
   const Vec3 period = subject.period;

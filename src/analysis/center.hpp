@@ -8,6 +8,10 @@
 
 namespace hubble {
 
+// Not collective. A periodic box that the file does not place starts at the origin or is centred on it, if the
+// particles' bounds allow.
+Vec3 middle_of_box(const SnapshotInfo& info, Vec3 period, const Box& bounds);
+
 // The middle of the periodic box along periodic axes, and of the selected families' bounds along open ones.
 Vec3 box_center(const Subject& subject);
 

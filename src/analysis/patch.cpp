@@ -2,18 +2,10 @@
 
 #include <cmath>
 
+#include "particles/passing.hpp"
+
 namespace hubble::analysis {
 namespace {
-
-enum class Verdict { none, some, all };
-
-Verdict verdict_of(const Window& window, size_t cell) {
-  const Interval bounds = window.field.bounds(cell);
-  const auto low = static_cast<float>(bounds.low), high = static_cast<float>(bounds.high);
-  const bool inside = low >= window.low && high <= window.high, outside = high < window.low || low > window.high;
-  if (window.outside ? inside : outside) return Verdict::none;
-  return (window.outside ? outside : inside) && !window.field.has_nan(cell) ? Verdict::all : Verdict::some;
-}
 
 void add_terms(const Field& field, size_t begin, size_t count, double* __restrict values) {
   for (const Field::Term& term : field.terms()) {
@@ -90,9 +82,9 @@ void Patch::locate(Run& run, Vec3 origin, Vec3 period) const {
 Patches::Patches(std::vector<Chosen> chosen) : chosen_(std::move(chosen)) {
   for (const Chosen& one : chosen_) {
     for (size_t cell = 0; cell < one.group->cells().size(); ++cell) {
-      Verdict verdict = one.group->cells()[cell].count > 0 ? Verdict::all : Verdict::none;
-      for (const Window& window : one.windows) verdict = std::min(verdict, verdict_of(window, cell));
-      if (verdict != Verdict::none) patches_.emplace_back(one, cell, verdict == Verdict::all);
+      Passing verdict = one.group->cells()[cell].count > 0 ? Passing::all : Passing::none;
+      for (const Window& window : one.windows) verdict = std::min(verdict, passing(window, cell));
+      if (verdict != Passing::none) patches_.emplace_back(one, cell, verdict == Passing::all);
     }
   }
 }

@@ -95,19 +95,16 @@ class Patches {
 
   std::span<const Patch> all() const { return patches_; }
 
-  // Calls visit(patch, tally) for every patch. Returns the tallies, one a thread, each begun as `empty`.
+  // Calls visit(patch, tally) for every patch, and returns the tallies, each begun as `empty`. Which patches a tally
+  // takes does not depend on the threads' timing, so a run that is repeated adds up to the same bits.
   template <class Tally, class Visit>
   std::vector<Tally> tally(const Tally& empty, Visit visit) const {
-    struct alignas(64) Apart {
-      Tally tally;
-    };
-    std::vector<Apart> apart(thread_count(), {empty});
-    parallel_ranges(patches_.size(), 4, [&](size_t begin, size_t end, int thread) {
-      for (size_t i = begin; i < end; ++i) visit(patches_[i], apart[thread].tally);
+    std::vector<Tally> tallies(std::min<size_t>(2 * thread_count(), patches_.size()));
+    parallel_for(tallies.size(), [&](size_t first, int) {
+      Tally tally = empty;
+      for (size_t i = first; i < patches_.size(); i += tallies.size()) visit(patches_[i], tally);
+      tallies[first] = std::move(tally);
     });
-    std::vector<Tally> tallies;
-    tallies.reserve(apart.size());
-    for (Apart& one : apart) tallies.push_back(std::move(one.tally));
     return tallies;
   }
 

@@ -16,12 +16,8 @@ namespace hubble::analysis {
 template <class Bin, class Visit>
 std::vector<Bin> sum_bins(const World& world, const Patches& patches, size_t count, Visit visit) {
   static_assert(std::is_trivially_copyable_v<Bin> && sizeof(Bin) % sizeof(double) == 0);
-  constexpr size_t margin = 64 / sizeof(Bin) + 1;  // Keeps the threads' bins on different cache lines.
   std::vector<double> total(count * (sizeof(Bin) / sizeof(double))), part(total.size());
-  const auto visit_bins = [&](const Patch& patch, std::vector<Bin>& bins) {
-    visit(patch, std::span(bins).first(count));
-  };
-  for (const std::vector<Bin>& bins : patches.tally(std::vector<Bin>(count + margin), visit_bins)) {
+  for (const std::vector<Bin>& bins : patches.tally(std::vector<Bin>(count), visit)) {
     std::memcpy(part.data(), bins.data(), count * sizeof(Bin));
     for (size_t i = 0; i < total.size(); ++i) total[i] += part[i];
   }

@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "core/split.hpp"
 #include "core/threads.hpp"
+#include "particles/passing.hpp"
 
 namespace hubble {
 namespace {
@@ -23,16 +24,6 @@ bool is_simple(const Field& field) { return field.is_column() || field.is_consta
 bool is_simple(const Batch& batch) {
   return std::ranges::all_of(batch.position, &Field::is_column) && is_simple(batch.mass) && is_simple(batch.h) &&
          is_simple(batch.value) && batch.weight.is_constant() && batch.weight.offset() == 1;
-}
-
-enum class Passing { none, some, all };
-
-Passing passing(const Window& window, size_t cell) {
-  const Interval exact = window.field.bounds(cell);
-  const auto low = static_cast<float>(exact.low), high = static_cast<float>(exact.high);
-  const bool within = low >= window.low && high <= window.high, apart = high < window.low || low > window.high;
-  if (window.outside ? within : apart) return Passing::none;
-  return (window.outside ? apart : within) && !window.field.has_nan(cell) ? Passing::all : Passing::some;
 }
 
 void set_center(Piece& piece, Vec3 center) {
