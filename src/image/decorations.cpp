@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstring>
 
 #include "image/color_bar.hpp"
 #include "image/typeset.hpp"
@@ -167,15 +168,19 @@ bool is_light(const Coloring& coloring, const Map& map, Color background) {
 void decorate(Picture& picture, const Decorations& decorations) {
   if (decorations == Decorations{}) return;
   const Picture over = overlay(picture.size, decorations);
-  for (size_t i = 0; i < over.pixels.size(); ++i) {
-    const Color top = over.pixels[i];
-    if (top.alpha == 0) continue;
-    Color& pixel = picture.pixels[i];
-    const auto blend = [&](int own, int under) {
-      return static_cast<uint8_t>(own + (under * (255 - top.alpha) + 127) / 255);
-    };
-    pixel = {blend(top.red, pixel.red), blend(top.green, pixel.green), blend(top.blue, pixel.blue),
-             blend(top.alpha, pixel.alpha)};
+  const std::vector<Color> blank(picture.size.width, transparent);
+  for (int row = 0; row < picture.size.height; ++row) {
+    if (std::memcmp(&over.at(0, row), blank.data(), blank.size() * sizeof(Color)) == 0) continue;
+    for (int column = 0; column < picture.size.width; ++column) {
+      const Color top = over.at(column, row);
+      if (top.alpha == 0) continue;
+      Color& pixel = picture.at(column, row);
+      const auto blend = [&](int own, int under) {
+        return static_cast<uint8_t>(own + (under * (255 - top.alpha) + 127) / 255);
+      };
+      pixel = {blend(top.red, pixel.red), blend(top.green, pixel.green), blend(top.blue, pixel.blue),
+               blend(top.alpha, pixel.alpha)};
+    }
   }
 }
 

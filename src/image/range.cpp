@@ -74,12 +74,11 @@ double bright_end(std::span<const float> positive, double max) {
 }
 
 // The rims of kernels fade through many decades, and show nothing. They begin where a log-normal spread like that of
-// the brighter half would have its 2nd percentile; but they are at most a fifth of the pixels, and far from the
-// brightest.
-double rim_level(std::span<const float> positive, double high) {
+// the brighter half would have its 2nd percentile; but they are a minority, and far below the median.
+double rim_level(std::span<const float> positive) {
   const double median = percentile_of(positive, 50);
   return std::min<double>(
-      {median * std::pow(median / percentile_of(positive, 90), 1.6), percentile_of(positive, 20), high / 30});
+      {median * std::pow(median / percentile_of(positive, 90), 1.6), percentile_of(positive, 30), median / 15});
 }
 
 Range log_range(const MapSample& sample) {
@@ -90,8 +89,8 @@ Range log_range(const MapSample& sample) {
   if (high < low * (1 + 1e-4)) return {high / 10, high};  // Flat, to rounding.
   // Many pixels of one least value each hold a single particle.
   const bool has_floor = percentile_of(positive, 7) == low;
-  const double lowered = has_floor ? low * std::pow(low / high, floor_level / (1 - floor_level))
-                                   : std::max(low, rim_level(positive, high));
+  const double lowered =
+      has_floor ? low * std::pow(low / high, floor_level / (1 - floor_level)) : std::max(low, rim_level(positive));
   return {std::max(lowered, high * std::pow(10, -most_decades)), high};
 }
 

@@ -58,8 +58,8 @@ std::string encode_png(const Picture& picture, std::string_view options, Compres
   png_set_write_fn(writer.png, &bytes, append_to_string, [](png_structp) {});
   png_set_IHDR(writer.png, writer.info, picture.size.width, picture.size.height, 8, PNG_COLOR_TYPE_RGB,
                PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-  // Trying every filter on every row, as libpng would, takes several times as long and saves little on maps.
-  png_set_filter(writer.png, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);
+  // A colormap's few colours recur, and any filter would hide that: without one, maps are both smaller and quicker.
+  png_set_filter(writer.png, PNG_FILTER_TYPE_BASE, PNG_FILTER_NONE);
   png_set_compression_level(writer.png, compression == Compression::quick ? 1 : 3);
   png_set_compression_strategy(writer.png, Z_DEFAULT_STRATEGY);
   add_text(writer, "Software", "Hubble " HUBBLE_VERSION, PNG_TEXT_COMPRESSION_NONE);

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import Hubble
+from conftest import BIN, Hubble
 from PIL import Image
 from serving import Client, Feed, served
 
@@ -149,6 +149,14 @@ def test_a_request_names_no_path_and_loads_no_library(server, command):
     server.client.fetch("/page-events", f"run {command}")
     server.client.fetch("/api/map.npy")  # The commands before it are over.
     assert [path.name for path in server.log.parent.iterdir()] == ["server.log"]
+
+
+def test_a_loaded_library_takes_numbers_from_a_request_but_no_text(hubble):
+    library = f"'{BIN.parent / 'tests/plugin/probe.so'}'"
+    with served(hubble, *GALAXY, "--plugin", f"{library} log=a") as server:
+        server.run(f"plugin-set {library} gain=3")
+        assert [one["value"] for one in server.state()["plugins"][0]["parameters"]] == ["3", "", "a"]
+        assert "could name a file" in refusal_of(server, f"plugin-set {library} log=b")
 
 
 def test_no_option_for_a_browser_takes_a_file(server):

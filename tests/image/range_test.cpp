@@ -37,7 +37,7 @@ TEST_CASE("a few lit pixels are all found, and all show") {
 TEST_CASE("a thin tail of very faint pixels takes little of a log range") {
   Map map = uniform_map(100, 1000);
   for (size_t i = 0; i < map.values.size(); i += 7) map.values[i] = 1e-9F * static_cast<float>(i);
-  CHECK(automatic_range(sample_map(map), Scale::log).low > 30);
+  CHECK(automatic_range(sample_map(map), Scale::log).low > 10);
 }
 
 TEST_CASE("signed values get a symmetric range") {

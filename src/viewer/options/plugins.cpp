@@ -55,12 +55,26 @@ Action add(const Command& command) {
   }};
 }
 
+// The arguments that a library could take for a path.
+auto free_texts(const std::string& text) {
+  const std::vector<plugin::Parameter> parameters = plugin::describe(text).parameters;
+  auto arguments = Spec::parse(text).arguments;
+  std::erase_if(arguments, [&](const auto& argument) {
+    const auto found = std::ranges::find(parameters, argument.first, &plugin::Parameter::name);
+    return found != parameters.end() && found->type != HUBBLE_TEXT;
+  });
+  return arguments;
+}
+
 // This may name a library from anywhere, since it finds only one that is in use.
 Action change(const Command& command) {
-  return {[wanted = Spec::parse(command.argument)](Viewer& viewer) {
+  return {[wanted = Spec::parse(command.argument), caller = command.caller](Viewer& viewer) {
     std::string& text = *in_use(viewer, wanted.name);
     Spec spec = Spec::parse(text);
     for (const auto& [key, value] : wanted.arguments) spec.set(key, value);
+    if (spec.names_library() && !may_load_libraries(caller) && free_texts(spec.text()) != free_texts(text)) {
+      throw usage_error("a library's text could name a file, so only its numbers and points can be changed from here");
+    }
     validate(viewer, spec.text());
     text = spec.text();
   }};

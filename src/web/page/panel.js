@@ -18,11 +18,9 @@ const featured = {
 };
 // These are what the keys, the gestures, the time slider and the plugins' cards send.
 const shownElsewhere = new Set(
-  `zoom fly steer slide thicken raise-mask next previous undo reset center-at step plugin plugin-set plugin-remove`.split(
-    " ",
-  ),
+  `zoom fly steer slide thicken raise-mask next previous undo reset center-at step plugin-set plugin-remove`.split(" "),
 );
-const topicOrder = ["View", "Particles", "Picture", "Measure"];
+const topicOrder = ["View", "Particles", "Picture", "Measure", "Plugins"];
 
 const sections = []; // Of {details, items: [{control, words}]}.
 
@@ -71,11 +69,11 @@ function build() {
   );
   addPlot();
   const rest = state.options.filter(({ name }) => !(name in featured) && !shownElsewhere.has(name));
-  for (const topic of new Set([...topicOrder, "Plugins", ...rest.map((option) => option.topic).reverse()])) {
-    const items =
-      topic === "Plugins"
-        ? named("plugin").map((option) => itemFor(option, pluginControls))
-        : rest.filter((option) => option.topic === topic).map((option) => itemFor(option));
+  const topicOf = ({ name, topic }) => (["lens", "plugin", "plugins"].includes(name) ? "Plugins" : topic);
+  for (const topic of new Set([...topicOrder, ...rest.map(topicOf).reverse()])) {
+    const items = rest
+      .filter((option) => topicOf(option) === topic)
+      .map((option) => itemFor(option, option.name === "plugin" ? pluginControls : controlFor));
     if (items.length > 0) addSection(topic, items);
   }
 }

@@ -6,8 +6,10 @@
 #define VERSION HUBBLE_PLUGIN_VERSION
 #endif
 
-static const hubble_parameter parameters[] = {
-    {"gain", HUBBLE_NUMBER, "2", "of h, mass and density"}, {"floor", HUBBLE_NUMBER, "0", "added to the map"}, {0}};
+static const hubble_parameter parameters[] = {{"gain", HUBBLE_NUMBER, "2", "of h, mass and density"},
+                                              {"floor", HUBBLE_NUMBER, "0", "added to the map"},
+                                              {"log", HUBBLE_TEXT, "", "is not used"},
+                                              {0}};
 
 static const char* prepare(hubble_frame* frame) {
   if (frame->arguments[0].number <= 0) return "the gain must be above 0";
