@@ -55,7 +55,7 @@ TEST_CASE("every quantity is finite, and does not depend on where a read starts"
 }
 
 TEST_CASE("velocities are the time derivatives of the positions") {
-  constexpr double time = 0.07, step = 1e-8;  // The fastest orbit, in the nucleus, turns by some 10^-3 in a step.
+  constexpr double time = 0.07, step = 1e-9;  // The fastest orbit, in the nucleus, turns by some 10^-3 in a step.
   const auto before = galaxy_sample(20000, time - step), now = galaxy_sample(20000, time);
   const auto after = galaxy_sample(20000, time + step);
   for (const size_t part : {gas, dark, stars}) {

@@ -1,6 +1,7 @@
 #include "particles/samples/galaxy_model.hpp"
 
 #include <numbers>
+#include <optional>
 
 namespace hubble::galaxy {
 namespace {
@@ -51,6 +52,25 @@ Particle in_satellite(const Clump& clump, double time, Random& random) {
   return in_clump(clump, circle(clump.radius, angular_speed(clump.radius), time, orbit), time, random);
 }
 
+// Pressure holds it up, so it turns more slowly than the disc.
+Particle corona_gas(double time, Random& random) {
+  const double radius = corona.draw_radius(random), omega = 75 / (radius + 3);
+  const Vec3 start = radius * random.direction();
+  const double sine = std::sin(omega * time), cosine = std::cos(omega * time);
+  const Vec3 position{cosine * start.x - sine * start.y, sine * start.x + cosine * start.y, start.z};
+  return {.motion = {position, omega * Vec3{-position.y, position.x, 0}},
+          .density = corona.density(radius),
+          .temperature = 1.5e6 / (1 + radius / 25) * random.uniform(0.8, 1.2),
+          .metals = solar_metals * random.uniform(0.2, 0.4)};
+}
+
+// A disc's particles are spread evenly among the others of their family, and numbered without gaps, as its pattern
+// needs. Gives the number of a particle that is one of them.
+std::optional<uint64_t> number_among(uint64_t index, double share) {
+  const auto before = [&](uint64_t i) { return static_cast<uint64_t>(static_cast<double>(i) * share); };
+  return before(index + 1) > before(index) ? std::optional(before(index)) : std::nullopt;
+}
+
 Clump satellite(double mass, double scale, double radius, uint64_t seed) {
   return {.body = {mass, scale, 9 * scale}, .radius = radius, .age = 11, .seed = seed};
 }
@@ -91,7 +111,7 @@ Model::Model(int detail) : gas_(gas_pattern, detail), old_stars_(old_star_patter
 }
 
 double Model::mass(Family family) const {
-  if (family == Family::gas) return gas_disc.mass;
+  if (family == Family::gas) return gas_disc.mass + corona.mass;
   if (family == Family::dark) return halo.mass + subhaloes_.mass();
   return old_disc.mass + young_clusters_.mass() + bulge.mass + nucleus.mass + satellites_.mass();
 }
@@ -103,13 +123,18 @@ Particle Model::particle(Family family, uint64_t index, double time) const {
 }
 
 Particle Model::gas(uint64_t index, double time, Random& random) const {
+  const auto in_disc = number_among(index, gas_disc.mass / mass(Family::gas));
+  return in_disc ? disc_gas(*in_disc, time, random) : corona_gas(time, random);
+}
+
+Particle Model::disc_gas(uint64_t index, double time, Random& random) const {
   const Pattern::Point point = gas_.draw(index, random);
   const DiscMotion orbit = disc_orbit(gas_disc, point.radius, point.azimuth, time, random);
   // Cold clouds, a warm medium near 10^4 K, and hot bubbles.
   const double contrast = contrast_of(point), thinness = 0.12 / contrast;
   const double temperature = 30 + 9e3 / (1 + contrast * contrast / 2) + 2e6 / (1 + 30 / std::pow(thinness, 3));
   return {.motion = orbit.motion,
-          .density = gas_disc.mass * point.share * orbit.concentration,
+          .density = gas_disc.mass * point.share * orbit.concentration + corona.density(point.radius),
           .temperature = temperature * random.uniform(0.8, 1.2),
           .metals = metals_at(point.radius, 0.15, random)};
 }
@@ -123,10 +148,9 @@ Particle Model::dark(double time, Random& random) const {
 }
 
 Particle Model::star(uint64_t index, double time, Random& random) const {
-  // The disc's stars are numbered without gaps, as its pattern needs, and spread evenly among the others.
-  const double disc_share = old_disc.mass / mass(Family::star);
-  const auto disc_stars_before = [&](uint64_t i) { return static_cast<uint64_t>(static_cast<double>(i) * disc_share); };
-  if (disc_stars_before(index + 1) > disc_stars_before(index)) return disc_star(disc_stars_before(index), time, random);
+  if (const auto in_disc = number_among(index, old_disc.mass / mass(Family::star))) {
+    return disc_star(*in_disc, time, random);
+  }
 
   double choice = random.uniform() * (mass(Family::star) - old_disc.mass);
   const auto takes = [&](double mass) { return (choice -= mass) < 0; };

@@ -46,6 +46,7 @@ class Model {
 
  private:
   Particle gas(uint64_t index, double time, Random& random) const;
+  Particle disc_gas(uint64_t index, double time, Random& random) const;
   Particle dark(double time, Random& random) const;
   Particle star(uint64_t index, double time, Random& random) const;
   Particle disc_star(uint64_t index, double time, Random& random) const;

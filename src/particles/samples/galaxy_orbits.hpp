@@ -44,9 +44,10 @@ struct Disc {
   double density(Vec3 position) const;  // Without the arms.
 };
 
-inline constexpr Spheroid halo{.mass = 1.3e11, .scale = 32, .edge = 130};
+inline constexpr Spheroid halo{.mass = 1.2e11, .scale = 27, .edge = 130};
 inline constexpr Spheroid bulge{.mass = 5e9, .scale = 0.7, .edge = 30};
-inline constexpr Spheroid nucleus{.mass = 1.5e8, .scale = 0.006, .edge = 0.3};
+inline constexpr Spheroid nucleus{.mass = 1e8, .scale = 0.0012, .edge = 0.3};
+inline constexpr Spheroid corona{.mass = 6.5e8, .scale = 14, .edge = 60};  // Of hot gas.
 inline constexpr Disc gas_disc{.mass = 2.6e10, .scale = 5.2, .thickness = 0.07, .wave = 0.05};
 inline constexpr Disc old_disc{.mass = 2.2e10, .scale = 3.1, .thickness = 0.26, .wave = 0.035, .dispersion = 22};
 inline constexpr Disc young_disc{.mass = 4.5e9, .scale = 5.2, .thickness = 0.06, .wave = 0.05};
