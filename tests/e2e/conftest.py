@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from desktop import Desktop
 
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("HUBBLE_BUILD_DIR", ROOT / "build")) / "bin"
@@ -59,6 +60,16 @@ class Hubble:
 @pytest.fixture
 def hubble(tmp_path):
     return Hubble(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def desktop():
+    """A private X server."""
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        pytest.skip("needs Xvfb and xdotool")
+    desktop = Desktop()
+    yield desktop
+    desktop.close()
 
 
 @pytest.fixture(scope="session")

@@ -14,9 +14,9 @@ PICTURES = re.findall(r"^save (\S+\.png)$", DAY, re.MULTILINE)
 
 @pytest.fixture
 def day(hubble):
-    if not (hubble.has("FITS") and hubble.has("PDF")):
-        pytest.skip("needs a build with FITS and PDF")
-    (hubble.folder / "typed.txt").write_text(DAY)
+    if not (hubble.has("GL") and hubble.has("FITS") and hubble.has("PDF")):
+        pytest.skip("needs a build with the window, FITS and PDF")
+    (hubble.folder / "typed.txt").write_text(DAY + "quit")
     return ["--script", "typed.txt"]
 
 
@@ -28,9 +28,11 @@ def printed(output, name):
     return float(re.search(rf"^{name}: (\S+)", output, re.MULTILINE)[1])
 
 
-def test_the_day_on_the_galaxy_and_its_replay_on_three_ranks(hubble, day):
+def test_the_day_on_the_galaxy_and_its_replay_on_three_ranks(hubble, day, desktop):
     fits = pytest.importorskip("astropy.io.fits")
-    output = hubble(*GALAXY, *day, "--record", "day.script").stdout
+    hubble.environment["DISPLAY"] = desktop.display
+    output = hubble(*GALAXY, *day, "--window", "--record", "day.script").stdout
+    del hubble.environment["DISPLAY"]
     pictures = {name: pixels(hubble.folder / name) for name in PICTURES}
     assert len({picture.tobytes() for picture in pictures.values()}) == len(PICTURES) == 13
 

@@ -6,22 +6,12 @@ import time
 
 import numpy as np
 import pytest
-from desktop import Desktop, Window
+from desktop import Window
 from PIL import Image
-
-if not (shutil.which("Xvfb") and shutil.which("xdotool")):
-    pytest.skip("needs Xvfb and xdotool", allow_module_level=True)
 
 WIDTH, HEIGHT = 320, 640
 PANEL, BAR = 360, 26
 GALAXY = ["--sample", "galaxy", "--particles", 20000, "--width", 40, "--center", "0,0,0", "--mode", "los"]
-
-
-@pytest.fixture(scope="module")
-def desktop():
-    desktop = Desktop()
-    yield desktop
-    desktop.close()
 
 
 class Session(Window):
