@@ -33,6 +33,7 @@ void carry(const Cut& cut, CellImage& image) {
 
 // A cell that holds the pole is turned inside out, and its particles land outside its image.
 void carry(const Warp& warp, CellImage& image) {
+  image.untouched = false;
   const auto [y, r] = in_chart(warp.chart, image.sphere);
   const double far = 0.5 * (glm::dot(y, y) - r * r), w = conformal_dot(warp.rows[3], y, far);
   // w = k (distance^2 - r^2). These two are the roots of k r^2 and k distance^2.
@@ -44,6 +45,7 @@ void carry(const Warp& warp, CellImage& image) {
              {},
              infinity,
              bounded ? image.most_density_gain * std::pow(distance + reach, 6) : infinity,
+             false,
              false};
     return;
   }
@@ -68,6 +70,7 @@ void carry(const Glass& glass, CellImage& image) {
                r = image.sphere.radius * (1 + slack) + 0.1 * slack * glm::length(offset);
   const double most = stretch_at(image.fate == HUBBLE_BOUNDED ? distance - r : 0), least = stretch_at(distance + r);
   if (most == 1) return;
+  image.untouched = false;
   image.sphere = {image.sphere.center + (0.5 * (most + least) - 1) * across,
                   most * r + 0.5 * (most - least) * distance};
   image.most_stretch *= most * (1 + slack);
@@ -81,9 +84,11 @@ void carry_through(const Stages& stages, CellImage& image) {
   if (stages.has_spin) image.intact = false;
   if (stages.has_warp && image.fate != HUBBLE_DROPPED) carry(stages.warp, image);
   if (stages.has_glass && image.fate != HUBBLE_DROPPED) carry(stages.glass, image);
+  if (!image.intact) image.untouched = false;
 }
 
 void carry_through(const hubble_plugin& plugin, const hubble_frame* frame, CellImage& image) {
+  image.untouched = false;
   if ((plugin.changes & HUBBLE_H) != 0) image.most_stretch = infinity;
   if ((plugin.changes & HUBBLE_DENSITY) != 0) image.most_density_gain = infinity;
   if ((plugin.changes & (HUBBLE_MASS | HUBBLE_VALUE | HUBBLE_KEEP)) != 0) image.intact = false;

@@ -31,6 +31,7 @@ struct CellImage {
   double most_stretch = 1;       // No h grows by more. This and the next may be infinite.
   double most_density_gain = 1;  // No density grows by more.
   bool intact = true;            // Every particle is kept, with its mass and value.
+  bool untouched = true;         // And with all else: the stage may be skipped.
 };
 
 class Pipeline {

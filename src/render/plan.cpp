@@ -76,6 +76,7 @@ class Plan::CellPlanner {
     h_ = {std::max(h_.low, 0.0), std::max(h_.high, 0.0)};
     intact_ = true;
     density_gain_ = 1;
+    support_in_box_ = false;
 
     // Every copy of an unmoved particle is drawn in a tiling, so it does not matter which is the wrapped one.
     const Vec3 center = view_.tiled() && !has_stages_ ? center_ : wrap_box(box);
@@ -125,6 +126,10 @@ class Plan::CellPlanner {
     const plugin::CellImage image =
         plan_.plugins_.image_of({box.middle(), 0.5 * glm::length(box.size()) + 2 * h_.high});
     if (image.fate == HUBBLE_DROPPED) return false;
+    if (image.untouched && !view_.tiled()) {
+      piece_.needs &= ~staging;
+      return true;
+    }
     intact_ = false;
     density_gain_ = image.intact && !plan_.job_.of_quantity ? image.most_density_gain : infinity;
     bounded_ = image.fate == HUBBLE_BOUNDED;

@@ -2,6 +2,8 @@
 
 #include <hwy/targets.h>
 
+#include <cstdlib>
+
 #include "core/random.hpp"
 #include "ga/bulk/backend.hpp"
 
@@ -37,6 +39,11 @@ Crowd passed(Crowd crowd, const ga::Memory& memory, Apply apply) {
 }
 
 }  // namespace
+
+std::string library(const std::string& name) {
+  const char* moved = std::getenv("HUBBLE_TEST_PLUGINS");
+  return std::string("'") + (moved != nullptr ? moved : LIBRARY_FOLDER) + "/" + name + ".so'";
+}
 
 Crowd random_crowd(size_t count, Sphere ball, double most_h, int seed) {
   Random random(seed);

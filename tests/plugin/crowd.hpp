@@ -26,6 +26,7 @@ struct Outcome {
 };
 std::vector<Outcome> on_each_backend(const Pipeline& pipeline, const Crowd& crowd);  // The scalar one is first.
 
-inline std::string library(const std::string& name) { return "'" LIBRARY_FOLDER "/" + name + ".so'"; }
+// One that was built for the tests, as a spec names it. $HUBBLE_TEST_PLUGINS names their folder if it has moved.
+std::string library(const std::string& name);
 
 }  // namespace hubble::plugin

@@ -60,10 +60,13 @@ TEST_SUITE("ranks") {
     check_maps({"lens center=5.1,-3,2 radius=0.8 focus=5.5,-2.7,1.9"},
                [](Particle& p) { lens(p, {0.1, 0, 0}, 0.8, {0.5, 0.3, -0.1}); });
     check_maps({"lens focus=5.3,-3,2 radius=0.6"}, [](Particle& p) { glass(p, {0.3, 0, 0}, 0.6, 4, view.rotation); });
+    check_maps({"lens focus=4.5,-3,2 radius=0.2 zoom=2"},
+               [](Particle& p) { glass(p, {-0.5, 0, 0}, 0.2, 2, view.rotation); });
     check_maps({"invert center=5.2,-3,1.7 radius=0.6"}, [](Particle& p) { invert(p, {0.2, 0, -0.3}, 0.6); });
   }
 
-  TEST_CASE("so is the map of a selection's spin") {
+  TEST_CASE("so is the map of a selection, and of its spin") {
+    check_maps({"select normal=x"}, [](Particle& p) { p.keep = p.position.x > 0; });
     check_maps(
         {"select radius=1", "spin axis=z"},
         [](Particle& p) {

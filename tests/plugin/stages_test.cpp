@@ -144,7 +144,9 @@ bool covers(const CellImage& image, const Particle& before, const Particle& afte
   const bool inside = glm::length(after.position - image.sphere.center) + 2 * after.h <= image.sphere.radius;
   return (image.fate == HUBBLE_UNBOUNDED || (image.fate == HUBBLE_BOUNDED && inside)) &&
          after.h <= image.most_stretch * before.h && after.density <= image.most_density_gain * before.density &&
-         (!image.intact || after.mass == before.mass);
+         (!image.intact || after.mass == before.mass) &&
+         (!image.untouched ||
+          (after.position == before.position && after.h == before.h && after.density == before.density));
 }
 
 TEST_CASE("a cell's image covers all that its particles become") {
