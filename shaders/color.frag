@@ -5,6 +5,7 @@ uniform sampler2D levels;  // Negative where a pixel is empty.
 uniform sampler2D colormap;
 uniform int steps;  // From level 0 to level 1.
 uniform bool sobel;
+uniform bool covers;
 uniform bool empty_takes_background;
 uniform vec3 background;
 
@@ -35,4 +36,5 @@ vec3 color_of(float level) {
 void main() {
   float level = sobel ? edge_strength() : texelFetch(levels, ivec2(gl_FragCoord.xy), 0).r;
   color = vec4(level < 0.0 && empty_takes_background ? background : color_of(max(level, 0.0)), 1.0);
+  if (covers) color.a = max(color.r, max(color.g, color.b));
 }

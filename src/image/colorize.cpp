@@ -82,6 +82,15 @@ std::array<int32_t, 16> rounding_of_row(size_t row, bool dither) {
   return rounding;
 }
 
+void cover_row(std::span<const Color> upper, std::span<Color> lower) {
+  for (size_t i = 0; i < lower.size(); ++i) {
+    const auto [red, green, blue, alpha] = upper[i];
+    const int through = 255 - std::max({red, green, blue});
+    const auto mix = [&](int over, int under) { return static_cast<uint8_t>(over + (under * through + 127) / 255); };
+    lower[i] = {mix(red, lower[i].red), mix(green, lower[i].green), mix(blue, lower[i].blue)};
+  }
+}
+
 // Gives the levels of consecutive rows, keeping the three that the Sobel filter needs.
 class LevelRows {
  public:
@@ -136,7 +145,7 @@ void colorize(std::span<const ColoredMap> layers, Picture& picture, Canvas canva
   for (const auto& [map, coloring] : layers) {
     HUBBLE_CHECK(map->size == size && map->values.size() == size.area(), "a layer has {} pixels, not {}",
                  map->values.size(), size.area());
-    const Color neutral = as_ink ? white : black;
+    const Color neutral = as_ink && !coloring.covers ? white : black;
     palettes.push_back(make_palette(coloring.colormap, layers.size() == 1 ? canvas.background : neutral));
     rules.push_back(level_rule(*map, coloring));
   }
@@ -150,7 +159,7 @@ void colorize(std::span<const ColoredMap> layers, Picture& picture, Canvas canva
       for (size_t row = begin; row < end; ++row) {
         const std::span<Color> colors(&picture.at(0, size.height - 1 - static_cast<int>(row)), size.width);
         colors_of_row(palettes[i], rows.next(), rounding_of_row(row, canvas.dither).data(), i == 0 ? colors : upper);
-        if (i > 0) blend_row(upper, as_ink, colors);
+        if (i > 0) layers[i].coloring.covers ? cover_row(upper, colors) : blend_row(upper, as_ink, colors);
       }
     }
   });

@@ -18,6 +18,7 @@ struct Coloring {
   Stretch stretch;
   Colormap colormap = find_colormap(default_colormap);
   bool sobel = false;
+  bool covers = false;  // It hides the layers below, as much as its colour's brightest channel is bright.
 
   bool operator==(const Coloring&) const = default;
 };

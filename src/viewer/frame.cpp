@@ -29,7 +29,8 @@ void choose_coloring(FrameLayer& layer, const Legend& legend, const Style& style
 
   std::string_view colormap = legend.colormap.empty() ? style.colormap : legend.colormap;
   if (colormap.empty()) colormap = layer.symmetric ? diverging_colormap : default_colormap;
-  layer.coloring = {make_stretch(sample, scale, asked.range, layer.symmetric), find_colormap(colormap), style.sobel};
+  layer.coloring = {make_stretch(sample, scale, asked.range, layer.symmetric), find_colormap(colormap), style.sobel,
+                    legend.is_highlight};
 }
 
 // Keeps the part of a line on which `outside`, which is linear, is at most 0. False if there is none.

@@ -14,6 +14,22 @@ namespace {
 constexpr size_t most_points = 50'000;
 constexpr double bulk = 0.8;  // The share of the particles that says where they are.
 
+// Above this, a dark particle belongs to a zoom run's boundary.
+double heaviest_of_interest(const std::vector<Chosen>& groups) {
+  std::vector<double> masses;
+  for (const Chosen& chosen : groups) {
+    if (chosen.group->family() != Family::dark) continue;
+    const Field& mass = chosen.group->field("mass");
+    for (size_t slot = 0; slot < chosen.group->size(); ++slot) {
+      if (mass[slot] > 0) masses.push_back(mass[slot]);
+    }
+  }
+  if (masses.empty()) return infinity;
+  const auto light = masses.begin() + std::ssize(masses) / 5;
+  std::ranges::nth_element(masses, light);
+  return 4 * *light;
+}
+
 // The shown particles. Cuts that would start a neighbour search are left out, and so are all if nothing passes them.
 std::vector<Vec3> shown_points(Viewer& viewer, bool with_cuts = true) {
   Selection selection = viewer.selection();
@@ -31,11 +47,15 @@ std::vector<Vec3> shown_points(Viewer& viewer, bool with_cuts = true) {
   size_t total = 0;
   for (const Chosen& chosen : groups) total += chosen.group->size();
   const size_t stride = selection.cuts.empty() ? total / most_points + 1 : 1;
+  const double heaviest = heaviest_of_interest(groups);
   std::vector<Vec3> points;
   for (const Chosen& chosen : groups) {
     const auto positions = chosen.group->positions();
     const auto order = chosen.group->order();  // The file's order, unlike the cells', is the same on any machine.
+    const Field& mass = chosen.group->field("mass");
+    const bool is_dark = chosen.group->family() == Family::dark;
     for (size_t slot = 0; slot < order.size(); ++slot) {
+      if (is_dark && mass[slot] > heaviest) continue;
       if (order[slot] % stride == 0 && chosen.passes(slot)) points.push_back(positions[slot]);
     }
   }
@@ -69,6 +89,9 @@ Spread spread_along(const std::vector<Vec3>& points, int axis, double period, do
     if (at(i + span) - at(i) < at(first + span) - at(first)) first = i;
   }
   const double length = at(first + span) - at(first);
+  // What is spread evenly up to two edges has its middle between them, however its clumps lie.
+  const double low = quantile(values, 0.001), high = quantile(values, 0.999);
+  if (period <= 0 && high - low < 1.45 * length) return {(low + high) / 2, length, (low + high) / 2};
   return {at(first) + length / 2, length, at(first + span / 2), period > 0 && length > 0.45 * period};
 }
 
@@ -137,7 +160,11 @@ double default_width(Viewer& viewer) {
   if (settings.region) return 2 * settings.region->radius * std::max(1.0, aspect);
   const std::vector<Vec3> points = shown_points(viewer);
   const View view{.center = viewer.center(), .rotation = settings.camera.rotation, .period = viewer.period()};
-  const double whole_box = std::max(view.period.x, view.period.y * aspect);
+  Vec3 outline{0};  // Of the periodic box, on the screen.
+  for (const Vec3 axis : {screen_right, screen_up, screen_out})
+    outline += glm::abs(view.rotation * (axis * view.period));
+  if (settings.tile) outline = view.period;
+  const double whole_box = std::max(outline.x, outline.y * aspect);
   if (points.empty()) return whole_box > 0 ? whole_box : 1;
   if (whole_box > 0 && extent_of(points, view.period, middle_of_box(viewer)).fills_box) return whole_box;
 
@@ -150,6 +177,7 @@ double default_width(Viewer& viewer) {
   double width = 1.25 * std::min(quantile(widths, 0.9), 6 * quantile(widths, 0.5));
   // What has an edge is shown whole.
   if (width == 0 || quantile(widths, 0.995) < 1.3 * width) width = 1.1 * quantile(widths, width == 0 ? 1 : 0.995);
+  if (quantile(widths, 0.9) > 0.92 * quantile(widths, 0.995)) width = quantile(widths, 0.999);  // A box fills it.
   if (whole_box > 0) width = std::min(width, whole_box);
   return width > 0 ? rounded(width, 0.01 * width) : 1;
 }

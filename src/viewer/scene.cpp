@@ -13,7 +13,7 @@
 namespace hubble {
 namespace {
 
-constexpr const char* highlight_colormap = "green";
+constexpr const char* highlight_colormap = "lime";
 
 Legend legend_of(Viewer& viewer, const Layer& layer, const plugin::Pipeline& plugins) {
   const std::string families = arguments::families_text(layer.selection, " + ");
@@ -71,7 +71,8 @@ void add_layers(Viewer& viewer, Scene& scene) {
 Conversion length_unit(Viewer& viewer) {
   Conversion length = viewer.shown(dimensions::length);
   if (length.label.empty() || std::isdigit(static_cast<unsigned char>(length.label[0])) == 0) return length;
-  return conversion(viewer.units(), dimensions::length, UnitSystem::comoving);
+  const Conversion in_kpc = conversion(viewer.units(), dimensions::length, UnitSystem::comoving);
+  return viewer.view().width * in_kpc.factor > 1e-7 ? in_kpc : Conversion{};  // Test problems are in centimetres.
 }
 
 // The periodic box's copy that holds the centre, or else the particles' bounds.

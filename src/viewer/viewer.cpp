@@ -84,6 +84,10 @@ void Viewer::run(const Step& step) {
     remember_for_undo(before.camera);
 }
 
+void Viewer::run_script(std::string_view lines) {
+  for (const Step& step : compile(parse_commands(lines, Caller::script, "script"))) run(step);
+}
+
 void Viewer::rehearse(std::span<const Step> steps, const std::function<void()>& then) {
   const Interlude interlude(settings_);
   const auto end = [](Viewer* viewer) {

@@ -34,6 +34,7 @@ class Viewer {
 
   // A step that throws leaves the settings as they were.
   void run(const Step& step);
+  void run_script(std::string_view lines);
   // Throws what the steps would, as far as the file's header can tell, and changes nothing. `then` sees their effect.
   void rehearse(std::span<const Step> steps, const std::function<void()>& then = {});
   bool is_rehearsing() const { return rehearsing_; }

@@ -78,8 +78,9 @@ def test_quick_keeps_the_brightness_of_a_subset(hubble, pot):
 
 
 def test_the_default_view_ignores_strays_and_a_heavy_boundary(hubble, tmp_path):
-    far = np.random.default_rng(2).uniform(-1e4, 1e4, (400, 3))
-    zoom = write_dark(tmp_path / "zoom.pot", np.vstack([POSITION + 50, far]), np.r_[MASS, np.full(400, 1e9)])
+    far = np.random.default_rng(2).uniform(-1e4, 1e4, (20_400, 3))
+    masses = np.r_[MASS, np.ones(400), np.full(20_000, 512)]
+    zoom = write_dark(tmp_path / "zoom.pot", np.vstack([POSITION + 50, far]), masses)
     image = hubble.map(zoom, "--size", "32x32")
     assert np.count_nonzero(image) > 0.5 * image.size
     assert np.abs(centroid(image, 1)).max() < 0.05
@@ -90,6 +91,8 @@ def test_the_default_view_shows_a_filled_box_whole_and_a_halo_across_its_corner_
     filled = np.random.default_rng(3).uniform(0, 10, (5000, 3)).astype("f4").astype(float)
     image = hubble.map(write_dark(tmp_path / "box.pot", filled), "--period", 10, "--mode", "los", "--size", "16x16")
     assert l1(image, point_map("los", filled - 5, np.ones(5000), 10, (16, 16))) < 1e-3
+    turned = hubble.map("box.pot", "--period", 10, "--rotate", "z,45", "--mode", "los", "--size", "1x1")
+    assert turned.item() == pytest.approx(5000 / 200)
     image = hubble.map(write_dark(tmp_path / "halo.pot", POSITION % 10), "--period", 10, "--size", "32x32")
     assert np.count_nonzero(image) > 0.5 * image.size
 

@@ -22,7 +22,7 @@ std::vector<Step> steps_of(std::string_view script) { return compile(parse_comma
 
 Frame frame_of(const std::string& script) {
   Viewer viewer{World()};
-  for (const Step& step : steps_of(script)) viewer.run(step);
+  viewer.run_script(script);
   return shoot(viewer).frame;
 }
 
@@ -72,7 +72,7 @@ struct Session {
 TEST_CASE("a preview and a moving frame are as bright as the whole, and refine to the exact picture") {
   const std::string script = "sample box\nparticles 1.2e6\nthreads 1\nmode los\ncenter 0,0,0\nwidth 1\nsize 64x64";
   Viewer viewer{World()};
-  for (const Step& step : steps_of(script)) viewer.run(step);
+  viewer.run_script(script);
   std::vector<Frame> frames{draw_preview(viewer)};
   CHECK_FALSE(viewer.has_loaded());
   Refinement refinement(viewer);

@@ -11,10 +11,6 @@ namespace {
 using test::contains;
 using test::error_of;
 
-void run(Viewer& viewer, std::string_view script) {
-  for (const Step& step : compile(parse_commands(script, Caller::script, "test"))) viewer.run(step);
-}
-
 std::string view_of(const Viewer& viewer) {
   std::string text;
   for (const Command& command : view_commands(viewer.settings())) text += command.text() + "\n";
@@ -66,7 +62,7 @@ TEST_CASE("every option has its own name, and reads back its default") {
 
 TEST_CASE("a view comes back from its commands, bit for bit") {
   Viewer first{World()}, second{World()};
-  run(first, R"(mode slice
+  first.run_script(R"(mode slice
       center 0.1,1e-9,-3kpc
       width 1.7
       quat 1,2,3,4
@@ -82,7 +78,7 @@ TEST_CASE("a view comes back from its commands, bit for bit") {
       depth 0.3
       quick
       no-colorbar)");
-  run(second, "where mass>0\nsobel\nperspective 2\n" + view_of(first));
+  second.run_script("where mass>0\nsobel\nperspective 2\n" + view_of(first));
   CHECK(second.settings().camera == first.settings().camera);
   CHECK(view_of(second) == view_of(first));
   CHECK(second.settings().selection.cuts.size() == 2);
@@ -123,7 +119,7 @@ TEST_CASE("look points an axis at the viewer") {
   Viewer viewer{World()};
   for (int axis = 0; axis < 3; ++axis) {
     for (const double sign : {1.0, -1.0}) {
-      run(viewer, fmt::format("look {}{}", sign < 0 ? "-" : "", "xyz"[axis]));
+      viewer.run_script(fmt::format("look {}{}", sign < 0 ? "-" : "", "xyz"[axis]));
       CHECK((glm::conjugate(viewer.settings().camera.rotation) * screen_out)[axis] == doctest::Approx(sign));
     }
   }
@@ -131,15 +127,15 @@ TEST_CASE("look points an axis at the viewer") {
 
 TEST_CASE("undo and named views return, and a bad command changes nothing") {
   Viewer viewer{World()};
-  run(viewer, "center 1,2,3\nwidth 4\nname-view first\nzoom 2\nrotate y,10\nundo");
+  viewer.run_script("center 1,2,3\nwidth 4\nname-view first\nzoom 2\nrotate y,10\nundo");
   CHECK(viewer.settings().camera == Viewpoint{Vec3{1, 2, 3}, 2});
-  run(viewer, "view first");
+  viewer.run_script("view first");
   CHECK(viewer.settings().camera.width == 4);
-  run(viewer, "undo");
+  viewer.run_script("undo");
   const std::string before = view_of(viewer);
   CHECK(viewer.settings().camera.width == 2);
   for (const char* line : {"view second", "quantity nothing", "plugin \"lens colour=red\"", "at 3", "width 1e300"}) {
-    CHECK(contains(error_of([&] { run(viewer, line); }), "test, line 1"));
+    CHECK(contains(error_of([&] { viewer.run_script(line); }), "script, line 1"));
   }
   CHECK(view_of(viewer) == before);
 }

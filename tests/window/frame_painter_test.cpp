@@ -64,6 +64,19 @@ TEST_CASE("the card finds the automatic range itself, and leaves a given one alo
   CHECK(count_differing(painter, frame) == 0);
 }
 
+TEST_CASE("a layer that covers keeps its own colour over a bright one, as in the saved picture") {
+  test::open_context();
+  gl::FramePainter painter;
+  for (const char* below : {"inferno", "grey_r"}) {
+    const Map map = test::random_map(size, 1, false, 0.1, 1);
+    Frame frame{.view = {.size = size},
+                .layers = {layer_of(map, Scale::log, below), layer_of(map, Scale::log, "lime")}};
+    frame.layers[1].coloring.covers = true;
+    CHECK(std::ranges::count(paint(frame).pixels, frame.layers[1].coloring.colormap.colors.back()) > 0);
+    CHECK(count_differing(painter, frame) == 0);
+  }
+}
+
 TEST_CASE("layers blend, and decorations lie over them, as in the saved picture") {
   test::open_context();
   gl::FramePainter painter;

@@ -57,11 +57,18 @@ void Colorizer::colorize(std::span<const ColoredTexture> layers, Color backgroun
     colormap_.upload({Colormap::entries, 1}, layer.coloring.colormap.colors.data());
     target.select(layer.map->size());
     std::optional<Blending> blending;
-    if (&layer != &layers.front())
+    const bool covers = layer.coloring.covers && &layer != &layers.front();
+    if (covers) {
+      blending.emplace(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    } else if (&layer != &layers.front()) {
       blending.emplace(ink ? GL_DST_COLOR : GL_ONE, ink ? GL_ZERO : GL_ONE_MINUS_SRC_COLOR);
+    }
     color_.set("levels", levels_.texture()).set("colormap", colormap_).set("sobel", layer.coloring.sobel);
     color_.set("empty_takes_background", shows_background(layer.coloring, {.empty_is_nan = layer.empty_is_nan}));
-    color_.set("steps", Palette::steps).set("background", floats_of(background)).cover_viewport();
+    color_.set("steps", Palette::steps)
+        .set("covers", covers)
+        .set("background", floats_of(covers ? black : background))
+        .cover_viewport();
   }
 }
 

@@ -13,10 +13,6 @@
 namespace hubble::bench {
 namespace {
 
-void give(Viewer& viewer, const std::string& script) {
-  for (const Step& step : compile(parse_commands(script, Caller::script, "benchmark"))) viewer.run(step);
-}
-
 double total(const Frame& frame) {
   const std::vector<float>& values = frame.layers[0].map->values;
   return std::accumulate(values.begin(), values.end(), 0.0);
@@ -26,11 +22,11 @@ void time_between(const Bench& bench) {
   const uint64_t count = bench.count(1e7);
   Viewer plain(bench.world()), between(bench.world());
   const std::string galaxy = fmt::format("particles {}\noutputs 2\ncenter 0,0,0\nwidth 60\n", count);
-  give(plain, galaxy);
-  give(between, galaxy + "at 0.5");
+  plain.run_script(galaxy);
+  between.run_script(galaxy + "at 0.5");
   for (const std::string mode : {"max", "los", "project"}) {
     const auto frame_of = [&](Viewer& viewer, double position) {
-      give(viewer, fmt::format("mode {}\nrotate y,7\nat {}", mode, position));
+      viewer.run_script(fmt::format("mode {}\nrotate y,7\nat {}", mode, position));
       viewer.ask(Draw{compose_loaded(viewer).interaction});
     };
     const std::vector<double> ms =
@@ -54,8 +50,8 @@ void time_movie(const Bench& bench) {
   }
   Viewer viewer(bench.world());
   // Half of the cores are left for the encoder.
-  give(viewer, fmt::format("particles {}\nsize 1280x720\nrotate x,-50\nturntable {}\nthreads {}", bench.count(2e6),
-                           frames, std::max(1, thread_count() / 2)));
+  viewer.run_script(fmt::format("particles {}\nsize 1280x720\nrotate x,-50\nturntable {}\nthreads {}", bench.count(2e6),
+                                frames, std::max(1, thread_count() / 2)));
   shoot(viewer);
 
   std::vector<Picture> pictures;
@@ -80,7 +76,7 @@ void time_movie(const Bench& bench) {
       {work, both.milliseconds(), render_ms > encode_ms ? "rendering alone, the slower" : "encoding alone, the slower",
        std::max(render_ms, encode_ms)},
       1.3);
-  give(viewer, "threads auto");
+  viewer.run_script("threads auto");
   prepare(viewer, compose(viewer));
 }
 
@@ -88,8 +84,8 @@ void weigh_series(const Bench& bench) {
   const auto peak = [&](int outputs) {
     return peak_memory_of([&] {
       Viewer viewer(bench.world());
-      give(viewer,
-           fmt::format("particles {}\noutputs {}\nsubsteps 2\nmode los\nsize 256x256", bench.count(3e5), outputs));
+      viewer.run_script(
+          fmt::format("particles {}\noutputs {}\nsubsteps 2\nmode los\nsize 256x256", bench.count(3e5), outputs));
       const std::string path = bench.temporary("frame%03d.png");
       save(viewer, std::span(&path, 1));
     });
