@@ -16,6 +16,21 @@ void replace_text(ImGuiInputTextCallbackData& field, const std::string& text) {
   field.InsertChars(0, text.c_str());
 }
 
+// Breaks lines after spaces and commas; ImGui would also break them inside numbers.
+std::string wrapped(std::string_view text, float width) {
+  std::string result;
+  for (size_t line_start = 0; !text.empty();) {
+    const std::string_view piece = text.substr(0, std::min(text.find_first_of(" ,\n"), text.size() - 1) + 1);
+    text.remove_prefix(piece.size());
+    if (line_start < result.size() && ImGui::CalcTextSize(result.substr(line_start).append(piece).c_str()).x > width) {
+      line_start = result.append("\n").size();
+    }
+    result += piece;
+    if (piece.ends_with('\n')) line_start = result.size();
+  }
+  return result;
+}
+
 // Every line that a command's name, or its name and one of its choices, can make.
 std::vector<std::string> completions(const Status& status, std::string_view typed) {
   std::vector<std::string> found;
@@ -34,8 +49,8 @@ std::vector<std::string> completions(const Status& status, std::string_view type
 
 }  // namespace
 
-void Console::log(std::string text, Color color) {
-  log_.push_back({std::move(text), color});
+void Console::log(std::string_view text, Color color) {
+  log_.push_back({wrapped(text, ems(21.5)), color});
   if (log_.size() > most_lines) log_.pop_front();
   log_grew_ = true;
 }

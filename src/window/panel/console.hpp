@@ -22,7 +22,7 @@ class Console {
     Color color;
   };
 
-  void log(std::string text, Color color);
+  void log(std::string_view text, Color color);
   void show_log();
   void recall(ImGuiInputTextCallbackData& field);
   void complete(ImGuiInputTextCallbackData& field);

@@ -10,7 +10,7 @@
 namespace hubble::ui::panel {
 namespace {
 
-constexpr std::array curve_colors{theme::text, theme::accent, Color{108, 176, 255}, theme::good, theme::bad};
+constexpr std::array curve_colors{Color{108, 176, 255}, Color{186, 140, 255}, theme::accent, theme::text, theme::good};
 
 // Maps values to pixels, from `start` to `end`.
 struct Axis {
@@ -65,16 +65,14 @@ void draw_curve(ImDrawList& list, const Plot& plot, size_t index, const Axis& x,
   const Color ink = curve_colors.at(index % curve_colors.size());
   const ImU32 color = packed(ink);
   const Plot::Curve& curve = plot.curves[index];
+  std::optional<ImVec2> last;
   for (size_t i = 0; i < plot.x.size(); ++i) {
-    if (x.shows(plot.x[i]) && y.shows(curve.y[i])) {
-      const ImVec2 point{x.pixel(plot.x[i]), y.pixel(curve.y[i])};
-      list.AddCircleFilled(point, ems(0.12), color);
-      list.PathLineTo(point);
-    } else {
-      list.PathStroke(color, 0, ems(0.11));
-    }
+    std::optional<ImVec2> point;
+    if (x.shows(plot.x[i]) && y.shows(curve.y[i])) point = {x.pixel(plot.x[i]), y.pixel(curve.y[i])};
+    if (point && last) list.AddLine(*last, *point, color, ems(0.11));
+    if (point && !last) list.AddCircleFilled({point->x + 0.5F, point->y + 0.5F}, ems(0.12), color);
+    last = point;
   }
-  list.PathStroke(color, 0, ems(0.11));
   text_at({x.end - ems(0.3), y.end + ems(1.05 * index)}, curve.name, ink, 1);
 }
 

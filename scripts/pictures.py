@@ -1,0 +1,52 @@
+"""Makes the README's and the tutorial's pictures in docs/images again, with the programs in build/bin."""
+
+import re
+import shlex
+import subprocess
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+
+ROOT = Path(__file__).resolve().parents[1]
+IMAGES = ROOT / "docs/images"
+PORTRAIT = (
+    "--particles 6e6 --layers gas,star --range 1.5e6,3e9 --rotate z,-20 --rotate x,-62 --width 46 --size 1280x480"
+)
+
+
+def galaxy(folder: Path, *arguments: str | Path, script: str = "") -> None:
+    command = [ROOT / "build/bin/hubble", "--sample", "galaxy", *arguments]
+    subprocess.run(command, cwd=folder, input=script, text=True, stdout=subprocess.DEVNULL, check=True)
+
+
+def save_row(pictures: list[Path], width: int, name: str) -> None:
+    tiles = [Image.open(path) for path in pictures]
+    row = Image.new("RGB", (sum(tile.width for tile in tiles), tiles[0].height))
+    for index, tile in enumerate(tiles):
+        row.paste(tile, (index * tile.width, 0))
+    row.thumbnail((width, width), Image.Resampling.LANCZOS)
+    row.save(IMAGES / name, quality=85, subsampling=0, optimize=True)
+
+
+def tutorial(folder: Path) -> None:
+    day = "".join(re.findall(r"```text\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.DOTALL))
+    galaxy(folder, "--script", "-", script=day)
+    for step in ("zoom", "families", "gas", "marks"):
+        save_row(sorted(folder.glob(f"{step}-?.png")), 1380, f"tutorial-{step}.jpg")
+    save_row([folder / "figure.png"], 800, "tutorial-figure.jpg")
+
+
+def readme(folder: Path) -> None:
+    galaxy(folder, *shlex.split(PORTRAIT), "--bare", "-o", "galaxy.png")
+    save_row([folder / "galaxy.png"], 1280, "galaxy.jpg")
+    galaxy(folder, "--script", ROOT / "data/galaxy-flight.script", "-o", "galaxy.mp4")
+    # A README plays WebP by itself, and not MP4.
+    convert = ["ffmpeg", "-v", "error", "-y", "-i", "galaxy.mp4", "-c:v", "libwebp", "-loop", "0", "-quality", "70"]
+    subprocess.run([*convert, str(IMAGES / "galaxy.webp")], cwd=folder, check=True)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        tutorial(Path(scratch))
+        readme(Path(scratch))
