@@ -16,7 +16,6 @@ dependencies:
   - libpng
   - zlib
   - nlohmann_json
-  - nanoflann
   # Optional. On a cluster, drop openmpi and load the site's MPI module.
   - openmpi
   - freeglut

@@ -70,10 +70,12 @@ install_packages() {
     "${offered[@]}" >&2 || say "apt-get failed; going on with what is here"
 }
 
-# The packages of one section of scripts/packages.txt.
-install_section() {
-  local packages
-  read -r -d '' -a packages < <(sed -n "/^\[$1\]/,/^$/{/^\[/d;s/#.*//;p}" "$root/scripts/packages.txt") || true
+# The packages of the named sections of scripts/packages.txt.
+install_sections() {
+  local section packages
+  read -r -d '' -a packages < <(for section; do
+    sed -n "/^\[$section\]/,/^$/{/^\[/d;s/#.*//;p}" "$root/scripts/packages.txt"
+  done) || true
   install_packages "${packages[@]}"
 }
 
@@ -88,4 +90,19 @@ use_python_packages() {
     cp "$1" "$stamp"
   fi
   [[ ! -d $venv ]] || export PATH=$venv/bin:$PATH
+}
+
+install_test_tools() {
+  local sections=(build run test)
+  # Ubuntu ships Chromium only as a snap; the browser's tests are skipped where it is absent.
+  grep -qsx ID=ubuntu /etc/os-release || sections+=(browser-test)
+  install_sections "${sections[@]}"
+  if ! libraries_are_provided || ! python3 -c 'import pytest, numpy' 2>/dev/null; then
+    use_python_packages "$root/tests/requirements.txt"
+  fi
+}
+
+install_lint_tools() {
+  install_sections lint
+  use_python_packages "$root/scripts/lint-requirements.txt"
 }
