@@ -66,7 +66,7 @@ class Decorator {
     const Point origin{size_.width - margin_ - arm - label_gap, margin_ + arm + label_gap};
     const std::array<Vec3, 3> directions{rotation * Vec3{1, 0, 0}, rotation * Vec3{0, 1, 0}, rotation * Vec3{0, 0, 1}};
     std::array<int, 3> far_to_near{0, 1, 2};
-    std::ranges::stable_sort(far_to_near, {}, [&](int axis) { return directions[axis].z; });
+    std::ranges::sort(far_to_near, {}, [&](int axis) { return std::pair(directions[axis].z, axis); });
     std::array<Point, 3> tips, labels;
     for (int axis = 0; axis < 3; ++axis) {
       const Vec3 direction = directions[axis];

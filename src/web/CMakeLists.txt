@@ -8,6 +8,8 @@ hubble_library(web PUBLIC hubble_viewer PRIVATE hubble_plugin httplib::httplib J
 hubble_add_sources(hubble_web http)
 # These two are mostly their libraries' templates, and far from any hot loop.
 set_source_files_properties(describe.cpp http/conversation.cpp PROPERTIES COMPILE_OPTIONS -O1)
+# Some of its functions override in only some versions of cpp-httplib.
+set_property(SOURCE http/conversation.cpp APPEND PROPERTY COMPILE_OPTIONS -Wno-inconsistent-missing-override)
 
 file(GLOB page CONFIGURE_DEPENDS page/*.html page/*.css page/*.js page/*.svg)
 hubble_embed(hubble_web web_page ${page})

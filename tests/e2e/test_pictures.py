@@ -15,7 +15,7 @@ VIEW = ("--sample", "galaxy", "--particles", 20000, "--units", "physical", "--wi
     ("flags", "unit"), [((), "solMass / kpc2"), (("--family", "gas", "--quantity", "vlos"), "km/s")]
 )
 def test_astropy_reads_the_values_the_units_and_the_coordinates(hubble, flags, unit):
-    astropy = pytest.importorskip("astropy")
+    pytest.importorskip("astropy")
     import astropy.io.fits
     import astropy.units
     import astropy.wcs
