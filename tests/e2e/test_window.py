@@ -221,3 +221,12 @@ def test_the_time_slider_and_a_plugin_parameter(window):
     session.drag((WIDTH + 200, 496), (WIDTH + 260, 496))
     session.shows_its_record(differing_from=last)
     assert float(session.last("plugin").strip('"').partition("radius=")[2]) > 6
+
+
+@pytest.mark.parametrize("problem", [{"LIBGL_ALWAYS_INDIRECT": "1"}, {"MESA_GL_VERSION_OVERRIDE": "2.1"}])
+def test_a_display_without_modern_opengl_gets_one_message(hubble, desktop, problem):
+    if not hubble.has("GL"):
+        pytest.skip("needs a build with the window")
+    hubble.environment |= {"DISPLAY": desktop.display, **problem}
+    (message,) = hubble(*GALAXY, status=1).stderr.splitlines()
+    assert "--serve" in message

@@ -122,7 +122,10 @@ Size Surface::open(const std::string& title, Size size) {
           std::min(size.height, std::max(glutGet(GLUT_SCREEN_HEIGHT) - bars, bars))};
   glutInitDisplayMode(GLUT_RGBA | GLUT_DOUBLE);
   glutInitWindowSize(size.width, size.height);
+  // Xlib would end the process when the display refuses a context, as it may through ssh; GLUT says so instead.
+  const XErrorHandler usual = XSetErrorHandler([](Display*, XErrorEvent*) { return 0; });
   glutCreateWindow(title.c_str());
+  XSetErrorHandler(usual);
   if (glewInit() != GLEW_OK || !GLEW_VERSION_3_3) {
     const auto* version = reinterpret_cast<const char*>(glGetString(GL_VERSION));
     throw environment_error(

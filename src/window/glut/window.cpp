@@ -3,7 +3,6 @@
 #include <set>
 
 #include "core/error.hpp"
-#include "core/text.hpp"
 #include "window/glut/gestures.hpp"
 #include "window/glut/glut.hpp"
 #include "window/glut/panel.hpp"
@@ -39,6 +38,7 @@ class Window final : public Listener {
       const uint64_t seen = live_.changes();
       surface_.poll(*this);
       if (!contents_) return;
+      release_keys();
       follow_view();
       if (std::exchange(stale_, false) || contents_->panel.wants_redraw()) draw();
       live_.wait_for_change(seen, since_input_.seconds() < 2 ? 4ms : 25ms);
@@ -117,13 +117,12 @@ class Window final : public Listener {
     }
   }
 
-  // Shift may change a held key's name, and a key let go outside the window is never reported.
-  void release_keys(std::string_view name = {}) {
-    std::erase_if(held_, [&](const std::string& held) {
-      const bool released = name.empty() || lower(held) == lower(name);
-      if (released) live_.release(held);
-      return released;
-    });
+  // This waits for the end of the events, since X repeats a held key as a release with a press right behind it.
+  void release_keys() {
+    for (const std::string& name : std::exchange(released_, {})) {
+      live_.release(name);
+      held_.erase(name);
+    }
   }
 
   void draw() {
@@ -157,7 +156,11 @@ class Window final : public Listener {
     const bool taken = contents_->panel.on_key(key, down);
     const std::string name = key.name();
     if (name.empty()) return;
-    if (!down) return release_keys(name);
+    if (!down) {
+      released_.insert(name);
+      return;
+    }
+    released_.erase(name);
     if (taken) return;
     if (help_shown_ && name == "Escape") return show_help(false);
     held_.insert(name);
@@ -166,7 +169,7 @@ class Window final : public Listener {
 
   void on_leave() override {
     gestures_.leave();
-    release_keys();
+    released_ = held_;  // A key let go outside the window is never reported.
   }
 
   void on_resize(Size size) override {
@@ -193,6 +196,7 @@ class Window final : public Listener {
   std::string title_;
   std::shared_ptr<const Status> status_;
   std::set<std::string> held_;
+  std::set<std::string> released_;
   uint64_t last_message_ = 0;
   std::optional<Stopwatch> since_message_;
   Stopwatch since_input_;
