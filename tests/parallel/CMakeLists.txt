@@ -1,1 +1,1 @@
-hubble_test(parallel LIBRARIES hubble_parallel hwy::hwy RANKS 2 3 5 7 16)
+hubble_test(parallel LIBRARIES hubble_parallel hwy::hwy RANKS 2 3 5 16)

@@ -27,7 +27,7 @@ def main() -> None:
     count = len(columns["x"])
     smooth(columns, min(count, 10_000))
     ms, h, density = smooth(columns, count)
-    # pynbody wraps positions in floats, which costs the few densest particles at the box's edges their last digits.
+    # pynbody computes in floats here, so a few particles may differ by more.
     agreeing = np.isclose(h, columns["h"], rtol=1e-4, atol=0) & np.isclose(
         density, columns["density"], rtol=1e-4, atol=0
     )
