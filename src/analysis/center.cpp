@@ -94,9 +94,9 @@ Vec3 center_of_mass(const Subject& subject) {
 Vec3 densest_point(const Subject& subject) {
   const Patches patches(subject.choose({"density"}));
   const auto bound = [](const Patch& patch) { return patch.field(0).bounds(patch.cell()).high; };
-  const auto winner = find_winner(subject.world(), patches, bound, [](const Patch& patch, Winner& best) {
+  const auto winner = find_winner(subject, patches, bound, [](const Patch& patch, Contest& contest) {
     for (size_t slot = patch.begin(); slot < patch.begin() + patch.size(); ++slot) {
-      if (patch.passes(slot)) best.consider({patch.field(0)[slot], 0}, patch, slot);
+      if (patch.passes(slot)) contest.consider({patch.field(0)[slot], 0}, patch, slot);
     }
   });
   if (!winner) throw nothing_selected(subject);
@@ -116,7 +116,7 @@ Vec3 shrunk_center(const Subject& subject, std::optional<Sphere> start) {
     throw usage_error("no particle with mass is on show within {:g} of the centre; give a larger radius",
                       sphere.radius);
   }
-  const double fewest = std::clamp(moment.count / 100, 24.0, 1000.0);
+  const double fewest = std::clamp(moment.count / 100, std::clamp(moment.count / 8, 2.0, 24.0), 1000.0);
   for (int step = 0; step < most_shrinkings; ++step) {
     sphere = {sphere.center + moment.weighted_offset / moment.mass,
               (step < settling_steps ? 1 : shrinking) * sphere.radius};
@@ -127,8 +127,7 @@ Vec3 shrunk_center(const Subject& subject, std::optional<Sphere> start) {
 }
 
 Vec3 position_of_id(const Subject& subject, int64_t id) {
-  const Subject output = at_output(subject);
-  const Vec3 position = describe(output, find_id(output, id)).position;
+  const Vec3 position = describe(subject, find_id(subject, id)).position;
   if (!std::isfinite(position.x + position.y + position.z)) {
     throw data_error("{}: the position of particle {} is not finite; choose another",
                      subject.shard.snapshot().info().path, id);

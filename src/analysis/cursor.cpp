@@ -31,11 +31,11 @@ std::optional<Winner> shown_particle(const Subject& subject, const Sight& sight)
   const auto bound = [&](const Patch& patch) { return by_value ? patch.field(0).bounds(patch.cell()).high : infinity; };
   for (const double reach : reaches) {
     const Beam beam = beam_at(sight, reach);
-    auto winner = find_winner(subject.world(), patches, bound, [&](const Patch& patch, Winner& best) {
+    auto winner = find_winner(subject, patches, bound, [&](const Patch& patch, Contest& contest) {
       beam.for_each(patch, [&](size_t slot, double z) {
         const double value = patch.field(0)[slot];
         if (!std::isnan(value))
-          best.consider(by_value ? Winner::Score{value, z} : Winner::Score{z, value}, patch, slot);
+          contest.consider(by_value ? Winner::Score{value, z} : Winner::Score{z, value}, patch, slot);
       });
     });
     if (winner) return winner;
@@ -110,9 +110,9 @@ std::optional<Vec3> heaviest_point(const Subject& subject, const Sight& sight) {
 std::optional<Winner> nearest_particle(const Subject& subject, const Sight& sight, Vec3 point) {
   const Patches patches(drawn_groups(subject, sight));
   const auto bound = [&](const Patch& patch) { return -patch.distances(point, subject.period).nearest; };
-  return find_winner(subject.world(), patches, bound, [&](const Patch& patch, Winner& best) {
+  return find_winner(subject, patches, bound, [&](const Patch& patch, Contest& contest) {
     patch.for_each_within({point, infinity}, subject.period,
-                          [&](size_t slot, Vec3, double squared) { best.consider({-squared, 0}, patch, slot); });
+                          [&](size_t slot, Vec3, double squared) { contest.consider({-squared, 0}, patch, slot); });
   });
 }
 
@@ -128,19 +128,15 @@ std::optional<Vec3> point_under(const Subject& subject, const Sight& sight) {
 }
 
 std::optional<PickedParticle> pick(const Subject& subject, const Sight& sight) {
-  const Subject output = at_output(subject);
   std::optional<Winner> winner;
   if (!is_sum(sight.mode)) {
-    winner = shown_particle(output, sight);
-  } else if (const std::optional<Vec3> point = heaviest_point(output, sight)) {
-    winner = nearest_particle(output, sight, *point);
+    winner = shown_particle(subject, sight);
+  } else if (const std::optional<Vec3> point = heaviest_point(subject, sight)) {
+    winner = nearest_particle(subject, sight, *point);
   }
-  return winner ? std::optional(describe(output, winner->record)) : std::nullopt;
+  return winner ? std::optional(describe(subject, winner->record)) : std::nullopt;
 }
 
-PickedParticle pick_id(const Subject& subject, int64_t id) {
-  const Subject output = at_output(subject);
-  return describe(output, find_id(output, id));
-}
+PickedParticle pick_id(const Subject& subject, int64_t id) { return describe(subject, find_id(subject, id)); }
 
 }  // namespace hubble

@@ -7,7 +7,6 @@
 
 #include "analysis/center.hpp"
 #include "analysis/patch.hpp"
-#include "analysis/records.hpp"
 #include "analysis/sphere.hpp"
 #include "core/error.hpp"
 #include "core/log.hpp"
@@ -117,27 +116,32 @@ Selection only_marked(Selection selection) {
 }
 
 std::vector<int64_t> ids_within(const Subject& subject, Sphere sphere) {
-  const std::vector<Chosen> groups = at_output(subject).choose({});
+  const std::vector<Chosen> groups = subject.choose({});
   std::vector<int64_t> mine, all;
   subject.world().together([&] {
     for (const Chosen& chosen : groups) {
+      const Provenance from = subject.provenance(*chosen.group);
+      const Snapshot& snapshot = subject.output(from.later).snapshot();
+      if (numbering_of(snapshot.info()) != numbering_of(subject.shard.snapshot().info())) continue;
       const auto visit = [&](const Patch& patch, std::vector<uint32_t>& places) {
-        patch.for_each_within(sphere, subject.period,
-                              [&](size_t slot, Vec3, double) { places.push_back(chosen.group->order()[slot]); });
+        patch.for_each_within(sphere, subject.period, [&](size_t slot, Vec3, double) {
+          places.push_back(from.group->order()[from.slot(slot)]);
+        });
       };
       // An origin of these particles alone, so that only the blocks that hold them are read.
-      const Origin& whole = chosen.group->origin();
+      const Origin& whole = from.group->origin();
       Origin inside{whole.part, whole.share, false};
       for (const auto& places : Patches({chosen}).tally(std::vector<uint32_t>{}, visit)) {
         for (const uint32_t place : places) inside.kept.push_back(whole.complete ? place : whole.kept[place]);
       }
       std::ranges::sort(inside.kept);
-      const Buffer<int64_t> ids = read_ids(subject.shard.snapshot(), inside);
+      const Buffer<int64_t> ids = read_ids(snapshot, inside);
       mine.insert(mine.end(), ids.begin(), ids.end());
     }
   });
   for (const auto& ids : subject.world().all_gather(mine)) all.insert(all.end(), ids.begin(), ids.end());
   std::ranges::sort(all);
+  all.erase(std::ranges::unique(all).begin(), all.end());  // Gas that is turning into a star is there twice.
   return all;
 }
 

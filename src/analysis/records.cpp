@@ -4,7 +4,6 @@
 #include <limits>
 
 #include "core/error.hpp"
-#include "core/log.hpp"
 #include "core/text.hpp"
 #include "core/threads.hpp"
 
@@ -93,6 +92,22 @@ void add_computed(const Shard& shard, FileRecord record, PickedParticle& particl
   }
 }
 
+void move_to_present(const Subject& subject, FileRecord record, PickedParticle& particle) {
+  std::optional<Vec3> mine;
+  for (const Chosen& chosen : subject.with({.families = {particle.family}}).choose({})) {
+    const Provenance from = subject.provenance(*chosen.group);
+    std::optional<size_t> slot = from.later == record.later ? slot_of(*from.group, record) : std::nullopt;
+    if (slot && from.slots != nullptr) {
+      const auto found = std::ranges::lower_bound(*from.slots, *slot);
+      slot = found != from.slots->end() && *found == *slot ? std::optional(found - from.slots->begin()) : std::nullopt;
+    }
+    if (slot) mine = chosen.group->positions()[*slot];
+  }
+  for (const std::optional<Vec3>& position : subject.world().all_gather(mine)) {
+    particle.position = position.value_or(particle.position);
+  }
+}
+
 }  // namespace
 
 FileRecord find_id(const Subject& subject, int64_t id) {
@@ -115,15 +130,12 @@ FileRecord find_id(const Subject& subject, int64_t id) {
 }
 
 PickedParticle describe(const Subject& subject, FileRecord record) {
+  const Shard& output = subject.output(record.later);
   PickedParticle particle;
-  subject.world().together([&] { particle = read_record(subject.shard.snapshot(), record); });
-  add_computed(subject.shard, record, particle);
+  subject.world().together([&] { particle = read_record(output.snapshot(), record); });
+  add_computed(output, record, particle);
+  if (subject.between != nullptr) move_to_present(subject, record, particle);
   return particle;
-}
-
-Subject at_output(const Subject& subject) {
-  if (subject.between != nullptr) note_once("between two outputs, particles are picked and marked in the earlier one");
-  return {subject.shard, subject.selection, subject.period, subject.observer};
 }
 
 }  // namespace hubble

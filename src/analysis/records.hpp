@@ -14,6 +14,7 @@ namespace hubble {
 struct FileRecord {
   size_t part = 0;
   uint64_t index = 0;
+  bool later = false;  // Of two outputs.
 };
 
 struct PickedParticle {
@@ -31,9 +32,7 @@ struct PickedParticle {
 // The first particle with this id, in any family. Where the file has no ids, they count its particles from 0.
 FileRecord find_id(const Subject& subject, int64_t id);
 
+// Between two outputs, the position is the present one and the properties are the record's.
 PickedParticle describe(const Subject& subject, FileRecord record);
-
-// The same subject at the output at or before the present time: only there do particles have ids.
-Subject at_output(const Subject& subject);
 
 }  // namespace hubble

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "particles/shard.hpp"
+#include "particles/moved.hpp"
 
 namespace hubble {
 
@@ -12,14 +12,18 @@ namespace hubble {
 struct Subject {
   Shard& shard;
   Selection selection;
-  Vec3 period{0};                // 0 where an axis is open.
-  Observer observer;             // For cuts on velocities.
-  Particles* between = nullptr;  // The particles between two outputs, to use in place of the shard's.
+  Vec3 period{0};                     // 0 where an axis is open.
+  Observer observer;                  // For cuts on velocities.
+  MovedParticles* between = nullptr;  // The particles between two outputs, to use in place of the shard's.
 
   const World& world() const { return shard.world(); }
   std::vector<Chosen> choose(const std::vector<std::string>& quantities) const {
-    return (between != nullptr ? *between : shard).choose(selection, quantities, observer);
+    return (between != nullptr ? static_cast<Particles&>(*between) : shard).choose(selection, quantities, observer);
   }
+  Provenance provenance(const Group& chosen) const {
+    return between != nullptr ? between->provenance(chosen) : Provenance{&chosen};
+  }
+  const Shard& output(bool later) const { return between != nullptr ? between->output(later) : shard; }
   // Whether the file stores a quantity for every selected family.
   bool all_store(std::string_view quantity) const {
     return std::ranges::all_of(shard.snapshot().info().parts, [&](const Part& part) {

@@ -17,7 +17,7 @@ struct Winner {
 
   Score score{-infinity, -infinity};
   Vec3 position{0};
-  FileRecord record;  // Of a particle of the shard. Those between two outputs have none.
+  FileRecord record;
   bool found = false;
 
   // Ties go by position and then by the file's order, so that it does not matter which rank has which particle.
@@ -27,31 +27,45 @@ struct Winner {
     };
     return key(*this) > key(other);
   }
-  void consider(Score candidate, const Patch& patch, size_t slot) {
-    if (!(candidate[0] >= score[0])) return;  // NaN never wins.
-    const Group& group = patch.group();
-    const FileRecord place{group.origin().part, group.order().empty() ? 0 : group.index_in_part(slot)};
-    if (const Winner other{candidate, group.positions()[slot], place, true}; other.beats(*this)) *this = other;
-  }
 };
 
-// Collective. bound(patch) is at least the first score of any of its particles, and visit(patch, winner) considers
+// One thread's best so far.
+class Contest {
+ public:
+  Contest(const Subject& subject, const Winner& leader) : subject_(subject), leader_(leader) {}
+
+  const Winner& leader() const { return leader_; }
+  void consider(Winner::Score score, const Patch& patch, size_t slot) {
+    if (!(score[0] >= leader_.score[0])) return;  // NaN never wins.
+    const Provenance from = subject_.provenance(patch.group());
+    const FileRecord record{from.group->origin().part, from.group->index_in_part(from.slot(slot)), from.later};
+    const Winner other{score, patch.group().positions()[slot], record, true};
+    if (other.beats(leader_)) leader_ = other;
+  }
+
+ private:
+  const Subject& subject_;
+  Winner leader_;
+};
+
+// Collective. bound(patch) is at least the first score of any of its particles, and visit(patch, contest) considers
 // them. Patches are tried from the most promising, and those that cannot win are skipped.
 template <class Bound, class Visit>
-std::optional<Winner> find_winner(const World& world, const Patches& patches, Bound bound, Visit visit) {
+std::optional<Winner> find_winner(const Subject& subject, const Patches& patches, Bound bound, Visit visit) {
   std::vector<std::pair<double, const Patch*>> queue;
   for (const Patch& patch : patches.all()) queue.emplace_back(bound(patch), &patch);
   std::ranges::sort(queue, std::greater{}, [](const auto& entry) { return entry.first; });
   std::vector<Winner> winners(thread_count());
   parallel_ranges(queue.size(), 4, [&](size_t begin, size_t end, int thread) {
-    Winner winner = winners[thread];
-    for (size_t i = begin; i < end && queue[i].first >= winner.score[0]; ++i) visit(*queue[i].second, winner);
-    winners[thread] = winner;
+    Contest contest(subject, winners[thread]);
+    for (size_t i = begin; i < end && queue[i].first >= contest.leader().score[0]; ++i)
+      visit(*queue[i].second, contest);
+    winners[thread] = contest.leader();
   });
   const auto best = [](const std::vector<Winner>& all) {
     return std::ranges::min(all, [](const Winner& a, const Winner& b) { return a.beats(b); });
   };
-  const Winner winner = best(world.all_gather(best(winners)));
+  const Winner winner = best(subject.world().all_gather(best(winners)));
   return winner.found ? std::optional(winner) : std::nullopt;
 }
 

@@ -31,6 +31,8 @@ class Strand {
   }
 
   const Group& source() const { return *member_->group; }
+  bool has_made(const Group& group) const { return &group == &group_; }
+  Provenance provenance() const { return {&source(), backward_, member_->slots ? &*member_->slots : nullptr}; }
   const Field& unfaded_mass() const { return mass_; }
 
   // `of_pool` has a value for each particle of the pool.
@@ -258,6 +260,17 @@ Between::Between(Shard& earlier, Shard& later, Vec3 period)
 Between::~Between() = default;
 
 void Between::set_fraction(double fraction) { state_->fraction = fraction; }
+
+Provenance Between::provenance(const Group& chosen) const {
+  for (auto& [family, passage] : state_->passages) {
+    for (const Strand& strand : passage.strands()) {
+      if (strand.has_made(chosen)) return strand.provenance();
+    }
+  }
+  return {&chosen, state_->fraction >= 1};
+}
+
+const Shard& Between::output(bool later) const { return later ? state_->later : state_->earlier; }
 
 std::vector<Chosen> Between::choose(const Selection& selection, std::span<const std::string> quantities,
                                     const Observer& observer) {

@@ -139,7 +139,7 @@ Particles& Engine::particles() { return state_->between ? static_cast<Particles&
 
 Subject Engine::subject(const Selection& selection, const Observer& observer) {
   load(selection);
-  return {shard(), selection, setup().period, observer, state_->next != nullptr ? &particles() : nullptr};
+  return {shard(), selection, setup().period, observer, state_->between ? &*state_->between : nullptr};
 }
 
 Renderer& Engine::renderer() {

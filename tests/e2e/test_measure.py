@@ -114,6 +114,23 @@ def test_marks_keep_to_their_ids_in_the_next_output(hubble, tmp_path, ranks):
     assert np.load(tmp_path / "map.npy").sum() * (2 / 51) ** 2 == pytest.approx(second.mass[marked].sum(), rel=1e-5)
 
 
+@pytest.mark.parametrize("ranks", [1, 3])
+def test_between_outputs_particles_are_picked_and_marked_where_they_are_drawn(hubble, tmp_path, ranks):
+    # Particle k flies from (k, 0, 0) to (k, 4, 0). The first vanishes on the way, and the last appears.
+    for time, ids in ((0, np.arange(5)), (1, np.arange(5, 0, -1))):
+        records = [[1, k, 4 * time, 0, 0, 4, 0, 1, 0] for k in ids]
+        header = np.array([time], ">f8").tobytes() + np.array([5, 3, 0, 5, 0, 0], ">i4").tobytes()
+        (tmp_path / f"run.{time}").write_bytes(header + np.array(records, ">f4").tobytes())
+        np.savetxt(tmp_path / f"run.{time}.iord", [5, *ids], fmt="%d")
+    script = "at 0.5\ncenter id:2\npick\npick 80,50\nmark 4.5,2,0,0.6\nmarks alone\nat 1\nmeasure 100"
+    flags = ["--mode", "los", "--width", 10, "--size", "100x100", "--script", "-"]
+    lines = hubble("run.0", "run.1", *flags, stdin=script, ranks=ranks).stdout.splitlines()
+    assert [line for line in lines if line.startswith(("id", "position", "particles", "center of"))] == [
+        *("id: 2", "position: 2,2,0", "id: 5", "position: 5,2,0"),
+        *("particles: 2", "center of mass: 4.5,4,0"),
+    ]
+
+
 def test_flags_centre_on_a_catalogue_position_and_on_listed_ids(hubble, tmp_path):
     planted = Planted(tmp_path / "snap")
     flags = ["snap", "--period", 1, "--measure", 0.01]

@@ -61,6 +61,9 @@ void print_value(Viewer& viewer, const Pixel& pixel) {
 }
 
 void print_particle(Viewer& viewer, const PickedParticle& particle) {
+  if (const double position = viewer.settings().position; position != std::floor(position)) {
+    note_once("between two outputs, a particle's position is interpolated, and the rest is as it was stored");
+  }
   Report report(viewer);
   report.add("id", fmt::format("{}", particle.id));
   report.add("family", name_of(particle.family));
