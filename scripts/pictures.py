@@ -1,4 +1,4 @@
-"""Makes the README's and the tutorial's pictures in docs/images again, with the programs in build/bin."""
+"""Makes the README's and the manual's pictures in docs/images again, with the programs in build/bin."""
 
 import re
 import shlex
@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 
 ROOT = Path(__file__).resolve().parents[1]
 IMAGES = ROOT / "docs/images"
@@ -46,7 +46,29 @@ def readme(folder: Path) -> None:
     subprocess.run([*convert, str(IMAGES / "galaxy.webp")], cwd=folder, check=True)
 
 
+def figure(folder: Path) -> None:
+    command = re.findall(r"hubble --sample galaxy (--panels .*)", (ROOT / "docs/pictures.md").read_text())[0]
+    galaxy(folder, *shlex.split(command))
+    save_row([folder / "figure.png"], 1000, "figure.jpg")
+
+
+def colormaps() -> None:
+    tables = re.findall(r"^(\w+):\n((?: .*\n)+)", (ROOT / "src/image/tables/colormaps.txt").read_text(), re.MULTILINE)
+    rows = (len(tables) + 2) // 3
+    sheet = Image.new("RGB", (900, 30 * rows + 6), "white")
+    font = ImageFont.truetype("DejaVuSans.ttf", 14)
+    for index, (name, colors) in enumerate(tables):
+        left, top = 300 * (index // rows), 30 * (index % rows) + 6
+        stops = Image.frombytes("RGB", (len(colors.split()), 1), bytes.fromhex(colors))
+        middles = (0.5, 0, stops.width - 0.5, 1)
+        sheet.paste(stops.resize((200, 24), Image.Resampling.BILINEAR, middles), (left + 92, top))
+        ImageDraw.Draw(sheet).text((left + 84, top + 12), name, "black", font, anchor="rm")
+    sheet.save(IMAGES / "colormaps.png", optimize=True)
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         tutorial(Path(scratch))
         readme(Path(scratch))
+        figure(Path(scratch))
+    colormaps()

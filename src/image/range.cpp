@@ -89,8 +89,8 @@ Range log_range(const MapSample& sample) {
   if (high < low * (1 + 1e-4)) return {high / 10, high};  // Flat, to rounding.
   // Many pixels of one least value each hold a single particle.
   const bool has_floor = percentile_of(positive, 7) == low;
-  const double lowered =
-      has_floor ? low * std::pow(low / high, floor_level / (1 - floor_level)) : std::max(low, rim_level(positive));
+  const double lowered = has_floor ? low * std::pow(low / high, floor_level / (1 - floor_level))
+                                   : std::max(low, sample.of_quantity ? 0 : rim_level(positive));
   return {std::max(lowered, high * std::pow(10, -most_decades)), high};
 }
 
@@ -121,7 +121,7 @@ MapSample sample_map(const Map& map) {
   for (const Extremes part : found) all.include(part);
   if (all.min > all.max) return {};
 
-  MapSample sample{sample_grid(map), all.min, all.max};
+  MapSample sample{sample_grid(map), all.min, all.max, map.empty_is_nan};
   if (sample.sorted.size() < MapSample::fewest) sample.sorted = sample_lit(map);
   sort_floats(sample.sorted);
   return sample;
@@ -137,7 +137,7 @@ MapSample merge_samples(std::span<const MapSample> samples) {
   }
   if (values.empty()) return {};
   sort_floats(values);
-  return {thinned(std::move(values)), all.min, all.max};
+  return {thinned(std::move(values)), all.min, all.max, std::ranges::any_of(samples, &MapSample::of_quantity)};
 }
 
 Range automatic_range(const MapSample& sample, Scale scale, bool symmetric) {

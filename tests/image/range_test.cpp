@@ -34,9 +34,11 @@ TEST_CASE("a few lit pixels are all found, and all show") {
   CHECK(make_stretch(sample, Scale::log).level(2) == doctest::Approx(0.2));
 }
 
-TEST_CASE("a thin tail of very faint pixels takes little of a log range") {
+TEST_CASE("a thin tail of very faint pixels takes little of a log range, unless the map is of a quantity") {
   Map map = uniform_map(100, 1000);
   for (size_t i = 0; i < map.values.size(); i += 7) map.values[i] = 1e-9F * static_cast<float>(i);
+  CHECK(automatic_range(merge_samples(std::array{sample_map(map)}), Scale::log).low < 0.01);
+  map.empty_is_nan = false;
   CHECK(automatic_range(sample_map(map), Scale::log).low > 10);
 }
 

@@ -47,7 +47,7 @@ std::optional<MapSample> Sampler::sample(const Texture& map, bool empty_is_nan) 
   std::vector<float> sorted = sorted_sample(map, empty_is_nan);
   if (sorted.size() < MapSample::fewest) return {};
   const auto [min, max] = extremes(map, empty_is_nan);
-  return MapSample{.sorted = std::move(sorted), .min = min, .max = max};
+  return MapSample{.sorted = std::move(sorted), .min = min, .max = max, .of_quantity = empty_is_nan};
 }
 
 }  // namespace hubble::gl
