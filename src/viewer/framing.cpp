@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "analysis/center.hpp"
 #include "core/hush.hpp"
 #include "viewer/quantities.hpp"
 #include "viewer/viewer.hpp"
@@ -95,19 +96,7 @@ Spread spread_along(const std::vector<Vec3>& points, int axis, double period, do
   return {at(first) + length / 2, length, at(first + span / 2), period > 0 && length > 0.45 * period};
 }
 
-// A box that the file does not place starts at the origin or is centred on it, if the particles allow.
-Vec3 middle_of_box(Viewer& viewer) {
-  const Vec3 period = viewer.period();
-  if (period == viewer.info().period) return viewer.info().box_center;
-  const Box bounds = viewer.sample_bounds();
-  Vec3 middle = bounds.empty() ? Vec3{0} : bounds.middle();
-  for (int axis = 0; axis < 3; ++axis) {
-    for (const double usual : {0.0, period[axis] / 2}) {
-      if (std::abs(middle[axis] - usual) < 0.1 * period[axis]) middle[axis] = usual;
-    }
-  }
-  return middle;
-}
+Vec3 middle_of_box(Viewer& viewer) { return hubble::middle_of_box(viewer.info(), viewer.period(), viewer.sample_bounds()); }
 
 struct Extent {
   std::array<Spread, 3> axes;
