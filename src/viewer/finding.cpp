@@ -2,6 +2,7 @@
 
 #include "analysis/center.hpp"
 #include "analysis/spin.hpp"
+#include "core/log.hpp"
 #include "viewer/measure/measure.hpp"
 #include "viewer/quantities.hpp"
 #include "viewer/viewer.hpp"
@@ -50,11 +51,21 @@ void orient(Viewer& viewer, Attitude attitude, std::optional<double> radius) {
   camera.rest_velocity = spin.velocity;
 }
 
+std::optional<Vec3> center_to_follow(Viewer& viewer) {
+  try {
+    return center_of_the_marks(viewer);
+  } catch (const Error& error) {
+    if (error.fault() != Fault::usage) throw;
+    warn("{}; the centre does not follow there", error.what());
+    return std::nullopt;
+  }
+}
+
 void keep_following(Viewer& viewer) {
   Settings& settings = viewer.settings();
   const Moment now = viewer.moment();
   if (!settings.follow || !settings.marks || settings.followed_at == now) return;
-  settings.camera.center = find_center(viewer, Landmark::marks);
+  if (const auto center = center_to_follow(viewer)) settings.camera.center = center;
   settings.followed_at = now;
 }
 

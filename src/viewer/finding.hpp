@@ -22,6 +22,9 @@ enum class Attitude { face_on, edge_on };
 // Turns the galaxy at the centre, and takes its rest frame. A centre that nobody chose first moves onto the galaxy.
 void orient(Viewer& viewer, Attitude attitude, std::optional<double> radius);
 
+// The marked particles' centre; nothing, with a warning, at a time that has none of them.
+std::optional<Vec3> center_to_follow(Viewer& viewer);
+
 // Puts the centre on the marked particles, if `follow` is on and the time has changed.
 void keep_following(Viewer& viewer);
 

@@ -96,7 +96,9 @@ Spread spread_along(const std::vector<Vec3>& points, int axis, double period, do
   return {at(first) + length / 2, length, at(first + span / 2), period > 0 && length > 0.45 * period};
 }
 
-Vec3 middle_of_box(Viewer& viewer) { return hubble::middle_of_box(viewer.info(), viewer.period(), viewer.sample_bounds()); }
+Vec3 middle_of_box(Viewer& viewer) {
+  return hubble::middle_of_box(viewer.info(), viewer.period(), viewer.sample_bounds());
+}
 
 struct Extent {
   std::array<Spread, 3> axes;

@@ -129,7 +129,8 @@ void blame(const Command& command, const std::function<void()>& body) {
     const bool names_itself = error.fault() != Fault::usage;
     if (names_itself && command.place.empty()) throw;
     const std::string place = command.place.empty() ? "" : command.place + ": ";
-    const std::string name = names_itself ? "" : (command.caller == Caller::flag ? "--" : "") + command.name + ": ";
+    const std::string flag = command.name == "save" ? "-o" : "--" + command.name;
+    const std::string name = names_itself ? "" : (command.caller == Caller::flag ? flag : command.name) + ": ";
     throw Error(error.fault(), place + name + error.what());
   }
 }

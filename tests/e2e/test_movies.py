@@ -36,6 +36,12 @@ def frames(folder, stem):
     return [np.asarray(Image.open(path)).astype(int) for path in sorted(folder.glob(f"{stem}[0-9]*.png"))]
 
 
+def carried(folder, stem, option):
+    """An option's value in each frame."""
+    texts = ["\n".join(Image.open(path).text.values()) for path in sorted(folder.glob(f"{stem}[0-9]*.png"))]
+    return [text.rsplit(f"\n{option} ", 1)[1].split()[0] for text in texts]
+
+
 def count_frames(path):
     command = ["ffprobe", "-v", "error", "-count_frames", "-show_entries", "stream=nb_read_frames", "-of", "csv=p=0"]
     return int(subprocess.check_output([*command, path], text=True))
@@ -58,6 +64,33 @@ def test_follow_keeps_the_marked_particles_in_the_middle(hubble, series, tmp_pat
         marked = position_at(t)[MARKED]
         screen = marked - np.average(marked, axis=0, weights=MASS[MARKED])
         assert l1(np.load(tmp_path / f"{t}.npy"), point_map("los", screen, MASS[MARKED], 4, (64, 48))) < 1e-5
+
+
+def test_a_film_follows_the_course_of_the_marks_and_not_their_jitter(hubble, tmp_path):
+    def course(t):
+        return np.transpose([0.3 * t, -0.01 * t**2, 0 * t])
+
+    names = [f"run.{t}" for t in range(9)]
+    for t, name in enumerate(names):
+        jitter = [0, 0.1 * (-1) ** t, 0]
+        write_dark(
+            tmp_path / name, START[:20] - START[:20].mean(axis=0) + course(t) + jitter, 1, [0.3, -0.02 * t, 0], time=t
+        )
+    film = [*names, *VIEW, "--mark", 9, "--follow", "--substeps", 2]
+    hubble(*film, "-o", "f%02d.png")
+    centers = np.array([value.split(",") for value in carried(tmp_path, "f", "center")], float)
+    # A parabola through five points keeps 13/35 of such a jitter, except at the ends.
+    assert np.abs(centers - course(np.arange(17) / 2))[4:-4].max() == pytest.approx(0.1 * 13 / 35, rel=1e-3)
+    hubble(*film, "--frames", "7:9", "-o", "part%02d.png")
+    assert carried(tmp_path, "part", "center") == carried(tmp_path, "f", "center")[7:9]
+
+
+def test_a_film_goes_on_where_the_marks_are_lost(hubble, tmp_path):
+    for t in range(2):
+        write_dark(tmp_path / f"run.{t}", START, time=t, ids=np.arange(len(START)) + 1000 * t)
+    done = hubble("run.0", "run.1", *VIEW, "--mark", 1, "--follow", "--substeps", 2, "-o", "f%d.png")
+    assert "none of the marked particles" in done.stderr
+    assert len(frames(tmp_path, "f")) == 3
 
 
 def test_a_film_in_two_halves_equals_the_whole(hubble, series, tmp_path):
@@ -92,8 +125,7 @@ def test_the_range_is_fixed_and_holds_the_whole_film(hubble, tmp_path):
 def test_a_flight_zooms_evenly_in_the_logarithm(hubble, tmp_path):
     script = "fps 2\nwidth 100\nkeyframe 0\nwidth 0.01\nkeyframe 2\nsave f%d.png"
     hubble("--particles", 1000, "--size", "16x16", "--script", "-", stdin=script)
-    texts = ["\n".join(Image.open(path).text.values()) for path in sorted(tmp_path.glob("f*.png"))]
-    widths = [float(text.rsplit("\nwidth ", 1)[1].split()[0]) for text in texts]
+    widths = [float(width) for width in carried(tmp_path, "f", "width")]
     assert widths == pytest.approx([100, 10, 1, 0.1, 0.01])
 
 

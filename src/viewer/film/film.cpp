@@ -8,6 +8,7 @@
 #include "core/progress.hpp"
 #include "output/movie.hpp"
 #include "viewer/draw.hpp"
+#include "viewer/film/follower.hpp"
 #include "viewer/film/storyboard.hpp"
 #include "viewer/finding.hpp"
 #include "viewer/save.hpp"
@@ -43,7 +44,7 @@ struct Look {
 };
 
 // From frames across the whole film, whichever part of it is being made.
-Look choose_look(Viewer& viewer, const Storyboard& storyboard) {
+Look choose_look(Viewer& viewer, const Storyboard& storyboard, Follower& follower) {
   Settings& settings = viewer.settings();
   const bool fixed = settings.style.range && settings.style.scale != Scale::equalize;
   const uint64_t count = fixed ? 1 : std::min(frames_sampled, storyboard.frames());
@@ -54,6 +55,7 @@ Look choose_look(Viewer& viewer, const Storyboard& storyboard) {
     stop_if_asked(viewer);
     storyboard.stage(i == 0 ? 0 : i * (storyboard.frames() - 1) / (count - 1), settings);
     settings.position = std::round(settings.position);  // One output costs less than two.
+    follower.aim();
     shot = shoot(viewer);
     by_layer.resize(shot.frame.layers.size());
     for (size_t layer = 0; layer < by_layer.size(); ++layer) by_layer[layer].push_back(shot.frame.layers[layer].sample);
@@ -126,10 +128,17 @@ void save_film(Viewer& viewer, std::span<const std::string> paths) {
     next = std::min(next, writers.emplace_back(std::move(own)).next_frame());
   }
 
-  const Look look = next < end ? choose_look(viewer, storyboard) : Look{};
+  Follower follower(viewer);
+  Look look;
+  if (next < end) {
+    look = choose_look(viewer, storyboard, follower);
+    const auto [least, most] = storyboard.positions_in(next, end, settings);
+    follower.survey(least, most);
+  }
   for (Progress progress("Making the movie", end - next); next < end; ++next, progress.advance()) {
     stop_if_asked(viewer);
     storyboard.stage(next, settings);
+    follower.aim();
     auto [scene, frame] = shoot(viewer);
     restyle(frame, scene, look.samples);
     frame.decorations.on_light = look.on_light;

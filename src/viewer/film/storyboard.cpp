@@ -42,6 +42,16 @@ Storyboard::Storyboard(Viewer& viewer) : frames_a_turn_(viewer.settings().film.t
   if (is_default_turn_) frames_a_turn_ = frames_;
 }
 
+std::pair<double, double> Storyboard::positions_in(uint64_t first, uint64_t end, Settings settings) const {
+  double least = last_position_, most = 0;
+  for (uint64_t frame = first; frame < end; ++frame) {
+    stage(frame, settings);
+    least = std::min(least, settings.position);
+    most = std::max(most, settings.position);
+  }
+  return {least, most};
+}
+
 void Storyboard::stage(uint64_t frame, Settings& settings) const {
   // Multiplying first lands exactly on the outputs and keyframes that a frame should meet.
   const auto along = [&](double first, double last) {
@@ -58,7 +68,6 @@ void Storyboard::stage(uint64_t frame, Settings& settings) const {
   if (frames_a_turn_ > 0) {
     now.camera.turn(screen_up, 360.0 * static_cast<double>(frame) / static_cast<double>(frames_a_turn_));
   }
-  if (settings.follow && settings.marks) now.camera.center = settings.camera.center;
   settings.camera = now.camera;
   settings.position = std::min(now.position, last_position_);
   settings.sample_time = now.sample_time;

@@ -18,6 +18,8 @@ class Storyboard {
 
   // Gives the settings this frame's view and time.
   void stage(uint64_t frame, Settings& settings) const;
+  std::pair<double, double> positions_in(uint64_t first, uint64_t end,
+                                         Settings settings) const;  // The least and the most.
 
  private:
   std::vector<Keyframe> keyframes_;  // None, or several.

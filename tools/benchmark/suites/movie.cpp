@@ -42,6 +42,7 @@ void time_between(const Bench& bench) {
 
 void time_movie(const Bench& bench) {
   constexpr int frames = 120;
+  const bool has_cores_for_both = thread_count() >= 4;
   const std::string work = fmt::format("A movie of {} frames, 1280×720", frames), path = bench.temporary("film.mp4");
   try {
     check_available(OutputFormat::mp4);
@@ -75,7 +76,7 @@ void time_movie(const Bench& bench) {
   bench.within(
       {work, both.milliseconds(), render_ms > encode_ms ? "rendering alone, the slower" : "encoding alone, the slower",
        std::max(render_ms, encode_ms)},
-      1.3);
+      has_cores_for_both ? 1.3 : 0);
   viewer.run_script("threads auto");
   prepare(viewer, compose(viewer));
 }
