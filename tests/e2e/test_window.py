@@ -148,7 +148,7 @@ def script(folder, *lines):
     return "script.txt"
 
 
-def test_spheres_are_in_register_with_the_map(window, tmp_path):
+def test_spheres_and_the_outline_are_in_register_with_the_map(window, tmp_path):
     points = write_points(tmp_path / "points.std", [(0.3, 0.2, -0.1), (-0.2, -0.5, 0.4)])
     (tmp_path / "spheres.txt").write_text("0.3 0.2 -0.1 0.1\n")
     view = [points, "--mode", "los", "--center", "0,0,0", "--width", 1.5, "--rotate", "y,25", "--perspective", 2]
@@ -158,6 +158,14 @@ def test_spheres_are_in_register_with_the_map(window, tmp_path):
     ball = session.wait(lambda: np.argwhere(np.ptp(session.picture(), axis=2) > 10).tolist(), "the sphere")
     middle = (np.min(ball, axis=0) + np.max(ball, axis=0)) / 2
     assert np.abs(np.argwhere(map_alone.any(axis=2))[0] - middle).max() <= 1
+
+    # The two particles are opposite corners of their bounds.
+    without = session.picture()
+    session.key("o")
+    session.wait(lambda: (session.picture() != without).any(axis=2).sum() > 1000, "the outline")
+    lines = np.argwhere((session.picture() != without).any(axis=2))
+    for particle in np.argwhere(map_alone.any(axis=2)):
+        assert np.abs(lines - particle).max(axis=1).min() <= 1
 
 
 def test_the_lens_follows_the_cursor_and_a_held_key_flies(window):
