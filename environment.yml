@@ -28,6 +28,7 @@ dependencies:
   - hdf5
   - cfitsio
   - cairo
+  - expat
   - cpp-httplib
   - libjpeg-turbo
   - ffmpeg

@@ -5,6 +5,11 @@ if(CMAKE_CXX_COMPILER_LAUNCHER OR NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU OR CMAK
   return()
 endif()
 
+if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # Inlining then differs, and GCC 12's false alarm about std::string comes under a second name.
+  target_compile_options(hubble_settings INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wno-stringop-overflow>)
+endif()
+
 file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
 add_library(hubble_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
 target_link_libraries(hubble_precompiled PRIVATE hubble_settings fmt::fmt glm::glm OpenMP::OpenMP_CXX)
