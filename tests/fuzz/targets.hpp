@@ -1,0 +1,13 @@
+// Feeds arbitrary bytes to each parser, the way that a user's files reach it.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace hubble::fuzz {
+
+// Saves the input in `folder` under the names that the target's parser looks for, opens it, and reads every quantity.
+// Bad input may be refused. An internal error, or any exception that is not an Error, is thrown on.
+void exercise(std::string_view target, std::string_view input, const std::string& folder);
+
+}  // namespace hubble::fuzz
