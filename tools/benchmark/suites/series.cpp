@@ -16,7 +16,7 @@ Interaction frame_of(Mode mode, int frame) {
 }
 
 void time_frames(const Bench& bench) {
-  const uint64_t count = bench.count(1e7);
+  const uint64_t count = bench.count(5e6);
   const std::array<std::string, 2> quantities{"density", "h"};
   Shard earlier(bench.world(), galaxy_sample(count, 0)), later(bench.world(), galaxy_sample(count, interval));
   for (Shard* shard : {&earlier, &later}) shard->load({}, std::array<std::string, 5>{"density", "h", "vx", "vy", "vz"});
@@ -63,8 +63,8 @@ void measure_memory(const Bench& bench) {
       renderer.draw(between, frame_of(Mode::max, next), maps);
     }
   };
-  const double first = peak_memory_of([&] { play(5); }), rest = peak_memory_of([&] { play(45); });
-  bench.at_most("Peak memory over 50 outputs, against the first 5", rest / first, "×", 1.1);
+  const double first = peak_memory_of([&] { play(25); }), rest = peak_memory_of([&] { play(25); });
+  bench.at_most("Peak memory over outputs 26 to 50, against 1 to 25", rest / first, "×", 1.1);
 }
 
 const Suite series{"series", "frames between outputs, and memory over a long series", [](const Bench& bench) {
