@@ -34,7 +34,7 @@ std::function<double(std::span<const double>)> age_from_expansion(const Units& u
     times[i] = units.cosmology.time_at(units.expansion * std::pow(static_cast<double>(i) / steps, 2.0 / 3));
   }
   return [times, now = units.expansion](std::span<const double> row) {
-    if (std::isnan(row[0])) return row[0];
+    if (!std::isfinite(row[0])) return row[0];
     const double ratio = std::min(std::abs(row[0]) / now, 1.0), place = steps * ratio * std::sqrt(ratio);
     const int below = std::min(static_cast<int>(place), steps - 1);
     return times.back() - std::lerp(times[below], times[below + 1], place - below);

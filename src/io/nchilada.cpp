@@ -138,14 +138,10 @@ FieldPaths fields_of(const std::string& root, std::string_view family, std::stri
   return paths;
 }
 
-std::string with_slash(const std::string& folder) {
-  return folder.empty() || folder.ends_with('/') ? folder : folder + "/";
-}
-
 // The snapshot's folder, if the path is it or lies in it.
 std::optional<std::string> root_of(const std::string& path) {
   if (is_folder(path)) return with_slash(path);
-  const std::string folder = folder_of(path);
+  std::string folder = folder_of(path);
   if (file_name(path) == "description.xml") return folder;
   for (const Family family : tipsy::families) {
     const std::string name = fmt::format("{}/", name_of(family));

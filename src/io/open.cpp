@@ -90,7 +90,7 @@ std::shared_ptr<const Snapshot> open_file_as(const std::string& path, const std:
 std::shared_ptr<const Snapshot> open_folder(const std::string& path, const OpenOptions& options) {
   std::shared_ptr<const Snapshot> found;
   for (const std::string& name : names_in(path)) {
-    const std::string file = path + (path.ends_with('/') ? "" : "/") + name;
+    const std::string file = with_slash(path) + name;
     if ((found && std::ranges::count(found->info().files, file) > 0) || !looks_like_snapshot(file)) continue;
     // SWIFT's BASE.hdf5 only points at the parts before it.
     if (found && found->info().files[0] == file.substr(0, file.rfind('.')) + ".0.hdf5") continue;

@@ -28,6 +28,10 @@ std::string file_name(std::string_view path) { return std::string(path.substr(pa
 
 std::string folder_of(std::string_view path) { return std::string(path.substr(0, path.rfind('/') + 1)); }
 
+std::string with_slash(const std::string& folder) {
+  return folder.empty() || folder.ends_with('/') ? folder : folder + "/";
+}
+
 std::string without_gz(std::string_view path) {
   return std::string(path.substr(0, path.size() - (path.ends_with(".gz") ? 3 : 0)));
 }

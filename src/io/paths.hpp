@@ -13,6 +13,7 @@ bool is_same_file(const std::string& a, const std::string& b);
 
 std::string file_name(std::string_view path);
 std::string folder_of(std::string_view path);  // Ends with a slash, or is empty for the working directory.
+std::string with_slash(const std::string& folder);
 std::string without_gz(std::string_view path);
 
 // Sorted, without hidden files. Empty if the folder cannot be listed.

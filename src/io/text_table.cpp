@@ -84,7 +84,7 @@ std::string quantity_of(std::string_view heading) {
   const std::string_view name = trim(heading.substr(0, heading.find_first_of("[(/", 1)));
   std::string plain = lower(name);
   std::erase_if(plain, [](char c) { return c == '_' || c == ' ' || c == '-' || c == '.'; });
-  for (const std::string axis : {"x", "y", "z"}) {
+  for (std::string axis : {"x", "y", "z"}) {
     for (const std::string word : {"", "pos", "position", "coord"}) {
       if (plain == word + axis || plain == axis + word) return axis;
     }

@@ -14,7 +14,7 @@ namespace {
 
 using namespace series;
 
-constexpr double most_doubtful = 0.1;
+constexpr double most_doubtful = 0.05;
 
 // A group of one output, or some of it, on its way to the other.
 class Strand {
@@ -139,6 +139,7 @@ class Passage {
         arrivals_(later_.without(link_.paired_partners())),
         stays_(earlier_.size()) {
     for (const uint32_t place : link_.paired_seekers()) stays_[place] = 1;
+    strangers_ = are_strangers();
     add_strands(earlier_, later, false, period);
     if (world_.any(arrivals_.size() > 0)) add_strands(arrivals_, earlier, true, period);
   }
@@ -172,6 +173,17 @@ class Passage {
   }
 
  private:
+  // Whether both outputs have the family, but hardly the same particles. Then nothing tells how far velocities hold.
+  bool are_strangers() const {
+    std::array<uint64_t, 3> counts{earlier_.size(), later_.size(), link_.paired_seekers().size()};
+    world_.all_reduce(counts, Reduction::sum);
+    const bool strangers = 10 * counts[2] < std::min(counts[0], counts[1]);
+    if (strangers && link_.repeated_ids() == 0 && earlier_.has_ids() && later_.has_ids()) {
+      warn("the outputs have few {} ids in common, so between them those particles only fade", name_of(family_));
+    }
+    return strangers;
+  }
+
   // Gas that turns into a star or a black hole often keeps its id. It then fades on its true path.
   Paths paths_of(const Pool& own, Shard& other, bool backward, Vec3 period) const {
     std::vector<Partners> partners;
@@ -197,8 +209,8 @@ class Passage {
   void add_strands(const Pool& own, Shard& other, bool backward, Vec3 period) {
     Paths paths = paths_of(own, other, backward, period);
     too_far_apart_ |= paths.doubtful() > most_doubtful;
+    if (too_far_apart_ || strangers_) paths.restrain();
     if (too_far_apart_) {
-      paths.restrain();
       warn(
           "the outputs are too far apart for the orbits of many {} particles, so their places between outputs are only "
           "a guess; save outputs more often",
@@ -223,6 +235,7 @@ class Passage {
   Link link_;
   Pool arrivals_;
   std::vector<char> stays_;  // For each earlier particle, whether it is still in this family in the later output.
+  bool strangers_ = false;
   bool too_far_apart_ = false;
   std::deque<Strand> strands_;
   std::map<std::string, std::vector<Field>> carried_;

@@ -40,8 +40,7 @@ void add_files(const std::string& path, int levels, std::vector<std::string>& fi
   if (!io::is_folder(path) || looks_like_snapshot(path)) {
     files.push_back(path);
   } else if (levels > 0) {
-    for (const std::string& name : io::names_in(path))
-      add_files(path + (path.ends_with('/') ? "" : "/") + name, levels - 1, files);
+    for (const std::string& name : io::names_in(path)) add_files(io::with_slash(path) + name, levels - 1, files);
   }
 }
 

@@ -1,5 +1,6 @@
 #include "series/paths.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <cmath>
 
@@ -19,6 +20,16 @@ double rate(const SnapshotInfo& info, double span) {
   if (!units.cosmology.known()) return 0;
   const double a = units.expansion;
   return span * std::pow(a, units.velocity_power - 2) / units.cosmology.hubble_at(a);
+}
+
+// 1 while a cubic can follow the particle, and 0 where it would fling it from its orbit. The test is how far the mean
+// of the two velocities misses the chord, against their difference: neither changes with the motion of the whole halo.
+// On a circle that ratio is 0.38 after a turn of 105 degrees, where the cubic is 3% of the radius off.
+double trust_in_cubic(Vec3 moved, Vec3 near, Vec3 far) {
+  constexpr double full = 0.38, none = 0.55;
+  const double miss = glm::length(moved - 0.5 * (near + far)), change = 0.5 * glm::length(far - near);
+  const bool is_nearly_straight = miss <= 0.05 * (glm::length(near) + glm::length(far));
+  return is_nearly_straight ? 1 : std::clamp((none - miss / change) / (none - full), 0.0, 1.0);
 }
 
 Buffer<double> partners_values(const Pool& own, std::span<const Partners> partners, const std::string& quantity) {
@@ -64,21 +75,19 @@ Paths::Paths(const Pool& own, const SnapshotInfo& other, std::span<const Partner
     });
   }
 
-  // On a circle the mean of the two velocities misses the chord by a quarter of the arc after a turn of 105 degrees.
-  // The cubic is then 3% of the radius off, and that grows as the angle's fourth power.
   std::atomic<uint64_t> judged = 0, doubtful = 0;
   parallel_ranges(own.size(), grain, [&](size_t begin, size_t stop, int) {
     uint64_t judged_here = 0, doubtful_here = 0;
     for (size_t i = begin; i < stop; ++i) {
       const Vec3 moved = at(chord, i), near = at(start, i), far = at(end, i);
-      const double arc = 0.5 * (glm::length(near) + glm::length(far));
-      if (arc == 0) continue;  // With no velocities the path is straight.
+      if (near == Vec3{0} && far == Vec3{0}) continue;  // With no velocities the path is straight.
+      const double trust = trust_in_cubic(moved, near, far);
       for (int axis = 0; axis < 3; ++axis) {
-        terms_[start][axis][i] -= terms_[chord][axis][i];
-        terms_[end][axis][i] -= terms_[chord][axis][i];
+        terms_[start][axis][i] = static_cast<float>(trust * (near[axis] - moved[axis]));
+        terms_[end][axis][i] = static_cast<float>(trust * (far[axis] - moved[axis]));
       }
       judged_here += paired_[i];
-      doubtful_here += glm::length(moved - 0.5 * (near + far)) > 0.25 * arc ? 1 : 0;
+      doubtful_here += trust < 1 ? 1 : 0;
     }
     judged += judged_here;
     doubtful += doubtful_here;

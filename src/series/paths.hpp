@@ -26,8 +26,9 @@ class Paths {
   Paths(const Pool& own, const SnapshotInfo& other, std::span<const Partners> partners, Vec3 period);
 
   // The share of the paired particles, on all ranks, that turn too far between the outputs for a cubic to follow.
+  // Their own paths are straightened.
   double doubtful() const { return doubtful_; }
-  // For outputs that are too far apart: keeps each particle near its chord, and those with no partner in their place.
+  // Where velocities say little: keeps each particle near its chord, and those with no partner in their place.
   void restrain();
 
   Buffer<float> take(size_t term, int axis) { return std::move(terms_.at(term).at(axis)); }

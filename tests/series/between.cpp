@@ -248,8 +248,31 @@ TEST_SUITE("ranks") {
     Pair pair(orbit, 0, 0.1, {.ids = 6});
     const std::vector<Seen> seen = pair.at(0.5);
     CHECK(mass_of(seen, Family::gas) == Approx(4000));
-    CHECK(worst_miss(seen, orbit, 0.05) < 2e-3);
+    CHECK(seen.size() == 6000);
     CHECK(pair.warned("share their ids"));
+  }
+
+  TEST_CASE("outputs thinned to different particles fade into each other in place") {
+    const Model thinned = [](int k, double time) {
+      Body body = orbit(k, time);
+      if ((k % 2 == 0) == (time > 0)) body.family.reset();
+      return body;
+    };
+    Pair pair(thinned, 0, 5);
+    for (const Seen& one : pair.at(0.5)) CHECK(glm::length(one.position) == Approx(1));
+    CHECK(pair.warned("ids in common"));
+  }
+
+  TEST_CASE("a moving halo whose orbits are too fast does not swell") {
+    const Model halo = [](int k, double time) {
+      Body body = orbit(k, 30 * time);
+      return Body{body.position + Vec3{100 * time, 0, 0}, 30.0 * body.velocity + Vec3{100, 0, 0}};
+    };
+    Pair pair(halo, 0, 1);
+    std::vector<Seen> seen = pair.at(0.5);
+    std::erase_if(seen, [](const Seen& one) { return glm::length(one.position - Vec3{50, 0, 0}) > 1.5; });
+    CHECK(seen.size() > 1500);
+    CHECK(pair.warned("too far apart"));
   }
 
   TEST_CASE("outputs too far apart for the orbits are reported, and fling nothing out") {
