@@ -1,4 +1,4 @@
-# test_fuzz runs the inputs that once failed, in any build. With Clang, HUBBLE_FUZZ adds the libFuzzer program;
+# test_fuzz runs damaged inputs and any in findings/, in any build. With Clang, HUBBLE_FUZZ adds the libFuzzer program;
 # `run` builds it and runs it on each target.
 option(HUBBLE_FUZZ "Build the libFuzzer targets" OFF)
 

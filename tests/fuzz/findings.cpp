@@ -1,22 +1,49 @@
-#include "io/paths.hpp"
-#include "support/support.hpp"
-#include "targets.hpp"
-
 #include <fstream>
 #include <iterator>
 
-namespace hubble {
+#include "core/log.hpp"
+#include "io/paths.hpp"
+#include "io/tipsy/layout.hpp"
+#include "support/support.hpp"
+#include "targets.hpp"
 
-TEST_CASE("inputs that once broke a parser are now read or refused") {
-  const std::vector<std::string> names = io::names_in(HUBBLE_FINDINGS);
-  REQUIRE_FALSE(names.empty());
-  for (const std::string& name : names) {  // TARGET-WHAT.
-    CAPTURE(name);
+namespace hubble {
+namespace {
+
+std::string failure_of(const std::string& target, const std::string& input, const test::TemporaryFolder& folder) {
+  set_silent(true);
+  std::string failure = test::error_of([&] { fuzz::exercise(target, input, folder.path()); });
+  set_silent(false);
+  return failure;
+}
+
+TEST_CASE("a file cut or changed at any byte is read or refused") {
+  const std::string frame = io::tipsy::Frame{.time = 1, .counts = {1, 1, 1}}.header() + std::string(128, '?');
+  const std::vector<std::pair<std::string, std::string>> inputs{
+      {"tipsy", frame + frame},
+      {"tipsy_ascii", "1 0 0\n3\n0.5\n1\n2\n3\n4\n5\n6\n7\n8\n9\n"},
+      {"table", "Title\r\n\"x\";y;z;m\r\n1,5;2;3;4\r\n;;;\r\n5;6;7;8"},
+      {"array", "6\n1\n2\n3\n4\n5\n6\n<next>dtype: int32<next>6 2 1\n1 2 3 4 5 6"},
+      {"param", "dKpcUnit = 5D4 # Box\ndMsolUnit=1e16\nbComove=1\ndHubble0=2.9\ndLambda=.7"}};
+  for (const auto& entry : inputs) {
     const test::TemporaryFolder folder;
-    std::ifstream file(HUBBLE_FINDINGS "/" + name, std::ios::binary);
-    const std::string input(std::istreambuf_iterator<char>(file), {});
-    CHECK(test::error_of([&] { fuzz::exercise(name.substr(0, name.find('-')), input, folder.path()); }).empty());
+    for (size_t at = 0; at < entry.second.size(); ++at) {
+      std::string changed = entry.second;
+      changed[at] ^= 0x1d;
+      CHECK(failure_of(entry.first, entry.second.substr(0, at), folder).empty());
+      CHECK(failure_of(entry.first, changed, folder).empty());
+    }
   }
 }
 
+TEST_CASE("what the fuzzer has found is read or refused") {
+  for (const std::string& name : io::names_in(HUBBLE_FINDINGS)) {  // TARGET-WHAT.
+    CAPTURE(name);
+    std::ifstream file(HUBBLE_FINDINGS "/" + name, std::ios::binary);
+    const std::string input(std::istreambuf_iterator<char>(file), {});
+    CHECK(failure_of(name.substr(0, name.find('-')), input, {}).empty());
+  }
+}
+
+}  // namespace
 }  // namespace hubble
