@@ -27,6 +27,17 @@ using namespace hwy::HWY_NAMESPACE;
 using Floats = CappedTag<float, 16>;
 using Ints = RebindToSigned<Floats>;
 
+// ConvertTo, for lanes that are either in range or never used. On x86 it saves the steps that saturate.
+HWY_INLINE Vec<Ints> Truncate(Vec<Floats> value) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  return Vec<Ints>{_mm512_maskz_cvttps_epi32(0xffff, value.raw)};
+#elif HWY_ARCH_X86 && HWY_TARGET == HWY_AVX2
+  return Vec<Ints>{_mm256_cvttps_epi32(value.raw)};
+#else
+  return ConvertTo(Ints(), value);
+#endif
+}
+
 }  // namespace hubble::HUBBLE_TARGET
 HUBBLE_AFTER_TARGET();
 #endif

@@ -49,16 +49,24 @@ void collapse(const Pyramid& pyramid, double* cells, double gain, float* map) {
                   [&](size_t begin, size_t end, int) { std::fill(cells + begin, cells + end, 0); });
 }
 
-void develop_sum(const Plan& plan, std::span<CpuCanvas* const> canvases, int which, std::span<float> map) {
+void develop_smooth(const Plan& plan, std::span<CpuCanvas* const> canvases, int which, std::span<float> map) {
   const auto plane = [which](CpuCanvas& canvas) -> auto& { return canvas.sums[which]; };
+  if (canvases.size() > 1) gather(canvases, canvas_cells(plan.job()), 0.0, plane, std::plus(), [](auto...) {});
+  collapse(canvases[0]->pyramid, plane(*canvases[0]).data(), plan.gain(), map.data());
+}
+
+void develop_los(const Plan& plan, std::span<CpuCanvas* const> canvases, int which, std::span<float> map) {
   const double gain = plan.gain();
-  if (is_smooth(plan.job().mode)) {
-    if (canvases.size() > 1) gather(canvases, canvas_cells(plan.job()), 0.0, plane, std::plus(), [](auto...) {});
-    collapse(canvases[0]->pyramid, plane(*canvases[0]).data(), gain, map.data());
-    return;
-  }
-  gather(canvases, map.size(), 0.0, plane, std::plus(), [map, gain](double* sums, size_t begin, size_t end) {
-    for (size_t i = begin; i < end; ++i) map[i] = static_cast<float>(gain * std::exchange(sums[i], 0));
+  parallel_ranges(map.size(), grain / 4, [&](size_t begin, size_t end, int) {
+    std::array<double, grain / 4> whole{};
+    const auto take = [&](auto* cells, double factor) {
+      for (size_t i = 0; i < end - begin; ++i) whole[i] += factor * std::exchange(cells[begin + i], 0);
+    };
+    for (CpuCanvas* canvas : canvases) {
+      if (canvas->has_sums) take(canvas->sums[which].data(), gain);
+      if (canvas->tally.total > 0) take(canvas->tally.counts.data(), gain * canvas->tally.mass);
+    }
+    std::copy_n(whole.begin(), end - begin, &map[begin]);
   });
 }
 
@@ -74,6 +82,9 @@ void CpuCanvas::prepare(const Job& job) {
     maxima = Buffer<float>(cells);
     std::ranges::fill(maxima, unlit);
   }
+  if (job.mode == Mode::los && tally.counts.empty()) tally.counts = Buffer<uint32_t>(cells);
+  tally.total = 0;
+  has_sums = false;
   if (job.mode == Mode::nearest && nearest.empty()) nearest = Buffer<uint64_t>(cells);
   for (int which = 0; is_sum(job.mode) && which < (job.has_two_sums() ? 2 : 1); ++which) {
     if (sums[which].size() < cells) sums[which] = Buffer<double>(cells);
@@ -98,6 +109,7 @@ void develop(const Plan& plan, std::span<CpuCanvas* const> canvases, ValueMap& m
       }
     });
   } else {
+    const auto develop_sum = is_smooth(plan.job().mode) ? develop_smooth : develop_los;
     develop_sum(plan, canvases, 0, map.first);
     if (map.rule == Merge::sum_pair) develop_sum(plan, canvases, 1, map.second);
   }

@@ -12,11 +12,28 @@
 
 namespace hubble {
 
+// In `los`, particles of one mass are only counted, which is a third quicker than adding doubles.
+struct Tally {
+  Buffer<uint32_t> counts;
+  float mass = 0;
+  uint64_t total = 0;
+
+  // Whether so many more of this mass may be counted. If so, they must be.
+  bool takes(float their_mass, uint32_t count) {
+    if (total > 0 && (their_mass != mass || total + count > UINT32_MAX)) return false;
+    mass = their_mass;
+    total += count;
+    return true;
+  }
+};
+
 // Point modes index it by row x width + column, with the spare cells at the end, and smooth modes by the pyramid.
 // Between frames it is blank.
 struct CpuCanvas {
   Pyramid pyramid;
   std::array<Buffer<double>, 2> sums;
+  bool has_sums = false;  // In `los`: whether they were touched.
+  Tally tally;
   Buffer<float> maxima;
   Buffer<uint64_t> nearest;  // Keys.
   Buffer<float> scratch;     // For plugin libraries.

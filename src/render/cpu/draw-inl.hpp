@@ -44,9 +44,7 @@ inline void draw_piece(const Plan& plan, const Batch& batch, const Sources& sour
                        CpuCanvas& canvas) {
   const Job& job = plan.job();
   if (piece.is_lump) {
-    const int pixel = piece.reach.bottom * job.camera.width + piece.reach.left;
-    if (job.mode == Mode::max) canvas.maxima[pixel] = std::max(canvas.maxima[pixel], static_cast<float>(piece.lump));
-    if (job.mode == Mode::los) canvas.sums[0][pixel] += piece.lump;
+    draw_lump(job, sources, piece, canvas);
   } else if (plan.calls_libraries()) {
     draw_through_libraries(plan, batch, sources, piece, canvas);
   } else if (job.mode != Mode::max || !is_hidden(job, piece, canvas)) {

@@ -71,6 +71,22 @@ HUBBLE_KERNEL void scatter(const Located& located, size_t count, const Prefetche
   for (; i < count; ++i) write(static_cast<uint32_t>(located.pixel[i]), i);
 }
 
+inline bool can_count(const Job& job, const Sources& sources, const Piece& piece) {
+  return job.mode == Mode::los && !job.of_quantity && sources.mass.terms == 0 && (piece.needs & alters_amounts) == 0;
+}
+
+inline void draw_lump(const Job& job, const Sources& sources, const Piece& piece, CpuCanvas& canvas) {
+  const int pixel = piece.reach.bottom * job.camera.width + piece.reach.left;
+  if (job.mode == Mode::max) {
+    canvas.maxima[pixel] = std::max(canvas.maxima[pixel], static_cast<float>(piece.lump));
+  } else if (can_count(job, sources, piece) && canvas.tally.takes(sources.mass.offset, piece.count)) {
+    canvas.tally.counts[pixel] += piece.count;
+  } else {
+    canvas.sums[0][pixel] += piece.lump;
+    canvas.has_sums = true;
+  }
+}
+
 inline void draw_points(const Job& job, const Sources& sources, const Piece& piece, CpuCanvas& canvas) {
   const Locate locate = locate_for(piece.needs, std::make_integer_sequence<uint32_t, any_geometry + 1>());
   const Prefetcher prefetcher(sources, piece);
@@ -79,6 +95,9 @@ inline void draw_points(const Job& job, const Sources& sources, const Piece& pie
   if (!altered && sources.mass.terms == 0 && job.has_two_sums()) std::ranges::fill(located.mass, sources.mass.offset);
   if (!altered && sources.value.terms == 0) std::ranges::fill(located.value, sources.value.offset);
   double *sums = canvas.sums[0].data(), *weights = canvas.sums[1].data();
+  const bool is_counted = can_count(job, sources, piece) && canvas.tally.takes(sources.mass.offset, piece.count);
+  canvas.has_sums = canvas.has_sums || !is_counted;
+  uint32_t* counts = canvas.tally.counts.data();
   float* maxima = canvas.maxima.data();
   uint64_t* nearest = canvas.nearest.data();
 
@@ -99,6 +118,8 @@ inline void draw_points(const Job& job, const Sources& sources, const Piece& pie
         sums[pixel] += double{mass[i]} * value[i];
         weights[pixel] += mass[i];
       });
+    } else if (is_counted) {
+      scatter(located, count, prefetcher, first, [=](size_t pixel, size_t) { ++counts[pixel]; });
     } else if (!altered && sources.mass.terms == 0) {
       const double each = sources.mass.offset;
       scatter(located, count, prefetcher, first, [=](size_t pixel, size_t) { sums[pixel] += each; });

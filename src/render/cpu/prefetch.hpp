@@ -7,7 +7,8 @@
 
 namespace hubble {
 
-// Keeps memory busy while pixels are written. The processor's own prefetcher only runs while the columns are read.
+// Keeps memory busy while pixels are written: the processor's own prefetcher only runs while the columns are read.
+// Lines go to the second-level cache, which can wait for more of them at once than the first.
 class Prefetcher {
  public:
   static constexpr size_t floats_a_line = 16;
@@ -22,11 +23,11 @@ class Prefetcher {
   }
 
   void fetch_ahead_of(size_t slot) const {
-    for (size_t i = 0; i < count_; ++i) __builtin_prefetch(columns_[i] + slot + ahead);
+    for (size_t i = 0; i < count_; ++i) __builtin_prefetch(columns_[i] + slot + ahead, 0, 2);
   }
 
  private:
-  static constexpr size_t ahead = 512;
+  static constexpr size_t ahead = 1024;
 
   void add(const Source& source) {
     for (int i = 0; i < source.terms && count_ < columns_.size(); ++i) columns_[count_++] = source.column[i];

@@ -114,7 +114,7 @@ HUBBLE_KERNEL I spread_over(F center, F per_h, F (&shares)[taps]) {
     before = up_to;
   }
   shares[taps - 1] = Sub(all(0.5F), before);
-  return ConvertTo(Ints(), first);
+  return Truncate(first);
 }
 
 // One particle's true footprint, sampled on the level where it is at most about 32 pixels wide.

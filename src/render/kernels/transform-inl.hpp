@@ -162,7 +162,7 @@ HUBBLE_KERNEL M in_picture(const Camera& camera, const Points& points) {
 
 // Of particles in the picture, where truncating is the floor.
 HUBBLE_KERNEL I pixel_index(const Camera& camera, const Points& points) {
-  return Add(Mul(ConvertTo(Ints(), points.y), Set(Ints(), camera.width)), ConvertTo(Ints(), points.x));
+  return Add(Mul(Truncate(points.y), Set(Ints(), camera.width)), Truncate(points.x));
 }
 
 }  // namespace hubble::HUBBLE_TARGET

@@ -8,7 +8,7 @@
 namespace hubble::bench {
 namespace {
 
-constexpr size_t block = 256, ahead = 512;
+constexpr size_t block = 256, ahead = 1024;
 using Columns = std::array<const float*, 4>;
 
 [[gnu::target("avx512f")]] void locate_avx512(const Camera& camera, const Piece& piece, const Columns& in, size_t first,
@@ -60,7 +60,7 @@ void draw(const Camera& camera, const Columns& in, std::span<const Piece> pieces
       locate(camera, piece, in, first, count, pixels.data());
       size_t i = 0;
       for (; i + 16 <= count; i += 16) {
-        for (const float* column : in) __builtin_prefetch(column + first + i + ahead);
+        for (const float* column : in) __builtin_prefetch(column + first + i + ahead, 0, 2);
 #pragma GCC unroll 16
         for (size_t j = 0; j < 16; ++j) write(static_cast<uint32_t>(pixels[i + j]), in[3][first + i + j]);
       }

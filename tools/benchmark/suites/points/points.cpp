@@ -82,7 +82,7 @@ class Laborious {
   Map by_hand_;
 };
 
-void time_mode(const Bench& bench, Frames& frames, Mode mode) {
+void time_mode(const Bench& bench, Frames& frames, Mode mode, const std::string& about = "") {
   const Group& group = frames.shard().groups().at(0);
   const std::vector<Record> records = records_of(group);
   const auto column = [&](const char* name) { return group.field(name).terms().at(0).column->values().data(); };
@@ -95,7 +95,9 @@ void time_mode(const Bench& bench, Frames& frames, Mode mode) {
       [&](int) { checksum = bare_read({column("x"), column("y"), column("z"), column("density")}, group.size()); },
       [&](int frame) { laborious.draw(frame); }, [&](int frame) { frames.draw(zoomed, mode, frame); },
       [&](int frame) { frames.draw(whole_box, mode, frame); }};
-  if (!hand_written_target().empty()) rivals.emplace_back([&](int frame) { laborious.draw_by_hand(frame); });
+  const bool is_counted = mode == Mode::los && group.field("mass").is_constant();
+  if (!hand_written_target().empty() && !is_counted)
+    rivals.emplace_back([&](int frame) { laborious.draw_by_hand(frame); });
   const std::vector<double> ms = median_ms(repeats, rivals);
 
   plain_loop<double>(records, turned(whole_box, repeats - 1), mode, exact);
@@ -105,7 +107,7 @@ void time_mode(const Bench& bench, Frames& frames, Mode mode) {
   plain_loop<double>(records, turned(zoomed, 0), mode, exact);
   require_accuracy(frames.map(), exact, mode);
 
-  const std::string work = fmt::format("{}, {}, 768², one thread", name_of(mode), short_count(group.size()));
+  const std::string work = fmt::format("{}, {}, 768², one thread{}", name_of(mode), short_count(group.size()), about);
   bench.faster({work + ", no short cuts", ms[2], "plain loop", ms[0]}, 4);
   bench.faster({work + ", no short cuts", ms[2], "bare read", ms[1]}, 0.85);
   if (ms.size() > 5)
@@ -125,10 +127,11 @@ void run(const Bench& bench) {
                 48e-6 * static_cast<double>(count) + 200);
 
   set_thread_count(1);
-  // Equal masses are not stored, so `los` would read only 12 bytes a particle. Any other column makes it 16.
+  for (const Mode mode : {Mode::los, Mode::max}) time_mode(bench, *frames, mode);
+  // Equal masses are not stored, so `los` read only 12 bytes a particle. Any other column makes it 16.
   Group& group = frames->shard().groups().at(0);
   group.set("mass", group.field("h"));
-  for (const Mode mode : {Mode::los, Mode::max}) time_mode(bench, *frames, mode);
+  time_mode(bench, *frames, Mode::los, ", unequal masses");
 }
 
 const Suite suite{"points", "los and max on one thread, beside a plain loop, a bare read and a hand-written kernel",
