@@ -56,13 +56,26 @@ struct Camera {
   int height = 0;
 };
 
+// Which splats get their true, round kernel, and how finely. Lengths are in pixels.
+struct Rounding {
+  static constexpr int tiers = 3;
+  static constexpr float never = 1e30F;
+
+  float from[tiers] = {never, never, never};  // The smallest h of each tier, rising.
+
+  // A tier is drawn on the first level where h is under this.
+  static constexpr float limit(int tier) { return tier == 0 ? 8 : tier == 1 ? 24 : 64; }
+  constexpr float limit_for(float h) const { return limit(h >= from[2] ? 2 : h >= from[1] ? 1 : 0); }
+  constexpr bool any() const { return from[0] < never; }
+};
+
 // One layer of a frame.
 struct Job {
   Mode mode = Mode::max;
   Camera camera;
   bool of_quantity = false;  // Else the sums take the mass alone, and the value is the density.
-  bool round = false;        // Few particles are in view, so each gets its true, round kernel.
-  bool staged = false;       // Built-in plugin stages apply.
+  Rounding rounding;
+  bool staged = false;  // Built-in plugin stages apply.
   plugin::Stages stages;
 
   constexpr bool has_two_sums() const { return of_quantity && is_sum(mode); }

@@ -13,9 +13,8 @@
 namespace hubble {
 namespace {
 
-constexpr double most_round_particles = 1e5;  // About 30 ms on one core.
-constexpr double most_copies = 2e7;           // Of all cells together: more would take minutes and gigabytes.
-constexpr double deepest_float_zoom = 3000;   // Pixels from the origin at which floats err by 1/5000 of a pixel.
+constexpr double most_copies = 2e7;          // Of all cells together: more would take minutes and gigabytes.
+constexpr double deepest_float_zoom = 3000;  // Pixels from the origin at which floats err by 1/5000 of a pixel.
 
 double size_of(Interval range) { return std::max(std::abs(range.low), std::abs(range.high)); }
 
@@ -53,7 +52,7 @@ class Plan::CellPlanner {
     if (!is_simple(batch) || plan.calls_libraries() || plan.job_.stages.has_spin) needs_ |= general;
   }
 
-  double in_view() const { return in_view_; }
+  const Census& census() const { return census_; }
 
   void plan(size_t cell) {
     cell_ = cell;
@@ -175,7 +174,7 @@ class Plan::CellPlanner {
     const std::optional<Shadow> shadow = plan_.frustum_.shadow_of(box, support());
     if (!shadow) return;
     const uint32_t whole_cell = batch_.group->cells()[cell_].count;
-    in_view_ += (has_stages_ ? 1 : shadow->share) * whole_cell;
+    count_in((has_stages_ ? 1 : shadow->share) * whole_cell, shadow->scale.high);
     if (piece_.count == 0) return;
 
     Piece& piece = pieces_.emplace_back(piece_);
@@ -192,6 +191,16 @@ class Plan::CellPlanner {
 
     const bool is_plain = intact_ && !has_nan_ && (piece.needs & (filtering | depth_cut | perspective)) == 0;
     if (is_plain && piece.count == whole_cell && shadow->is_inside && piece.reach.area() == 1) make_lump(piece);
+  }
+
+  void count_in(double particles, double scale) {
+    census_.add(particles);
+    if (!is_smooth(plan_.job_.mode) || !plan_.job_.of_quantity) return;
+    const auto [begin, count] = batch_.group->cells()[cell_];
+    const uint32_t sampled = std::min(count, batch_.group->cells().size() == 1 ? 256U : 16U);
+    for (uint32_t i = 0; i < sampled; ++i) {
+      census_.add_size(particles / sampled, static_cast<float>(batch_.h[begin + i] * scale / view_.pixel()));
+    }
   }
 
   void make_lump(Piece& piece) const {
@@ -213,7 +222,7 @@ class Plan::CellPlanner {
   Vec3 center_;  // The image nearest the origin: subtracting periods from a position near it is then exact.
   bool has_stages_;
   uint32_t needs_ = 0;
-  double in_view_ = 0;
+  Census census_;
 
   // Of the cell in hand.
   size_t cell_ = 0;
@@ -245,27 +254,29 @@ double Plan::gain() const {
   return std::pow(view_.pixel(), job_.mode == Mode::slice ? -3 : -2);
 }
 
-double Plan::cut_into_pieces(Batch& batch) const {
+Census Plan::cut_into_pieces(Batch& batch) const {
   constexpr size_t grain = 512;
   const size_t cells = batch.group->cells().size();
   std::vector<std::vector<Piece>> runs((cells + grain - 1) / grain);
-  std::vector<double> in_view(runs.size());
+  std::vector<Census> censuses(runs.size());
   parallel_ranges(cells, grain, [&](size_t begin, size_t end, int) {
     runs[begin / grain].reserve(end - begin);
     CellPlanner planner(*this, batch, runs[begin / grain]);
     for (size_t cell = begin; cell < end; ++cell) planner.plan(cell);
-    in_view[begin / grain] = planner.in_view();
+    censuses[begin / grain] = planner.census();
   });
   batch.pieces.clear();
   batch.pieces.reserve(cells);
-  double total = 0;
+  Census total;
   for (size_t run = 0; run < runs.size(); ++run) {
     batch.pieces.insert(batch.pieces.end(), runs[run].begin(), runs[run].end());
-    total += in_view[run];
+    total += censuses[run];
   }
   return total;
 }
 
-void Plan::choose_quality(double in_view, int ranks) { job_.round = in_view * ranks <= most_round_particles; }
+void Plan::choose_quality(const Census& census, double share) {
+  if (is_smooth(job_.mode)) job_.rounding = census.rounding(job_.of_quantity, share);
+}
 
 }  // namespace hubble

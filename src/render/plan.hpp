@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "render/batch.hpp"
+#include "render/census.hpp"
 #include "render/frustum.hpp"
 
 namespace hubble {
@@ -19,11 +20,11 @@ class Plan {
   Merge rule() const;
   double gain() const;  // From what the sums hold to the map's units.
 
-  // Fills the batch's pieces. Returns about how many of its particles are in view, whatever the portion.
-  double cut_into_pieces(Batch& batch) const;
+  // Fills the batch's pieces, and counts its particles in view, whatever the portion.
+  Census cut_into_pieces(Batch& batch) const;
 
-  // Spends more on each particle if a rank has only so many in view.
-  void choose_quality(double in_view, int ranks);
+  // Spends more on each particle where there are few. `share` is the part of the snapshot that was counted.
+  void choose_quality(const Census& census, double share);
 
  private:
   class CellPlanner;

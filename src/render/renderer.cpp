@@ -142,10 +142,10 @@ void Renderer::draw(Particles& particles, const Interaction& interaction, std::v
     state.draw_and_merge(interaction, plan, maps[i], error, [&] {
       const Stopwatch watch;
       std::vector<Batch> batches;
-      double in_view = 0;
+      Census census;
       for (Chosen& some : chosen)
-        in_view += plan.cut_into_pieces(batches.emplace_back(reading.batch_of(std::move(some))));
-      plan.choose_quality(in_view, state.world.size());
+        census += plan.cut_into_pieces(batches.emplace_back(reading.batch_of(std::move(some))));
+      plan.choose_quality(census, 1.0 / state.world.size());
       const double planned = watch.milliseconds();
       Projector& projector = state.projector_for(plan, batches);
       projector.draw(plan, batches, maps[i]);

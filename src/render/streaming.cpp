@@ -76,8 +76,10 @@ Streamed draw_stream(const Stream& stream, const Selection& selection, const Rea
         Group group = read_run(stream, source, run, quantities, met[thread]);
         if (with_speed) set_speed(group, observer.velocity);
         Batch batch = reading.batch_of(chosen_from(group, selection, reading.quantities(), observer, 0));
-        plan.cut_into_pieces(batch);
-        projector.draw_on(thread, plan, batch);
+        Plan own = plan;
+
+        own.choose_quality(own.cut_into_pieces(batch), count / static_cast<double>(stream.snapshot.info().count()));
+        projector.draw_on(thread, own, batch);
       }
       progress.advance(size);
     };

@@ -101,6 +101,22 @@ TEST_CASE("vlos points away from the viewer, relative to the rest velocity") {
   }
 }
 
+TEST_CASE("the rim of a mean is round, though the picture is crowded") {
+  Bodies bodies(150'000, Body{.h = 0.1});
+  bodies[77].h = 40;
+  Studio(bodies).draw({{.width = 200, .size = {200, 200}}, {{.mode = Mode::project, .quantity = "density"}}},
+                      [](const Map& map) {
+                        int wrong = 0;
+                        for (int row = 0; row < 200; ++row) {
+                          for (int column = 0; column < 200; ++column) {
+                            const double beyond = std::hypot(column - 99.5, row - 99.5) - 80;
+                            wrong += std::abs(beyond) > 2 && std::isnan(map.at(column, row)) != (beyond > 0) ? 1 : 0;
+                          }
+                        }
+                        CHECK(wrong == 0);
+                      });
+}
+
 TEST_CASE("a weight alone multiplies the mass") {
   const Gas gas;
   Studio studio(gas.with_dark_matter());

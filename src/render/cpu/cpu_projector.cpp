@@ -17,7 +17,7 @@ Sources host_sources(const Batch& batch) {
 }
 
 // What a particle costs, in merged canvas cells.
-double effort(const Job& job) { return !is_smooth(job.mode) ? 2 : job.round ? 300 : 20; }
+double effort(const Job& job) { return !is_smooth(job.mode) ? 2 : job.rounding.any() ? 300 : 20; }
 
 struct Task {
   size_t batch;

@@ -30,7 +30,7 @@ struct Queue {
     CompressStore(splats.y, which, Floats(), y + count);
     CompressStore(splats.h, which, Floats(), h + count);
     if (job.of_quantity) CompressStore(splats.value, which, Floats(), value + count);
-    if (job.round) CompressStore(splats.height, which, Floats(), height + count);
+    if (job.rounding.any()) CompressStore(splats.height, which, Floats(), height + count);
     count += CompressStore(splats.amount, which, Floats(), amount + count);
   }
 };
@@ -90,11 +90,11 @@ void drain(const Job& job, Queue& queue, CpuCanvas& canvas) {
 inline void drain_round(const Job& job, Queue& queue, CpuCanvas& canvas) {
   const int lanes = static_cast<int>(Lanes(Floats()));
   for (size_t i = 0; i < queue.count; ++i) {
-    const RoundFootprint footprint(canvas.pyramid, job.mode, queue.x[i], queue.y[i], queue.h[i], queue.height[i]);
+    const RoundFootprint footprint(canvas.pyramid, job, queue.x[i], queue.y[i], queue.h[i], queue.height[i]);
     const double amount = double{queue.amount[i]} / footprint.total();
     const Rectangle pixels = footprint.pixels();
     for (int row = pixels.bottom; row < pixels.top; ++row) {
-      float line[4 * most_lanes];
+      float line[5 * static_cast<int>(Rounding::limit(Rounding::tiers - 1)) + most_lanes];
       for (int at = 0; at < pixels.width(); at += lanes)
         StoreU(footprint.at(pixels.left + at, row), Floats(), line + at);
       for (int plane = 0; plane < (job.of_quantity ? 2 : 1); ++plane) {
@@ -124,7 +124,7 @@ class Splatter {
 
  private:
   HUBBLE_KERNEL void sort(const Splats& splats, M left) {
-    if (job_.round) take(round_, splats, Ge(splats.h, all(smallest_round_h)), left);
+    if (job_.rounding.any()) take(round_, splats, Ge(splats.h, all(job_.rounding.from[0])), left);
     const F h = place(splats.x, splats.y, splats.h).h;
     take(two_, splats, Le(h, all(widest_for(2))), left);
     take(four_, splats, Le(h, all(widest_for(4))), left);

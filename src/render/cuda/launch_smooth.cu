@@ -72,7 +72,7 @@ __device__ void add_footprint(const Placed& placed, const typename Rule::Mark& m
 template <class Rule>
 __device__ void add_round(const Drawing& drawing, const Splats& splat, const typename Rule::Mark& mark,
                           const Rule& rule) {
-  const RoundFootprint footprint(drawing.canvas.pyramid, drawing.job.mode, splat.x, splat.y, splat.h, splat.height);
+  const RoundFootprint footprint(drawing.canvas.pyramid, drawing.job, splat.x, splat.y, splat.h, splat.height);
   const float per_total = 1 / footprint.total();
   const Rectangle pixels = footprint.pixels();
   for (int row = pixels.bottom; row < pixels.top; ++row) {
@@ -92,7 +92,7 @@ __global__ void __launch_bounds__(block_threads, blocks_a_processor)
   __shared__ alignas(Patches) unsigned char patches_memory[sizeof(Patches)];
   auto& piece = *reinterpret_cast<Piece*>(piece_memory);
   auto& patches = *reinterpret_cast<Patches*>(patches_memory);
-  const int capacity = job.round ? 0 : Tile<Rule>::capacity(drawing.canvas, 4 * drawing.pieces[blockIdx.x].count);
+  const int capacity = Tile<Rule>::capacity(drawing.canvas, 4 * drawing.pieces[blockIdx.x].count);
   if (threadIdx.x == 0) {
     piece = drawing.pieces[blockIdx.x];
     patches.lay_out(job, piece, capacity);
@@ -111,7 +111,7 @@ __global__ void __launch_bounds__(block_threads, blocks_a_processor)
                                                  : project_points<anything>(job, drawing.sources, piece, slot));
     const auto mark = rule.mark(splat.amount, splat.value, 0, slot);
     bool keep = splat.keep && first + threadIdx.x < end;
-    if (keep && job.round && splat.h >= smallest_round_h) {
+    if (keep && splat.h >= job.rounding.from[0]) {
       add_round(drawing, splat, mark, rule);
       keep = false;
     }

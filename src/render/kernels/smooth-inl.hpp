@@ -12,10 +12,9 @@
 HUBBLE_BEFORE_TARGET();
 namespace hubble::HUBBLE_TARGET {
 
-inline constexpr float spline_variance = 0.3F;   // Of the M4 spline along one axis, in h^2.
-inline constexpr float smallest_h = 1e-4F;       // A point.
-inline constexpr float largest_h = 0x1p47F;      // It still fits the last level.
-inline constexpr float smallest_round_h = 1.5F;  // Below it, samples at the pixels' centres are too coarse.
+inline constexpr float spline_variance = 0.3F;  // Of the M4 spline along one axis, in h^2.
+inline constexpr float smallest_h = 1e-4F;      // A point.
+inline constexpr float largest_h = 0x1p47F;     // It still fits the last level.
 
 // A particle's mark on the picture's plane.
 struct Splats {
@@ -117,12 +116,12 @@ HUBBLE_KERNEL I spread_over(F center, F per_h, F (&shares)[taps]) {
   return Truncate(first);
 }
 
-// One particle's true footprint, sampled on the level where it is at most about 32 pixels wide.
+// One particle's true footprint, sampled on a level.
 class RoundFootprint {
  public:
-  HUBBLE_KERNEL RoundFootprint(const Pyramid& pyramid, Mode mode, float x, float y, float h, float height)
-      : is_slice_(mode == Mode::slice), height2_(height * height) {
-    const I level = level_below(all(h), 8);
+  HUBBLE_KERNEL RoundFootprint(const Pyramid& pyramid, const Job& job, float x, float y, float h, float height)
+      : is_slice_(job.mode == Mode::slice), height2_(height * height) {
+    const I level = level_below(all(h), job.rounding.limit_for(h));
     const float shrink = GetLane(shrink_to(level)), small = h * shrink;
     level_ = pyramid.level[GetLane(level)];
     x_ = x * shrink;

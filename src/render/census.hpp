@@ -1,0 +1,26 @@
+// How many particles a view holds, and how large they are: it decides which of them can afford round kernels.
+#pragma once
+
+#include <array>
+
+#include "render/job.hpp"
+
+namespace hubble {
+
+class Census {
+ public:
+  void add(double particles) { in_view_ += particles; }
+  void add_size(double particles, float h);  // In pixels. Only means need sizes.
+  Census& operator+=(const Census& other);
+
+  // `share` is the part of the whole snapshot that was counted.
+  Rounding rounding(bool for_means, double share) const;
+
+ private:
+  float h_exceeded_by(double particles) const;
+
+  double in_view_ = 0;
+  std::array<double, 128> by_size_{};  // Four bins for each doubling of h.
+};
+
+}  // namespace hubble
