@@ -99,7 +99,8 @@ std::string Composer::preview(size_t budget, Fields& header) {
 }
 
 std::string Composer::strip(size_t budget, Fields& header) {
-  constexpr double most_pixels = 150e3;  // Some milliseconds of encoding.
+  constexpr double most_pixels = 150e3;       // Some milliseconds of encoding.
+  budget = std::max<size_t>(budget, 24'000);  // Else a slow browser would spend its time on the strips' overhead.
   const auto [width, height] = picture_.size;
   // Empty rows say little about those below them.
   const double wanted = std::min(budget / std::max<double>(strip_row_bytes_, width), most_pixels / width);

@@ -8,6 +8,7 @@ namespace hubble::web {
 namespace {
 
 constexpr size_t small_record = 1500;  // One packet: its delay is the bare round trip.
+constexpr size_t remembered_costs = 10;
 constexpr double smoothing = 0.2;
 constexpr double fastest = 1e-8, slowest = 1e-5;  // Seconds a byte.
 
@@ -28,8 +29,10 @@ void Link::acknowledged(uint64_t serial, double held, double now) {
   const double delay = std::max(0.0, now - record.sent_at - held);
   if (round_trip_ < 0 || delay < round_trip_) round_trip_ = delay;
   if (record.bytes > small_record) {
-    // One hiccup changes the estimate only so far.
-    const double cost = std::min((delay - round_trip_) / record.bytes, 3 * seconds_per_byte_);
+    // Jitter only ever adds delay, and smaller pictures would not cure it: the luckiest recent record tells the rate.
+    costs_.push_back((delay - round_trip_) / record.bytes);
+    if (costs_.size() > remembered_costs) costs_.pop_front();
+    const double cost = std::min(std::ranges::min(costs_), 3 * seconds_per_byte_);
     seconds_per_byte_ = std::clamp(std::lerp(seconds_per_byte_, cost, smoothing), fastest, slowest);
   } else if (was_alone) {
     round_trip_ = std::lerp(round_trip_, delay, smoothing);  // Routes also get longer.

@@ -29,6 +29,7 @@ class Link {
   };
 
   std::deque<Record> out_;
+  std::deque<double> costs_;  // Of recent records, in seconds a byte.
   uint64_t next_serial_ = 1;
   double round_trip_ = -1;          // Negative until it is known.
   double seconds_per_byte_ = 8e-7;  // 10 Mbit/s.

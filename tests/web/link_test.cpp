@@ -18,7 +18,8 @@ struct Outcome {
 };
 
 // Sends pictures of the budget's size as fast as the link allows, and reports on the last of six seconds.
-Outcome drag_over(double bytes_a_second, double round_trip) {
+Outcome drag_over(double bytes_a_second, double round_trip, double jitter = 0) {
+  Random random(1);
   Link link;
   link.sent(20, 0);
   link.acknowledged(1, 0, round_trip);
@@ -28,7 +29,7 @@ Outcome drag_over(double bytes_a_second, double round_trip) {
   for (int tick = 0; tick < 6000; ++tick) {
     const double now = round_trip + tick / 1e3;
     for (; !acknowledgements.empty() && acknowledgements.front().first <= now; acknowledgements.pop_front()) {
-      link.acknowledged(acknowledgements.front().second, 0, acknowledgements.front().first);
+      link.acknowledged(acknowledgements.front().second, 0, now);
     }
     if (now < link.free_at()) continue;
     const size_t bytes = link.budget();
@@ -37,7 +38,7 @@ Outcome drag_over(double bytes_a_second, double round_trip) {
                  outcome.share_of_rate + bytes / bytes_a_second};
     }
     wire_free_at = std::max(wire_free_at, now) + bytes / bytes_a_second;
-    acknowledgements.emplace_back(wire_free_at + round_trip, link.next_serial());
+    acknowledgements.emplace_back(wire_free_at + round_trip + jitter * random.uniform(), link.next_serial());
     link.sent(bytes, now);
   }
   return outcome;
@@ -53,6 +54,12 @@ TEST_CASE("pictures are sized to use the link without queueing on it") {
       CHECK(outcome.share_of_rate > 0.6);
     }
   }
+}
+
+TEST_CASE("jitter is not taken for a slow link") {
+  const Outcome outcome = drag_over(10e6 / 8, 0.05, 0.06);
+  CHECK(outcome.frames_a_second >= 25);
+  CHECK(outcome.share_of_rate > 0.25);
 }
 
 TEST_CASE("a page that does not answer is sent little, whatever else it claims") {
