@@ -7,7 +7,8 @@
 namespace hubble::plugin {
 namespace {
 
-constexpr hubble_parameter parameters[] = {{"fwhm", HUBBLE_LENGTH, "1%", "the beam's full width at half maximum"}, {}};
+constexpr hubble_parameter blur_parameters[] = {{"fwhm", HUBBLE_LENGTH, "1%", "the beam's full width at half maximum"},
+                                                {}};
 
 // The share of a Gaussian that falls in the pixel at each distance, out to 5 sigma or the map's size.
 std::vector<float> beam(double sigma, int most_reach) {
@@ -58,6 +59,6 @@ void filter(const hubble_frame* frame, const hubble_map* map) {
 }  // namespace
 
 const BuiltIn blur = {
-    {.name = "blur", .help = "smooths the map with a Gaussian beam", .parameters = parameters, .filter = filter}};
+    {.name = "blur", .help = "smooths the map with a Gaussian beam", .parameters = blur_parameters, .filter = filter}};
 
 }  // namespace hubble::plugin

@@ -7,11 +7,12 @@ namespace {
 
 namespace model = ga::conformal;
 
-constexpr hubble_parameter parameters[] = {{"center", HUBBLE_POINT, "view", "of the sphere, or a point of the plane"},
-                                           {"radius", HUBBLE_LENGTH, "", "of the sphere"},
-                                           {"normal", HUBBLE_VECTOR, "", "of the plane; it points to the inside"},
-                                           {"keep", HUBBLE_TEXT, "inside", "inside or outside"},
-                                           {}};
+constexpr hubble_parameter select_parameters[] = {
+    {"center", HUBBLE_POINT, "view", "of the sphere, or a point of the plane"},
+    {"radius", HUBBLE_LENGTH, "", "of the sphere"},
+    {"normal", HUBBLE_VECTOR, "", "of the plane; it points to the inside"},
+    {"keep", HUBBLE_TEXT, "inside", "inside or outside"},
+    {}};
 
 Stage make_cut(const hubble_frame& frame) {
   const hubble_argument &radius = frame.arguments[1], &normal = frame.arguments[2];
@@ -36,7 +37,7 @@ Stage make_cut(const hubble_frame& frame) {
 
 const BuiltIn selection = {{.name = "select",
                             .help = "keeps the inside or outside of a sphere, or one side of a plane",
-                            .parameters = parameters,
+                            .parameters = select_parameters,
                             .changes = HUBBLE_KEEP},
                            make_cut};
 

@@ -4,7 +4,7 @@
 namespace hubble::plugin {
 namespace {
 
-constexpr hubble_parameter parameters[] = {
+constexpr hubble_parameter spin_parameters[] = {
     {"center", HUBBLE_POINT, "view", "a point of the axis"},
     {"axis", HUBBLE_VECTOR, "out", "its direction: out suits a disc seen face-on, and up one seen edge-on"},
     {"show", HUBBLE_TEXT, "momentum",
@@ -28,7 +28,7 @@ Stage make_spin(const hubble_frame& frame) {
 const BuiltIn spin = {
     {.name = "spin",
      .help = "shows the specific angular momentum x ^ v about an axis, which tells a disc from its bulge",
-     .parameters = parameters,
+     .parameters = spin_parameters,
      .needs = HUBBLE_VELOCITY,
      .changes = HUBBLE_VALUE},
     make_spin};
