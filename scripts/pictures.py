@@ -37,6 +37,17 @@ def tutorial(folder: Path) -> None:
     save_row([folder / "figure.png"], 800, "tutorial-figure.jpg")
 
 
+def lenses(folder: Path) -> None:
+    lines = ["save lens-0.png"]
+    for index, lens in enumerate(
+        re.findall(r"`(lens [^`]*focus=[-\d][^`]*)`", (ROOT / "docs/plugins.md").read_text()), 1
+    ):
+        lines += ["no-plugin", f"plugin {lens}", f"save lens-{index}.png"]
+    view = "--particles 6e6 --family gas,star --range 2e6,4e9 --width 36 --size 600x600 --bare"
+    galaxy(folder, *shlex.split(view), "--script", "-", script="\n".join(lines))
+    save_row(sorted(folder.glob("lens-?.png")), 1380, "lens.jpg")
+
+
 def readme(folder: Path) -> None:
     galaxy(folder, *shlex.split(PORTRAIT), "--bare", "-o", "galaxy.png")
     save_row([folder / "galaxy.png"], 1280, "galaxy.jpg")
@@ -69,6 +80,7 @@ def colormaps() -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         tutorial(Path(scratch))
+        lenses(Path(scratch))
         readme(Path(scratch))
         figure(Path(scratch))
     colormaps()

@@ -1,5 +1,6 @@
 """Plugins, as their users and authors meet them. tests/plugin has the maps of the built-in stages."""
 
+import io
 import shutil
 import subprocess
 
@@ -7,6 +8,7 @@ import numpy as np
 import pytest
 from conftest import BIN, ROOT
 from planted import cloud, l1, point_map, write_dark
+from serving import served
 
 LIBRARIES = BIN.parent / "tests" / "plugin"
 POSITION, MASS, DENSITY = cloud(5000)
@@ -80,6 +82,19 @@ def test_a_wrong_plugin_gets_one_message(hubble, tmp_path, plugin, status, messa
     assert message in errors
     assert len(errors.splitlines()) == 1
     assert not (tmp_path / "a.png").exists()
+
+
+def test_a_live_view_outlives_wrong_plugins(hubble):
+    wrong = {
+        "plugin lense": "did you mean lens",
+        "plugin versor e0": "no versor",
+        "plugin lens center=0,0,0 focus=5,0,0": "inside the radius",
+        "plugin-set versor expression=dilate(0)": "above 0",
+    }
+    with served(hubble, *VIEW, "--plugin", "versor dilate(2)", ranks=2) as server:
+        for command, message in wrong.items():
+            assert message in server.client.open("/api/command", command).read().decode()
+        assert distance(np.load(io.BytesIO(server.client.fetch("/api/map.npy"))), 2 * POSITION) < 1e-3
 
 
 def test_a_library_that_one_rank_lacks_ends_all_with_one_message(hubble, tmp_path):
