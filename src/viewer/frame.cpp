@@ -149,7 +149,8 @@ std::string reading_at(const Frame& frame, Cursor cursor) {
         layer.map->at(static_cast<int>(cursor.x * view.size.width), static_cast<int>(cursor.y * view.size.height));
     const std::string number = std::isnan(value) ? "none" : fmt::format("{:.4g}", value);
     const std::string name = frame.layers.size() > 1 && !layer.particles.empty() ? layer.particles : layer.name;
-    values.push_back(name + " " + number + (layer.unit.empty() || std::isnan(value) ? "" : " " + layer.unit));
+    const std::string unit = layer.unit.empty() || std::isnan(value) ? "" : " " + layer.unit;
+    values.push_back(fmt::format("{} {}{}", name, number, unit));
   }
   // Enough digits to tell neighbouring pixels apart, however deep the zoom.
   const Vec3 point = view.to_file(offset_of(cursor, view));

@@ -35,6 +35,7 @@ double heaviest_of_interest(const std::vector<Chosen>& groups) {
 std::vector<Vec3> shown_points(Viewer& viewer, bool with_cuts = true) {
   Selection selection = viewer.selection();
   std::erase_if(selection.cuts, [&](const Cut& cut) { return !with_cuts || is_searched(cut.quantity); });
+  if (count_in(viewer.info(), selection) == 0) selection = {};  // As for stars, at the start of a series.
   std::vector<std::string> quantities;
   for (const std::string& name : {viewer.settings().quantity, viewer.settings().weight}) {
     if (!name.empty() && !is_searched(name)) quantities.push_back(name);
@@ -60,7 +61,7 @@ std::vector<Vec3> shown_points(Viewer& viewer, bool with_cuts = true) {
       if (order[slot] % stride == 0 && chosen.passes(slot)) points.push_back(positions[slot]);
     }
   }
-  return points.empty() && !selection.cuts.empty() ? shown_points(viewer, false) : points;
+  return points.empty() && with_cuts ? shown_points(viewer, false) : points;
 }
 
 double quantile(const std::vector<double>& sorted, double fraction) {

@@ -84,6 +84,16 @@ PanelPlan parse_panels(std::string_view text) {
   return plan;
 }
 
+void check_panels(const Settings& settings, int largest_side) {
+  if (settings.style.panels.empty()) return;
+  const PanelPlan plan = parse_panels(settings.style.panels);
+  const auto width = std::ssize(plan.views) * settings.size.width,
+             height = std::ssize(plan.families) * settings.size.height;
+  if (std::max(width, height) <= largest_side) return;
+  throw usage_error("the panels would be {} pixels across, and may be {}; size is that of one panel",
+                    std::max(width, height), largest_side);
+}
+
 Drawing draw_panels(Viewer& viewer) {
   Settings& settings = viewer.settings();
   PanelPlan plan = parse_panels(settings.style.panels);

@@ -10,6 +10,7 @@
 namespace hubble {
 
 class Viewer;
+struct Settings;
 
 struct PanelPlan {
   std::vector<std::string> views;     // Columns: "face-on", "edge-on", an axis or "current".
@@ -17,6 +18,8 @@ struct PanelPlan {
 };
 
 PanelPlan parse_panels(std::string_view text);  // Views and families in any order: "face-on,edge-on gas,star".
+
+void check_panels(const Settings& settings, int largest_side);  // Of the whole figure's maps.
 
 Drawing draw_panels(Viewer& viewer);
 

@@ -52,7 +52,7 @@ class Still {
     const Interlude interlude(viewer_.settings());
     Selection families = families_on_show(viewer_.settings());
     families.cuts = viewer_.settings().selection.cuts;
-    viewer_.settings().selection = families;
+    viewer_.settings().selection = std::move(families);
     viewer_.settings().layers.clear();
     return merged_.emplace(shoot(viewer_, is_last_));
   }
@@ -104,6 +104,7 @@ void check_saveable(Viewer& viewer, const std::string& path) {
     }
   }
   check_drawable(viewer);
+  check_panels(viewer.settings(), Size::largest_side);
   if (is_movie(format)) check_film(viewer);
 }
 
@@ -133,6 +134,7 @@ std::string save_under_new_name(Viewer& viewer, bool is_last) {
 std::string encode(Viewer& viewer, OutputFormat format) {
   if (is_movie(format)) throw usage_error("a movie is written to a file; give its name to save");
   check_available(format);
+  check_panels(viewer.settings(), Size::largest_side / 2);  // It is asked for from afar, and held in memory.
   return Still(viewer, false).encode(format);
 }
 

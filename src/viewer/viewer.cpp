@@ -278,8 +278,9 @@ Engine& Viewer::sample() {
   Setup wanted = setup();
   wanted.next.reset();
   wanted.between = 0;
-  wanted.load.fraction = std::min(1.0, sampled_particles / static_cast<double>(std::max<uint64_t>(
-                                                               count_in(info(), families_on_show(settings_)), 1)));
+  const uint64_t on_show = count_in(info(), families_on_show(settings_));
+  const uint64_t count = on_show > 0 ? on_show : info().count();  // The default view then frames all the others.
+  wanted.load.fraction = sampled_particles / std::max(sampled_particles, static_cast<double>(count));
   wanted.smoothing.cache.clear();
   wanted.backend = wanted.backend == Backend::scalar ? Backend::scalar : Backend::simd;
   wanted.threads = 0;

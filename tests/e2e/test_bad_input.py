@@ -45,6 +45,7 @@ WRONG_CALLS = {
     "--frames 5:5": "no frame",
     "--at 1": "numbered from 0 to 0",
     "--panels sideways": "neither a view",
+    "--panels x,y --size 9000x10": "16384",
     "--json": "--info",
     "-o a.gif": ".png",
 }

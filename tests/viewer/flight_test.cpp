@@ -18,7 +18,8 @@ double degrees_between(Quat a, Quat b) {
 TEST_CASE("between two keyframes the zoom is even in the logarithm, the turn is short, and the goal stays in view") {
   const std::vector<Keyframe> keyframes{{0, {Vec3{0}, 1}, 0},
                                         {5, {Vec3{0.3, 0, 0}, 1e-5, turn_about(screen_up, 270)}, 2}};
-  for (double seconds = 0; seconds <= 5; seconds += 0.25) {
+  for (int quarter = 0; quarter <= 20; ++quarter) {
+    const double seconds = quarter / 4.0;
     const Keyframe now = flight_at(keyframes, seconds);
     CHECK(std::log10(*now.camera.width) == Approx(-seconds));
     CHECK(degrees_between(now.camera.rotation, turn_about(screen_up, -18 * seconds)) < 1e-9);

@@ -115,6 +115,19 @@ TEST_CASE("an argument that may be left out does not swallow a file") {
   CHECK(text == "face-on;center -1,2,3;edge-on 3kpc;serve;save a.png;sobel;look -x;");
 }
 
+TEST_CASE("a switch takes on or off, and no other word") {
+  const Flags flags = split_flags(std::vector<std::string>{"--sobel", "off", "--bare", "run.1"});
+  CHECK(flags.commands.at(0).text() == "sobel off");
+  CHECK(flags.files == std::vector<std::string>{"run.1"});
+}
+
+TEST_CASE("a family that is not there yet gets the view of the rest") {
+  Viewer all{World()}, holes{World()};
+  all.run_script("particles 5000");
+  holes.run_script("particles 5000\nfamily type5");
+  CHECK(holes.view().width == all.view().width);
+}
+
 TEST_CASE("look points an axis at the viewer") {
   Viewer viewer{World()};
   for (int axis = 0; axis < 3; ++axis) {

@@ -71,6 +71,14 @@ void override_with(std::vector<Step>& steps, const std::vector<Step>& stronger) 
   steps.insert(steps.end(), stronger.begin(), stronger.end());
 }
 
+std::vector<Step> in_table_order(const std::vector<Step>& steps) {
+  std::vector<Step> ordered;
+  for (const Option& option : options()) {
+    std::ranges::copy_if(steps, std::back_inserter(ordered), [&](const Step& step) { return step.option == &option; });
+  }
+  return ordered;
+}
+
 std::optional<std::string> answer_to(const std::vector<Step>& flags) {
   if (const Step* help = last_step(flags, "help")) return help_text(help->command.argument);
   if (last_step(flags, "version") != nullptr) return version_text();
@@ -91,9 +99,10 @@ Agenda make_agenda(std::span<const std::string> words) {
     override_with(agenda.steps, steps_in_picture(from->command.argument));
   }
   override_with(agenda.steps, from_flags);
-  std::erase_if(agenda.steps,
-                [](const Step& s) { return s.option->name == "view-from" && s.command.caller == Caller::flag; });
-  std::ranges::stable_sort(agenda.steps, {}, &Step::option);
+  std::erase_if(agenda.steps, [](const Step& step) {
+    return step.option->name == "view-from" && step.command.caller == Caller::flag;
+  });
+  agenda.steps = in_table_order(agenda.steps);
   return agenda;
 }
 

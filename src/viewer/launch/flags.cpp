@@ -24,11 +24,13 @@ bool compiles(const Command& command) {
 }
 
 bool is_argument(const Option& option, const std::string& word) {
-  if (option.argument == Argument::none || option.argument == Argument::toggle) return false;
-  if (!option.has(Option::optional)) return !word.starts_with("--") && word != "-o";
+  if (option.argument == Argument::none) return false;
+  const bool is_switch = option.argument == Argument::toggle;
+  if (!is_switch && !option.has(Option::optional)) return !word.starts_with("--") && word != "-o";
   if (is_flag(word)) return false;
   std::error_code absent;
   const bool fits = compiles({option.name, word, Caller::flag});
+  if (is_switch) return fits && !std::filesystem::exists(word, absent);
   return std::filesystem::exists(word, absent) ? fits && !looks_like_snapshot(word) : fits || starts_as_number(word);
 }
 

@@ -181,7 +181,7 @@ void LiveView::set_listener(std::function<void()> listener) { state_->bulletin.s
 void LiveView::finish(const std::function<void()>& abandon) {
   close();
   if (!state_->finished.valid()) return;
-  while (state_->finished.wait_for(2s) != std::future_status::ready) {
+  while (state_->finished.wait_for(1s) != std::future_status::ready) {
     if (abandon && state_->director.is_stranded()) abandon();
   }
   state_->finished.get();

@@ -40,6 +40,7 @@ std::vector<FamilyLayer> parse_layers(std::string_view text) {
 
 std::string layers_text(const Settings& settings) {
   std::vector<std::string> pieces;
+  pieces.reserve(settings.layers.size());
   for (const auto& [selection, colormap] : settings.layers) {
     pieces.push_back(arguments::families_text(selection, "+") + (colormap.empty() ? "" : ":" + colormap));
   }
@@ -57,6 +58,7 @@ Action add_cut(const Command& command) {
 
 std::string cuts_text(const Settings& settings) {
   std::vector<std::string> texts;
+  texts.reserve(settings.selection.cuts.size());
   for (const Cut& cut : settings.selection.cuts) texts.push_back(text_of(cut));
   return texts.empty() ? "off" : join(texts, "\n");
 }
