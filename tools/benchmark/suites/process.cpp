@@ -67,17 +67,17 @@ void time_scaling(const Bench& bench) {
   if (most < 2 || Bench::launcher(most).empty()) return bench.skip("Scaling", "it needs MPI and several cores");
   const uint64_t count = bench.count(1e9 * std::min(1.0, most / 16.0));
   const std::string map = bench.temporary("map.npy");
-  // Loading takes all the cores, so the ranks are not bound. The first benchmark only loads.
+  // Loading takes all the cores, so the ranks are not bound. Finding the centre of mass only makes it load.
   const auto frame_ms = [&](int ranks, int threads) {
     const std::string script = bench.temporary("scaling.script");
-    write_file(script, fmt::format("benchmark 1\nthreads {}\nbenchmark 9\nsave {}\n", threads, map));
+    write_file(script, fmt::format("center mass\ncenter 0,0,0\nthreads {}\n", threads));
     const Words unbound{"env", "OMPI_MCA_hwloc_base_binding_policy=none", "PRTE_MCA_hwloc_default_binding_policy=none"};
-    const Words options{
-        "--mode", "los",      "--backend", "simd",     "--center", "0,0,0",     "--width",
-        "1.5",    "--period", "0",         "--script", script,     "--threads", std::to_string(most / ranks)};
+    const Words options{"--mode",  "los", "--backend", "simd", "--center",    "0,0,0",
+                        "--width", "1.5", "--period",  "0",    "--benchmark", "9",
+                        "-o",      map,   "--script",  script, "--threads",   std::to_string(most / ranks)};
     const std::string output =
         Bench::run((ranks > 1 ? unbound + Bench::launcher(ranks) : Words{}) + hubble() + box_of(count) + options);
-    const auto figures = nlohmann::json::parse(lines(output).at(1));
+    const auto figures = nlohmann::json::parse(lines(output).back());
     Bench::require(figures.at("threads") == threads && figures.at("ranks") == ranks,
                    "it ran on other threads or ranks");
     return figures.at("frame_ms").get<double>();
