@@ -11,7 +11,7 @@
 namespace hubble::io {
 namespace {
 
-constexpr uint64_t index_spacing = 256;
+constexpr uint64_t row_spacing = 256;
 constexpr std::string_view comment_marks = "#%!";
 
 using Cells = std::vector<std::string_view>;
@@ -179,7 +179,7 @@ class Rows final : public Table {
       for (std::string_view rest = piece; !rest.empty();) {
         const std::string_view line = next_line(rest);
         const uint64_t start = offset + (line.data() - piece.data());
-        if (start >= form_.start && has_content(line) && count_++ % index_spacing == 0) offsets_.push_back(start);
+        if (start >= form_.start && has_content(line) && count_++ % row_spacing == 0) offsets_.push_back(start);
       }
     });
     offsets_.push_back(file_->size());
@@ -189,11 +189,11 @@ class Rows final : public Table {
 
   void read(uint64_t first, size_t count, std::span<const Wanted> wanted) const override {
     if (count == 0) return;
-    const uint64_t begin = offsets_.at(first / index_spacing);
-    const std::string text = file_->bytes_at(begin, offsets_.at((first + count - 1) / index_spacing + 1) - begin);
+    const uint64_t begin = offsets_.at(first / row_spacing);
+    const std::string text = file_->bytes_at(begin, offsets_.at((first + count - 1) / row_spacing + 1) - begin);
     std::string_view rest = text;
     Cells cells;
-    for (uint64_t row = first - first % index_spacing; row < first + count;) {
+    for (uint64_t row = first - first % row_spacing; row < first + count;) {
       if (rest.empty())
         throw data_error("{}: has a line that is too long, or was changed while it was open", file_->path());
       const std::string_view line = next_line(rest);

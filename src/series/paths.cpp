@@ -9,7 +9,7 @@
 namespace hubble::series {
 namespace {
 
-constexpr size_t grain = 1 << 16;
+constexpr size_t batch = 1 << 16;
 constexpr size_t chord = 0, start = 1, end = 2;
 
 // dx/ds for a stored velocity of 1, where s runs evenly through `span` of the header's time. In a comoving run that
@@ -60,7 +60,7 @@ Paths::Paths(const Pool& own, const SnapshotInfo& other, std::span<const Partner
                          x1 = partners_values(own, partners, position_names[axis]);
     const Buffer<double> v0 = own.values(velocity_names[axis]),
                          v1 = partners_values(own, partners, velocity_names[axis]);
-    parallel_ranges(own.size(), grain, [&, side = period[axis]](size_t begin, size_t stop, int) {
+    parallel_ranges(own.size(), batch, [&, side = period[axis]](size_t begin, size_t stop, int) {
       for (size_t i = begin; i < stop; ++i) {
         double near = near_rate * v0[i], far = paired_[i] != 0 ? far_rate * v1[i] : near;
         if (!std::isfinite(near + far)) near = far = 0;
@@ -76,7 +76,7 @@ Paths::Paths(const Pool& own, const SnapshotInfo& other, std::span<const Partner
   }
 
   std::atomic<uint64_t> judged = 0, doubtful = 0;
-  parallel_ranges(own.size(), grain, [&](size_t begin, size_t stop, int) {
+  parallel_ranges(own.size(), batch, [&](size_t begin, size_t stop, int) {
     uint64_t judged_here = 0, doubtful_here = 0;
     for (size_t i = begin; i < stop; ++i) {
       const Vec3 moved = at(chord, i), near = at(start, i), far = at(end, i);
@@ -98,7 +98,7 @@ Paths::Paths(const Pool& own, const SnapshotInfo& other, std::span<const Partner
 }
 
 void Paths::restrain() {
-  parallel_ranges(paired_.size(), grain, [&](size_t begin, size_t stop, int) {
+  parallel_ranges(paired_.size(), batch, [&](size_t begin, size_t stop, int) {
     for (size_t i = begin; i < stop; ++i) {
       const double limit = paired_[i] != 0 ? 1.5 * glm::length(at(chord, i)) : 0;
       for (size_t term = paired_[i] != 0 ? start : chord; term < terms; ++term) {
