@@ -11,18 +11,18 @@ constexpr float smallest_round_h = 1.5F;  // Below it, samples at the pixels' ce
 
 }  // namespace
 
-void Census::add_size(double particles, float h) {
+void ViewCensus::add_size(double particles, float h) {
   if (h >= smallest_round_h)
     by_size_[static_cast<size_t>(std::min(4 * std::log2(h / smallest_round_h), 127.F))] += particles;
 }
 
-Census& Census::operator+=(const Census& other) {
+ViewCensus& ViewCensus::operator+=(const ViewCensus& other) {
   in_view_ += other.in_view_;
   for (size_t bin = 0; bin < by_size_.size(); ++bin) by_size_[bin] += other.by_size_[bin];
   return *this;
 }
 
-float Census::h_exceeded_by(double particles) const {
+float ViewCensus::h_exceeded_by(double particles) const {
   size_t bin = by_size_.size();
   while (bin > 0 && (particles -= by_size_[bin - 1]) >= 0) --bin;
   return bin == by_size_.size() ? Rounding::never : smallest_round_h * std::exp2(static_cast<float>(bin) / 4);
@@ -30,7 +30,7 @@ float Census::h_exceeded_by(double particles) const {
 
 // A mean stays bright out to its kernels' rims. Around a cloud the largest kernels make those rims, and square
 // footprints or coarse pixels would show. So the largest are drawn round, and the very largest finely, at equal costs.
-Rounding Census::rounding(bool for_means, double share) const {
+Rounding ViewCensus::rounding(bool for_means, double share) const {
   Rounding rounding;
   const double afforded = std::clamp(0.01 * in_view_, 4e4 * share, 4e5 * share);
   for (int tier = 0; for_means && tier < Rounding::tiers; ++tier) {

@@ -7,11 +7,11 @@
 
 namespace hubble {
 
-class Census {
+class ViewCensus {
  public:
   void add(double particles) { in_view_ += particles; }
   void add_size(double particles, float h);  // In pixels. Only means need sizes.
-  Census& operator+=(const Census& other);
+  ViewCensus& operator+=(const ViewCensus& other);
 
   // `share` is the part of the whole snapshot that was counted.
   Rounding rounding(bool for_means, double share) const;

@@ -52,7 +52,7 @@ class Plan::CellPlanner {
     if (!is_simple(batch) || plan.calls_libraries() || plan.job_.stages.has_spin) needs_ |= general;
   }
 
-  const Census& census() const { return census_; }
+  const ViewCensus& census() const { return census_; }
 
   void plan(size_t cell) {
     cell_ = cell;
@@ -222,7 +222,7 @@ class Plan::CellPlanner {
   Vec3 center_;  // The image nearest the origin: subtracting periods from a position near it is then exact.
   bool has_stages_;
   uint32_t needs_ = 0;
-  Census census_;
+  ViewCensus census_;
 
   // Of the cell in hand.
   size_t cell_ = 0;
@@ -254,11 +254,11 @@ double Plan::gain() const {
   return std::pow(view_.pixel(), job_.mode == Mode::slice ? -3 : -2);
 }
 
-Census Plan::cut_into_pieces(Batch& batch) const {
+ViewCensus Plan::cut_into_pieces(Batch& batch) const {
   constexpr size_t grain = 512;
   const size_t cells = batch.group->cells().size();
   std::vector<std::vector<Piece>> runs((cells + grain - 1) / grain);
-  std::vector<Census> censuses(runs.size());
+  std::vector<ViewCensus> censuses(runs.size());
   parallel_ranges(cells, grain, [&](size_t begin, size_t end, int) {
     runs[begin / grain].reserve(end - begin);
     CellPlanner planner(*this, batch, runs[begin / grain]);
@@ -267,7 +267,7 @@ Census Plan::cut_into_pieces(Batch& batch) const {
   });
   batch.pieces.clear();
   batch.pieces.reserve(cells);
-  Census total;
+  ViewCensus total;
   for (size_t run = 0; run < runs.size(); ++run) {
     batch.pieces.insert(batch.pieces.end(), runs[run].begin(), runs[run].end());
     total += censuses[run];
@@ -275,7 +275,7 @@ Census Plan::cut_into_pieces(Batch& batch) const {
   return total;
 }
 
-void Plan::choose_quality(const Census& census, double share) {
+void Plan::choose_quality(const ViewCensus& census, double share) {
   if (is_smooth(job_.mode)) job_.rounding = census.rounding(job_.of_quantity, share);
 }
 

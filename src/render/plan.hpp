@@ -21,10 +21,10 @@ class Plan {
   double gain() const;  // From what the sums hold to the map's units.
 
   // Fills the batch's pieces, and counts its particles in view, whatever the portion.
-  Census cut_into_pieces(Batch& batch) const;
+  ViewCensus cut_into_pieces(Batch& batch) const;
 
   // Spends more on each particle where there are few. `share` is the part of the snapshot that was counted.
-  void choose_quality(const Census& census, double share);
+  void choose_quality(const ViewCensus& census, double share);
 
  private:
   class CellPlanner;

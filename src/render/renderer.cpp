@@ -142,7 +142,7 @@ void Renderer::draw(Particles& particles, const Interaction& interaction, std::v
     state.draw_and_merge(interaction, plan, maps[i], error, [&] {
       const Stopwatch watch;
       std::vector<Batch> batches;
-      Census census;
+      ViewCensus census;
       for (Chosen& some : chosen)
         census += plan.cut_into_pieces(batches.emplace_back(reading.batch_of(std::move(some))));
       plan.choose_quality(census, 1.0 / state.world.size());

@@ -64,7 +64,7 @@ void develop_los(const Plan& plan, std::span<CpuCanvas* const> canvases, int whi
     };
     for (CpuCanvas* canvas : canvases) {
       if (canvas->has_sums) take(canvas->sums[which].data(), gain);
-      if (canvas->tally.total > 0) take(canvas->tally.counts.data(), gain * canvas->tally.mass);
+      if (canvas->equal_masses.total > 0) take(canvas->equal_masses.counts.data(), gain * canvas->equal_masses.mass);
     }
     std::copy_n(whole.begin(), end - begin, &map[begin]);
   });
@@ -82,8 +82,8 @@ void CpuCanvas::prepare(const Job& job) {
     maxima = Buffer<float>(cells);
     std::ranges::fill(maxima, unlit);
   }
-  if (job.mode == Mode::los && tally.counts.empty()) tally.counts = Buffer<uint32_t>(cells);
-  tally.total = 0;
+  if (job.mode == Mode::los && equal_masses.counts.empty()) equal_masses.counts = Buffer<uint32_t>(cells);
+  equal_masses.total = 0;
   has_sums = false;
   if (job.mode == Mode::nearest && nearest.empty()) nearest = Buffer<uint64_t>(cells);
   for (int which = 0; is_sum(job.mode) && which < (job.has_two_sums() ? 2 : 1); ++which) {

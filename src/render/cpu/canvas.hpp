@@ -13,7 +13,7 @@
 namespace hubble {
 
 // In `los`, particles of one mass are only counted, which is a third quicker than adding doubles.
-struct Tally {
+struct EqualMasses {
   Buffer<uint32_t> counts;
   float mass = 0;
   uint64_t total = 0;
@@ -33,7 +33,7 @@ struct CpuCanvas {
   Pyramid pyramid;
   std::array<Buffer<double>, 2> sums;
   bool has_sums = false;  // In `los`: whether they were touched.
-  Tally tally;
+  EqualMasses equal_masses;
   Buffer<float> maxima;
   Buffer<uint64_t> nearest;  // Keys.
   Buffer<float> scratch;     // For plugin libraries.

@@ -79,8 +79,8 @@ inline void draw_lump(const Job& job, const Sources& sources, const Piece& piece
   const int pixel = piece.reach.bottom * job.camera.width + piece.reach.left;
   if (job.mode == Mode::max) {
     canvas.maxima[pixel] = std::max(canvas.maxima[pixel], static_cast<float>(piece.lump));
-  } else if (can_count(job, sources, piece) && canvas.tally.takes(sources.mass.offset, piece.count)) {
-    canvas.tally.counts[pixel] += piece.count;
+  } else if (can_count(job, sources, piece) && canvas.equal_masses.takes(sources.mass.offset, piece.count)) {
+    canvas.equal_masses.counts[pixel] += piece.count;
   } else {
     canvas.sums[0][pixel] += piece.lump;
     canvas.has_sums = true;
@@ -95,9 +95,9 @@ inline void draw_points(const Job& job, const Sources& sources, const Piece& pie
   if (!altered && sources.mass.terms == 0 && job.has_two_sums()) std::ranges::fill(located.mass, sources.mass.offset);
   if (!altered && sources.value.terms == 0) std::ranges::fill(located.value, sources.value.offset);
   double *sums = canvas.sums[0].data(), *weights = canvas.sums[1].data();
-  const bool is_counted = can_count(job, sources, piece) && canvas.tally.takes(sources.mass.offset, piece.count);
+  const bool is_counted = can_count(job, sources, piece) && canvas.equal_masses.takes(sources.mass.offset, piece.count);
   canvas.has_sums = canvas.has_sums || !is_counted;
-  uint32_t* counts = canvas.tally.counts.data();
+  uint32_t* counts = canvas.equal_masses.counts.data();
   float* maxima = canvas.maxima.data();
   uint64_t* nearest = canvas.nearest.data();
 
