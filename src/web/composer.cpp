@@ -10,7 +10,7 @@ namespace hubble::web {
 namespace {
 
 constexpr double rest_time = 0.12;  // Without a new frame for this long, the view is at rest.
-constexpr double heartbeat = 2;     // Tells the page that its link is alive, and measures the round trip.
+constexpr double heartbeat = 2;     // Tells the page that its link is alive.
 
 std::string record_of(const Fields& header, const std::string& picture = {}) {
   const std::string object = object_of(header);

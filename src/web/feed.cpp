@@ -19,12 +19,12 @@ void Feeds::wake() {
   woken_.notify_all();
 }
 
-void Feeds::acknowledge(uint64_t feed, uint64_t serial, double held_seconds) {
+void Feeds::acknowledge(uint64_t feed, const Receipt& receipt) {
   {
     const std::scoped_lock lock(mutex_);
     const auto found = links_.find(feed);
     if (found == links_.end()) return;
-    found->second.acknowledged(serial, held_seconds, clock_.seconds());
+    found->second.acknowledged(receipt, clock_.seconds());
   }
   wake();
 }

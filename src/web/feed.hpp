@@ -24,7 +24,7 @@ class Feeds {
   Feeds& operator=(const Feeds&) = delete;
 
   void run(const Send& send);  // One page's feed, until the page stalls or leaves, or the view closes.
-  void acknowledge(uint64_t feed, uint64_t serial, double held_seconds);
+  void acknowledge(uint64_t feed, const Receipt& receipt);
 
  private:
   void feed(uint64_t id, Link& link, const Send& send);

@@ -7,7 +7,9 @@
 namespace hubble::web {
 namespace {
 
-constexpr size_t small_record = 1500;  // One packet: its delay is the bare round trip.
+constexpr size_t small_record = 1500;  // One packet, which says nothing of the rate.
+constexpr double least_delay = 0.004;  // The timing is no finer, so a short record cannot prove a fast link.
+constexpr double headroom = 1.15;      // Lets a queue drain.
 constexpr size_t remembered_costs = 10;
 constexpr double smoothing = 0.2;
 constexpr double fastest = 1e-8, slowest = 1e-5;  // Seconds a byte.
@@ -16,27 +18,22 @@ constexpr double fastest = 1e-8, slowest = 1e-5;  // Seconds a byte.
 
 void Link::sent(size_t bytes, double now) {
   out_.push_back({next_serial_++, bytes, now});
-  free_at_ = now + bytes * seconds_per_byte_;
+  free_at_ = now + headroom * bytes * seconds_per_byte_;
 }
 
-void Link::acknowledged(uint64_t serial, double held, double now) {
-  const auto found = std::ranges::find(out_, serial, &Record::serial);
+void Link::acknowledged(const Receipt& receipt, double now) {
+  const auto found = std::ranges::find(out_, receipt.serial, &Record::serial);
   if (found == out_.end()) return;
   const Record record = *found;
-  const bool was_alone = out_.size() == 1;
   out_.erase(out_.begin(), found + 1);
+  round_trip_ = receipt.round_trip;
+  if (record.bytes <= small_record) return;
 
-  const double delay = std::max(0.0, now - record.sent_at - held);
-  if (round_trip_ < 0 || delay < round_trip_) round_trip_ = delay;
-  if (record.bytes > small_record) {
-    // Jitter only ever adds delay, and smaller pictures would not cure it: the luckiest recent record tells the rate.
-    costs_.push_back((delay - round_trip_) / record.bytes);
-    if (costs_.size() > remembered_costs) costs_.pop_front();
-    const double cost = std::min(std::ranges::min(costs_), 3 * seconds_per_byte_);
-    seconds_per_byte_ = std::clamp(std::lerp(seconds_per_byte_, cost, smoothing), fastest, slowest);
-  } else if (was_alone) {
-    round_trip_ = std::lerp(round_trip_, delay, smoothing);  // Routes also get longer.
-  }
+  // Jitter only ever adds delay, and smaller pictures would not cure it: the luckiest recent record tells the rate.
+  costs_.push_back(std::max(now - record.sent_at - receipt.held - round_trip_, least_delay) / record.bytes);
+  if (costs_.size() > remembered_costs) costs_.pop_front();
+  const double cost = std::min(std::ranges::min(costs_), 3 * seconds_per_byte_);
+  seconds_per_byte_ = std::clamp(std::lerp(seconds_per_byte_, cost, smoothing), fastest, slowest);
 }
 
 double Link::free_at() const {

@@ -99,8 +99,8 @@ void Steering::apply(std::string_view event, Feeds& feeds, std::string& probed) 
     if (const std::optional<Command> command = parse_command(rest, Caller::web)) check_size(*command);
     live_.run(rest, Caller::web);
   } else if (verb == "ack") {
-    const auto [feed, serial, held] = numbers_of<3>(event);
-    feeds.acknowledge(std::llround(feed), std::llround(serial), std::max(held, 0.0));
+    const auto [feed, serial, held, round_trip] = numbers_of<4>(event);
+    feeds.acknowledge(std::llround(feed), {static_cast<uint64_t>(std::llround(serial)), held, round_trip});
   } else {
     throw usage_error("there is no event '{:.40}'", verb);
   }

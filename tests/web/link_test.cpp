@@ -21,15 +21,19 @@ struct Outcome {
 Outcome drag_over(double bytes_a_second, double round_trip, double jitter = 0) {
   Random random(1);
   Link link;
-  link.sent(20, 0);
-  link.acknowledged(1, 0, round_trip);
+  // The strips of an empty sky come first, and arrive in no time.
+  for (uint64_t serial = 1; serial <= 20; ++serial) {
+    link.sent(1600, 0);
+    link.acknowledged({serial, 0, round_trip}, round_trip);
+  }
+  CHECK(link.budget() < 50'000);
   std::deque<std::pair<double, uint64_t>> acknowledgements;
   double wire_free_at = 0;
   Outcome outcome;
   for (int tick = 0; tick < 6000; ++tick) {
     const double now = round_trip + tick / 1e3;
     for (; !acknowledgements.empty() && acknowledgements.front().first <= now; acknowledgements.pop_front()) {
-      link.acknowledged(acknowledgements.front().second, 0, now);
+      link.acknowledged({acknowledgements.front().second, 0, round_trip}, now);
     }
     if (now < link.free_at()) continue;
     const size_t bytes = link.budget();
@@ -65,10 +69,10 @@ TEST_CASE("jitter is not taken for a slow link") {
 TEST_CASE("a page that does not answer is sent little, whatever else it claims") {
   Link link;
   for (int i = 0; i < 3; ++i) link.sent(100, 0);
-  link.acknowledged(99, 0, 1);
+  link.acknowledged({99}, 1);
   CHECK(std::isinf(link.free_at()));
   CHECK(link.waiting_for(7) == 7);
-  link.acknowledged(3, 1e9, 1);
+  link.acknowledged({3, 1e9}, 1);
   CHECK(link.free_at() < 1);
 }
 

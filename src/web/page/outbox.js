@@ -8,6 +8,7 @@ const queue = []; // Of {verb, words, key}.
 const latest = new Map(); // Lines of which only the newest matters, as functions of the time of sending.
 const underWay = new Set(); // Of {moves, ordered}.
 let roundTrip = 0;
+let shortestTrip = Infinity; // Since the feed last began.
 let lastSent = 0;
 let timer;
 
@@ -44,7 +45,9 @@ async function flush() {
       signal: AbortSignal.timeout(10000),
     });
     const text = await response.text();
-    roundTrip += 0.2 * (Math.min(performance.now() - now, 500) - roundTrip);
+    const trip = performance.now() - now;
+    roundTrip += 0.2 * (Math.min(trip, 500) - roundTrip);
+    shortestTrip = Math.min(shortestTrip, trip);
     if (probes) replies.onProbe(text);
   } catch (error) {
     if (error instanceof Refusal) replies.onRefusal(error.message); // The feed reports a lost link.
@@ -94,6 +97,8 @@ export function probe(at, also = []) {
 
 export function acknowledge(feed, serial) {
   const arrived = performance.now();
-  latest.set("ack", (now) => `ack ${feed} ${serial} ${(now - arrived) / 1000}`);
+  if (serial === 1) shortestTrip = Infinity;
+  const seconds = (milliseconds) => (Number.isFinite(milliseconds) ? milliseconds / 1000 : 0);
+  latest.set("ack", (now) => `ack ${feed} ${serial} ${seconds(now - arrived)} ${seconds(shortestTrip)}`);
   flush();
 }

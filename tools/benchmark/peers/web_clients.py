@@ -52,7 +52,7 @@ class Feed:
         self.id = record.get("feed", self.id)
         self.state.update(record.get("state", {}))
         if acknowledge and "serial" in record:
-            self.send(f"ack {self.id} {record['serial']} 0")
+            self.send(f"ack {self.id} {record['serial']} 0 0")
         return record, picture
 
     def send(self, events: str) -> None:
