@@ -23,7 +23,12 @@ std::vector<const Piece*> drawing_order(Mode mode, std::span<const Piece> pieces
   for (size_t i = 0; i < sample.size(); ++i) sample[i] = pieces[i * pieces.size() / sample.size()].most_value;
   float* median = &sample[sample.size() / 2];
   std::ranges::nth_element(sample, median);
-  std::ranges::stable_partition(order, [&](const Piece* piece) { return piece->most_value > *median; });
+  order.clear();
+  for (const bool dense : {true, false}) {
+    for (const Piece& piece : pieces) {
+      if ((piece.most_value > *median) == dense) order.push_back(&piece);
+    }
+  }
   return order;
 }
 

@@ -114,7 +114,7 @@ struct Renderer::State {
   FrameTimes times;
 };
 
-Renderer::Renderer(World world, Backend backend) : state_(std::make_unique<State>(world, backend)) {
+Renderer::Renderer(const World& world, Backend backend) : state_(std::make_unique<State>(world, backend)) {
   if (backend != Backend::cuda) return;
   world.together([] {
     if (const std::string why = why_no_gpu(); !why.empty()) {

@@ -30,7 +30,7 @@ struct FrameTimes {
 
 class Renderer {
  public:
-  Renderer(World world, Backend backend);  // Collective. A named back end that a rank lacks is an error.
+  Renderer(const World& world, Backend backend);  // Collective. A named back end that a rank lacks is an error.
   ~Renderer();
 
   // Starts the GPU in the background, if it will draw. Call it before a long load; draw() does otherwise.
