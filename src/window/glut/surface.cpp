@@ -139,7 +139,10 @@ Size Surface::open(const std::string& title, Size size) {
 
 void Surface::poll(Listener& listener) {
   listener_now = &listener;
+  const int window = glutGetWindow();
   glutMainLoopEvent();
+  // GLUT's menus are windows with contexts of their own.
+  if (glutGetWindow() != 0 && glutGetWindow() != window) glutSetWindow(window);
   listener_now = nullptr;
   if (thrown) std::rethrow_exception(std::exchange(thrown, nullptr));
 }
