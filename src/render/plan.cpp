@@ -13,7 +13,8 @@
 namespace hubble {
 namespace {
 
-constexpr double most_copies = 2e7;          // Of all cells together: more would take minutes and gigabytes.
+constexpr double most_copies = 1e5;  // Of a cell, and of all cells together: more would take minutes and gigabytes.
+constexpr double most_pieces = 1e7;
 constexpr double deepest_float_zoom = 3000;  // Pixels from the origin at which floats err by 1/5000 of a pixel.
 
 double size_of(Interval range) { return std::max(std::abs(range.low), std::abs(range.high)); }
@@ -155,7 +156,7 @@ class Plan::CellPlanner {
     }
     const Vec3 copies = glm::max(last - first + 1.0, Vec3{0});
     const double count = copies.x * copies.y * copies.z;
-    if (!(count * static_cast<double>(batch_.group->cells().size()) <= most_copies)) {
+    if (!(count <= most_copies && count * static_cast<double>(batch_.group->cells().size()) <= most_pieces)) {
       throw usage_error("this view of the tiling takes {:.3g} copies of the box; lower the width or the depth", count);
     }
     for (int i = 0; i < static_cast<int>(count); ++i) {
