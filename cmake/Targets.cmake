@@ -4,7 +4,8 @@ add_library(hubble_settings INTERFACE)
 target_include_directories(hubble_settings INTERFACE ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(hubble_settings INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers;-Wno-psabi;-fno-math-errno>"
-  "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>" # GCC 12 misfires on std::string (its bug 105329).
+  # GCC misfires on std::string's inlined copies (its bug 105329), and more so with a precompiled header.
+  "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict;-Wno-array-bounds;-Wno-stringop-overflow;-Wno-stringop-overread>"
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${HUBBLE_WERROR}>>:-Werror>"
   # CMake before 3.25.2 does not know nvcc's flag for C++20.
   "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;--expt-relaxed-constexpr;--threads=1>")
