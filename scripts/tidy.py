@@ -69,8 +69,6 @@ def count_clean(batch: Batch) -> int:
     if not report:
         return len(batch.sources)
     if len(batch.sources) > 1:
-        reason = next((line for line in report.splitlines() if ": error" in line), "")
-        print(f"clang-tidy: splitting a batch of {len(batch.sources)}: {reason}", flush=True)
         return sum(map(count_clean, parts_of(batch, report)))
     print(report, flush=True)
     return 0

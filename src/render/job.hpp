@@ -119,9 +119,10 @@ struct Piece {
   Rectangle reach;    // All that it may touch, in the picture.
   float least_h = 0;  // In pixels.
   float most_h = 0;
-  float most_amount = 0;  // The largest size of a particle's mass, as it is drawn.
-  float most_value = 0;   // Exact: no particle shows more.
-  bool is_lump = false;   // Exact: all of it falls in the pixel `reach`, where it makes `lump`.
+  float most_amount = 0;   // The largest size of a particle's mass, as it is drawn.
+  float most_value = 0;    // Exact: no particle shows more.
+  bool keeps_mass = true;  // Exact: no plugin changes a mass.
+  bool is_lump = false;    // Exact: all of it falls in the pixel `reach`, where it makes `lump`.
   double lump = 0;
 };
 

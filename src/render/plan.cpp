@@ -131,6 +131,7 @@ class Plan::CellPlanner {
       return true;
     }
     intact_ = false;
+    piece_.keeps_mass = image.intact;
     density_gain_ = image.intact && !plan_.job_.of_quantity ? image.most_density_gain : infinity;
     bounded_ = image.fate == HUBBLE_BOUNDED;
     if ((plan_.plugins_.changes() & (HUBBLE_POSITION | HUBBLE_H)) == 0) return true;

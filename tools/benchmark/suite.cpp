@@ -42,7 +42,8 @@ void Bench::faster(const Race& race, double times) const {
 void Bench::within(const Race& race, double times) const {
   const double ratio = race.ms / race.baseline_ms;
   print({race.work, figure(race.ms, "ms"), race.baseline + ": " + figure(race.baseline_ms, "ms"),
-         figure(ratio, "") + "× as long", fmt::format("≤ {:g}×", times), verdict(ratio <= times)});
+         figure(ratio, "") + "× as long", times > 0 ? fmt::format("≤ {:g}×", times) : "",
+         times > 0 ? verdict(ratio <= times) : ""});
 }
 
 void Bench::at_most(const std::string& work, double value, const std::string& unit, double limit) const {

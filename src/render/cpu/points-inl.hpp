@@ -72,7 +72,8 @@ HUBBLE_KERNEL void scatter(const Located& located, size_t count, const Prefetche
 }
 
 inline bool can_count(const Job& job, const Sources& sources, const Piece& piece) {
-  return job.mode == Mode::los && !job.of_quantity && sources.mass.terms == 0 && (piece.needs & alters_amounts) == 0;
+  return job.mode == Mode::los && !job.of_quantity && sources.mass.terms == 0 && piece.keeps_mass &&
+         (piece.needs & (perspective | general)) == 0;
 }
 
 inline void draw_lump(const Job& job, const Sources& sources, const Piece& piece, CpuCanvas& canvas) {

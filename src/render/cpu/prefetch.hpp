@@ -20,14 +20,17 @@ class Prefetcher {
       for (const Source& source : sources.residual) add(source);
     }
     for (int i = 0; i < sources.filter_count && (piece.needs & filtering) != 0; ++i) add(sources.filters[i].source);
+    for (size_t i = count_; i < usual; ++i) columns_[i] = columns_[0];
   }
 
   void fetch_ahead_of(size_t slot) const {
-    for (size_t i = 0; i < count_; ++i) __builtin_prefetch(columns_[i] + slot + ahead, 0, 2);
+    for (size_t i = 0; i < usual; ++i) __builtin_prefetch(columns_[i] + slot + ahead, 0, 2);
+    for (size_t i = usual; i < count_; ++i) __builtin_prefetch(columns_[i] + slot + ahead, 0, 2);
   }
 
  private:
   static constexpr size_t ahead = 1024;
+  static constexpr size_t usual = 4;  // So many are always fetched, with no loop.
 
   void add(const Source& source) {
     for (int i = 0; i < source.terms && count_ < columns_.size(); ++i) columns_[count_++] = source.column[i];

@@ -57,12 +57,15 @@ void install_callbacks() {
   throw environment_error("cannot open the window: {}; --serve shows the viewer in a browser", message);
 }
 
-using Connection = std::unique_ptr<Display, int (*)(Display*)>;
-Connection connect() { return {XOpenDisplay(nullptr), XCloseDisplay}; }
+// It stays open: a bare server, such as xvfb-run's, restarts when its last client leaves, and refuses others meanwhile.
+Display* connect() {
+  static Display* const display = XOpenDisplay(nullptr);
+  return display;
+}
 
 double desktop_scale() {
   const Connection display = connect();
-  const char* dpi = display ? XGetDefault(display.get(), "Xft", "dpi") : nullptr;
+  const char* dpi = display ? XGetDefault(display, "Xft", "dpi") : nullptr;
   return std::clamp(parse_number(dpi ? dpi : "").value_or(96) / 96, 1.0, 4.0);
 }
 
