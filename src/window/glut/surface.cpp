@@ -64,7 +64,7 @@ Display* connect() {
 }
 
 double desktop_scale() {
-  const Connection display = connect();
+  Display* display = connect();
   const char* dpi = display ? XGetDefault(display, "Xft", "dpi") : nullptr;
   return std::clamp(parse_number(dpi ? dpi : "").value_or(96) / 96, 1.0, 4.0);
 }
@@ -98,10 +98,10 @@ std::string KeyCode::name() const {
 std::string display_problem() {
   const char* name = std::getenv("DISPLAY");
   if (!name || !*name) return "DISPLAY is not set";
-  const Connection display = connect();
+  Display* display = connect();
   if (!display) return fmt::format("the display {} does not answer", name);
   int ignored = 0;
-  if (!XQueryExtension(display.get(), "GLX", &ignored, &ignored, &ignored)) {
+  if (!XQueryExtension(display, "GLX", &ignored, &ignored, &ignored)) {
     return fmt::format("the display {} has no OpenGL", name);
   }
   return {};
