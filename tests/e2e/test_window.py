@@ -2,6 +2,7 @@
 
 import shutil
 import struct
+import subprocess
 import time
 
 import numpy as np
@@ -238,3 +239,12 @@ def test_a_display_without_modern_opengl_gets_one_message(hubble, desktop, probl
     hubble.environment |= {"DISPLAY": desktop.display, **problem}
     (message,) = hubble(*GALAXY, status=1).stderr.splitlines()
     assert "--serve" in message
+
+
+@pytest.mark.skipif(not shutil.which("xvfb-run"), reason="needs xvfb-run")
+def test_opens_on_a_server_that_restarts_when_its_last_client_leaves(hubble):
+    if not hubble.has("GL"):
+        pytest.skip("built without a window")
+    command = ["xvfb-run", "-a", "timeout", "2", *hubble.command(*GALAXY)]
+    result = subprocess.run(command, cwd=hubble.folder, env=hubble.environment, capture_output=True, text=True)
+    assert result.returncode == 124, result.stderr  # It was still open.

@@ -3,10 +3,12 @@
 #include <X11/Xlib.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
+#include <thread>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -59,7 +61,11 @@ void install_callbacks() {
 
 // It stays open: a bare server, such as xvfb-run's, restarts when its last client leaves, and refuses others meanwhile.
 Display* connect() {
-  static Display* const display = XOpenDisplay(nullptr);
+  static Display* display = nullptr;
+  for (int attempt = 0; display == nullptr && attempt < 4; ++attempt) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(50 * attempt));
+    display = XOpenDisplay(nullptr);
+  }
   return display;
 }
 
