@@ -38,6 +38,12 @@ HWY_INLINE Vec<Ints> Truncate(Vec<Floats> value) {
 #endif
 }
 
+// Negative lanes count as large ones.
+HWY_INLINE Vec<Ints> AtMostUnsigned(Vec<Ints> value, int32_t most) {
+  const RebindToUnsigned<Ints> words;
+  return BitCast(Ints(), Min(BitCast(words, value), Set(words, most)));
+}
+
 }  // namespace hubble::HUBBLE_TARGET
 HUBBLE_AFTER_TARGET();
 #endif

@@ -122,6 +122,7 @@ struct Piece {
   float most_amount = 0;   // The largest size of a particle's mass, as it is drawn.
   float most_value = 0;    // Exact: no particle shows more.
   bool keeps_mass = true;  // Exact: no plugin changes a mass.
+  bool is_inside = false;  // Exact: no particle is near the picture's edge, or past it.
   bool is_lump = false;    // Exact: all of it falls in the pixel `reach`, where it makes `lump`.
   double lump = 0;
 };

@@ -19,6 +19,8 @@ constexpr double deepest_float_zoom = 3000;  // Pixels from the origin at which 
 
 double size_of(Interval range) { return std::max(std::abs(range.low), std::abs(range.high)); }
 
+double farthest_in(const Box& box) { return largest(glm::max(glm::abs(box.low), glm::abs(box.high))); }
+
 bool is_simple(const Field& field) { return field.is_column() || field.is_constant(); }
 
 bool is_simple(const Batch& batch) {
@@ -68,7 +70,7 @@ class Plan::CellPlanner {
     take_portion();
 
     Box box = positions_.bounds(cell);
-    const double farthest = largest(glm::max(glm::abs(box.low), glm::abs(box.high)));
+    const double farthest = farthest_in(box);
     if (batch_.has_residuals && farthest > deepest_float_zoom * view_.pixel()) piece_.needs |= general | residuals;
     const double rounding = batch_.has_residuals && (piece_.needs & residuals) == 0 ? 0x1p-23 * farthest : 0;
     box = {box.low - center_ - rounding, box.high - center_ + rounding};
@@ -191,8 +193,15 @@ class Plan::CellPlanner {
     const double mass = size_of(batch_.mass.bounds(cell_)) * size_of(batch_.weight.bounds(cell_));
     piece.most_amount = static_cast<float>(mass * shadow->scale.high * shadow->scale.high);
 
+    piece.is_inside = intact_ && is_well_inside(box, piece.reach);
     const bool is_plain = intact_ && !has_nan_ && (piece.needs & (filtering | depth_cut | perspective)) == 0;
     if (is_plain && piece.count == whole_cell && shadow->is_inside && piece.reach.area() == 1) make_lump(piece);
+  }
+
+  // By a whole pixel, which is far more than floats err at such offsets.
+  bool is_well_inside(const Box& box, const Rectangle& reach) const {
+    return reach.left > 0 && reach.bottom > 0 && reach.right < view_.size.width && reach.top < view_.size.height &&
+           farthest_in(box) < 1e5 * view_.pixel();
   }
 
   void count_in(double particles, double scale) {

@@ -1,4 +1,4 @@
-// The CPU's loops for the point modes: a block's pixels are found in vectors, then written one by one.
+// The CPU's loops for the point modes: pixels are found in vectors, then written one by one.
 #if defined(HUBBLE_RENDER_CPU_POINTS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef HUBBLE_RENDER_CPU_POINTS_INL
 #undef HUBBLE_RENDER_CPU_POINTS_INL
@@ -7,6 +7,7 @@
 #endif
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "render/cpu/canvas.hpp"
@@ -17,58 +18,125 @@
 HUBBLE_BEFORE_TARGET();
 namespace hubble::HUBBLE_TARGET {
 
-struct Located {
-  static constexpr size_t most = 256;
+// The particles between being located and being written. The two steps use different units of the processor, and this
+// distance lets them overlap.
+struct Ring {
+  static constexpr size_t size = 4 * Prefetcher::floats_a_line;
 
-  alignas(64) int32_t pixel[most];
-  alignas(64) float mass[most];
-  alignas(64) float value[most];
-  alignas(64) float depth[most];
+  alignas(64) int32_t pixel[size];
+  alignas(64) float mass[size];
+  alignas(64) float value[size];
+  alignas(64) float depth[size];
 };
 
-// Without these steps, masses and values are read where they are stored.
-inline constexpr uint32_t alters_amounts = perspective | staging | general;
+// What a run of particles carries besides its pixels.
+struct Amounts {
+  const float *mass, *value, *depth;
+};
 
-// Particles that are dropped, and those that pad the count to whole vectors, get a spare cell.
-template <uint32_t needs>
-void locate(const Job& __restrict job, const Sources& __restrict sources, const Piece& __restrict piece, size_t first,
-            size_t count, Located& __restrict out) {
-  const I spare = Iota(Ints(), job.camera.width * job.camera.height);
-  const bool with_depth = job.mode == Mode::nearest;
-  for (size_t i = 0; i < count; i += Lanes(Floats())) {
-    const Points points = project_points<needs>(job, sources, piece, first + i);
-    const auto inside = RebindMask(Ints(), in_picture(job.camera, points));
-    StoreU(IfThenElse(inside, pixel_index(job.camera, points), spare), Ints(), out.pixel + i);
-    if (with_depth) StoreU(points.z, Floats(), out.depth + i);
-    if constexpr ((needs & alters_amounts) != 0) {
-      StoreU(points.mass, Floats(), out.mass + i);
-      StoreU(points.value, Floats(), out.value + i);
+// The ways to write particle `i` of a run, each with what it reads.
+enum Reads : uint8_t { masses = 1, values = 2, depths = 4 };
+
+struct KeepLargest {
+  static constexpr int reads = values;
+  float* maxima;
+  HUBBLE_KERNEL void operator()(size_t pixel, Amounts run, size_t i) const {
+    maxima[pixel] = run.value[i] > maxima[pixel] ? run.value[i] : maxima[pixel];
+  }
+};
+
+struct KeepNearest {
+  static constexpr int reads = values | depths;
+  uint64_t* keys;
+  HUBBLE_KERNEL void operator()(size_t pixel, Amounts run, size_t i) const {
+    keys[pixel] = std::max(keys[pixel], key_of(run.depth[i], run.value[i]));
+  }
+};
+
+struct Count {
+  static constexpr int reads = 0;
+  uint32_t* counts;
+  HUBBLE_KERNEL void operator()(size_t pixel, Amounts /*run*/, size_t /*i*/) const { ++counts[pixel]; }
+};
+
+struct AddMass {
+  static constexpr int reads = masses;
+  double* sums;
+  HUBBLE_KERNEL void operator()(size_t pixel, Amounts run, size_t i) const { sums[pixel] += run.mass[i]; }
+};
+
+struct AddToMean {
+  static constexpr int reads = masses | values;
+  double *sums, *weights;
+  HUBBLE_KERNEL void operator()(size_t pixel, Amounts run, size_t i) const {
+    sums[pixel] += double{run.mass[i]} * run.value[i];
+    weights[pixel] += run.mass[i];
+  }
+};
+
+// Puts a vector of particles at place `at` of the ring. Those that are dropped get a spare cell.
+template <bool is_inside, int stores>
+HUBBLE_KERNEL void locate(const Camera& camera, const Points& points, Ring& ring, size_t at) {
+  const int area = camera.width * camera.height;
+  const I pixel = pixel_index(camera, points);
+  if constexpr (is_inside) {
+    StoreU(AtMostUnsigned(pixel, area), Ints(), ring.pixel + at);  // Safe even if a float overflowed.
+  } else {
+    const auto shows = RebindMask(Ints(), in_picture(camera, points));
+    StoreU(IfThenElse(shows, pixel, Iota(Ints(), area)), Ints(), ring.pixel + at);
+  }
+  if constexpr ((stores & masses) != 0) StoreU(points.mass, Floats(), ring.mass + at);
+  if constexpr ((stores & values) != 0) StoreU(points.value, Floats(), ring.value + at);
+  if constexpr ((stores & depths) != 0) StoreU(points.z, Floats(), ring.depth + at);
+}
+
+// The column of an amount that no step alters. A constant has none, and fills its place in the ring.
+HUBBLE_KERNEL const float* column_or_fill(const Source& source, float (&place)[Ring::size]) {
+  if (source.terms != 0) return source.column[0];
+  std::ranges::fill(place, source.offset);
+  return nullptr;
+}
+
+template <uint32_t needs, bool is_inside, class Write>
+void scatter(const Job& __restrict job, const Sources& __restrict sources, const Piece& __restrict piece, Write write) {
+  constexpr size_t line = Prefetcher::floats_a_line;
+  constexpr int in_place = (needs & (perspective | staging | general)) != 0 ? 0 : Write::reads & (masses | values);
+  const Prefetcher prefetcher(sources, piece);
+  Ring ring;
+  const float* mass = (in_place & masses) != 0 ? column_or_fill(sources.mass, ring.mass) : nullptr;
+  const float* value = (in_place & values) != 0 ? column_or_fill(sources.value, ring.value) : nullptr;
+  const auto run_from = [&](size_t first) {
+    const size_t at = first % Ring::size, slot = piece.begin + first;
+    return Amounts{mass != nullptr ? mass + slot : ring.mass + at, value != nullptr ? value + slot : ring.value + at,
+                   ring.depth + at};
+  };
+
+  const size_t count = piece.count;
+  size_t next = 0;
+  for (; next < count; next += line) {
+    const size_t at = next % Ring::size, slot = piece.begin + next;
+    prefetcher.fetch_ahead_of<(needs & (staging | general)) != 0 || Write::reads == (masses | values)>(slot);
+    if (next >= Ring::size) [[likely]] {
+      const Amounts run = run_from(next - Ring::size);
+#pragma GCC unroll 16
+      for (size_t i = 0; i < line; ++i) write(static_cast<uint32_t>(ring.pixel[at + i]), run, i);
+    }
+    for (size_t i = 0; i < line; i += Lanes(Floats())) {
+      locate<is_inside, Write::reads & ~in_place>(job.camera, project_points<needs>(job, sources, piece, slot + i),
+                                                  ring, at + i);
     }
   }
+  for (size_t i = next - std::min(next, Ring::size); i < count; ++i) write(ring.pixel[i % Ring::size], run_from(i), 0);
 }
 
-using Locate = void (*)(const Job&, const Sources&, const Piece&, size_t, size_t, Located&);
-
-template <uint32_t... needs>
-Locate locate_for(uint32_t wanted, std::integer_sequence<uint32_t, needs...> /*each*/) {
-  static constexpr Locate specialised[] = {&locate<needs>...};
-  return (wanted & general) != 0   ? &locate<anything>
-         : (wanted & staging) != 0 ? &locate<staged_geometry>
-                                   : specialised[wanted];
-}
-
-// Calls write(pixel, i) for each particle, while the columns of a later block are fetched.
-template <class Write>
-HUBBLE_KERNEL void scatter(const Located& located, size_t count, const Prefetcher& prefetcher, size_t first,
-                           Write write) {
-  constexpr size_t line = Prefetcher::floats_a_line;
-  size_t i = 0;
-  for (; i + line <= count; i += line) {
-    prefetcher.fetch_ahead_of(first + i);
-#pragma GCC unroll 16
-    for (size_t j = 0; j < line; ++j) write(static_cast<uint32_t>(located.pixel[i + j]), i + j);
-  }
-  for (; i < count; ++i) write(static_cast<uint32_t>(located.pixel[i]), i);
+template <class Write, uint32_t... needs>
+auto scatter_for(const Piece& piece, std::integer_sequence<uint32_t, needs...> /*each*/) {
+  static constexpr std::array specialised{&scatter<needs, false, Write>...};
+  if (piece.is_inside && piece.needs == 0) return &scatter<0, true, Write>;
+  if (piece.is_inside && piece.needs == rotation) return &scatter<rotation, true, Write>;
+  return (piece.needs & general) != 0   ? &scatter<anything, false, Write>
+         : (piece.needs & staging) != 0 ? &scatter<staged_geometry, false, Write>
+                                        : specialised[piece.needs];
 }
 
 inline bool can_count(const Job& job, const Sources& sources, const Piece& piece) {
@@ -89,45 +157,16 @@ inline void draw_lump(const Job& job, const Sources& sources, const Piece& piece
 }
 
 inline void draw_points(const Job& job, const Sources& sources, const Piece& piece, CpuCanvas& canvas) {
-  const Locate locate = locate_for(piece.needs, std::make_integer_sequence<uint32_t, any_geometry + 1>());
-  const Prefetcher prefetcher(sources, piece);
-  const bool altered = (piece.needs & alters_amounts) != 0;
-  Located located;
-  if (!altered && sources.mass.terms == 0 && job.has_two_sums()) std::ranges::fill(located.mass, sources.mass.offset);
-  if (!altered && sources.value.terms == 0) std::ranges::fill(located.value, sources.value.offset);
-  double *sums = canvas.sums[0].data(), *weights = canvas.sums[1].data();
-  const bool is_counted = can_count(job, sources, piece) && canvas.equal_masses.takes(sources.mass.offset, piece.count);
-  canvas.has_sums = canvas.has_sums || !is_counted;
-  uint32_t* counts = canvas.equal_masses.counts.data();
-  float* maxima = canvas.maxima.data();
-  uint64_t* nearest = canvas.nearest.data();
-
-  for (size_t first = piece.begin, end = first + piece.count; first < end; first += Located::most) {
-    const size_t count = std::min(Located::most, end - first);
-    locate(job, sources, piece, first, count, located);
-    const float* mass = altered || sources.mass.terms == 0 ? located.mass : sources.mass.column[0] + first;
-    const float* value = altered || sources.value.terms == 0 ? located.value : sources.value.column[0] + first;
-    if (job.mode == Mode::max) {
-      scatter(located, count, prefetcher, first,
-              [=](size_t pixel, size_t i) { maxima[pixel] = value[i] > maxima[pixel] ? value[i] : maxima[pixel]; });
-    } else if (job.mode == Mode::nearest) {
-      scatter(located, count, prefetcher, first, [&](size_t pixel, size_t i) {
-        nearest[pixel] = std::max(nearest[pixel], key_of(located.depth[i], value[i]));
-      });
-    } else if (job.of_quantity) {
-      scatter(located, count, prefetcher, first, [=](size_t pixel, size_t i) {
-        sums[pixel] += double{mass[i]} * value[i];
-        weights[pixel] += mass[i];
-      });
-    } else if (is_counted) {
-      scatter(located, count, prefetcher, first, [=](size_t pixel, size_t) { ++counts[pixel]; });
-    } else if (!altered && sources.mass.terms == 0) {
-      const double each = sources.mass.offset;
-      scatter(located, count, prefetcher, first, [=](size_t pixel, size_t) { sums[pixel] += each; });
-    } else {
-      scatter(located, count, prefetcher, first, [=](size_t pixel, size_t i) { sums[pixel] += mass[i]; });
-    }
-  }
+  const auto draw = [&]<class Write>(Write write) {
+    scatter_for<Write>(piece, std::make_integer_sequence<uint32_t, any_geometry + 1>())(job, sources, piece, write);
+  };
+  if (job.mode == Mode::max) return draw(KeepLargest{canvas.maxima.data()});
+  if (job.mode == Mode::nearest) return draw(KeepNearest{canvas.nearest.data()});
+  if (can_count(job, sources, piece) && canvas.equal_masses.takes(sources.mass.offset, piece.count))
+    return draw(Count{canvas.equal_masses.counts.data()});
+  canvas.has_sums = true;
+  if (job.of_quantity) return draw(AddToMean{canvas.sums[0].data(), canvas.sums[1].data()});
+  draw(AddMass{canvas.sums[0].data()});
 }
 
 // Whether every pixel that a piece can touch already shows as much as its largest value.

@@ -8,7 +8,6 @@
 namespace hubble {
 
 // Keeps memory busy while pixels are written: the processor's own prefetcher only runs while the columns are read.
-// Lines go to the second-level cache, which can wait for more of them at once than the first.
 class Prefetcher {
  public:
   static constexpr size_t floats_a_line = 16;
@@ -23,13 +22,15 @@ class Prefetcher {
     for (size_t i = count_; i < usual; ++i) columns_[i] = columns_[0];
   }
 
-  void fetch_ahead_of(size_t slot) const {
-    for (size_t i = 0; i < usual; ++i) __builtin_prefetch(columns_[i] + slot + ahead, 0, 2);
-    for (size_t i = usual; i < count_; ++i) __builtin_prefetch(columns_[i] + slot + ahead, 0, 2);
+  // Unless it is inlined at once, GCC finds that this has no effect, and drops the call.
+  template <bool may_be_many>
+  [[gnu::always_inline]] void fetch_ahead_of(size_t slot) const {
+    for (size_t i = 0; i < usual; ++i) __builtin_prefetch(columns_[i] + slot + ahead);
+    for (size_t i = usual; may_be_many && i < count_; ++i) __builtin_prefetch(columns_[i] + slot + ahead);
   }
 
  private:
-  static constexpr size_t ahead = 1024;
+  static constexpr size_t ahead = 512;
   static constexpr size_t usual = 4;  // So many are always fetched, with no loop.
 
   void add(const Source& source) {
