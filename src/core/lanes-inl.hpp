@@ -39,9 +39,9 @@ HWY_INLINE Vec<Ints> Truncate(Vec<Floats> value) {
 }
 
 // Negative lanes count as large ones.
-HWY_INLINE Vec<Ints> AtMostUnsigned(Vec<Ints> value, int32_t most) {
+HWY_INLINE Vec<Ints> MinUnsigned(Vec<Ints> a, Vec<Ints> b) {
   const RebindToUnsigned<Ints> words;
-  return BitCast(Ints(), Min(BitCast(words, value), Set(words, most)));
+  return BitCast(Ints(), Min(BitCast(words, a), BitCast(words, b)));
 }
 
 }  // namespace hubble::HUBBLE_TARGET

@@ -54,7 +54,7 @@ template <class T> HUBBLE_KERNEL T Sub(T a, T b) { return a - b; }
 template <class T> HUBBLE_KERNEL T Mul(T a, T b) { return a * b; }
 template <class T> HUBBLE_KERNEL T Neg(T a) { return -a; }
 HUBBLE_KERNEL int32_t Truncate(float a) { return static_cast<int32_t>(a); }
-HUBBLE_KERNEL int32_t AtMostUnsigned(int32_t a, int32_t most) { return a >= 0 && a < most ? a : most; }
+HUBBLE_KERNEL int32_t MinUnsigned(int32_t a, int32_t b) { return static_cast<uint32_t>(a) < static_cast<uint32_t>(b) ? a : b; }
 HUBBLE_KERNEL float Div(float a, float b) { return a / b; }
 HUBBLE_KERNEL float Abs(float a) { return std::fabs(a); }
 HUBBLE_KERNEL float Sqrt(float a) { return std::sqrt(a); }

@@ -76,14 +76,13 @@ struct AddToMean {
 
 // Puts a vector of particles at place `at` of the ring. Those that are dropped get a spare cell.
 template <bool is_inside, int stores>
-HUBBLE_KERNEL void locate(const Camera& camera, const Points& points, Ring& ring, size_t at) {
-  const int area = camera.width * camera.height;
+HUBBLE_KERNEL void locate(const Camera& camera, const Points& points, I spare, Ring& ring, size_t at) {
   const I pixel = pixel_index(camera, points);
   if constexpr (is_inside) {
-    StoreU(AtMostUnsigned(pixel, area), Ints(), ring.pixel + at);  // Safe even if a float overflowed.
+    StoreU(MinUnsigned(pixel, spare), Ints(), ring.pixel + at);  // Safe even if a float overflowed.
   } else {
     const auto shows = RebindMask(Ints(), in_picture(camera, points));
-    StoreU(IfThenElse(shows, pixel, Iota(Ints(), area)), Ints(), ring.pixel + at);
+    StoreU(IfThenElse(shows, pixel, spare), Ints(), ring.pixel + at);
   }
   if constexpr ((stores & masses) != 0) StoreU(points.mass, Floats(), ring.mass + at);
   if constexpr ((stores & values) != 0) StoreU(points.value, Floats(), ring.value + at);
@@ -102,6 +101,7 @@ void scatter(const Job& __restrict job, const Sources& __restrict sources, const
   constexpr size_t line = Prefetcher::floats_a_line;
   constexpr int in_place = (needs & (perspective | staging | general)) != 0 ? 0 : Write::reads & (masses | values);
   const Prefetcher prefetcher(sources, piece);
+  const I spare = Iota(Ints(), job.camera.width * job.camera.height);
   Ring ring;
   const float* mass = (in_place & masses) != 0 ? column_or_fill(sources.mass, ring.mass) : nullptr;
   const float* value = (in_place & values) != 0 ? column_or_fill(sources.value, ring.value) : nullptr;
@@ -123,7 +123,7 @@ void scatter(const Job& __restrict job, const Sources& __restrict sources, const
     }
     for (size_t i = 0; i < line; i += Lanes(Floats())) {
       locate<is_inside, Write::reads & ~in_place>(job.camera, project_points<needs>(job, sources, piece, slot + i),
-                                                  ring, at + i);
+                                                  spare, ring, at + i);
     }
   }
   for (size_t i = next - std::min(next, Ring::size); i < count; ++i) write(ring.pixel[i % Ring::size], run_from(i), 0);
@@ -134,6 +134,7 @@ auto scatter_for(const Piece& piece, std::integer_sequence<uint32_t, needs...> /
   static constexpr std::array specialised{&scatter<needs, false, Write>...};
   if (piece.is_inside && piece.needs == 0) return &scatter<0, true, Write>;
   if (piece.is_inside && piece.needs == rotation) return &scatter<rotation, true, Write>;
+  if (piece.needs == staging || piece.needs == (rotation | staging)) return &scatter<rotation | staging, false, Write>;
   return (piece.needs & general) != 0   ? &scatter<anything, false, Write>
          : (piece.needs & staging) != 0 ? &scatter<staged_geometry, false, Write>
                                         : specialised[piece.needs];
