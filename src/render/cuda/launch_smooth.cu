@@ -1,4 +1,6 @@
 // The smooth modes on a GPU.
+#include <climits>
+
 #include "render/cuda/tile.cuh"
 #include "render/kernels/smooth-inl.hpp"
 
@@ -41,12 +43,55 @@ struct Patches {
   }
 };
 
+// The bounds of what a plugin has moved are loose, and make patches that do not fit. Cells are shuffled, so a piece's
+// first particles tell where nearly all of it lands; the rest goes to the canvas. The whole block calls this.
+__device__ void tighten(const Drawing& drawing, Piece& piece) {
+  __shared__ int least[3], most[3];  // Of the column, the row, and the bits of h, which order as h does.
+  if (threadIdx.x < 3) {
+    least[threadIdx.x] = INT_MAX;
+    most[threadIdx.x] = 0;
+  }
+  __syncthreads();
+  const Points point =
+      project_points<anything>(drawing.job, drawing.sources, piece, piece.begin + min(threadIdx.x, piece.count - 1));
+  if (point.keep) {
+    const int found[] = {min(max(__float2int_rd(point.x), piece.reach.left), piece.reach.right),
+                         min(max(__float2int_rd(point.y), piece.reach.bottom), piece.reach.top),
+                         __float_as_int(Min(Max(point.h, smallest_h), largest_h))};
+    for (int i = 0; i < 3; ++i) {
+      atomicMin(least + i, found[i]);
+      atomicMax(most + i, found[i]);
+    }
+  }
+  __syncthreads();
+  if (threadIdx.x == 0 && least[0] != INT_MAX) {
+    piece.reach = {least[0], least[1], most[0], most[1]};
+    piece.least_h = __int_as_float(least[2]);
+    piece.most_h = __int_as_float(most[2]);
+  }
+}
+
+// Gives a splat the shares of its own footprint, within a warp's wider one. Else its tails, and so the rim of a mean,
+// would depend on its neighbours in memory.
+template <int taps>
+__device__ void fold_tails(float h, float (&shares)[taps]) {
+#pragma unroll
+  for (int low = 0, high = taps - 1; high - low > 1; ++low, --high) {
+    if (h > widest_for(high - low - 1)) continue;
+    shares[low + 1] += shares[low];
+    shares[high - 1] += shares[high];
+    shares[low] = shares[high] = 0;
+  }
+}
+
 template <int taps, class Rule>
 __device__ void add_footprint(const Placed& placed, const typename Rule::Mark& mark, const Rule& rule,
                               const Tile<Rule>& tile, const Patch& patch, const Pyramid& pyramid) {
   float across[taps], along[taps];
   const float per_h = __frcp_rn(placed.h);
   const int column = spread_over<taps>(placed.x, per_h, across), row = spread_over<taps>(placed.y, per_h, along);
+  fold_tails(placed.h, across);
+  fold_tails(placed.h, along);
   if (patch.holds(column, row, taps) && rule.suits_tile(mark)) {
     auto* line = tile.at(patch.index(column, row));
 #pragma unroll
@@ -93,10 +138,9 @@ __global__ void __launch_bounds__(block_threads, blocks_a_processor)
   auto& piece = *reinterpret_cast<Piece*>(piece_memory);
   auto& patches = *reinterpret_cast<Patches*>(patches_memory);
   const int capacity = Tile<Rule>::capacity(drawing.canvas, 4 * drawing.pieces[blockIdx.x].count);
-  if (threadIdx.x == 0) {
-    piece = drawing.pieces[blockIdx.x];
-    patches.lay_out(job, piece, capacity);
-  }
+  if (threadIdx.x == 0) piece = drawing.pieces[blockIdx.x];
+  if ((drawing.pieces[blockIdx.x].needs & staging) != 0) tighten(drawing, piece);
+  if (threadIdx.x == 0) patches.lay_out(job, piece, capacity);
   __syncthreads();
   const Rule rule(drawing.canvas, piece);
   const Tile<Rule> tile(rule, patches.area, capacity);
