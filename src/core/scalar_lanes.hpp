@@ -85,7 +85,7 @@ template <class D> HUBBLE_KERNEL bool RebindMask(D /*tag*/, bool mask) { return 
 template <class D> HUBBLE_KERNEL bool AllFalse(D /*tag*/, bool mask) { return !mask; }
 template <class T> HUBBLE_KERNEL T IfThenElse(bool mask, T yes, T no) { return mask ? yes : no; }
 template <class T> HUBBLE_KERNEL T IfThenElseZero(bool mask, T yes) { return mask ? yes : T{}; }
-template <class D> HUBBLE_KERNEL size_t CompressStore(Vec<D> value, bool mask, D /*tag*/, Vec<D>* to) {
+template <class D> HUBBLE_KERNEL size_t StoreKept(Vec<D> value, bool mask, D /*tag*/, Vec<D>* to) {
   *to = value;
   return mask ? 1 : 0;
 }

@@ -49,7 +49,7 @@ void append_lit(std::span<const float> values, bool empty_is_nan, std::vector<fl
     const auto mask = is_lit(value, empty_is_nan);
     if (AllFalse(floats, mask)) continue;
     float packed[MaxLanes(floats)];
-    const size_t count = CompressStore(value, mask, floats, packed);
+    const size_t count = StoreKept(value, mask, floats, packed);
     lit.insert(lit.end(), packed, packed + count);
   }
 }

@@ -6,43 +6,23 @@
 #define HUBBLE_NEIGHBORS_FOUND_INL
 #endif
 
-#include <hwy/highway.h>
-
 #include <algorithm>
 #include <bit>
 #include <numbers>
 #include <vector>
 
+#include "core/lanes-inl.hpp"
 #include "particles/neighbors/search.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace hubble::neighbors::HWY_NAMESPACE {
 
 using namespace hwy::HWY_NAMESPACE;
+using hubble::HWY_NAMESPACE::StoreKept;
 using Doubles = CappedTag<double, 8>;
 using Vector = Vec<Doubles>;
 inline constexpr Doubles d;
 inline constexpr size_t most_lanes = 8;
-
-// For each mask of eight lanes, the numbers of its true lanes, four bits each.
-inline constexpr auto true_lanes = [] {
-  std::array<uint64_t, 256> table{};
-  for (uint64_t mask = 0; mask < table.size(); ++mask) {
-    for (uint64_t lane = most_lanes; lane-- > 0;)
-      table[mask] = (mask >> lane & 1) != 0 ? table[mask] << 4 | lane : table[mask];
-  }
-  return table;
-}();
-
-// Stores the lanes that a mask keeps side by side, then junk. Highway 1.0's Compress copies its table to the stack at
-// each call under GCC, and its CompressStore is an instruction that takes over a hundred cycles on Zen 4.
-HWY_INLINE void store_kept(Vector values, Mask<Doubles> keep, double* to) {
-  const RebindToUnsigned<Doubles> words;
-  std::array<uint8_t, 8> bits;
-  StoreMaskBits(d, keep, bits.data());
-  const auto lanes = And(Shr(Set(words, true_lanes[bits[0]]), ShiftLeft<2>(Iota(words, 0))), Set(words, 7));
-  StoreU(TableLookupLanes(values, IndicesFromVec(d, lanes)), d, to);
-}
 
 template <bool wraps>
 HWY_INLINE Vector distance2(const Leaf& leaf, size_t first, Vec3 point, Vec3 side) {
@@ -85,9 +65,8 @@ class Found {
     for (size_t i = 0; i < Leaf::width; i += Lanes(d)) {
       const Vector r2 = distance2<wraps>(leaf, i, point, side);
       const auto near = Lt(r2, Set(d, limit2));
-      store_kept(r2, near, distances2 + size);
-      store_kept(LoadU(d, reinterpret_cast<const double*>(&leaf.labels[i])), near, labels + size);
-      size += CountTrue(d, near);
+      StoreKept(r2, near, d, distances2 + size);
+      size += StoreKept(LoadU(d, reinterpret_cast<const double*>(&leaf.labels[i])), near, d, labels + size);
     }
     size_ = size;
   }

@@ -115,8 +115,7 @@ class Vicinity {
         gap2 = MulAdd(gap, gap, gap2);
       }
       const auto near = And(Lt(gap2, Set(d, limit2)), FirstN(d, std::min(count - i, Lanes(d))));
-      store_kept(LoadU(d, &leaves_[i]), near, &touched_[touched]);
-      touched += CountTrue(d, near);
+      touched += StoreKept(LoadU(d, &leaves_[i]), near, d, &touched_[touched]);
     }
     found.make_room(touched);
     for (size_t i = 0; i < touched; ++i)

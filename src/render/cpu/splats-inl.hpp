@@ -26,12 +26,12 @@ struct Queue {
   float amount[full + most_lanes], value[full + most_lanes], height[full + most_lanes];
 
   HUBBLE_KERNEL void push(const Job& job, const Splats& splats, M which) {
-    CompressStore(splats.x, which, Floats(), x + count);
-    CompressStore(splats.y, which, Floats(), y + count);
-    CompressStore(splats.h, which, Floats(), h + count);
-    if (job.of_quantity) CompressStore(splats.value, which, Floats(), value + count);
-    if (job.rounding.any()) CompressStore(splats.height, which, Floats(), height + count);
-    count += CompressStore(splats.amount, which, Floats(), amount + count);
+    StoreKept(splats.x, which, Floats(), x + count);
+    StoreKept(splats.y, which, Floats(), y + count);
+    StoreKept(splats.h, which, Floats(), h + count);
+    if (job.of_quantity) StoreKept(splats.value, which, Floats(), value + count);
+    if (job.rounding.any()) StoreKept(splats.height, which, Floats(), height + count);
+    count += StoreKept(splats.amount, which, Floats(), amount + count);
   }
 };
 
@@ -43,17 +43,28 @@ struct RowOf {
 // Adds a footprint of `taps` rows, whose shares lie `most_lanes` apart.
 template <int taps>
 HUBBLE_KERNEL void add_footprint(double* corner, int pitch, const float* across, const float* along, double amount) {
-  using Row = typename RowOf<taps == 6 ? 8 : taps>::Type;  // Whole vectors; the margin takes the two zeros.
-  Row shares = {};
+  constexpr int padded = taps == 6 ? 8 : taps;  // To whole vectors; the margin takes the two zeros.
+  // No wider than a register: GCC builds wider vectors on the stack, lane by lane.
+  constexpr int width = std::clamp<int>(sizeof(F) / sizeof(double), 2, padded), parts = (taps + width - 1) / width;
+  using Row = typename RowOf<width>::Type;
+  Row shares[parts];
+#pragma GCC unroll 4
+  for (int part = 0; part < parts; ++part) {
+    Row some = {};
 #pragma GCC unroll 8
-  for (int i = 0; i < taps; ++i) shares[i] = across[i * most_lanes];
-  shares *= amount;
+    for (int i = 0; i < width; ++i) some[i] = part * width + i < taps ? across[(part * width + i) * most_lanes] : 0;
+    shares[part] = some * amount;
+  }
 #pragma GCC unroll 8
   for (int i = 0; i < taps; ++i, corner += pitch) {
-    Row row;
-    std::memcpy(&row, corner, sizeof row);
-    row += shares * double{along[i * most_lanes]};
-    std::memcpy(corner, &row, sizeof row);
+    const double share = along[i * most_lanes];
+#pragma GCC unroll 4
+    for (int part = 0; part < parts; ++part) {
+      Row row;
+      std::memcpy(&row, corner + part * width, sizeof row);
+      row += shares[part] * share;
+      std::memcpy(corner + part * width, &row, sizeof row);
+    }
   }
 }
 

@@ -6,7 +6,30 @@ HWY_INLINE bool can_stream(D d, const Rows<T>& rows) {
          reinterpret_cast<uintptr_t>(rows.c) % (Lanes(d) * sizeof(T)) == 0;
 }
 
-// Of a square of vectors. Each round moves the lowest bit of an entry's index to the top.
+// One step of a transposition, which moves a bit of an entry's index between its lane and its vector.
+template <class D, size_t lanes>
+HWY_INLINE void shuffle(D d, bool is_first, Vec<D> (&square)[lanes]) {
+  constexpr size_t half = lanes / 2;
+  Vec<D> next[lanes];
+#pragma GCC unroll 8
+  for (size_t i = 0; i < half; ++i) {
+    if constexpr (sizeof(Vec<D>) != 32) {
+      next[i] = ConcatEven(d, square[2 * i + 1], square[2 * i]);
+      next[half + i] = ConcatOdd(d, square[2 * i + 1], square[2 * i]);
+    } else if (is_first) {  // AVX2 is slow across its two halves, so they are exchanged only once.
+      next[i] = ConcatLowerLower(d, square[half + i], square[i]);
+      next[half + i] = ConcatUpperUpper(d, square[half + i], square[i]);
+    } else {
+      const size_t low = i + i / (half / 2) * (half / 2), high = low + half / 2;
+      next[2 * i] = InterleaveLower(d, square[low], square[high]);
+      next[2 * i + 1] = InterleaveUpper(d, square[low], square[high]);
+    }
+  }
+#pragma GCC unroll 16
+  for (size_t i = 0; i < lanes; ++i) square[i] = next[i];
+}
+
+// Of a square of vectors.
 template <bool stream, class D, class T>
 HWY_INLINE void transpose(D d, const T* from, size_t from_stride, T* to, size_t to_stride) {
   constexpr size_t lanes = MaxLanes(D()), rounds = std::countr_zero(lanes);
@@ -15,16 +38,7 @@ HWY_INLINE void transpose(D d, const T* from, size_t from_stride, T* to, size_t 
   for (size_t i = 0; i < lanes; ++i) square[i] = LoadU(d, from + i * from_stride);
   if constexpr (lanes > 1) {
 #pragma GCC unroll 4
-    for (size_t round = 0; round < rounds; ++round) {
-      Vec<D> next[lanes];
-#pragma GCC unroll 8
-      for (size_t i = 0; i < lanes / 2; ++i) {
-        next[i] = ConcatEven(d, square[2 * i + 1], square[2 * i]);
-        next[lanes / 2 + i] = ConcatOdd(d, square[2 * i + 1], square[2 * i]);
-      }
-#pragma GCC unroll 16
-      for (size_t i = 0; i < lanes; ++i) square[i] = next[i];
-    }
+    for (size_t round = 0; round < rounds; ++round) shuffle(d, round == 0, square);
   }
 #pragma GCC unroll 16
   for (size_t i = 0; i < lanes; ++i) {
