@@ -1,7 +1,5 @@
 // hubble-ga: tables, source code and bulk products of any geometric algebra.
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
+#include <CLI/CLI.hpp>
 #include <cstdio>
 
 #include "commands.hpp"
