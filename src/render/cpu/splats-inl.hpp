@@ -45,8 +45,8 @@ template <int taps>
 HUBBLE_KERNEL void add_footprint(double* corner, int pitch, const float* across, const float* along, double amount) {
   constexpr int padded = taps == 6 ? 8 : taps;  // To whole vectors; the margin takes the two zeros.
   // No wider than a register: GCC builds wider vectors on the stack, lane by lane.
-  constexpr int floats = sizeof(F) / sizeof(float);
-  constexpr int width = std::clamp(floats / 2, 2, padded), parts = (taps + width - 1) / width;
+  constexpr int register_bytes = sizeof(F);
+  constexpr int width = std::clamp(register_bytes / 8, 2, padded), parts = (taps + width - 1) / width;
   using Row = typename RowOf<width>::Type;
   Row shares[parts];
 #pragma GCC unroll 4
