@@ -15,15 +15,17 @@ size_t canvas_cells(const Job& job) {
 size_t bytes_a_cell(const Job& job) { return job.mode == Mode::max ? 4 : job.has_two_sums() ? 16 : 8; }
 
 std::vector<const Piece*> drawing_order(Mode mode, std::span<const Piece> pieces) {
-  std::vector<const Piece*> order(pieces.size());
-  std::ranges::transform(pieces, order.begin(), [](const Piece& piece) { return &piece; });
-  if (mode != Mode::max || pieces.empty()) return order;
+  std::vector<const Piece*> order;
+  order.reserve(pieces.size());
+  if (mode != Mode::max || pieces.empty()) {
+    for (const Piece& piece : pieces) order.push_back(&piece);
+    return order;
+  }
 
   std::array<float, 251> sample{};
   for (size_t i = 0; i < sample.size(); ++i) sample[i] = pieces[i * pieces.size() / sample.size()].most_value;
   float* median = &sample[sample.size() / 2];
   std::ranges::nth_element(sample, median);
-  order.clear();
   for (const bool dense : {true, false}) {
     for (const Piece& piece : pieces) {
       if ((piece.most_value > *median) == dense) order.push_back(&piece);

@@ -140,16 +140,17 @@ auto scatter_for(const Piece& piece, std::integer_sequence<uint32_t, needs...> /
                                         : specialised[piece.needs];
 }
 
-inline bool can_count(const Job& job, const Sources& sources, const Piece& piece) {
+// If so, the canvas has taken the piece's mass and number, and the caller must count its particles.
+inline bool books_as_count(const Job& job, const Sources& sources, const Piece& piece, CpuCanvas& canvas) {
   return job.mode == Mode::los && !job.of_quantity && sources.mass.terms == 0 && piece.keeps_mass &&
-         (piece.needs & (perspective | general)) == 0;
+         (piece.needs & (perspective | general)) == 0 && canvas.equal_masses.takes(sources.mass.offset, piece.count);
 }
 
 inline void draw_lump(const Job& job, const Sources& sources, const Piece& piece, CpuCanvas& canvas) {
   const int pixel = piece.reach.bottom * job.camera.width + piece.reach.left;
   if (job.mode == Mode::max) {
     canvas.maxima[pixel] = std::max(canvas.maxima[pixel], static_cast<float>(piece.lump));
-  } else if (can_count(job, sources, piece) && canvas.equal_masses.takes(sources.mass.offset, piece.count)) {
+  } else if (books_as_count(job, sources, piece, canvas)) {
     canvas.equal_masses.counts[pixel] += piece.count;
   } else {
     canvas.sums[0][pixel] += piece.lump;
@@ -163,8 +164,7 @@ inline void draw_points(const Job& job, const Sources& sources, const Piece& pie
   };
   if (job.mode == Mode::max) return draw(KeepLargest{canvas.maxima.data()});
   if (job.mode == Mode::nearest) return draw(KeepNearest{canvas.nearest.data()});
-  if (can_count(job, sources, piece) && canvas.equal_masses.takes(sources.mass.offset, piece.count))
-    return draw(Count{canvas.equal_masses.counts.data()});
+  if (books_as_count(job, sources, piece, canvas)) return draw(Count{canvas.equal_masses.counts.data()});
   canvas.has_sums = true;
   if (job.of_quantity) return draw(AddToMean{canvas.sums[0].data(), canvas.sums[1].data()});
   draw(AddMass{canvas.sums[0].data()});
