@@ -1,10 +1,15 @@
+# The library's code, which goes into the shared library and into the Python module.
+add_library(hubble_api OBJECT)
+hubble_add_sources(hubble_api .)
+target_link_libraries(hubble_api PUBLIC hubble_commands)
+target_compile_options(hubble_api PRIVATE $<$<CONFIG:Release>:-O1>)
+target_include_directories(hubble_api PUBLIC include)
+
 # The library that is installed: find_package(Hubble), then link Hubble::hubble. It is shared, so that a program which
 # uses it needs nothing of the libraries that Hubble is built on.
 add_library(hubble_shared SHARED)
 add_library(Hubble::hubble ALIAS hubble_shared)
-hubble_add_sources(hubble_shared .)
-target_link_libraries(hubble_shared PRIVATE hubble_commands)
-target_compile_options(hubble_shared PRIVATE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(hubble_shared PRIVATE hubble_api)
 target_compile_features(hubble_shared PUBLIC cxx_std_20)
 set(headers ${CMAKE_CURRENT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src/core/include)
 target_include_directories(hubble_shared PUBLIC

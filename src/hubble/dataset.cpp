@@ -7,7 +7,7 @@
 #include "commands/runner.hpp"
 #include "dataset/gathered_sample.hpp"
 #include "dataset/quantities.hpp"
-#include "hubble/context_state.hpp"
+#include "hubble/dataset_state.hpp"
 #include "hubble/own_arrays.hpp"
 #include "hubble/results.hpp"
 #include "jobs/finding.hpp"
@@ -74,52 +74,35 @@ struct Travelling {
   }
 };
 
+// Returns job(master, settings) on every rank, for the dataset's settings after the keywords.
+template <class Job>
+auto ask(const Dataset::State& state, const Keywords& keywords, Job job) {
+  const World& world = state.shared->ranks.world();
+  Travelling<std::invoke_result_t<Job, const Master&, Settings&>> answer;
+  state.shared->context->call([&] {
+    state.lead(keywords, [&](const Master& master, Settings& settings) { answer.result = job(master, settings); });
+    if (world.size() > 1) answer = world.broadcast_value(answer);
+  });
+  return std::move(answer.result);
+}
+
 }  // namespace
 
-// What a dataset and its views have in common.
-struct __attribute__((visibility("hidden"))) Dataset::Shared {
-  Shared(std::shared_ptr<Context::State> owner, const std::vector<std::string>& files)
-      : context(std::move(owner)), ranks(context->world), source(files, ranks.inputs()) {}
-  Shared(std::shared_ptr<Context::State> owner, std::shared_ptr<const Snapshot> arrays,
-         std::shared_ptr<const Snapshot> sample)
-      : context(std::move(owner)),
-        ranks(context->world, std::make_shared<OpenInputs>(std::move(arrays))),
-        source(ranks.inputs(), std::move(sample)) {}
+Dataset Dataset::State::then(const std::function<std::vector<Step>()>& steps) const {
+  const auto next = std::make_shared<State>(*this);
+  shared->context->call([&] { shared->ranks.run([&] { next->session = after(session, steps(), shared->master()); }); });
+  return Dataset(next);
+}
 
-  std::shared_ptr<Context::State> context;
-  Ranks ranks;
-  Source source;
-};
-
-struct __attribute__((visibility("hidden"))) Dataset::State {
-  // Returns job(master, settings) on every rank, for these settings after the keywords.
-  template <class Job>
-  auto ask(const Keywords& keywords, Job job) const {
-    const Master master{shared->source, shared->ranks};
-    const World& world = shared->ranks.world();
-    Travelling<std::invoke_result_t<Job, const Master&, Settings&>> answer;
-    shared->context->call([&] {
-      shared->ranks.run([&] {
-        Settings settings = after(session, steps_of(keywords), master).settings;
-        const ContextScope scope(context_with_threads(settings.threads));
-        keep_following(master, settings);
-        answer.result = job(master, settings);
-      });
-      if (world.size() > 1) answer = world.broadcast_value(answer);
-    });
-    return std::move(answer.result);
-  }
-
-  Dataset then(const std::function<std::vector<Step>()>& steps) const {
-    const auto next = std::make_shared<State>(*this);
-    shared->context->call(
-        [&] { shared->ranks.run([&] { next->session = after(session, steps(), {shared->source, shared->ranks}); }); });
-    return Dataset(next);
-  }
-
-  std::shared_ptr<Shared> shared;
-  Session session;  // On rank 0.
-};
+void Dataset::State::lead(const Keywords& keywords, const std::function<void(const Master&, Settings&)>& job) const {
+  shared->ranks.run([&] {
+    const Master master = shared->master();
+    Settings settings = after(session, steps_of(keywords), master).settings;
+    const ContextScope scope(context_with_threads(settings.threads));
+    keep_following(master, settings);
+    job(master, settings);
+  });
+}
 
 Keyword::Keyword(std::string option, double number) : name(std::move(option)), value(arguments::text_of(number)) {}
 
@@ -152,7 +135,7 @@ Dataset Dataset::view(const Keywords& keywords) const {
 }
 
 DatasetInfo Dataset::info() const {
-  return state_->ask({}, [](const Master& master, const Settings& settings) {
+  return ask(*state_, {}, [](const Master& master, const Settings& settings) {
     const Facts facts = master.source.facts(settings);
     return DatasetInfo{
         facts.title,           facts.info().count(),       facts.time,
@@ -161,7 +144,7 @@ DatasetInfo Dataset::info() const {
 }
 
 std::string Dataset::option(const std::string& name) const {
-  return state_->ask({}, [&](const Master& master, Settings& settings) {
+  return ask(*state_, {}, [&](const Master& master, Settings& settings) {
     const Option* option = options().find(canonical_name(name));
     if (option == nullptr || !option->get) throw usage_error("'{}' is not an option that has a value", name);
     choose_view(settings, master.source);
@@ -170,21 +153,21 @@ std::string Dataset::option(const std::string& name) const {
 }
 
 Map Dataset::map(const Keywords& keywords) const {
-  return state_->ask(keywords, [](const Master& master, const Settings& settings) {
+  return ask(*state_, keywords, [](const Master& master, const Settings& settings) {
     check_panels(settings, OutputFormat::npy, Size::largest_side);
     return map_of(shoot_as_one_map(master, settings));
   });
 }
 
 Measurements Dataset::measure(const std::string& sphere, const Keywords& keywords) const {
-  return state_->ask(keywords, [&](const Master& master, Settings& settings) {
+  return ask(*state_, keywords, [&](const Master& master, Settings& settings) {
     return measurements_of(sum_sphere(master, settings, sphere_named(sphere, settings, master.source)),
                            {master.source.facts(settings).units, settings.style.units});
   });
 }
 
 Measurements Dataset::profile(const std::string& sphere, const Keywords& keywords) const {
-  return state_->ask(keywords, [&](const Master& master, Settings& settings) {
+  return ask(*state_, keywords, [&](const Master& master, Settings& settings) {
     const RadialProfile found = profile_sphere(master, settings, sphere_named(sphere, settings, master.source));
     return measurements_of(found.columns(), found.gauge);
   });

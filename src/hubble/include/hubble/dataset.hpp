@@ -65,11 +65,13 @@ class HUBBLE_API Dataset {
   // Writes a picture, a map or a movie on rank 0, as -o does.
   void save(const std::string& path, const Keywords& keywords = {}) const;
 
- private:
+  // These are for Hubble's own front ends, and not for callers.
   struct Shared;
   struct State;
   explicit Dataset(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+  const State& state() const { return *state_; }
 
+ private:
   std::shared_ptr<const State> state_;
 };
 
