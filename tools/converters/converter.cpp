@@ -16,7 +16,7 @@
 #include "io/open.hpp"
 #include "io/paths.hpp"
 #include "io/tipsy/array.hpp"
-#include "stop_signal.hpp"
+#include "program/stop_signal.hpp"
 #include "stream.hpp"
 
 namespace hubble {
