@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <map>
+#include <mutex>
 #include <numeric>
 
+#include "card/reader.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "dataset/converting.hpp"
 #include "dataset/quantities.hpp"
 #include "io/assembly.hpp"
 
@@ -20,62 +24,44 @@ const OwnColumn* find_column(const OwnSet& set, std::string_view name) {
   return found != set.columns.end() ? &*found : nullptr;
 }
 
-template <class To, class From>
-To converted(From value) {
-  if constexpr (std::is_integral_v<To> && std::is_floating_point_v<From>) {
-    if (!(std::abs(value) < 0x1p63)) throw usage_error("the arrays hold the id {}; give ids as whole numbers", value);
-  }
-  return static_cast<To>(value);
-}
-
-void copy_values(const OwnColumn& column, uint64_t first, size_t count, const Destination& destination) {
-  const auto copy = [&]<class From, class To>(const From* from, To* to) {
-    const ptrdiff_t stride = column.stride.value_or(sizeof(From));
-    const auto* bytes = reinterpret_cast<const std::byte*>(from);
-    for (size_t i = 0; i < count; ++i) {
-      From value;  // A packed record may not align it.
-      std::memcpy(&value, bytes + static_cast<ptrdiff_t>(first + i) * stride, sizeof(value));
-      to[i] = converted<To>(value);
-    }
-  };
-  std::visit(copy, column.values, destination.values);
-}
-
-class ArraySnapshot final : public Snapshot {
- public:
-  // `runs` has an entry for each set, or none if this process holds all the particles.
-  ArraySnapshot(SnapshotInfo info, OwnArrays arrays, std::vector<std::vector<uint64_t>> runs, int rank)
-      : info_(std::move(info)), arrays_(std::move(arrays)), runs_(std::move(runs)), rank_(rank) {}
-
-  const SnapshotInfo& info() const override { return info_; }
-
-  std::span<const uint64_t> own_runs(size_t part) const override {
-    return runs_.empty() ? std::span<const uint64_t>() : runs_.at(part);
-  }
-
-  void read(size_t part, uint64_t first, size_t count, std::span<const Destination> destinations) const override {
-    const OwnSet& set = arrays_.sets.at(part);
-    const uint64_t start = runs_.empty() ? 0 : runs_[part][rank_];
-    HUBBLE_CHECK(first >= start && first + count <= start + set.count, "{} particles from {}, of {} from {}", count,
-                 first, set.count, start);
-    for (const Destination& destination : destinations) {
-      const OwnColumn* column = find_column(set, destination.quantity);
-      HUBBLE_CHECK(column != nullptr, "the arrays have no {}", destination.quantity);
-      copy_values(*column, first - start, count, destination);
-    }
-  }
-
- private:
-  SnapshotInfo info_;
-  OwnArrays arrays_;
-  std::vector<std::vector<uint64_t>> runs_;
-  int rank_;
-};
-
 // Whether Hubble would put values of its own in place of a column of this name.
 bool is_reserved(const std::string& name) {
   return name.empty() || name == marked_name || std::ranges::count(residual_names, name) > 0 ||
          sources_of(name) != std::vector{name};
+}
+
+void check_values(const OwnSet& set, const std::string& name, const Strided& numbers, int rank) {
+  if (set.count == 0) return;
+  if (numbers.first.address == nullptr) {
+    throw usage_error("the {} arrays of rank {} have {} particles, but '{}' is a null pointer", name_of(set.family),
+                      rank, set.count, name);
+  }
+  if (!std::isfinite(numbers.factor))
+    throw usage_error("'{}' has the factor {}; give a finite one", name, numbers.factor);
+  if (numbers.first.gpu) card::check_reachable(numbers, name.c_str());
+}
+
+// The number type of the positions decides how they are kept, and their place decides who draws them.
+void fetch_positions(OwnSet& set) {
+  for (OwnColumn& column : set.columns) {
+    if (column.fetch && std::ranges::count(position_names, column.name) > 0)
+      column.values = std::exchange(column.fetch, {})();
+  }
+}
+
+// The GPU that holds any of the columns at hand.
+std::optional<int> gpu_of(const OwnArrays& arrays) {
+  std::optional<int> gpu;
+  for (const OwnSet& set : arrays.sets) {
+    for (const OwnColumn& column : set.columns) {
+      const std::optional<int> place = column.values.numbers.first.gpu;
+      if (gpu && place && gpu != place) {
+        throw usage_error("the arrays are on the GPUs {} and {}; move a rank's arrays to one of them", *gpu, *place);
+      }
+      if (place) gpu = place;
+    }
+  }
+  return gpu;
 }
 
 void check_set(const OwnSet& set, int rank) {
@@ -88,8 +74,7 @@ void check_set(const OwnSet& set, int rank) {
       throw usage_error("{} have a column '{}', a name that Hubble keeps for itself; rename it", whose, column.name);
     if (find_column(set, column.name) != &column)
       throw usage_error("{} have two columns '{}'; rename one", whose, column.name);
-    if (set.count > 0 && std::visit([](const auto* values) { return values == nullptr; }, column.values))
-      throw usage_error("{} have {} particles, but '{}' is a null pointer", whose, set.count, column.name);
+    if (!column.fetch) check_values(set, column.name, column.values.numbers, rank);
   }
 }
 
@@ -131,7 +116,9 @@ void check_agreement(const World& world, const OwnArrays& arrays) {
 
 bool has_fine_positions(const OwnSet& set) {
   return set.count > 0 && std::ranges::any_of(position_names, [&](const char* name) {
-           return !std::holds_alternative<const float*>(find_column(set, name)->values);
+           const Strided& numbers = find_column(set, name)->values.numbers;
+           const bool fits_float = numbers.first.type == NumberType::float32 || size_of(numbers.first.type) < 4;
+           return !fits_float || numbers.factor != 1;
          });
 }
 
@@ -149,11 +136,83 @@ Part part_of(const World& world, const OwnSet& set, uint64_t total) {
 
 }  // namespace
 
-std::shared_ptr<const Snapshot> snapshot_of_arrays(const World& world, OwnArrays arrays) {
+struct ArraySnapshot::Fetched {
+  std::mutex mutex;
+  std::map<const OwnColumn*, OwnValues> values;
+  card::Reader from_gpu;
+};
+
+ArraySnapshot::ArraySnapshot(SnapshotInfo info, OwnArrays arrays, std::vector<std::vector<uint64_t>> runs, int rank,
+                             std::optional<int> gpu)
+    : info_(std::move(info)),
+      arrays_(std::move(arrays)),
+      runs_(std::move(runs)),
+      rank_(rank),
+      gpu_(gpu),
+      fetched_(std::make_unique<Fetched>()) {}
+
+ArraySnapshot::~ArraySnapshot() = default;
+
+std::span<const uint64_t> ArraySnapshot::own_runs(size_t part) const {
+  return runs_.empty() ? std::span<const uint64_t>() : runs_.at(part);
+}
+
+bool ArraySnapshot::is_at_hand(size_t part, std::string_view name) const {
+  return !find_column(arrays_.sets.at(part), name)->fetch;
+}
+
+Strided ArraySnapshot::numbers(size_t part, std::string_view name) const {
+  const OwnSet& set = arrays_.sets.at(part);
+  const OwnColumn* column = find_column(set, name);
+  HUBBLE_CHECK(column != nullptr, "the arrays have no {}", name);
+  if (!column->fetch) return column->values.numbers;
+  const std::scoped_lock lock(fetched_->mutex);
+  if (!fetched_->values.contains(column)) {
+    OwnValues values = column->fetch();
+    check_values(set, column->name, values.numbers, rank_);
+    fetched_->values.emplace(column, std::move(values));
+  }
+  return fetched_->values.at(column).numbers;
+}
+
+void ArraySnapshot::copy(const Strided& numbers, size_t count, const uint64_t* indices,
+                         const Destination& destination) const {
+  if (!numbers.first.gpu && indices == nullptr) return convert_numbers(numbers, count, destination);
+  const size_t size = size_of(numbers.first.type);
+  std::vector<char> packed(count * size);
+  if (numbers.first.gpu) {
+    fetched_->from_gpu.read(numbers, count, indices, packed.data());
+  } else {
+    for (size_t i = 0; i < count; ++i) std::memcpy(&packed[i * size], numbers.address_of(indices[i]), size);
+  }
+  const Numbers first{packed.data(), numbers.first.type, numbers.first.is_swapped};
+  convert_numbers({first, static_cast<ptrdiff_t>(size), numbers.factor}, count, destination);
+}
+
+void ArraySnapshot::read(size_t part, uint64_t first, size_t count, std::span<const Destination> destinations) const {
+  const uint64_t start = own_first(part);
+  HUBBLE_CHECK(first >= start && first + count <= start + own_count(part), "{} particles from {}, of {} from {}", count,
+               first, own_count(part), start);
+  for (const Destination& destination : destinations) {
+    copy(numbers(part, destination.quantity).from(first - start), count, nullptr, destination);
+  }
+}
+
+void ArraySnapshot::pick(size_t part, std::span<const uint64_t> indices, const Destination& destination) const {
+  if (!indices.empty()) copy(numbers(part, destination.quantity), indices.size(), indices.data(), destination);
+}
+
+std::shared_ptr<const ArraySnapshot> snapshot_of_arrays(const World& world, OwnArrays arrays) {
+  std::optional<int> gpu;
   world.together([&] {
     check_box(arrays);
-    for (const OwnSet& set : arrays.sets) check_set(set, world.rank());
+    for (OwnSet& set : arrays.sets) {
+      fetch_positions(set);
+      check_set(set, world.rank());
+    }
+    gpu = gpu_of(arrays);
   });
+  if (world.any(!gpu)) gpu.reset();
   check_agreement(world, arrays);
 
   SnapshotInfo info{.path = "arrays", .format = "arrays", .time = arrays.time};
@@ -162,19 +221,14 @@ std::shared_ptr<const Snapshot> snapshot_of_arrays(const World& world, OwnArrays
   info.units = arrays.units;
   std::vector<std::vector<uint64_t>> runs;
   for (OwnSet& set : arrays.sets) {
-    if (find_column(set, "mass") == nullptr) set.columns.push_back({"mass", &unit_mass, 0});
+    if (find_column(set, "mass") == nullptr) set.columns.push_back({"mass", {&unit_mass, 0}});
     std::vector<uint64_t> starts = world.all_gather(set.count);
     starts.push_back(0);
     std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), uint64_t{0});
     info.parts.push_back(part_of(world, set, starts.back()));
     runs.push_back(std::move(starts));
   }
-  return std::make_shared<const ArraySnapshot>(std::move(info), std::move(arrays), std::move(runs), world.rank());
-}
-
-std::shared_ptr<const Snapshot> snapshot_of_whole_arrays(SnapshotInfo info, OwnArrays arrays) {
-  return std::make_shared<const ArraySnapshot>(std::move(info), std::move(arrays), std::vector<std::vector<uint64_t>>(),
-                                               0);
+  return std::make_shared<const ArraySnapshot>(std::move(info), std::move(arrays), std::move(runs), world.rank(), gpu);
 }
 
 }  // namespace hubble

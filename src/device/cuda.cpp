@@ -1,6 +1,7 @@
 #include "device/cuda.hpp"
 
 #include "core/error.hpp"
+#include "core/memory.hpp"
 
 namespace hubble::cuda {
 
@@ -20,6 +21,21 @@ size_t free_bytes() {
   size_t free = 0, total = 0;
   check(cudaMemGetInfo(&free, &total), "counting its memory");
   return free;
+}
+
+void refuse_bytes(size_t bytes) {
+  throw environment_error("the GPU has {} free, and the arrays need {} more there; free some, or use --backend simd",
+                          format_bytes(static_cast<double>(free_bytes())), format_bytes(static_cast<double>(bytes)));
+}
+
+DeviceScope::DeviceScope(int device) {
+  check(cudaGetDevice(&outer_), "starting");
+  check(cudaSetDevice(device), "starting");
+  has_changed_ = device != outer_;
+}
+
+DeviceScope::~DeviceScope() {
+  if (has_changed_) cudaSetDevice(outer_);
 }
 
 Stream make_stream() {

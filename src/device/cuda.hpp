@@ -16,6 +16,20 @@ void check(cudaError_t status, const char* doing);
 std::string why_no_device();
 
 size_t free_bytes();
+[[noreturn]] void refuse_bytes(size_t bytes);  // Throws the error for memory that could not be had.
+
+// While it lives, this thread's current device is the given one.
+class DeviceScope {
+ public:
+  explicit DeviceScope(int device);
+  ~DeviceScope();
+  DeviceScope(const DeviceScope&) = delete;
+  DeviceScope& operator=(const DeviceScope&) = delete;
+
+ private:
+  int outer_ = 0;
+  bool has_changed_ = false;
+};
 
 using Stream = std::unique_ptr<CUstream_st, decltype(&cudaStreamDestroy)>;
 using Event = std::unique_ptr<CUevent_st, decltype(&cudaEventDestroy)>;

@@ -123,9 +123,9 @@ Dataset Dataset::from_arrays(const Context& context, const std::vector<ParticleA
     const World& world = context.state_->world;
     OwnArrays arrays;
     world.together([&] { arrays = own_arrays_of(particles, header); });
-    const std::shared_ptr<const Snapshot> snapshot = snapshot_of_arrays(world, std::move(arrays));
-    shared = std::make_shared<Shared>(context.state_, snapshot,
-                                      gathered_sample(world, *snapshot, Source::sampled_particles));
+    const std::shared_ptr<const ArraySnapshot> snapshot = snapshot_of_arrays(world, std::move(arrays));
+    shared =
+        std::make_shared<Shared>(context.state_, snapshot, gathered_sample(world, snapshot, Source::sampled_particles));
   });
   return State{shared}.then([&] { return steps_of(keywords); });
 }

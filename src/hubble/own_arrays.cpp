@@ -16,6 +16,22 @@ Family family_named(const std::string& name) {
 
 Vec3 vector_of(const std::array<double, 3>& v) { return {v[0], v[1], v[2]}; }
 
+Numbers numbers_at(const Numbers& first) { return first; }
+template <class T>
+Numbers numbers_at(const T* first) {
+  return {first, number_type_of<T>()};
+}
+
+OwnValues values_of(const ArrayView& column) {
+  const Numbers first = std::visit([](const auto& given) { return numbers_at(given); }, column.first);
+  return {{first, column.stride.value_or(size_of(first.type)), column.factor}, column.owner};
+}
+
+std::function<OwnValues()> fetch_of(const ArrayView& column) {
+  if (!column.fetch) return {};
+  return [fetch = column.fetch] { return values_of(fetch()); };
+}
+
 }  // namespace
 
 OwnArrays own_arrays_of(const std::vector<ParticleArrays>& particles, const ArrayHeader& header) {
@@ -33,7 +49,7 @@ OwnArrays own_arrays_of(const std::vector<ParticleArrays>& particles, const Arra
   for (const ParticleArrays& some : particles) {
     OwnSet& set = arrays.sets.emplace_back(OwnSet{family_named(some.family), some.count});
     for (const ArrayView& column : some.columns) {
-      set.columns.push_back({column.name, column.first, column.stride, {.fixed_unit = column.unit}});
+      set.columns.push_back({column.name, values_of(column), {.fixed_unit = column.unit}, fetch_of(column)});
     }
   }
   return arrays;

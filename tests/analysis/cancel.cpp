@@ -14,7 +14,6 @@
 #include "core/reporter.hpp"
 #include "dataset/export/census.hpp"
 #include "dataset/export/pot.hpp"
-#include "dataset/gathered_sample.hpp"
 #include "series/between.hpp"
 
 namespace hubble::test {
@@ -91,7 +90,6 @@ class Work {
     };
     return {
         {"Reading planted", [&] { return numbers_of(take_census(world(), earlier_.snapshot()).center_of_mass); }},
-        {"Sampling", [&] { return Numbers{gathered_sample(world(), earlier_.snapshot(), 99) ? 1.0 : 0.0}; }},
         {"Reading dark", choosing(earlier_, {"mass"}, {.families = {Family::gas}, .highres = true})},
         {"Reading vx", choosing(earlier_, {"speed"})},
         {"Finding neighbours", choosing(earlier_, {"h", "density"})},

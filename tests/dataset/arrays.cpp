@@ -52,7 +52,7 @@ TEST_CASE("a shard of the ranks' own arrays has each particle once, numbered in 
 
 TEST_CASE("own arrays give the census, the neighbours and the .pot of one snapshot") {
   const std::vector<PlantedPart> parts = some_parts();
-  const auto own = hold(world(), parts, Vec3{1}), whole = plant(parts, Vec3{1});
+  const std::shared_ptr<const Snapshot> own = hold(world(), parts, Vec3{1}), whole = plant(parts, Vec3{1});
   const Census census = take_census(world(), *own), true_census = take_census(World(), *whole);
   CHECK(census.of(Family::gas).count == 3'001);
   CHECK(census.of(Family::dark).mass == doctest::Approx(true_census.of(Family::dark).mass).epsilon(1e-12));
@@ -87,7 +87,7 @@ TEST_CASE("columns may be packed records of any number type, and the mass is 1 u
   const std::array<Record, 2> records{{{'a', 0.5F, 0.1, -3, id}, {'b', 1.5F, 0.2, 4, id + 1}}};
   const auto column = [&]<class T>(const char* name, size_t offset, T) {  // From the last record to the first.
     const char* last = reinterpret_cast<const char*>(&records[1]) + offset;
-    return OwnColumn{name, reinterpret_cast<const T*>(last), -static_cast<ptrdiff_t>(sizeof(Record))};
+    return OwnColumn{name, {reinterpret_cast<const T*>(last), -static_cast<ptrdiff_t>(sizeof(Record))}};
   };
   const OwnSet set{Family::star,
                    2,
@@ -101,6 +101,74 @@ TEST_CASE("columns may be packed records of any number type, and the mass is 1 u
   CHECK(glm::length(group.positions()[slot] - Vec3{1.5, 0.2, 4}) < 1e-14);
   CHECK(shard.read_ids(group)[slot] == id + 1);
   CHECK(group.field("mass")[slot] == 1);
+}
+
+TEST_CASE("every number type is read in either byte order, with its factor") {
+  using enum NumberType;
+  struct Example {
+    NumberType type;
+    uint64_t bits;
+    double value;
+  };
+  const std::vector<Example> examples{{int8, 0xfd, -3},
+                                      {uint8, 0xfd, 253},
+                                      {int16, 0xfffd, -3},
+                                      {uint16, 0xfffd, 65'533},
+                                      {int32, 0xfffffffd, -3},
+                                      {uint32, 0xfffffffd, 0x1p32 - 3},
+                                      {int64, ~uint64_t{2}, -3},
+                                      {uint64, uint64_t{1} << 63, 0x1p63},
+                                      {float16, 0xc100, -2.5},
+                                      {float16, 0x0003, 0x3p-24},
+                                      {float16, 0x7c00, infinity},
+                                      {bfloat16, 0xc020, -2.5},
+                                      {float32, 0xc0200000, -2.5},
+                                      {float64, 0xc004000000000000, -2.5}};
+  for (const auto& [type, bits, value] : examples) {
+    for (const std::endian order : {std::endian::little, std::endian::big}) {
+      std::array<uint8_t, 9> bytes{};  // The number starts at an odd address.
+      const size_t size = size_of(type);
+      for (size_t i = 0; i < size; ++i)
+        bytes.at(order == std::endian::little ? 1 + i : size - i) = (bits >> (8 * i)) & 255;
+      for (const double factor : {1.0, -0.5}) {
+        const OwnValues values({{&bytes[1], type, order != std::endian::native}, static_cast<ptrdiff_t>(size), factor},
+                               {});
+        const auto snapshot =
+            snapshot_of_arrays(World(), {.sets = {{Family::gas, 1, {{"x", values}, {"y", values}, {"z", values}}}}});
+        CHECK(column_of(*snapshot, 0, "y")[0] == factor * value);
+        CHECK(column_of<float>(*snapshot, 0, "y")[0] == static_cast<float>(factor * value));
+      }
+    }
+  }
+}
+
+TEST_CASE("a column is fetched once, when it is first used, and again after a failure") {
+  OwnArrays arrays = held_arrays(world(), some_parts());
+  OwnColumn& column = *std::ranges::find(arrays.sets[0].columns, "temperature", &OwnColumn::name);
+  int calls = 0;
+  column.fetch = [&calls, values = std::exchange(column.values, {})] {
+    if (++calls == 1) throw data_error("not yet");
+    return values;
+  };
+  const bool has_gas = arrays.sets[0].count > 0;
+  const auto snapshot = snapshot_of_arrays(world(), arrays);
+  const auto sample = gathered_sample(world(), snapshot, 400);
+  if (sample) Shard(World(), sample).load({});
+  Shard shard(world(), snapshot);
+  shard.load({});
+  CHECK(calls == 0);
+  const std::array<std::string, 1> wanted{"temperature"};
+  CHECK(contains(error_of([&] { shard.load({}, wanted); }), "not yet"));
+  shard.load({}, wanted);
+  CHECK(calls == (has_gas ? 2 : 0));
+  const Group& gas = shard.groups().at(0);
+  for (size_t slot = 0; slot < gas.size(); slot += 97) CHECK(gas.field("temperature")[slot] == gas.index_in_part(slot));
+}
+
+TEST_CASE("numbers that are said to be on a GPU, and are not, are refused") {
+  OwnArrays arrays = held_arrays(World(), some_parts());
+  arrays.sets[0].columns[0].values.numbers.first.gpu = 0;
+  CHECK(contains(error_of([&] { snapshot_of_arrays(World(), arrays); }), "GPU"));
 }
 
 TEST_CASE("faulty arrays on one rank are refused on all") {
@@ -136,31 +204,33 @@ TEST_CASE("a fraction of own arrays weighs as much as all of them") {
         doctest::Approx(30'000));
 }
 
-TEST_CASE("a gathered sample is even, keeps each part's mass, and does not depend on the ranks") {
+TEST_CASE("a gathered sample is even, stands for each part's mass, and does not depend on the ranks") {
   std::vector<PlantedPart> parts = some_parts();
   for (size_t i = 0; i < parts[0].size(); ++i) parts[0].columns["id"].push_back(0x1p52 + static_cast<double>(i));
   for (const uint64_t most : {3, 400, 3'902, 3'903}) {
-    const auto sample = gathered_sample(world(), *hold(world(), parts), most);
-    const auto of_file = gathered_sample(world(), *plant(parts), most);
+    const auto sample = gathered_sample(world(), hold(world(), parts), most);
+    const auto of_one_rank = gathered_sample(World(), hold(World(), parts), most);
     CHECK((sample != nullptr) == world().is_master());
     if (!sample) continue;
     CHECK(sample->info().count() <= most);
     CHECK(sample->info().count() + parts.size() > most);
     for (size_t k = 0; k < parts.size(); ++k) {
       const std::vector<double> masses = column_of(*sample, k, "mass"), &all = parts[k].columns["mass"];
-      CHECK(std::reduce(masses.begin(), masses.end()) ==
-            doctest::Approx(std::reduce(all.begin(), all.end())).epsilon(1e-12));
-      CHECK(column_of(*sample, k, "y") == column_of(*of_file, k, "y"));
+      CHECK(column_of(*sample, k, "y") == column_of(*of_one_rank, k, "y"));
       if (most == 3'903) CHECK(masses == all);
     }
     const std::vector<double> serials = column_of(*sample, 0, "temperature"), x = column_of(*sample, 0, "x");
     const std::vector<int64_t> ids = column_of<int64_t>(*sample, 0, "id");
+    const std::vector<double> gas_masses = column_of(*sample, 0, "mass");
     const double step = 3'001.0 / static_cast<double>(serials.size());
     size_t wrong = 0;
     for (size_t i = 0; i < serials.size(); ++i) {
       const auto serial = static_cast<int64_t>(serials[i]);
+      const bool is_weighty = std::abs(gas_masses[i] / (step * parts[0].mass(serial)) - 1) < 1e-12;
       const bool is_even = std::abs(serials[i] - (static_cast<double>(i) + 0.5) * step) < step / 2 + 1;
-      wrong += is_even && x[i] == parts[0].positions[serial].x && ids[i] == (int64_t{1} << 52) + serial ? 0 : 1;
+      wrong += is_even && is_weighty && x[i] == parts[0].positions[serial].x && ids[i] == (int64_t{1} << 52) + serial
+                   ? 0
+                   : 1;
     }
     CHECK(wrong == 0);
     Shard shard(World(), sample);

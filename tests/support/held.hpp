@@ -32,7 +32,7 @@ inline OwnArrays held_arrays(const World& world, const std::vector<PlantedPart>&
     for (int axis = 0; axis < 3; ++axis) {
       const std::string name(1, "xyz"[axis]);
       if (part.double_positions) {
-        set.columns.push_back({name, positions.empty() ? nullptr : &positions[0][axis], sizeof(Vec3)});
+        set.columns.push_back({name, {positions.empty() ? nullptr : &positions[0][axis], sizeof(Vec3)}});
         continue;
       }
       std::vector<float>& values = memory->floats.emplace_back();
@@ -50,8 +50,8 @@ inline OwnArrays held_arrays(const World& world, const std::vector<PlantedPart>&
   return arrays;
 }
 
-inline std::shared_ptr<const Snapshot> hold(const World& world, const std::vector<PlantedPart>& parts,
-                                            Vec3 period = Vec3{0}) {
+inline std::shared_ptr<const ArraySnapshot> hold(const World& world, const std::vector<PlantedPart>& parts,
+                                                 Vec3 period = Vec3{0}) {
   return snapshot_of_arrays(world, held_arrays(world, parts, period));
 }
 

@@ -4,10 +4,14 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
 #include <vector>
+
+#include "hubble/numbers.hpp"
 
 namespace hubble {
 
@@ -16,9 +20,14 @@ struct ArrayView {
   // Hubble knows x, y, z, mass, vx, vy, vz, h (the kernel ends at 2h), density, temperature (in K) and id. Any other
   // name becomes a quantity too.
   std::string name;
-  std::variant<const float*, const double*, const int32_t*, const int64_t*, const uint64_t*> first;
+  std::variant<const float*, const double*, const int32_t*, const int64_t*, const uint64_t*, Numbers> first;
   std::optional<ptrdiff_t> stride = {};  // The bytes from one particle's value to the next. Without it they are packed.
   std::string unit = {};                 // Of a quantity that Hubble does not know, spelled as in FITS: "erg s-1".
+  double factor = 1;                     // The numbers are multiplied by this as they are read. Ids are not.
+  std::shared_ptr<const void> owner = {};  // Optional. Hubble keeps it for as long as it may read the numbers.
+  // With this, the numbers are asked for when they are first needed, and its result gives `first`, `stride`, `factor`
+  // and `owner`. Hubble calls one such function at a time, on any thread, and again only if it threw.
+  std::function<ArrayView()> fetch = {};
 };
 
 // This rank's particles of one family. They need x, y and z, and without masses each weighs 1.

@@ -1,0 +1,23 @@
+#include "card/reader.hpp"
+#include "core/error.hpp"
+
+namespace hubble::card {
+namespace {
+
+[[noreturn]] void refuse() {
+  throw environment_error(
+      "the arrays are on a GPU, and this build has no CUDA; copy them to the host, or build again with nvcc 12 or "
+      "later on the PATH");
+}
+
+}  // namespace
+
+void check_reachable(const Strided& /*numbers*/, const char* /*name*/) { refuse(); }
+
+struct Reader::State {};
+Reader::Reader() = default;
+Reader::~Reader() = default;
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): with CUDA it has a state.
+void Reader::read(const Strided& /*numbers*/, size_t /*count*/, const uint64_t* /*indices*/, void* /*to*/) { refuse(); }
+
+}  // namespace hubble::card
