@@ -45,7 +45,7 @@ struct Choice {
   double cgs = 1;
   bool may_be_comoving = false;
 
-  void add(const Rung& rung, int exponent) {
+  void add(const Rung& rung, double exponent) {
     powers.emplace_back(rung.symbol, exponent);
     cgs *= std::pow(rung.cgs, exponent);
     may_be_comoving |= exponent != 0 && rung.symbol.ends_with("pc");
@@ -55,7 +55,7 @@ struct Choice {
 // `value` and `extent` are in cgs.
 Choice choose(const Dimension& d, double value, double extent) {
   const std::array kind{d.length + d.velocity, d.mass, d.time - d.velocity};  // Powers of cm, g and s.
-  const auto is = [&](int length, int mass, int time) {
+  const auto is = [&](double length, double mass, double time) {
     return d.fixed_unit.empty() && kind == std::array{length, mass, time};
   };
   const bool is_small = extent < 0.05 * pc;
@@ -98,7 +98,7 @@ Conversion readable_unit(const Units& units, const Dimension& d, UnitSystem syst
   // These turn physical values into comoving ones, and those into units with powers of h.
   const bool comoving = units.cosmological && system != UnitSystem::physical;
   const double by_a = comoving ? 1 / units.expansion : 1, by_h = in_file && d.scale == 1 ? units.h_divisor() : 1;
-  const int h_power = by_h == 1 ? 0 : -(d.length + d.mass + d.time);
+  const double h_power = by_h == 1 ? 0 : -(d.length + d.mass + d.time);
   const bool is_length_or_mass = d.velocity == 0 && d.time == 0;
   const double rescaling = std::pow(by_a, d.length) * std::pow(by_h, -h_power);
 

@@ -70,7 +70,7 @@ std::string spell(const std::vector<UnitPower>& powers) {
       unknown = "unknown unit";
       continue;
     }
-    std::string term = symbol == "solMass" ? "M☉" : symbol;
+    std::string term = symbol == "solMass" ? "M☉" : symbol == "solLum" ? "L☉" : symbol == "M_p" ? "m_p" : symbol;
     if (exponent != 1 && term.find('/') != std::string::npos) term = fmt::format("({})", term);
     const double size = std::abs(exponent);
     term += !is_whole(size) ? "^" + bracketed_fraction(size) : size > 1.5 ? superscript(size) : "";

@@ -1,7 +1,6 @@
 #include "io/units.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <vector>
 
@@ -9,6 +8,7 @@
 #include "core/log.hpp"
 #include "core/text.hpp"
 #include "io/constants.hpp"
+#include "io/named_unit.hpp"
 #include "io/unit_spelling.hpp"
 
 namespace hubble {
@@ -22,7 +22,7 @@ std::vector<UnitPower> after_fixed(const Dimension& d, std::initializer_list<Uni
   return powers;
 }
 
-std::string label(const Dimension& d, bool comoving, int h_power = 0) {
+std::string label(const Dimension& d, bool comoving, double h_power = 0) {
   return io::spell(after_fixed(d, {{"solMass", d.mass},
                                    {comoving ? "ckpc" : "kpc", d.length},
                                    {"km/s", d.velocity},
@@ -47,7 +47,7 @@ double bare_factor(const Units& units, const Dimension& d) {
          std::pow(units.velocity_kms, d.velocity) * std::pow(units.time_gyr() * units.h_divisor(), d.time);
 }
 
-int h_power(const Units& units, const Dimension& d) { return units.per_h ? -(d.length + d.mass + d.time) : 0; }
+double h_power(const Units& units, const Dimension& d) { return units.per_h ? -(d.length + d.mass + d.time) : 0; }
 
 double factor_to(const Units& units, const Dimension& d, bool comoving) {
   const double power = units.cosmological ? physical_power(units, d) - (comoving ? d.length : 0) : 0;
@@ -64,7 +64,7 @@ std::string file_label(const Units& units, const Dimension& d) {
     unit = io::spell({{"g", d.mass}, {"cm", d.length}, {"cm/s", d.velocity}});
   } else {
     // A data set with a unit of its own need not share the file's factors of h.
-    const int shown_h = units.little_h == 1 || d.scale != 1 ? 0 : h_power(units, d);
+    const double shown_h = units.little_h == 1 || d.scale != 1 ? 0 : h_power(units, d);
     factor /= std::pow(units.h_divisor(), shown_h);
     unit = label(d, units.cosmological, shown_h);
   }
@@ -90,39 +90,44 @@ void warn_of_guesses(const Units& units, const Dimension& d, UnitSystem system) 
 
 bool says_nothing(const Dimension& d) { return !d.has_powers() && d.fixed_unit.empty() && !d.is_number; }
 
-// A number and the unit after it, in lower case, with any "/h" taken off.
+// Sums of thirds and tenths become exact again, so that powers which cancel give 0.
+double rounded_power(double power) {
+  constexpr double parts = 360'000;
+  const double nearest = std::round(power * parts) / parts;
+  return std::abs(power - nearest) < 1e-12 ? nearest + 0.0 : power;
+}
+
+// Two unknown units need not be the same, so they never cancel.
+std::string raised_unit(const std::string& fixed_unit, double exponent) {
+  std::vector<UnitPower> powers;
+  std::string unknown;
+  for (const UnitPower& power : io::powers_in(fixed_unit)) {
+    const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; };
+    if (power.symbol != "cgs" && std::ranges::all_of(power.symbol, is_letter)) {
+      powers.emplace_back(power.symbol, power.exponent * exponent);
+    } else if (power.symbol == "cgs" || exponent == 1) {
+      if (unknown.find(power.symbol) == std::string::npos || power.symbol.size() > 1) unknown += " " + power.symbol;
+    } else {
+      unknown += " ?";
+    }
+  }
+  return std::string(trim(io::spell_for_fits(powers) + unknown));
+}
+
+// A number, and the unit after it in any letter case. The unit is empty if the number is bare, or has only "/h".
 struct Typed {
   double value = 0;
-  std::string unit;
-  bool per_h = false;
+  NamedUnit unit;
+
+  bool is(const UnitKind& kind) const { return unit.kind == kind && (unit.little_h == 0 || unit.little_h == -1); }
 };
 
 std::optional<Typed> split_unit(std::string_view text) {
   text = trim(text);
   const size_t digits_end = text.find_last_of("0123456789.") + 1;
   const auto value = digits_end == 0 && !text.empty() ? 1.0 : parse_number(text.substr(0, digits_end));
-  if (!value || !std::isfinite(*value)) return std::nullopt;
-  Typed typed{*value, lower(trim(text.substr(digits_end)))};
-  typed.per_h = typed.unit.ends_with("/h");
-  if (typed.per_h) typed.unit.resize(typed.unit.size() - 2);
-  return typed;
-}
-
-double kpc_in(std::string_view unit) {
-  constexpr double cm = 1 / io::cm_per_kpc;
-  constexpr std::array<std::pair<std::string_view, double>, 9> known{{{"pc", 1e-3},
-                                                                      {"kpc", 1},
-                                                                      {"mpc", 1e3},
-                                                                      {"gpc", 1e6},
-                                                                      {"au", io::cm_per_au * cm},
-                                                                      {"ly", 9.4607304725808e17 * cm},
-                                                                      {"cm", cm},
-                                                                      {"m", 100 * cm},
-                                                                      {"km", 1e5 * cm}}};
-  for (const auto& [name, kpc] : known) {
-    if (name == unit) return kpc;
-  }
-  return 0;
+  const std::optional<NamedUnit> unit = find_unit(lower(text.substr(digits_end)));
+  return value && std::isfinite(*value) && unit ? std::optional(Typed{*value, *unit}) : std::nullopt;
 }
 
 }  // namespace
@@ -130,7 +135,8 @@ double kpc_in(std::string_view unit) {
 bool Dimension::is_known() const { return !says_nothing(*this) && !has_term(*this, "?") && !has_term(*this, "cgs"); }
 
 Dimension operator*(const Dimension& a, const Dimension& b) {
-  Dimension product{a.length + b.length, a.mass + b.mass, a.velocity + b.velocity, a.time + b.time};
+  Dimension product{rounded_power(a.length + b.length), rounded_power(a.mass + b.mass),
+                    rounded_power(a.velocity + b.velocity), rounded_power(a.time + b.time)};
   product.scale = a.scale * b.scale;
   for (const Dimension* factor : {&a, &b}) {
     const std::string unit = says_nothing(*factor) ? "?" : factor->fixed_unit;
@@ -139,8 +145,23 @@ Dimension operator*(const Dimension& a, const Dimension& b) {
     product.expansion_power = product.expansion_power.value_or(0) + factor->expansion_power.value_or(factor->length);
     product.plain_velocity += factor->expansion_power ? factor->plain_velocity : factor->velocity;
   }
+  product.fixed_unit = raised_unit(product.fixed_unit, 1);
   product.is_number = says_nothing(product);
   return product;
+}
+
+Dimension operator/(const Dimension& a, const Dimension& b) { return a * pow(b, -1); }
+
+Dimension pow(const Dimension& base, double exponent) {
+  if (exponent == 0) return dimensions::number;
+  Dimension power = base;
+  for (double* own : {&power.length, &power.mass, &power.velocity, &power.time, &power.plain_velocity})
+    *own = rounded_power(*own * exponent);
+  if (power.expansion_power) *power.expansion_power *= exponent;
+  power.scale = std::pow(base.scale, exponent);
+  power.fixed_unit = raised_unit(base.fixed_unit, exponent);
+  power.is_number |= says_nothing(power) && !says_nothing(base);
+  return power;
 }
 
 double Units::time_gyr() const {
@@ -185,11 +206,12 @@ std::string time_label(const Units& units, double time, UnitSystem system) {
 
 Length parse_length(std::string_view text) {
   if (const auto typed = split_unit(text)) {
-    const std::string_view unit = typed->unit;
-    if (unit.empty() && !typed->per_h) return {typed->value};
-    if (kpc_in(unit) > 0) return {typed->value, kpc_in(unit), typed->per_h};
-    if ((unit.starts_with('c') || unit.starts_with('p')) && kpc_in(unit.substr(1)) > 0) {
-      return {typed->value, kpc_in(unit.substr(1)), typed->per_h, unit[0] == 'c'};
+    const NamedUnit& unit = typed->unit;
+    if (unit.powers.empty() && unit.little_h == 0) return {typed->value};
+    if (typed->is({.length = 1})) {
+      const bool is_marked = unit.comoving != 0 || unit.says_physical;
+      return {typed->value, static_cast<double>(unit.size), unit.little_h != 0,
+              is_marked ? std::optional(unit.comoving != 0) : std::nullopt};
     }
   }
   throw usage_error("'{}' is not a length; give a number, alone or with pc, kpc, Mpc, Gpc, au, ly, cm, m or km", text);
@@ -207,11 +229,9 @@ double in_file_units(const Length& length, const Units& units, UnitSystem system
 }
 
 Mass parse_mass(std::string_view text) {
-  if (const auto typed = split_unit(text)) {
-    const std::string& unit = typed->unit;
-    if (unit.empty() || unit == "msun" || unit == "msol" || unit == "m☉") return {typed->value, typed->per_h};
-    if (unit == "g" || unit == "kg") return {typed->value * (unit == "g" ? 1 : 1e3) / io::grams_per_msun, typed->per_h};
-  }
+  if (const auto typed = split_unit(text);
+      typed && (typed->is({.mass = 1}) || (typed->is({}) && typed->unit.powers.empty())))
+    return {typed->value * static_cast<double>(typed->unit.size), typed->unit.little_h != 0};
   throw usage_error("'{}' is not a mass; give a number of solar masses, or one with Msun, g or kg", text);
 }
 

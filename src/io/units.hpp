@@ -12,10 +12,10 @@ namespace hubble {
 
 // The unit of a stored number, as powers of the file's units. Dimension{} stands for a unit that is not known.
 struct Dimension {
-  int length = 0;
-  int mass = 0;
-  int velocity = 0;
-  int time = 0;
+  double length = 0;
+  double mass = 0;
+  double velocity = 0;
+  double time = 0;
   // A further unit that does not depend on the file's, in the FITS standard's spelling: "K" or "solMass yr-1". Two
   // terms are Hubble's own: "?" is a factor of unknown unit, and "cgs" is some unknown power of centimetres, grams and
   // seconds.
@@ -25,7 +25,7 @@ struct Dimension {
   // How many of the unit above make one stored unit. It is not 1 for a data set that has a unit of its own.
   double scale = 1;
   // In a product, the velocities whose power of a is the file's, and is therefore not counted in expansion_power.
-  int plain_velocity = 0;
+  double plain_velocity = 0;
   bool is_number = false;  // It is known to have no unit, as a mass fraction has none.
 
   bool has_powers() const { return length != 0 || mass != 0 || velocity != 0 || time != 0; }
@@ -34,6 +34,8 @@ struct Dimension {
 };
 
 Dimension operator*(const Dimension& a, const Dimension& b);
+Dimension operator/(const Dimension& a, const Dimension& b);
+Dimension pow(const Dimension& base, double exponent);
 
 namespace dimensions {
 inline const Dimension number{.is_number = true};

@@ -123,16 +123,10 @@ TEST_CASE("what is ambiguous or damaged is refused with its cause") {
   CHECK(contains(refusal_of("x [kpc],y [deg],z [kpc]\n1,2,3\n"), "same unit"));
 }
 
-TEST_CASE("units are parsed in each program's spelling") {
-  for (const char* text : {"Msun/pc^3", "solMass / pc3", "Msun pc**-3", "M_sun*pc^{-3}", "1e9 Msun/kpc³",
-                           "10^9 solMass.kpc-3", "Msun / (pc2 pc)"}) {
-    CAPTURE(text);
-    const io::text::ColumnUnit unit = io::text::parse_unit(text).value_or(io::text::ColumnUnit{});
-    CHECK(unit.has_powers(-3, 1, 0));
-    CHECK(unit.factor == Approx(1e9));
-  }
-  CHECK(io::text::parse_unit("Mpccm/h").value_or(io::text::ColumnUnit{}).comoving);
-  for (const char* text : {"", "H", "dex", "code_length", "kpc)"}) CHECK(!io::text::parse_unit(text));
+TEST_CASE("only lengths, masses and times mark a heading as a unit") {
+  CHECK(io::text::find_column_unit("1e9 Msun/kpc³"));
+  for (const char* text : {"", "1", "H", "G", "dex", "code_length", "kpc)"}) CHECK(!io::text::find_column_unit(text));
+  CHECK(Table("x,y,z,L [erg/s]\n1,2,3,4\n").snapshot->info().parts[0].find("L")->dimension.fixed_unit == "erg s-1");
 }
 
 TEST_CASE("a column's unit is its own") {

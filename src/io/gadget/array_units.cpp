@@ -105,9 +105,9 @@ Dimension dimension_of(const CgsPowers& p, const Stated& stated, const Run& run,
                              is_small_whole(p.mass) && is_small_whole(p.time);
   Dimension d{.expansion_power = stated.a_power};
   if (is_mechanical && (p != mass_rate || !std::isnormal(cgs))) {
-    d.length = static_cast<int>(p.length + p.time);
-    d.mass = static_cast<int>(p.mass);
-    d.velocity = -static_cast<int>(p.time);
+    d.length = p.length + p.time;
+    d.mass = p.mass;
+    d.velocity = 0 - p.time;
     d.is_number = p == CgsPowers{};
     const double scale = cgs / size_in_cgs(basis.file, p);
     d.scale = std::isnormal(scale) ? snapped(scale) : 1;  // A run that names no units has none to compare.

@@ -91,14 +91,15 @@ void split_suffix(Column& column) {
   const size_t cut = column.name.rfind('_');
   if (cut == std::string::npos) return;
   const std::string suffix = column.name.substr(cut + 1);
-  const std::optional<ColumnUnit> unit = parse_unit(suffix);
+  const std::optional<NamedUnit> unit = find_column_unit(suffix);
   Column stem;
   suggest_role(stem, column.name.substr(0, cut));
   const bool is_length = stem.role == "x" || stem.role == "y" || stem.role == "z" || stem.role == "radius";
   const bool is_position_word = stem.role == lower(column.name.substr(0, cut)) && stem.role.size() == 1 && is_length &&
                                 (lower(suffix).ends_with("pc") || lower(suffix).ends_with("cm"));
-  const bool fits = unit && suffix.size() > 1 &&
-                    (is_length ? unit->has_powers(1, 0, 0) : stem.role == "mass" && unit->has_powers(0, 1, 0));
+  const bool fits =
+      unit && suffix.size() > 1 &&
+      (is_length ? unit->kind == UnitKind{.length = 1} : stem.role == "mass" && unit->kind == UnitKind{.mass = 1});
   if (!fits && !is_position_word) return;
   column.role = stem.role;
   column.rank = stem.rank + 2;
@@ -156,7 +157,7 @@ Column parse_heading(std::string_view heading) {
     unit = trim(unit);
     suggest_role(column, stem);
     // Fe/H and M/L are names, while x/Rvir and mass/1e10 have units.
-    if (heading[cut] == '/' && !parse_unit(unit) && (column.role.empty() || lower(stem) == "m"))
+    if (heading[cut] == '/' && !find_column_unit(unit) && (column.role.empty() || lower(stem) == "m"))
       return {column.heading, column.heading};
     column.name = stem;
     // Halo finders number their columns, as in Xc(6), and arrays their components, as in pos[0].

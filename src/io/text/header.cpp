@@ -33,7 +33,8 @@ Cells with_brackets_joined(const Cells& pieces, bool joins_all) {
   }
   for (const std::string_view piece : whole) {
     const bool is_bracketed = piece.size() >= 2 && (piece[0] == '[' || piece[0] == '(') && piece[1] != '\'';
-    const bool is_unit = is_bracketed && (joins_all || piece == "[K]" || parse_unit(piece.substr(1, piece.size() - 2)));
+    const bool is_unit =
+        is_bracketed && (joins_all || piece == "[K]" || find_column_unit(piece.substr(1, piece.size() - 2)));
     if (is_unit && !headings.empty())
       headings.back() = spanning(headings.back(), piece);
     else
@@ -170,7 +171,7 @@ void add_units(Header& header, std::span<const std::string_view> above) {
     for (std::string_view& cell : cells) {
       if (cell.size() >= 2 && (cell[0] == '[' || cell[0] == '(')) cell = cell.substr(1, cell.size() - 2);
     }
-    const auto is_unit = [](std::string_view cell) { return parse_unit(cell).has_value(); };
+    const auto is_unit = [](std::string_view cell) { return find_column_unit(cell).has_value(); };
     if (cells.size() != header.columns.size() || std::ranges::count_if(cells, is_unit) < 3) continue;
     for (size_t k = 0; k < cells.size(); ++k) {
       if (header.columns[k].unit.empty()) header.columns[k].unit = cells[k];

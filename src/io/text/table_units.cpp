@@ -9,21 +9,15 @@ namespace hubble::io::text {
 namespace {
 
 // In physical kpc, solar masses and seconds. 0 if that takes an h or an expansion factor that the table does not give.
-double physical_size(const ColumnUnit& unit, const Universe& universe) {
-  if ((unit.little_h != 0 && universe.little_h == 0) || (unit.comoving && universe.expansion == 0)) return 0;
-  return unit.factor * std::pow(universe.little_h, unit.little_h) *
-         std::pow(universe.expansion, unit.comoving ? unit.length : 0);
-}
-
-// Lengths over times are velocities, as far as they go.
-Dimension powers_of(const ColumnUnit& unit) {
-  const int velocity = unit.time < 0 && unit.length >= -unit.time ? -unit.time : 0;
-  return {.length = unit.length - velocity, .mass = unit.mass, .velocity = velocity, .time = unit.time + velocity};
+double physical_size(const NamedUnit& unit, const Universe& universe) {
+  if ((unit.little_h != 0 && universe.little_h == 0) || (unit.comoving != 0 && universe.expansion == 0)) return 0;
+  return static_cast<double>(unit.size) * std::pow(universe.little_h, unit.little_h) *
+         std::pow(universe.expansion, unit.comoving);
 }
 
 // The same in kpc, solar masses, km/s and Gyr.
-double shown_size(const ColumnUnit& unit, const Universe& universe) {
-  const Dimension powers = powers_of(unit);
+double shown_size(const NamedUnit& unit, const Universe& universe) {
+  const Dimension powers = file_dimension(unit.kind);
   return physical_size(unit, universe) * std::pow(cm_per_kpc / 1e5, powers.velocity) /
          std::pow(seconds_per_gyr, powers.time);
 }
@@ -34,9 +28,9 @@ double rounded_to_one(double ratio) { return std::abs(ratio - 1) < 1e-12 ? 1 : r
 
 double unit_ratio(const Column& from, const Column& to, const Universe& universe, const std::string& path) {
   if (from.unit.empty() || to.unit.empty() || from.unit == to.unit) return 1;
-  const std::optional<ColumnUnit> a = parse_unit(from.unit), b = parse_unit(to.unit);
-  if (a && b && a->has_powers(b->length, b->mass, b->time)) {
-    if (a->little_h == b->little_h && a->comoving == b->comoving) return rounded_to_one(a->factor / b->factor);
+  const std::optional<NamedUnit> a = find_column_unit(from.unit), b = find_column_unit(to.unit);
+  if (a && b && a->kind == b->kind) {
+    if (a->little_h == b->little_h && a->comoving == b->comoving) return rounded_to_one(hubble::unit_ratio(*a, *b));
     const double ratio = physical_size(*a, universe) / physical_size(*b, universe);
     if (std::isnormal(ratio)) return ratio;
   }
@@ -46,17 +40,17 @@ double unit_ratio(const Column& from, const Column& to, const Universe& universe
 
 TableUnits::TableUnits(const Form& form, Assembly& assembly) : form_(form), path_(assembly.info.path) {
   const Universe& universe = form.universe;
-  const std::optional<ColumnUnit> position = parse_unit(find_role(form.columns, "x")->unit);
+  const std::optional<NamedUnit> position = find_column_unit(find_role(form.columns, "x")->unit);
   units_.little_h = universe.little_h;
   units_.per_h = position && position->little_h == -1 && universe.little_h > 0;
-  units_.cosmological = position && position->comoving && universe.expansion > 0;
+  units_.cosmological = position && position->comoving != 0 && universe.expansion > 0;
   units_.expansion = units_.cosmological ? universe.expansion : 1;
   units_.velocity_power = 0;
-  const auto size_of = [&](std::string_view role, int length, int mass, int time) {
+  const auto size_of = [&](std::string_view role, const UnitKind& kind) {
     const Column* column = find_role(form.columns, role);
     if (column == nullptr || column->unit.empty()) return 0.0;
-    const std::optional<ColumnUnit> unit = parse_unit(column->unit);
-    const bool fits = unit && unit->has_powers(length, mass, time);
+    const std::optional<NamedUnit> unit = find_column_unit(column->unit);
+    const bool fits = unit && unit->kind == kind;
     const double size = fits ? shown_size(*unit, universe) : 0;
     if (size > 0)
       units_.source = "the table's header";
@@ -66,9 +60,9 @@ TableUnits::TableUnits(const Form& form, Assembly& assembly) : form_(form), path
                       fits ? "depends on h or a, which the table does not give" : "is none that Hubble knows for it"));
     return size;
   };
-  units_.length_kpc = size_of("x", 1, 0, 0) * units_.h_divisor() / units_.expansion;
-  units_.mass_msun = size_of("mass", 0, 1, 0) * units_.h_divisor();
-  units_.velocity_kms = size_of("vx", 1, 0, -1);
+  units_.length_kpc = size_of("x", {.length = 1}) * units_.h_divisor() / units_.expansion;
+  units_.mass_msun = size_of("mass", {.mass = 1}) * units_.h_divisor();
+  units_.velocity_kms = size_of("vx", {.length = 1, .time = -1});
   if (units_.cosmological) {
     assembly.info.time = units_.expansion;
     const double hubble0 = units_.velocity_kms > 0
@@ -99,12 +93,17 @@ std::optional<double> TableUnits::factor_to_file(const Column& column) const {
 
 Dimension TableUnits::dimension_of(const Column& column, const Dimension& usual) const {
   if (column.unit.empty()) return units_.source.empty() || !usual.has_powers() ? usual : Dimension{};
-  if (column.unit == "K") return dimensions::temperature;
-  const std::optional<ColumnUnit> unit = parse_unit(column.unit);
-  if (!unit) return {};
-  Dimension dimension = powers_of(*unit);
+  const auto as_named = [&] {
+    const std::optional<NamedUnit> named = find_unit(column.unit);
+    const bool is_plain =
+        named && !named->powers.empty() && named->number == 1 && named->little_h == 0 && named->comoving == 0;
+    return is_plain ? fixed_dimension(*named) : Dimension{};
+  };
+  const std::optional<NamedUnit> unit = find_column_unit(column.unit);
+  if (!unit) return as_named();
+  Dimension dimension = file_dimension(unit->kind);
   dimension.scale = rounded_to_one(shown_size(*unit, form_.universe) / physical_factor(units_, dimension));
-  return dimension.has_powers() && std::isnormal(dimension.scale) ? dimension : Dimension{.fixed_unit = unit->fits};
+  return dimension.has_powers() && std::isnormal(dimension.scale) ? dimension : as_named();
 }
 
 }  // namespace hubble::io::text
