@@ -12,7 +12,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # Installed programs find libraries that came from modules or conda.
 
-option(HUBBLE_TESTS "Build the tests" ON)
+option(HUBBLE_TOOLS "Build the programs" ON)
+option(HUBBLE_TESTS "Build the tests, which need the programs" ON)
 option(HUBBLE_WERROR "Treat compiler warnings as errors" OFF)
 
 include(GNUInstallDirs)
@@ -23,8 +24,10 @@ include(cmake/Targets.cmake)
 # Each folder of src/ is one library, and each folder of tools/ makes programs.
 hubble_add_folders(src)
 include(cmake/Layers.cmake)
-hubble_add_folders(tools)
-if(HUBBLE_TESTS)
+if(HUBBLE_TOOLS)
+  hubble_add_folders(tools)
+endif()
+if(HUBBLE_TOOLS AND HUBBLE_TESTS)
   enable_testing()
   hubble_add_folders(tests)
   include(cmake/EndToEnd.cmake)
@@ -33,4 +36,5 @@ endif()
 
 include(cmake/Precompile.cmake)
 include(cmake/Package.cmake)
+include(cmake/PythonPackage.cmake)
 hubble_report_features()

@@ -39,6 +39,7 @@ dependencies:
   - python >=3.10
   - astropy-base
   - h5py
+  - nanobind >=3.1
   - numpy
   - pillow
   - pytest

@@ -1,19 +1,11 @@
 # Finds the libraries. Each optional feature NAME has a switch HUBBLE_WITH_NAME and a result HUBBLE_HAS_NAME.
 
-find_package(Threads REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
-find_package(hwy CONFIG REQUIRED)
-find_package(CLI11 CONFIG REQUIRED)
-find_package(fmt CONFIG REQUIRED)
-if(fmt_VERSION VERSION_GREATER_EQUAL 12)
-  target_compile_definitions(fmt::fmt INTERFACE FMT_DEPRECATED_HEAVY_CORE) # Keeps fmt::format in <fmt/core.h>.
+# Conda's compilers do not tell CMake where the environment is, and it would mix in the system's headers.
+if(DEFINED ENV{CONDA_PREFIX} AND NOT "$ENV{CONDA_DEFAULT_ENV}" STREQUAL base)
+  list(APPEND CMAKE_PREFIX_PATH $ENV{CONDA_PREFIX})
 endif()
-find_package(glm CONFIG REQUIRED)
-find_package(nlohmann_json CONFIG REQUIRED)
-find_package(Freetype REQUIRED)
-find_package(PNG REQUIRED)
-find_package(pugixml 1.11 CONFIG REQUIRED)
-find_package(ZLIB REQUIRED)
+
+include(${CMAKE_CURRENT_LIST_DIR}/Required.cmake)
 find_package(PkgConfig QUIET)
 
 foreach(feature MPI CUDA GL IMGUI HDF5 FITS PDF WEB)
@@ -39,6 +31,7 @@ if(HUBBLE_WITH_MPI)
 endif()
 
 if(HUBBLE_WITH_CUDA)
+  set(ENV{PATH} "$ENV{PATH}:/usr/local/cuda/bin") # NVIDIA's installer leaves nvcc off the PATH.
   include(CheckLanguage)
   check_language(CUDA)
   if(CMAKE_CUDA_COMPILER)
@@ -91,19 +84,34 @@ if(HUBBLE_WITH_WEB)
 endif()
 
 set(HUBBLE_HAS_FREETYPE ON) # Every build has it, and scripts may look for it in `hubble --version`.
-set(HUBBLE_FEATURES_FOUND "")
-set(HUBBLE_FEATURES_ABSENT "")
-foreach(feature MPI CUDA GL IMGUI HDF5 FITS PDF FREETYPE WEB)
-  if(HUBBLE_HAS_${feature})
-    list(APPEND HUBBLE_FEATURES_FOUND ${feature})
-  else()
-    list(APPEND HUBBLE_FEATURES_ABSENT ${feature})
-  endif()
-endforeach()
+
+# Sets FOUND and ABSENT to the features' names, with spaces between. Those in the other arguments count as absent.
+function(hubble_split_features found absent)
+  set(with)
+  set(without)
+  foreach(feature MPI CUDA GL IMGUI HDF5 FITS PDF FREETYPE WEB)
+    if(HUBBLE_HAS_${feature} AND NOT feature IN_LIST ARGN)
+      list(APPEND with ${feature})
+    else()
+      list(APPEND without ${feature})
+    endif()
+  endforeach()
+  list(JOIN with " " with)
+  list(JOIN without " " without)
+  set(${found} "${with}" PARENT_SCOPE)
+  set(${absent} "${without}" PARENT_SCOPE)
+endfunction()
+
+# hubble_version_definitions(RESULT [WITHOUT features...]) gives what src/jobs/version.cpp is compiled with.
+function(hubble_version_definitions result)
+  cmake_parse_arguments(ARG "" "" WITHOUT ${ARGN})
+  hubble_split_features(found absent ${ARG_WITHOUT})
+  set(${result} HUBBLE_VERSION="${PROJECT_VERSION}" HUBBLE_FEATURES_FOUND="${found}" HUBBLE_FEATURES_ABSENT="${absent}"
+      PARENT_SCOPE)
+endfunction()
 
 function(hubble_report_features)
-  list(JOIN HUBBLE_FEATURES_FOUND " " found)
-  list(JOIN HUBBLE_FEATURES_ABSENT " " absent)
+  hubble_split_features(found absent)
   message(STATUS "Hubble is built with: ${found}")
   if(absent)
     message(STATUS "Hubble is built without: ${absent}")

@@ -1,4 +1,4 @@
-# Finds the font that is built into the program, copies it to HUBBLE_BUILT_IN_FONT, and installs its licence.
+# Finds the font that is built into the program, copies it to HUBBLE_BUILT_IN_FONT, and installs HUBBLE_FONT_LICENSE.
 
 find_file(HUBBLE_FONT_FILE DejaVuSans.ttf
   HINTS ${CMAKE_PREFIX_PATH} ENV CONDA_PREFIX PATHS /usr/share/fonts /usr/local/share/fonts
@@ -18,5 +18,6 @@ if(NOT font_notice)
   message(WARNING "${HUBBLE_FONT_FILE} holds no licence as plain text; add its licence to any package that you pass on.")
 endif()
 list(JOIN font_notice "\n" font_notice)
-file(WRITE ${PROJECT_BINARY_DIR}/font/font-license.txt "Hubble contains a font, under these terms.\n\n${font_notice}\n")
-install(FILES ${PROJECT_BINARY_DIR}/font/font-license.txt DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/hubble)
+set(HUBBLE_FONT_LICENSE ${PROJECT_BINARY_DIR}/font/font-license.txt)
+file(WRITE ${HUBBLE_FONT_LICENSE} "Hubble contains a font, under these terms.\n\n${font_notice}\n")
+install(FILES ${HUBBLE_FONT_LICENSE} DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/hubble)

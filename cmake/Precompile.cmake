@@ -37,7 +37,7 @@ function(hubble_precompile_in folder)
     get_directory_property(targets DIRECTORY ${subfolder} BUILDSYSTEM_TARGETS)
     foreach(target IN LISTS targets)
       get_target_property(type ${target} TYPE)
-      if(type MATCHES "STATIC_LIBRARY|EXECUTABLE")
+      if(type MATCHES "STATIC_LIBRARY|OBJECT_LIBRARY|EXECUTABLE" AND NOT target MATCHES "^nanobind")
         target_precompile_headers(${target} REUSE_FROM hubble_precompiled)
         # A source whose own flags do not suit the result reads the header as text.
         set_property(TARGET ${target} PROPERTY PCH_WARN_INVALID OFF)

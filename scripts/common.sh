@@ -3,6 +3,7 @@
 
 root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 build=$(readlink -m "${HUBBLE_BUILD_DIR:-$root/build}")
+venv=$build/venv
 
 say() { printf '%s: %s\n' "$(basename "$0")" "$*" >&2; }
 
@@ -79,9 +80,9 @@ install_sections() {
   install_packages "${packages[@]}"
 }
 
-# Installs a requirements file into the Python environment under the build folder, and puts that first on the PATH.
+# Installs a requirements file into the Python environment $venv, and puts that first on the PATH.
 use_python_packages() {
-  local venv=$build/venv stamp
+  local stamp
   stamp=$venv/$(basename "$1")
   if [[ ${HUBBLE_INSTALL:-yes} != no ]] && ! cmp -s "$1" "$stamp"; then
     say "installing the Python packages of ${1#"$root"/} into $venv"
@@ -92,12 +93,27 @@ use_python_packages() {
   [[ ! -d $venv ]] || export PATH=$venv/bin:$PATH
 }
 
+# Runs CMake with these options. With none, it leaves a configured build as it is.
+configure() {
+  has cmake || { say "cmake is missing; docs/install.md lists what the build needs" && exit 1; }
+  local options=()
+  if [[ ! -f $build/CMakeCache.txt ]]; then
+    options+=(-DHUBBLE_TESTS=OFF)
+    ! has ninja || options+=(-G Ninja)
+  fi
+  if (($#)) || [[ ! -f $build/build.ninja && ! -f $build/Makefile ]]; then
+    cmake -S "$root" -B "$build" "${options[@]}" "$@" >&2
+  fi
+}
+
+compile() { cmake --build "$build" --parallel "$(job_count)" --target "$@" >&2; }
+
 install_test_tools() {
-  local sections=(build run test)
+  local sections=(build run python test)
   # Ubuntu ships Chromium only as a snap; the browser's tests are skipped where it is absent.
   grep -qsx ID=ubuntu /etc/os-release || sections+=(browser-test)
   install_sections "${sections[@]}"
-  if ! libraries_are_provided || ! python3 -c 'import pytest, numpy' 2>/dev/null; then
+  if ! libraries_are_provided || ! python3 -c 'import nanobind, numpy, pytest' 2>/dev/null; then
     use_python_packages "$root/tests/requirements.txt"
   fi
 }

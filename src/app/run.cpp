@@ -90,6 +90,7 @@ void run_agenda(Agenda agenda, Ranks& ranks, const FrontEnds& front_ends) {
     const ContextScope scope(context_with_threads(session.settings.threads));
     const std::string name = save_under_new_name(master, session.settings, view_writer(options()), Sequel::none);
     note("{}wrote {}", launch.window == WindowWish::off ? "" : "there is no display; ", name);
+    if (launch.window != WindowWish::off) note("--serve shows the live viewer in a browser");
   }
   write_record(session);
   throw_if_cancelled();

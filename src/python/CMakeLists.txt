@@ -5,7 +5,7 @@ if(NOT HUBBLE_WITH_PYTHON)
   return()
 endif()
 
-if(HUBBLE_PYTHON AND NOT Python_EXECUTABLE)
+if(HUBBLE_PYTHON)
   set(Python_EXECUTABLE ${HUBBLE_PYTHON})
 endif()
 find_package(Python 3.10 QUIET COMPONENTS Interpreter Development.Module)
@@ -15,18 +15,26 @@ if(Python_FOUND)
   find_package(nanobind CONFIG QUIET)
 endif()
 if(NOT nanobind_FOUND)
-  message(STATUS "The Python module is left out: it needs Python 3.10 or later, its headers, and nanobind")
+  set(needs "needs Python 3.10 or later with its headers (python3-dev on Debian and Ubuntu), and nanobind")
+  if(SKBUILD)
+    message(FATAL_ERROR "The Python module ${needs}.")
+  endif()
+  message(STATUS "The Python module is left out: it ${needs}")
   return()
 endif()
 
 set(package ${PROJECT_BINARY_DIR}/python/hubble)
 
 # Hubble's layers are linked statically, so the extension needs no libhubble.so.
-nanobind_add_module(hubble_python STABLE_ABI NOMINSIZE NOSTRIP NB_SUPPRESS_WARNINGS)
+nanobind_add_module(hubble_python NOMINSIZE NOSTRIP NB_SUPPRESS_WARNINGS)
 hubble_add_sources(hubble_python .)
-target_link_libraries(hubble_python PRIVATE hubble_api hubble_commands)
+target_link_libraries(hubble_python PRIVATE hubble_api hubble_commands hubble_program hubble_web)
 target_compile_options(hubble_python PRIVATE $<$<CONFIG:Release>:-O1>)
 set_target_properties(hubble_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
+
+# All that the package needs. cmake/PythonPackage.cmake installs it.
+add_custom_target(hubble_package)
+add_dependencies(hubble_package hubble_python)
 
 # Links, so that an edit to a Python file needs no build.
 file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/hubble hubble/*.*)

@@ -8,5 +8,6 @@ namespace hubble::python {
 void bind_context(nanobind::module_& module);
 void bind_dataset(nanobind::module_& module);
 void bind_arrays(nanobind::module_& module);
+void bind_program(nanobind::module_& module);
 
 }  // namespace hubble::python

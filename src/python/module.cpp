@@ -32,4 +32,5 @@ NB_MODULE(_core, module) {
   bind_context(module);
   bind_dataset(module);
   bind_arrays(module);
+  bind_program(module);
 }

@@ -41,7 +41,8 @@ std::string ssh_line(const std::string& address, int port) {
   return fmt::format("ssh -N -L {0}:{1}:{0} {2}{3}{4}", port, bracketed(address), jump, user, host_name());
 }
 
-void announce(const std::string& address, int port, const std::string& token) {
+// Returns the URL.
+std::string announce(const std::string& address, int port, const std::string& token) {
   const bool is_everywhere = address == "0.0.0.0" || address == "::";
   const bool is_private = address == loopback || address == "::1";
   if (!is_private) {
@@ -52,8 +53,11 @@ void announce(const std::string& address, int port, const std::string& token) {
   }
   if (is_private) note("from another machine, first open a tunnel there:\n  {}", ssh_line(address, port));
   note("open this URL in a browser; Ctrl-C ends the viewer");
-  fmt::print("http://{}:{}/?token={}\n", is_everywhere ? host_name() : bracketed(address), port, token);
+  std::string url =
+      fmt::format("http://{}:{}/?token={}", is_everywhere ? host_name() : bracketed(address), port, token);
+  fmt::print("{}\n", url);
   std::fflush(stdout);
+  return url;
 }
 
 }  // namespace
@@ -67,7 +71,8 @@ void serve(LiveView& live, const ServeOptions& options) {
   const web::Listener listener(address, options.port,
                                {[&](const web::Request& request) { return guard.screen(request); },
                                 [&](const web::Request& request) { return routes.answer(request); }});
-  announce(address, listener.port(), guard.token());
+  const std::string url = announce(address, listener.port(), guard.token());
+  if (options.on_ready) options.on_ready(url);
   for (uint64_t seen = 0; !live.closed();) seen = live.wait_for_change(seen, std::chrono::seconds(1));
 }
 
