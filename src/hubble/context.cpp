@@ -39,6 +39,7 @@ void Context::State::call(const std::function<void()>& work) {
     LocalContext::current().stop = stop.get_token();
   }
   try {
+    const Turn turn(turns);
     work();
   } catch (...) {
     throw as_error(std::current_exception());

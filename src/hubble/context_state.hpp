@@ -5,6 +5,7 @@
 #include <stop_token>
 
 #include "core/local_context.hpp"
+#include "core/turns.hpp"
 #include "hubble/context.hpp"
 #include "parallel/world.hpp"
 
@@ -17,6 +18,7 @@ struct __attribute__((visibility("hidden"))) Context::State {
   World world;
   LocalContext local;
   std::mutex call_mutex;
+  Turns turns;  // The running call shares the ranks with any live views of this context's datasets.
   std::mutex stop_mutex;
   std::stop_source stop;
 };

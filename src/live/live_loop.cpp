@@ -13,15 +13,16 @@ using namespace std::chrono_literals;
 using Contents = LiveState::Contents;
 
 constexpr double pause_before_refining = 0.1;  // Seconds, as are these.
-constexpr double pause_that_ends_a_move = 0.4;
 constexpr double long_job = 0.25;
 constexpr double patience_after_cancel = 1;
 constexpr double shortest_frame = 0.016;
 
 }  // namespace
 
-LiveLoop::LiveLoop(Session session, const Master& master, TaskQueue& queue, Playback& playback, LiveState& state)
+LiveLoop::LiveLoop(Session session, const Master& master, Turns& turns, TaskQueue& queue, Playback& playback,
+                   LiveState& state)
     : master_(master),
+      turns_(turns),
       queue_(queue),
       playback_(playback),
       state_(state),
@@ -38,17 +39,17 @@ void LiveLoop::run(Task first) {
     worker_.finish();
     move_by_itself();
     apply_tasks();
-    if (has_begun_ && backlog_.session().controls.quit) break;
+    if (has_quit()) break;
     if (worker_.is_idle() && start_job()) continue;
-    if (is_job_long() || is_paused_) answer_meanwhile();
+    if (is_job_long() || is_paused()) answer_meanwhile();
     const bool is_moving = playback_.has_held_keys() || backlog_.session().controls.playing;
-    queue_.wait(worker_.is_idle() && (has_rested_ || is_paused_) && !is_moving ? 1h : 5ms);
+    queue_.wait(worker_.is_idle() && (finish_ == Finish::rested || is_paused()) && !is_moving ? 1h : 5ms);
   }
   close();
 }
 
 void LiveLoop::close() {
-  const bool has_quit = has_begun_ && backlog_.session().controls.quit;
+  const bool is_by_command = has_quit();
   state_.post(&Contents::closed, true);
   worker_.cancel();
   write_record(backlog_.session());
@@ -58,7 +59,7 @@ void LiveLoop::close() {
     while (!worker_.finish()) queue_.wait(100ms);
     write_record(backlog_.session());
   }
-  if (has_quit) backlog_.confirm(backlog_.batch());
+  if (is_by_command) backlog_.confirm(backlog_.batch());
 }
 
 bool LiveLoop::is_job_long() const { return !worker_.is_idle() && worker_.seconds() > long_job; }
@@ -69,7 +70,7 @@ void LiveLoop::take_tasks() {
       cancel();
       task.answer.set_value("");
     } else {
-      if (task.kind == Task::Kind::command) has_just_cancelled_ = false;
+      if (task.kind == Task::Kind::command && !is_paused()) drawing_ = Drawing::on;
       backlog_.add(std::move(task));
     }
   }
@@ -78,9 +79,10 @@ void LiveLoop::take_tasks() {
 void LiveLoop::apply_tasks() {
   const size_t commands = backlog_.unconfirmed_commands();
   if (!backlog_.apply_waiting()) return;
-  is_stale_ = is_unseen_ = true;
+  finish_ = Finish::stale;
+  is_unseen_ = true;
   if (backlog_.unconfirmed_commands() == commands) return;
-  is_paused_ = false;
+  resume();
   publish();
 }
 
@@ -97,7 +99,7 @@ void LiveLoop::cancel() {
 void LiveLoop::move_by_itself() {
   const bool is_playing = backlog_.session().controls.playing;
   if (!is_playing && !playback_.has_held_keys()) return playback_.rest();
-  const bool is_shown = worker_.is_idle() && !backlog_.is_waiting() && (!is_stale_ || is_paused_);
+  const bool is_shown = worker_.is_idle() && !backlog_.is_waiting() && (!is_stale() || is_paused());
   if (since_move_.seconds() < shortest_frame || !(is_shown || (is_job_long() && !is_playing))) return;
   since_move_ = {};
   backlog_.add(
@@ -110,16 +112,18 @@ void LiveLoop::move_by_itself() {
 bool LiveLoop::start_job() {
   if (const Task* task = backlog_.begin_job()) {
     run_command(*task);
-  } else if (is_paused_) {
+  } else if (is_paused()) {
     backlog_.confirm(backlog_.batch());
     return false;
-  } else if (is_stale_) {
+  } else if (is_stale()) {
     draw_first_frame();
-  } else if (has_rested_ || seconds_at_rest() < pause_before_refining || backlog_.session().controls.playing) {
+  } else if (finish_ == Finish::rested || seconds_at_rest() < pause_before_refining ||
+             backlog_.session().controls.playing) {
     return false;
   } else if (!refinement_.is_done()) {
     refine();
-  } else if (profile_keeper_.is_due() && !std::exchange(has_tried_profile_, true)) {
+  } else if (finish_ == Finish::refining && profile_keeper_.is_due()) {
+    finish_ = Finish::profiled;
     renew_profile();
   } else {
     rest();
@@ -130,8 +134,10 @@ bool LiveLoop::start_job() {
 void LiveLoop::start(Job job, std::function<void()> work, Worker::Ending ending) {
   job_ = job;
   is_superseded_ = is_drawing_ = false;
-  const auto in_context = [work = std::move(work), threads = backlog_.session().settings.threads] {
+  const auto in_context = [this, work = std::move(work), threads = backlog_.session().settings.threads] {
     const ContextScope scope(context_with_threads(threads));
+    const Turn turn(turns_);
+    if (turn.number() != std::exchange(last_turn_, turn.number()) + 1) refinement_.start_over();
     work();
   };
   worker_.start(in_context, [ending = std::move(ending)](const std::optional<Error>& failure) {
@@ -142,14 +148,14 @@ void LiveLoop::start(Job job, std::function<void()> work, Worker::Ending ending)
 
 void LiveLoop::answer_meanwhile() {
   is_unseen_ |= backlog_.try_waiting();
-  const bool is_unwanted = (is_stale_ && is_drawing_) ||
-                           (has_just_cancelled_ && job_ == Job::frame && worker_.seconds() > patience_after_cancel);
+  const bool is_unwanted = (is_stale() && is_drawing_) || (drawing_ == Drawing::just_cancelled && job_ == Job::frame &&
+                                                           worker_.seconds() > patience_after_cancel);
   if (!worker_.is_idle() && is_unwanted && !worker_.is_cancelled()) {
     is_superseded_ = true;
     worker_.cancel();
   }
   // Playing goes from frame to frame, however slow, unless the view is moved during one.
-  if (is_unseen_ && (is_stale_ || !backlog_.session().controls.playing)) show_preview();
+  if (is_unseen_ && (is_stale() || !backlog_.session().controls.playing)) show_preview();
 }
 
 void LiveLoop::run_command(const Task& task) {
@@ -157,9 +163,10 @@ void LiveLoop::run_command(const Task& task) {
   start(
       Job::command, [this, done, job = task.job] { done->second = job(done->first, master_); },
       [this, done](const std::optional<Error>& failure) {
-        const bool is_first = !std::exchange(has_begun_, true);
+        const bool is_first = life_ == Life::starting;
+        if (is_first) life_ = Life::begun;
         refinement_.unprepare();
-        is_stale_ |= is_previewing_;
+        if (is_previewing_) finish_ = Finish::stale;
         if (failure && is_first && failure->fault() != Fault::cancelled) throw *failure;
         if (failure && is_closed()) return;
         profile_keeper_.adopt(done->first.settings, is_first);
@@ -167,8 +174,9 @@ void LiveLoop::run_command(const Task& task) {
           backlog_.fail_job(*failure);
           if (is_first) pause();
         } else if (backlog_.finish_job(std::move(done->first), std::move(done->second)) && !is_first) {
-          is_stale_ = is_unseen_ = true;
-          is_paused_ = false;
+          finish_ = Finish::stale;
+          is_unseen_ = true;
+          resume();
         } else {
           publish();
           backlog_.confirm(backlog_.batch());
@@ -177,7 +185,7 @@ void LiveLoop::run_command(const Task& task) {
 }
 
 void LiveLoop::draw_first_frame() {
-  is_stale_ = has_rested_ = has_tried_profile_ = false;
+  finish_ = Finish::refining;
   try {
     Settings& settings = backlog_.session().settings;
     choose_drawable_view(settings, master_.source);
@@ -238,7 +246,7 @@ void LiveLoop::renew_profile() {
 }
 
 void LiveLoop::rest() {
-  has_rested_ = true;
+  finish_ = Finish::rested;
   try {
     write_record(backlog_.session());
   } catch (const Error& error) {
@@ -259,15 +267,15 @@ void LiveLoop::show(Frame frame, const Settings& settings) {
   controls.shown_colormap = frame.layers[0].coloring.colormap.name;
   controls.shown_scale = frame.layers[0].coloring.stretch.scale;
   backend_ = refinement_.backend();
-  has_shown_ = true;
-  has_just_cancelled_ = false;
+  life_ = Life::shown;
+  drawing_ = Drawing::on;
   first_slow_batch_.reset();
   if (refinement_.is_done()) last_exact_ = settings;
   publish();
   // A preview of a later view is not replaced by the frame of an earlier one, which would make the picture jump back.
-  const bool is_latest = !is_stale_ && backlog_.shown().settings == backlog_.session().settings;
+  const bool is_latest = !is_stale() && backlog_.shown().settings == backlog_.session().settings;
   if (is_previewing_ && !is_latest) {
-    is_stale_ = true;
+    finish_ = Finish::stale;
     return;
   }
   is_previewing_ = false;
@@ -278,23 +286,23 @@ void LiveLoop::show(Frame frame, const Settings& settings) {
 void LiveLoop::recover(const Error& error, Backlog::Batch batch) {
   const bool was_cancelled = error.fault() == Fault::cancelled;
   if (error.fault() == Fault::bug) throw error;
-  is_stale_ = true;
+  finish_ = Finish::stale;
   if (was_cancelled && is_closed()) return;
   if (was_cancelled && is_superseded_) {
     if (!first_slow_batch_ && batch.commands > 0) first_slow_batch_ = std::move(batch);
-    if (has_just_cancelled_) pause();
+    if (drawing_ == Drawing::just_cancelled) pause();
     return;
   }
   if (auto slow = std::exchange(first_slow_batch_, std::nullopt); slow && was_cancelled) batch = std::move(*slow);
-  has_just_cancelled_ = was_cancelled;
+  drawing_ = was_cancelled ? Drawing::just_cancelled : Drawing::on;
   refinement_.unprepare();
   if (was_cancelled ? batch.commands > 0 : batch.tasks > 0) {
     backlog_.take_back(batch, error);
     is_unseen_ = true;
-    if (was_cancelled && !has_shown_) pause();
+    if (was_cancelled && life_ != Life::shown) pause();
   } else if (was_cancelled) {
     pause();
-  } else if (has_shown_) {
+  } else if (life_ == Life::shown) {
     report(Severity::error, error.what());
     if (last_exact_) {
       backlog_.return_to(*std::exchange(last_exact_, std::nullopt));
@@ -310,9 +318,13 @@ void LiveLoop::recover(const Error& error, Backlog::Batch batch) {
 
 void LiveLoop::pause() {
   apply_tasks();
-  is_paused_ = true;
+  drawing_ = Drawing::paused;
   first_slow_batch_.reset();
   note("drawing has stopped; until the next command, the picture is a preview");
+}
+
+void LiveLoop::resume() {
+  if (is_paused()) drawing_ = Drawing::on;
 }
 
 void LiveLoop::show_preview() {
@@ -337,6 +349,7 @@ void LiveLoop::publish() {
   if (status != *state_.get(&Contents::status)) {
     state_.post(&Contents::status, std::make_shared<const Status>(std::move(status)));
   }
+  state_.post(&Contents::session, std::make_shared<const Session>(backlog_.shown()));
   if (std::string script = recorded_script(backlog_.session()); script != state_.get(&Contents::script)) {
     state_.post(&Contents::script, std::move(script));
   }

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <optional>
 
+#include "core/turns.hpp"
 #include "live/backlog.hpp"
 #include "live/playback.hpp"
 #include "live/profile_keeper.hpp"
@@ -15,10 +16,13 @@
 
 namespace hubble {
 
+// Gestures that are closer in time are one move: it is drawn as moving, and undone as a whole.
+inline constexpr double pause_that_ends_a_move = 0.4;  // Seconds.
+
 class LiveLoop {
  public:
   // The session is shown until the job of the first task has made the real one.
-  LiveLoop(Session session, const Master& master, TaskQueue& queue, Playback& playback, LiveState& state);
+  LiveLoop(Session session, const Master& master, Turns& turns, TaskQueue& queue, Playback& playback, LiveState& state);
   ~LiveLoop() { worker_.cancel(); }
   LiveLoop(const LiveLoop&) = delete;
   LiveLoop& operator=(const LiveLoop&) = delete;
@@ -28,6 +32,26 @@ class LiveLoop {
 
  private:
   enum class Job { command, frame, reading_ahead };
+
+  enum class Life {
+    starting,  // The first task is not done yet.
+    begun,     // It is, but there have been only previews.
+    shown,
+  };
+
+  // How far the work on the present session has come. Any change sends it back to the start.
+  enum class Finish {
+    stale,  // No frame of it has been begun.
+    refining,
+    profiled,  // The profile was renewed, or that has failed and is not tried again.
+    rested,
+  };
+
+  enum class Drawing {
+    on,
+    just_cancelled,  // If the frame that follows is slow too, it is given up without another Esc.
+    paused,          // There are only previews until the next command.
+  };
 
   void take_tasks();
   void apply_tasks();
@@ -46,14 +70,20 @@ class LiveLoop {
   void show(Frame frame, const Settings& settings);
   void recover(const Error& error, Backlog::Batch batch);
   void pause();
+  void resume();
   void show_preview();
   void publish();
 
   bool is_closed() const { return state_.get(&LiveState::Contents::closed); }
+  bool has_quit() { return life_ != Life::starting && backlog_.session().controls.quit; }
+  bool is_stale() const { return finish_ == Finish::stale; }
+  bool is_paused() const { return drawing_ == Drawing::paused; }
   bool is_job_long() const;
   double seconds_at_rest() { return state_.seconds() - backlog_.session().controls.last_move; }
 
   Master master_;
+  Turns& turns_;
+  uint64_t last_turn_ = 0;  // It is the worker's.
   TaskQueue& queue_;
   Playback& playback_;
   LiveState& state_;
@@ -67,15 +97,11 @@ class LiveLoop {
   Backend backend_ = Backend::automatic;
   Stopwatch since_move_;
 
-  bool has_begun_ = false;           // The first task is done.
-  bool has_shown_ = false;           // There has been more than a preview.
-  bool is_stale_ = true;             // The session has changed since its last frame was begun.
-  bool is_unseen_ = false;           // There is a change that neither a frame nor a preview has shown.
-  bool is_previewing_ = false;       // The picture on show is a preview.
-  bool is_paused_ = false;           // Drawing was cancelled, so there are only previews until the next command.
-  bool has_just_cancelled_ = false;  // If the frame that follows is slow too, it is given up without another Esc.
-  bool has_rested_ = false;
-  bool has_tried_profile_ = false;  // Since the last frame was begun, so that one that fails is not tried without end.
+  Life life_ = Life::starting;
+  Finish finish_ = Finish::stale;
+  Drawing drawing_ = Drawing::on;
+  bool is_unseen_ = false;      // There is a change that neither a frame nor a preview has shown.
+  bool is_previewing_ = false;  // The picture on show is a preview.
 
   Job job_ = Job::command;
   bool is_superseded_ = false;            // The loop itself cancelled the job, whose frame is out of date.

@@ -19,6 +19,7 @@ class LiveState {
     std::shared_ptr<const Status> status;
     std::deque<Message> messages;
     std::optional<ProgressReport> progress;
+    std::shared_ptr<const Session> session;
     std::string script;
     std::shared_ptr<const Plot> plot;
     bool closed = false;

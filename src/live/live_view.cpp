@@ -1,5 +1,7 @@
 #include "live/live_view.hpp"
 
+#include <algorithm>
+
 #include "commands/options.hpp"
 #include "commands/recorder.hpp"
 #include "commands/runner.hpp"
@@ -18,9 +20,13 @@ namespace {
 using namespace std::chrono_literals;
 using Contents = LiveState::Contents;
 
-constexpr double seconds_between_undos = 0.4;
-
 bool is_usable(Cursor cursor) { return std::abs(cursor.x) < 1e3 && std::abs(cursor.y) < 1e3; }
+
+// What the header shows to be wrong is refused at once, without waiting for the ranks.
+void check_drawable(Settings& settings, Source& source) {
+  choose_drawable_view(settings, source);
+  resolve(settings, source.facts(settings));
+}
 
 }  // namespace
 
@@ -58,11 +64,7 @@ struct LiveView::State {
     } else {
       task.change = [step = std::move(step)](Session& session, Source& source) {
         run_quick(session, step, source);
-        // What the header shows to be wrong is refused at once, without waiting for the ranks.
-        blame(step.command, [&] {
-          choose_drawable_view(session.settings, source);
-          resolve(session.settings, source.facts(session.settings));
-        });
+        blame(step.command, [&] { check_drawable(session.settings, source); });
       };
     }
     return task;
@@ -87,7 +89,7 @@ struct LiveView::State {
     queue.put({.change = [change = std::move(change), now = state.seconds()](Session& session, Source& source) {
       const Viewpoint before = session.settings.camera;
       change(session, source);
-      const bool is_new = now - std::exchange(session.controls.last_move, now) > seconds_between_undos;
+      const bool is_new = now - std::exchange(session.controls.last_move, now) > pause_that_ends_a_move;
       if (is_new && session.settings.camera != before) session.history.remember(before);
     }});
   }
@@ -95,6 +97,7 @@ struct LiveView::State {
     move([change = std::move(change)](Session& session, Source& source) { change(session.settings, source); });
   }
 
+  Turns own_turns;  // For ranks that nobody else uses.
   TaskQueue queue;
   Playback playback;
   LiveState state;
@@ -103,13 +106,14 @@ struct LiveView::State {
   std::future<void> finished;
 };
 
-LiveView::LiveView(const Master& master, Session session, std::vector<Step> startup)
+LiveView::LiveView(const Master& master, Session session, std::vector<Step> startup, Turns* turns)
     : state_(std::make_unique<State>()) {
   State& s = *state_;
   Session checked = check_steps(session, startup, master.source);
   checked.history.home = checked.settings.camera;
   s.state.post(&Contents::size, checked.settings.size);
   s.state.post(&Contents::status, std::make_shared<const Status>(status_of(checked, master)));
+  s.state.post(&Contents::session, std::make_shared<const Session>(checked));
 
   const ContextScope scope(LocalContext::current());
   LocalContext& context = LocalContext::current();
@@ -118,10 +122,10 @@ LiveView::LiveView(const Master& master, Session session, std::vector<Step> star
                [&s](const std::optional<ProgressReport>& progress) { s.state.post(&Contents::progress, progress); }},
       context.reporter);
   s.close_on_stop.emplace(std::exchange(context.stop, {}), [&s] { s.close(); });
-  auto loop = [&s, master, checked = std::move(checked),
+  auto loop = [&s, master, &turns = turns != nullptr ? *turns : s.own_turns, checked = std::move(checked),
                first = s.first_task(std::move(session), std::move(startup))]() mutable {
     const std::unique_ptr<State, void (*)(State*)> closer(&s, [](State* state) { state->close(); });
-    LiveLoop(std::move(checked), master, s.queue, s.playback, s.state).run(std::move(first));
+    LiveLoop(std::move(checked), master, turns, s.queue, s.playback, s.state).run(std::move(first));
   };
   s.finished = std::async(std::launch::async, in_this_context(std::move(loop)));
 }
@@ -140,6 +144,23 @@ std::future<std::string> LiveView::run(std::string_view line, Caller caller) {
     answer.set_exception(std::current_exception());
   }
   return answer.get_future();
+}
+
+std::future<std::string> LiveView::run_together(std::vector<Step> steps) {
+  Task task{Task::Kind::command};
+  if (std::ranges::any_of(steps, [](const Step& step) { return step.action.work != nullptr; })) {
+    task.job = [steps = std::move(steps)](Session& session, const Master& master) {
+      check_steps(session, steps, master.source);
+      run_steps(session, steps, master, [](const Outcome&) {});
+      return std::string();
+    };
+  } else {
+    task.change = [steps = std::move(steps)](Session& session, Source& source) {
+      for (const Step& step : steps) run_quick(session, step, source);
+      check_drawable(session.settings, source);
+    };
+  }
+  return state_->queue.put(std::move(task));
 }
 
 void LiveView::turn(Cursor from, Cursor to) {
@@ -193,6 +214,7 @@ void LiveView::release(std::string_view name) {
 Size LiveView::size() const { return state_->state.get(&Contents::size); }
 std::shared_ptr<const Frame> LiveView::frame() const { return state_->state.get(&Contents::frame); }
 std::shared_ptr<const Status> LiveView::status() const { return state_->state.get(&Contents::status); }
+std::shared_ptr<const Session> LiveView::session() const { return state_->state.get(&Contents::session); }
 std::optional<ProgressReport> LiveView::progress() const { return state_->state.get(&Contents::progress); }
 std::vector<Message> LiveView::messages(uint64_t after) const { return state_->state.messages(after); }
 std::string LiveView::recorded_script() const { return state_->state.get(&Contents::script); }

@@ -19,11 +19,14 @@
 
 namespace hubble {
 
+class Turns;
+
 class LiveView {
  public:
   // `startup` are the flags and the script, which run first; an error in them closes the view. The view works in the
-  // context of this thread, and closes when that is told to stop.
-  LiveView(const Master& master, Session session, std::vector<Step> startup);
+  // context of this thread, and closes when that is told to stop. Others may use the same ranks meanwhile, if they and
+  // the view take `turns`.
+  LiveView(const Master& master, Session session, std::vector<Step> startup, Turns* turns = nullptr);
   ~LiveView();
   LiveView(const LiveView&) = delete;
   LiveView& operator=(const LiveView&) = delete;
@@ -31,6 +34,8 @@ class LiveView {
   // Queues a command. The future holds what it printed, or throws its Error; both also become messages, so it may be
   // dropped. It is ready once a frame with the command's effect has been drawn. A bad command changes nothing.
   std::future<std::string> run(std::string_view line, Caller caller);
+  // The same for steps that take effect together or not at all. With none, the future only waits for a frame.
+  std::future<std::string> run_together(std::vector<Step> steps);
 
   // Gestures. Those that come during a frame are all applied before the next.
   void turn(Cursor from, Cursor to);  // The trackball.
@@ -43,10 +48,11 @@ class LiveView {
   KeyEffect press(std::string_view key, Caller caller);
   void release(std::string_view key);  // Flying lasts until then.
 
-  Size size() const;                                        // Of the picture, known from the start.
-  std::shared_ptr<const Frame> frame() const;               // Null before the first.
-  std::shared_ptr<const Status> status() const;             // Never null; a new object after each change.
-  std::optional<ProgressReport> progress() const;           // Of the task that is running, if any.
+  Size size() const;                               // Of the picture, known from the start.
+  std::shared_ptr<const Frame> frame() const;      // Null before the first.
+  std::shared_ptr<const Status> status() const;    // Never null; a new object after each change.
+  std::shared_ptr<const Session> session() const;  // The one on show. Never null, even once the view has closed.
+  std::optional<ProgressReport> progress() const;  // Of the task that is running, if any.
   std::vector<Message> messages(uint64_t after = 0) const;  // Of the last hundred.
   // "surface density 1.2e+07 M☉/kpc² at 1.5, -2.25, 0", from the frame on show.
   std::string probe(Cursor cursor) const;

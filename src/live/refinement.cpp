@@ -39,6 +39,11 @@ void Refinement::prepare(const Settings& settings) {
   prepared_ = demands_of(settings);  // Loading may have changed the period.
 }
 
+void Refinement::start_over() {
+  unprepare();
+  if (!is_done()) drawn_ = 0;
+}
+
 void Refinement::measure_overhead() {
   Overhead wanted{scene_.interaction.view.size};
   for (const Layer& layer : scene_.interaction.layers) wanted.modes.push_back(layer.mode);

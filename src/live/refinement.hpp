@@ -24,6 +24,8 @@ class Refinement {
   void explain_blanks();
 
   void unprepare() { prepared_.reset(); }  // Another job has used the ranks.
+  // Someone else has used them, and may have dealt the particles anew, so that the portions would no longer add up.
+  void start_over();
 
   const Scene& scene() const { return scene_; }
   Backend backend() const { return backend_; }

@@ -31,9 +31,9 @@ inline double difference(const Frame& a, const Frame& b) {
 
 struct Sitting {
   // Without ranks it has a world of one.
-  explicit Sitting(const std::string& script = "", Ranks* ranks = nullptr)
+  explicit Sitting(const std::string& script = "", Ranks* ranks = nullptr, Turns* turns = nullptr)
       : live({source, ranks != nullptr ? *ranks : alone}, {},
-             steps_of(std::string(small_galaxy) + script, Caller::flag)) {}
+             steps_of(std::string(small_galaxy) + script, Caller::flag), turns) {}
 
   std::string run(std::string_view line) { return live.run(line, Caller::window).get(); }
 
