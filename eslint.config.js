@@ -1,7 +1,7 @@
 // The rules for the browser's page, which scripts/lint applies.
-const browser = `AbortController AbortSignal Blob DOMException ResizeObserver TextDecoder URL URLSearchParams
-  addEventListener clearTimeout createImageBitmap devicePixelRatio document fetch getSelection location matchMedia
-  performance queueMicrotask sessionStorage setTimeout`;
+const browser = `AbortController AbortSignal Blob DOMException ReadableStream ResizeObserver Response TextDecoder URL
+  URLSearchParams addEventListener clearTimeout createImageBitmap devicePixelRatio document fetch frameElement
+  getSelection location matchMedia performance queueMicrotask sessionStorage setTimeout`;
 
 const errors = `array-callback-return eqeqeq no-const-assign no-dupe-class-members no-dupe-keys no-duplicate-imports
   no-empty no-eval no-fallthrough no-implied-eval no-import-assign no-new-func no-redeclare no-self-assign

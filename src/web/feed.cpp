@@ -24,9 +24,22 @@ void Feeds::acknowledge(uint64_t feed, const Receipt& receipt) {
     const std::scoped_lock lock(mutex_);
     const auto found = pacers_.find(feed);
     if (found == pacers_.end()) return;
+    if (leaving_ && leaving_->feed != feed) leaving_.reset();
     found->second.acknowledged(receipt, clock_.seconds());
   }
   wake();
+}
+
+void Feeds::leave(uint64_t feed) {
+  const std::scoped_lock lock(mutex_);
+  leaving_ = {feed, clock_.seconds()};
+}
+
+Audience Feeds::audience() const {
+  constexpr double grace = 3;  // Seconds. A reload takes less, and another page answers a heartbeat in that time.
+  const std::scoped_lock lock(mutex_);
+  if (leaving_ && clock_.seconds() > leaving_->time + grace) return Audience::gone;
+  return last_id_ > 0 ? Audience::present : Audience::awaited;
 }
 
 void Feeds::run(const Send& send) {

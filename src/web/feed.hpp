@@ -7,9 +7,11 @@
 #include <functional>
 #include <map>
 #include <mutex>
+#include <optional>
 
 #include "core/stopwatch.hpp"
 #include "live/live_view.hpp"
+#include "web/audience.hpp"
 #include "web/http/message.hpp"
 #include "web/pacer.hpp"
 
@@ -25,6 +27,8 @@ class Feeds {
 
   void run(const Send& send);  // One page's feed, until the page stalls or leaves, or the view closes.
   void acknowledge(uint64_t feed, const Receipt& receipt);
+  void leave(uint64_t feed);  // Its page is being closed or reloaded.
+  Audience audience() const;
 
  private:
   void feed(uint64_t id, Pacer& pacer, const Send& send);
@@ -34,11 +38,17 @@ class Feeds {
   std::function<bool()> size_is_free_;
   Stopwatch clock_;
 
-  std::mutex mutex_;  // Also over each pacer.
+  struct Leaving {
+    uint64_t feed = 0;
+    double time = 0;
+  };
+
+  mutable std::mutex mutex_;  // Also over each pacer.
   std::condition_variable woken_;
   uint64_t wakings_ = 0;
   uint64_t last_id_ = 0;
   std::map<uint64_t, Pacer> pacers_;
+  std::optional<Leaving> leaving_;  // Until any other page is heard from.
 };
 
 }  // namespace hubble::web

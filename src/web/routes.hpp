@@ -14,6 +14,7 @@ class Routes {
   Routes(LiveView& live, std::string page_folder);
 
   Reply answer(const Request& request);
+  Audience audience() const { return feeds_.audience(); }
 
  private:
   Reply get(const std::string& path);

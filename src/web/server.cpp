@@ -41,9 +41,11 @@ std::string ssh_line(const std::string& address, int port) {
   return fmt::format("ssh -N -L {0}:{1}:{0} {2}{3}{4}", port, bracketed(address), jump, user, host_name());
 }
 
-// Returns the URL.
-std::string announce(const std::string& address, int port, const std::string& token) {
-  const bool is_everywhere = address == "0.0.0.0" || address == "::";
+std::string address_of(const ServeOptions& options) {
+  return options.listen.empty() || options.listen == "localhost" ? loopback : options.listen;
+}
+
+void announce(const std::string& address, const Server& server) {
   const bool is_private = address == loopback || address == "::1";
   if (!is_private) {
     warn(
@@ -51,28 +53,50 @@ std::string announce(const std::string& address, int port, const std::string& to
         "an ssh tunnel without --listen is safer",
         address);
   }
-  if (is_private) note("from another machine, first open a tunnel there:\n  {}", ssh_line(address, port));
+  if (is_private) note("from another machine, first open a tunnel there:\n  {}", ssh_line(address, server.port()));
   note("open this URL in a browser; Ctrl-C ends the viewer");
-  std::string url =
-      fmt::format("http://{}:{}/?token={}", is_everywhere ? host_name() : bracketed(address), port, token);
-  fmt::print("{}\n", url);
+  fmt::print("{}\n", server.url());
   std::fflush(stdout);
-  return url;
 }
 
 }  // namespace
 
 void require_web() {}
 
+struct Server::Parts {
+  Parts(LiveView& live, std::optional<web::Guard> screen)
+      : guard(std::move(screen)), routes(live, guard ? guard->page_folder() : "/page/") {}
+
+  std::optional<web::Guard> guard;
+  web::Routes routes;
+  std::optional<web::Listener> listener;
+};
+
+Server::Server(LiveView& live, const std::optional<ServeOptions>& options) {
+  if (!options) {
+    parts_ = std::make_unique<Parts>(live, std::nullopt);
+    return;
+  }
+  const std::string address = address_of(*options);
+  parts_ = std::make_unique<Parts>(
+      live, web::Guard(address == loopback ? std::vector<std::string>{} : std::vector{address, host_name()}));
+  const web::Guard& guard = parts_->guard.value();
+  const web::Site site{[&guard](const web::Request& request) { return guard.screen(request); },
+                       [&routes = parts_->routes](const web::Request& request) { return routes.answer(request); }};
+  port_ = parts_->listener.emplace(address, options->port, site).port();
+  const bool is_everywhere = address == "0.0.0.0" || address == "::";
+  url_ = fmt::format("http://{}:{}/?token={}", is_everywhere ? host_name() : bracketed(address), port_, guard.token());
+}
+
+Server::~Server() = default;
+
+web::Reply Server::answer(const web::Request& request) { return parts_->routes.answer(request); }
+web::Audience Server::audience() const { return parts_->routes.audience(); }
+
 void serve(LiveView& live, const ServeOptions& options) {
-  const std::string address = options.listen.empty() || options.listen == "localhost" ? loopback : options.listen;
-  const web::Guard guard(address == loopback ? std::vector<std::string>{} : std::vector{address, host_name()});
-  web::Routes routes(live, guard.page_folder());
-  const web::Listener listener(address, options.port,
-                               {[&](const web::Request& request) { return guard.screen(request); },
-                                [&](const web::Request& request) { return routes.answer(request); }});
-  const std::string url = announce(address, listener.port(), guard.token());
-  if (options.on_ready) options.on_ready(url);
+  const Server server(live, options);
+  announce(address_of(options), server);
+  if (options.on_ready) options.on_ready(server.url());
   for (uint64_t seen = 0; !live.closed();) seen = live.wait_for_change(seen, std::chrono::seconds(1));
 }
 

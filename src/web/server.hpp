@@ -2,7 +2,12 @@
 #pragma once
 
 #include <functional>
+#include <memory>
+#include <optional>
 #include <string>
+
+#include "web/audience.hpp"
+#include "web/http/message.hpp"
 
 namespace hubble {
 
@@ -11,10 +16,33 @@ class LiveView;
 struct ServeOptions {
   int port = 0;        // 0 takes a free one.
   std::string listen;  // An address or a host name of this machine; empty for loopback.
-  std::function<void(const std::string& url)> on_ready;
+  std::function<void(const std::string& url)> on_ready;  // serve() calls it, if it is set, once it listens.
 };
 
 void require_web();  // Throws in a build without Boost or libjpeg.
+
+// Answers a live view's pages for as long as it lives. It prints nothing, and is safe on any thread.
+class Server {
+ public:
+  // Without options it opens no port. Requests then come through answer(), over a channel that has its own guard, such
+  // as a notebook's, and the page's files lie under /page/.
+  Server(LiveView& live, const std::optional<ServeOptions>& options);
+  ~Server();
+  Server(const Server&) = delete;
+  Server& operator=(const Server&) = delete;
+
+  const std::string& url() const { return url_; }  // With the token. Empty without a port.
+  int port() const { return port_; }
+
+  web::Reply answer(const web::Request& request);  // It asks for no token.
+  web::Audience audience() const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+  std::string url_;
+  int port_ = 0;
+};
 
 // Prints the URL on standard output, and serves until the view is closed.
 void serve(LiveView& live, const ServeOptions& options);

@@ -99,6 +99,8 @@ void Steering::apply(std::string_view event, Feeds& feeds, std::string& probed) 
   } else if (verb == "ack") {
     const auto [feed, serial, held, round_trip] = numbers_of<4>(event);
     feeds.acknowledge(std::llround(feed), {static_cast<uint64_t>(std::llround(serial)), held, round_trip});
+  } else if (verb == "leave") {
+    feeds.leave(std::llround(numbers_of<1>(event)[0]));
   } else {
     throw usage_error("there is no event '{:.40}'", verb);
   }

@@ -21,6 +21,7 @@ class Steering {
   // A page's events, one a line, which wait for nothing. Returns what the last `probe` found.
   //   turn X Y X Y     zoom X Y FACTOR   hover X Y   resize W H   press KEY     run COMMAND
   //   pan X Y X Y      center X Y        probe X Y                release KEY   ack FEED SERIAL HELD ROUND_TRIP
+  //   leave FEED
   std::string apply_events(std::string_view text, Feeds& feeds);
 
   void release_keys();  // A page that is gone cannot, and the flight would never end.

@@ -3,6 +3,7 @@
 import base64
 import io
 import os
+import re
 import shutil
 import struct
 import time
@@ -147,6 +148,22 @@ def test_the_log_leaves_the_colour_bar_in_sight(page):
     log, picture = page.find("#log").rect, page.find("#picture").rect
     assert log["x"] + log["width"] < picture["x"] + 0.44 * picture["width"]  # Where the widest bar's veil begins.
     page.actions().send_keys(Keys.ESCAPE).perform()
+
+
+def test_a_ring_marks_the_sphere_that_it_outlines(page):
+    page.find("#mark").click()
+    page.actions().move_to_element_with_offset(page.find("#picture"), 80, 0).click_and_hold().move_by_offset(
+        0, 32
+    ).perform()
+    assert page.find("#ring").size["width"] == 64
+    page.actions().release().perform()
+    ring = int(until(lambda: re.search(r"marked ([\d,]+)", page.find("#notices").text))[1].replace(",", ""))
+    assert page.value("quat") == "0,0,0,1"
+
+    # A pixel is 1/16 wide, so the ring has a radius of 2, and stands where a double click would centre.
+    measured = page.server.run("marks alone\nmeasure 100\nmarks highlight\nunmark\ncenter-at 400,240\nmeasure 2")
+    marked, inside = (int(count) for count in re.findall(r"^particles: (\d+)", measured, re.MULTILINE))
+    assert ring == marked == pytest.approx(inside, rel=0.05) and ring > 100  # The pointer may be half a pixel off.
 
 
 def test_two_fingers_zoom(page):

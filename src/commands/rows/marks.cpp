@@ -1,4 +1,6 @@
 // Commands that mark particles.
+#include "commands/rows/marks.hpp"
+
 #include "commands/rows/rows.hpp"
 #include "commands/rows/sphere_argument.hpp"
 #include "core/log.hpp"
@@ -11,16 +13,6 @@ namespace hubble::rows {
 namespace {
 
 using enum Option::Trait;
-
-void mark_sphere(const Master& master, Settings& settings, Sphere sphere) {
-  const std::vector<int64_t> ids = markable_ids(master, settings, sphere);
-  if (ids.empty()) {
-    throw usage_error("no particle on show lies within {:g} of {}; give a larger radius", sphere.radius,
-                      arguments::text_of(sphere.center));
-  }
-  add_marks(settings, master.source, ids);
-  note("marked {} particle{}", format_count(ids.size()), ids.size() == 1 ? "" : "s");
-}
 
 void mark_listed(const Master& master, Settings& settings, const std::string& path) {
   const std::vector<int64_t> ids = read_id_file(path);
@@ -46,6 +38,16 @@ Action parse_mark_ids(const Command& command) {
 }
 
 }  // namespace
+
+void mark_sphere(const Master& master, Settings& settings, Sphere sphere) {
+  const std::vector<int64_t> ids = markable_ids(master, settings, sphere);
+  if (ids.empty()) {
+    throw usage_error("no particle on show lies within {:g} of {}; give a larger radius", sphere.radius,
+                      arguments::text_of(sphere.center));
+  }
+  add_marks(settings, master.source, ids);
+  note("marked {} particle{}", format_count(ids.size()), ids.size() == 1 ? "" : "s");
+}
 
 std::vector<Option> marks_by_id() {
   return {

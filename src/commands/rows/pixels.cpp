@@ -3,6 +3,7 @@
 
 #include "analysis/cursor.hpp"
 #include "commands/results.hpp"
+#include "commands/rows/marks.hpp"
 #include "commands/rows/rows.hpp"
 #include "core/log.hpp"
 #include "core/text.hpp"
@@ -100,12 +101,30 @@ Outcome center_at(const Master& master, Settings& settings, const Pixel& pixel) 
   return {};
 }
 
+Action parse_mark_at(const Command& command) {
+  const std::vector<double> numbers = arguments::numbers(command.argument, 3);
+  const Pixel pixel{numbers[0], numbers[1]};
+  if (!(numbers[2] > 0)) throw usage_error("the radius must be more than 0 pixels");
+  return quietly(
+      [pixel, radius = numbers[2]](Settings& settings, const Master& master) {
+        const Vec3 center = find_at<point_under>(master, settings, pixel);
+        const View view = choose_view(settings, master.source);
+        // In perspective, a pixel covers less of what is nearer to the eye.
+        const double distance = view.perspective > 0 ? 1 - view.to_screen(center).z / view.perspective : 1;
+        mark_sphere(master, settings, {center, radius * view.pixel() * distance});
+      },
+      [pixel](Session& session, Source&) { check_inside(pixel, session.settings.size); });
+}
+
 }  // namespace
 
 std::vector<Option> clicks() {
   return {command({"center-at", "COLUMN,ROW", "Centres on what a pixel shows, in depth too; 0,0 is the bottom left",
                    moves_view, "off"},
                   [](const Command& command) { return at_pixel(command, center_at); })
+              .shown_as(Control::elsewhere),
+          command({"mark-at", "COLUMN,ROW,R", "Marks a sphere of R pixels about what a pixel shows", repeats, "off"},
+                  parse_mark_at)
               .shown_as(Control::elsewhere)};
 }
 

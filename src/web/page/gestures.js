@@ -1,13 +1,16 @@
 // Mouse, trackpad and touch on the stage.
 import { byId, clamp } from "./dom.js";
+import { drawRing, finishRing, marks } from "./marking.js";
 import { probe, replies, send } from "./outbox.js";
 import { cursorAt } from "./screen.js";
 import { state, watch } from "./state.js";
+import { isEmbedded } from "./transport.js";
 
 const stage = byId("stage");
 const pointers = new Map(); // The last event of each that is down.
 let tap; // The press of a pointer that has not yet moved.
 let earlierTap;
+let marking; // The press of a drag that marks.
 let hovering;
 
 const distance = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
@@ -25,6 +28,8 @@ function press(event) {
   stage.setPointerCapture(event.pointerId);
   pointers.set(event.pointerId, event);
   tap = pointers.size === 1 ? event : undefined;
+  if (marking) finishRing(marking);
+  marking = tap && marks(tap) ? tap : undefined;
 }
 
 function move(event) {
@@ -35,7 +40,9 @@ function move(event) {
   hover(undefined);
   pointers.set(event.pointerId, event);
   const other = [...pointers.values()].find((pointer) => pointer !== event);
-  if (other) {
+  if (marking) {
+    drawRing(marking, distance(marking, event));
+  } else if (other) {
     send("pan", [...midway(before, other), ...midway(event, other)]);
     send("zoom", [...midway(event, other), (distance(event, other) + 1) / (distance(before, other) + 1)]);
   } else {
@@ -47,6 +54,8 @@ function move(event) {
 function lift(event) {
   pointers.delete(event.pointerId);
   delete stage.dataset.drag;
+  if (marking) finishRing(marking, event.type === "pointerup" && !tap ? distance(marking, event) : 0);
+  marking = undefined;
   if (event.type !== "pointerup" || pointers.size > 0) return;
   hover(event);
   // Not every browser makes a double click of two taps.
@@ -56,6 +65,7 @@ function lift(event) {
 }
 
 function scroll(event) {
+  if (isEmbedded && !document.hasFocus() && !event.ctrlKey) return; // Until a click, the wheel scrolls the notebook.
   event.preventDefault();
   const unit = [1, 33, 400][event.deltaMode]; // Pixels, lines or pages.
   if (event.shiftKey) {

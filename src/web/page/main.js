@@ -2,14 +2,16 @@ import { startDownloads } from "./downloads.js";
 import { follow } from "./feed.js";
 import { startGestures } from "./gestures.js";
 import { startKeys } from "./keys.js";
+import { startMarking } from "./marking.js";
 import { announce, receive } from "./messages.js";
-import { replies, run } from "./outbox.js";
+import { leave, replies, run } from "./outbox.js";
 import { startPanel } from "./panel.js";
 import { startPrompt } from "./prompt.js";
 import { show, startScreen } from "./screen.js";
 import { state, update } from "./state.js";
 import { linkLost, pictureArrived, startStatus } from "./status.js";
 import { startTimeline } from "./timeline.js";
+import { isEmbedded } from "./transport.js";
 
 function take(record) {
   const isFirst = !state.options;
@@ -23,6 +25,7 @@ function take(record) {
 
 startScreen();
 startGestures();
+startMarking();
 startKeys();
 startPanel();
 startTimeline();
@@ -31,4 +34,5 @@ startDownloads();
 startStatus();
 for (const button of document.querySelectorAll("[data-command]")) button.onclick = () => run(button.dataset.command);
 replies.onRefusal = (text) => announce({ severity: "error", text });
+if (!isEmbedded) addEventListener("pagehide", leave); // A widget leaves when its output is cleared.
 follow(take, linkLost);

@@ -11,6 +11,7 @@ let roundTrip = 0;
 let shortestTrip = Infinity; // Since the feed last began.
 let lastSent = 0;
 let timer;
+let lastFeed = 0;
 
 export const replies = { onProbe() {}, onRefusal() {} };
 
@@ -97,8 +98,14 @@ export function probe(at, also = []) {
 
 export function acknowledge(feed, serial) {
   const arrived = performance.now();
+  lastFeed = feed;
   if (serial === 1) shortestTrip = Infinity;
   const seconds = (milliseconds) => (Number.isFinite(milliseconds) ? milliseconds / 1000 : 0);
   latest.set("ack", (now) => `ack ${feed} ${serial} ${seconds(now - arrived)} ${seconds(shortestTrip)}`);
   flush();
+}
+
+/** Says that the page is closing, in a request that outlives it. */
+export function leave() {
+  request("/page-events", { method: "POST", body: `leave ${lastFeed}`, keepalive: true }).catch(() => {});
 }

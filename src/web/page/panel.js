@@ -29,7 +29,7 @@ function addSection(title, items) {
     ...items.filter((item) => !isButton(item)).map(({ control }) => control),
     element("div", { className: "buttons" }, ...items.filter(isButton).map(({ control }) => control)),
   );
-  const remembered = `open ${title}`;
+  const remembered = `hubble: open ${title}`;
   const wasOpen = () => (sessionStorage.getItem(remembered) ?? String(title === "Map")) === "true";
   details.open = wasOpen();
   details.firstChild.onclick = () => sessionStorage.setItem(remembered, !details.open);
@@ -66,7 +66,7 @@ function addPlot() {
     body.replaceChildren(...drawPlot(state.plot));
     if (state.plot.is_renewal && !wasHidden) return;
     details.open = true;
-    details.scrollIntoView({ block: "nearest" });
+    details.scrollIntoView({ block: "nearest", container: "nearest" });
   });
 }
 

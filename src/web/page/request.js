@@ -1,4 +1,4 @@
-const token = new URLSearchParams(location.search).get("token");
+import { transport } from "./transport.js";
 
 /** The server's own words, as opposed to a lost link. */
 export class Refusal extends Error {
@@ -14,7 +14,7 @@ export class Refusal extends Error {
  * @returns {Promise<Response>}
  */
 export async function request(route, options = {}) {
-  const response = await fetch(route, { ...options, headers: { Authorization: `Bearer ${token}` } });
+  const response = await transport.fetch(route, options);
   if (!response.ok) throw new Refusal(response.status, await response.text());
   return response;
 }

@@ -3,6 +3,7 @@ import { drawDecorations } from "./decorations.js";
 import { byId, clamp } from "./dom.js";
 import { send } from "./outbox.js";
 import { state, watch } from "./state.js";
+import { isEmbedded } from "./transport.js";
 
 const stage = byId("stage");
 const picture = byId("picture");
@@ -39,9 +40,9 @@ function fit() {
   if (!state.size_is_free || state.values.size !== sides.join("x")) send("resize", sides, "resize");
 }
 
-/** Tabs share one picture, and the tab in use decides its size. */
+/** Tabs share one picture, and the tab in use decides its size. A notebook's output need not be in use. */
 function fitIfFree() {
-  if (state.size_is_free && document.hasFocus()) fit();
+  if (state.size_is_free && stage.clientWidth > 0 && (isEmbedded || document.hasFocus())) fit();
 }
 
 /** @param {{bitmap: ImageBitmap, top: number, magnify: number}} piece */

@@ -1,9 +1,10 @@
 // The title, the progress of long tasks, the frame rate, and how good the picture on show is.
 import { byId } from "./dom.js";
 import { state, watch } from "./state.js";
+import { transport } from "./transport.js";
 
 const losses = {
-  dropped: "The link to the viewer has dropped. The page will carry on as soon as it is back.",
+  dropped: transport.whenSilent,
   refused: "Another viewer now runs here. Open the URL that it printed.",
   closed: "The viewer has ended.",
 };
