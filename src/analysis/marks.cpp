@@ -89,6 +89,8 @@ void Marks::tie_to(const SnapshotInfo& info) {
   for (const uint64_t count : *numbering_) stamp_ = Random(stamp_, count).bits();
 }
 
+bool Marks::can_match(const SnapshotInfo& info) const { return !numbering_ || *numbering_ == numbering_of(info); }
+
 std::vector<int64_t> Marks::ids() const {
   std::vector<int64_t> all;
   for (size_t i = runs_.size(); i-- > 0;) all = united(*runs_[i].ids, all);
@@ -104,7 +106,7 @@ void Marks::apply(Shard& shard, const Selection& selection) const {
   if (std::ranges::none_of(shard.groups(), is_stale)) return;
 
   const SnapshotInfo& info = shard.snapshot().info();
-  const bool matches = !numbering_ || *numbering_ == numbering_of(info);
+  const bool matches = can_match(info);
   if (!matches && !empty()) {
     warn(
         "{}: its particles cannot be matched with the marked ones, so none is marked; that needs ids in both outputs "

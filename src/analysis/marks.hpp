@@ -18,6 +18,7 @@ class Marks {
   void add(std::span<const int64_t> ids);
   // Says which output the ids are from. If it stores none, they are indices, which hold only while the counts do.
   void tie_to(const SnapshotInfo& info);
+  bool can_match(const SnapshotInfo& info) const;  // Whether the ids mean the same particles in that output.
   void clear() { *this = {}; }
   bool empty() const { return runs_.empty(); }
   std::vector<int64_t> ids() const;  // Rising, each once.
