@@ -22,6 +22,7 @@ function(hubble_kernel_library folder)
 endfunction()
 
 hubble_kernel_library(conformal)
+target_link_libraries(hubble_conformal PRIVATE hubble_expression)
 
 hubble_kernel_library(bulk)
 hubble_add_sources(hubble_bulk bulk/cpu)

@@ -13,6 +13,32 @@ namespace {
 // Dimension::fixed_unit holds a power that is no simple fraction to five decimals.
 bool is_same_power(double a, double b) { return std::abs(a - b) < 1e-4; }
 
+struct UsualKind {
+  UnitKind kind;
+  std::string_view name;
+  std::string_view unit;
+};
+
+constexpr std::array<UsualKind, 15> usual_kinds{{{{}, "a plain number", ""},
+                                                 {{1}, "a length", "kpc"},
+                                                 {{2}, "an area", "kpc^2"},
+                                                 {{3}, "a volume", "kpc^3"},
+                                                 {{0, 1}, "a mass", "Msun"},
+                                                 {{0, 0, 1}, "a time", "Myr"},
+                                                 {{0, 0, 0, 1}, "a temperature", "K"},
+                                                 {{1, 0, -1}, "a velocity", "km/s"},
+                                                 {{-3, 1}, "a density", "Msun/kpc^3"},
+                                                 {{-2, 1}, "a surface density", "Msun/pc^2"},
+                                                 {{-3}, "a number per volume", "cm^-3"},
+                                                 {{-2}, "a number per area", "cm^-2"},
+                                                 {{2, 1, -2}, "an energy", "erg"},
+                                                 {{2, 1, -3}, "a power", "erg/s"},
+                                                 {{-1, 1, -2}, "a pressure", "erg/cm^3"}}};
+
+std::vector<io::UnitPower> in_cgs(const UnitKind& kind) {
+  return {{"g", kind.mass}, {"K", kind.temperature}, {"cm", kind.length}, {"s", kind.time}};
+}
+
 void require_same_kind(const UnitKind& from, const UnitKind& to, const NamedUnit& named) {
   if (from == to) return;
   const std::string name = io::spell(named.powers);
@@ -105,25 +131,20 @@ Conversion conversion(const Units& units, const Dimension& dimension, const Name
 }
 
 std::string describe(const UnitKind& kind) {
-  constexpr std::array<std::pair<UnitKind, std::string_view>, 15> named{{{{}, "a plain number"},
-                                                                         {{1}, "a length"},
-                                                                         {{2}, "an area"},
-                                                                         {{3}, "a volume"},
-                                                                         {{0, 1}, "a mass"},
-                                                                         {{0, 0, 1}, "a time"},
-                                                                         {{0, 0, 0, 1}, "a temperature"},
-                                                                         {{1, 0, -1}, "a velocity"},
-                                                                         {{-3, 1}, "a density"},
-                                                                         {{-2, 1}, "a surface density"},
-                                                                         {{-3}, "a number per volume"},
-                                                                         {{-2}, "a number per area"},
-                                                                         {{2, 1, -2}, "an energy"},
-                                                                         {{2, 1, -3}, "a power"},
-                                                                         {{-1, 1, -2}, "a pressure"}}};
-  for (const auto& [known, name] : named) {
-    if (known == kind) return std::string(name);
+  const auto* usual = std::ranges::find(usual_kinds, kind, &UsualKind::kind);
+  return usual != usual_kinds.end() ? std::string(usual->name) : "a value in " + io::spell(in_cgs(kind));
+}
+
+std::string example_of(const UnitKind& kind) {
+  const auto* usual = std::ranges::find(usual_kinds, kind, &UsualKind::kind);
+  if (usual != usual_kinds.end()) return std::string(usual->unit);
+  std::string unit;
+  for (const auto& [symbol, exponent] : in_cgs(kind)) {
+    if (is_same_power(exponent, 0)) continue;
+    const double shown = unit.empty() ? exponent : std::abs(exponent);
+    unit += (unit.empty() ? "" : exponent > 0 ? "*" : "/") + symbol + (shown == 1 ? "" : fmt::format("^{:g}", shown));
   }
-  return "a value in " + io::spell({{"g", kind.mass}, {"K", kind.temperature}, {"cm", kind.length}, {"s", kind.time}});
+  return unit;
 }
 
 }  // namespace hubble

@@ -66,5 +66,7 @@ Conversion conversion(const Units& units, const Dimension& dimension, const Name
 
 // For messages: "a velocity", "a plain number" or "a value in g/cm/s²".
 std::string describe(const UnitKind& kind);
+// A unit of that kind, as it may be typed after a number: "km/s" or "g/cm/s^2".
+std::string example_of(const UnitKind& kind);
 
 }  // namespace hubble

@@ -1,127 +1,45 @@
 #include "ga/conformal/expression.hpp"
 
-#include <cctype>
-#include <charconv>
+#include <span>
+#include <vector>
 
 #include "core/error.hpp"
-#include "core/text.hpp"
+#include "expression/syntax.hpp"
 #include "ga/conformal/functions.hpp"
 
 namespace hubble::ga::conformal {
 namespace {
 
-// From loose to tight: + and -; * and /; ^ (outer) and | (inner); the signs and ~ (reverse).
-class Parser {
- public:
-  Parser(std::string_view text, const Setting& setting) : rest_(trim(text)), setting_(setting) {}
+using expression::Step;
 
-  Multivector whole() {
-    Multivector value = sum();
-    if (!rest_.empty()) expected("an operator, such as *");
-    return value;
+Multivector value_of(const Step& step, std::span<const Multivector> operands, const Setting& setting) {
+  if (step.kind == Step::Kind::number) return element(step.value);
+  if (step.kind == Step::Kind::call) return call_function(step.text, operands, setting);
+  if (step.kind != Step::Kind::sign) return constant_named(step.text, setting);
+  const Multivector &a = operands.front(), &b = operands.back();
+  switch (step.text[0]) {
+    case '+': return operands.size() == 1 ? a : a + b;
+    case '-': return operands.size() == 1 ? -1 * a : a - b;
+    case '~': return reverse(a);
+    case '*': return a * b;
+    case '^': return outer(a, b);
+    case '|': return inner(a, b);
+    default: break;
   }
-
- private:
-  static constexpr int most_depth = 100;
-
-  Multivector sum() {
-    for (Multivector value = product();;) {
-      if (take('+')) {
-        value = value + product();
-      } else if (take('-')) {
-        value = value - product();
-      } else {
-        return value;
-      }
-    }
-  }
-
-  Multivector product() {
-    for (Multivector value = wedge();;) {
-      if (take('*')) {
-        value = value * wedge();
-      } else if (take('/')) {
-        const Multivector divisor = wedge();
-        if (const char* reason = why_no_versor(divisor)) throw usage_error("a divisor is no versor: {}", reason);
-        value = value * inverse(divisor);
-      } else {
-        return value;
-      }
-    }
-  }
-
-  Multivector wedge() {
-    for (Multivector value = factor();;) {
-      if (take('^')) {
-        value = outer(value, factor());
-      } else if (take('|')) {
-        value = inner(value, factor());
-      } else {
-        return value;
-      }
-    }
-  }
-
-  Multivector factor() {
-    if (++depth_ > most_depth) throw usage_error("it nests more than {} deep", most_depth);
-    Multivector value = take('-') ? -1 * factor() : take('+') ? factor() : take('~') ? reverse(factor()) : atom();
-    --depth_;
-    return value;
-  }
-
-  Multivector atom() {
-    if (take('(')) {
-      Multivector value = sum();
-      if (!take(')')) expected("')'");
-      return value;
-    }
-    const std::string_view name = take_name();
-    if (name.empty()) return element(take_number());
-    if (!take('(')) return constant_named(name, setting_);
-    std::vector<Multivector> arguments;
-    do {
-      arguments.push_back(sum());
-    } while (take(','));
-    if (!take(')')) expected("',' or ')'");
-    return call_function(name, arguments, setting_);
-  }
-
-  std::string_view advance(size_t length) {
-    const std::string_view taken = rest_.substr(0, length);
-    rest_ = trim(rest_.substr(length));
-    return taken;
-  }
-
-  bool take(char symbol) { return rest_.starts_with(symbol) && !advance(1).empty(); }
-
-  std::string_view take_name() {
-    size_t length = 0;
-    while (length < rest_.size() && (length == 0 ? isalpha : isalnum)(static_cast<unsigned char>(rest_[length])) != 0)
-      ++length;
-    return advance(length);
-  }
-
-  double take_number() {
-    double number = 0;
-    const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), number);
-    if (error != std::errc{}) expected("a number, a name or '('");
-    advance(end - rest_.data());
-    return number;
-  }
-
-  [[noreturn]] void expected(const char* what) const {
-    throw usage_error("expected {} at {}", what, rest_.empty() ? "the end" : fmt::format("'{}'", rest_.substr(0, 20)));
-  }
-
-  std::string_view rest_;
-  const Setting& setting_;
-  int depth_ = 0;
-};
+  if (const char* reason = why_no_versor(b)) throw usage_error("a divisor is no versor: {}", reason);
+  return a * inverse(b);
+}
 
 }  // namespace
 
-Multivector evaluate(std::string_view expression, const Setting& setting) {
-  return Parser(expression, setting).whole();
+Multivector evaluate(std::string_view text, const Setting& setting) {
+  std::vector<Multivector> stack;
+  for (const Step& step : expression::parse(text, expression::Dialect::algebra)) {
+    Multivector value = value_of(step, std::span(stack).last(step.operands), setting);
+    stack.erase(stack.end() - static_cast<std::ptrdiff_t>(step.operands), stack.end());
+    stack.push_back(std::move(value));
+  }
+  return stack.back();
 }
 
 }  // namespace hubble::ga::conformal

@@ -8,6 +8,6 @@
 
 namespace hubble::ga::conformal {
 
-Multivector evaluate(std::string_view expression, const Setting& setting = {});  // Throws usage errors.
+Multivector evaluate(std::string_view text, const Setting& setting = {});  // Throws usage errors.
 
 }  // namespace hubble::ga::conformal

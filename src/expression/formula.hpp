@@ -1,0 +1,58 @@
+// A formula is an expression with its units and definitions worked out, so that only plain numbers and named inputs are
+// left. It is text, with a line for each step in postfix order, so it can be compared, sent and used as a key.
+#pragma once
+
+#include <functional>
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "expression/operation.hpp"
+
+namespace hubble::expression {
+
+std::string formula_of_number(double value);
+std::string formula_of_input(std::string_view name);
+std::string formula_of(Operation operation, std::initializer_list<std::string_view> operands);
+
+std::vector<std::string> inputs_of(std::string_view formula);  // Each once, in the order of their first use.
+
+// A formula, ready to run. What occurs twice in it is worked out once.
+class Program {
+ public:
+  // Fills `values` with those of inputs()[input] from the index `first` on.
+  using Reader = std::function<void(size_t input, size_t first, std::span<double> values)>;
+
+  explicit Program(std::string_view formula);
+
+  const std::vector<std::string>& inputs() const { return inputs_; }
+  // Whether it subtracts, adds or compares, so that the last digits of its inputs can matter.
+  bool can_cancel() const;
+
+  // Gives the results from the index `first` on. Many threads may call it at once.
+  void run(size_t first, std::span<double> results, const Reader& read) const;
+  double constant() const;  // The result of a formula that has no inputs.
+
+ private:
+  // Values are numbered as they are found. Each then gets a register, which holds it for a block of indices.
+  struct Instruction {
+    Operation operation;
+    std::array<size_t, 3> operands;
+    size_t result;
+  };
+
+  size_t value_of_number(double number);
+  size_t value_of(Operation operation, const std::array<size_t, 3>& operands);
+  size_t value_of_power(size_t base, size_t exponent);
+  void assign_registers();
+
+  std::vector<std::string> inputs_;  // These have the first values and registers.
+  std::vector<std::pair<size_t, double>> numbers_;
+  std::vector<Instruction> instructions_;
+  size_t count_ = 0;  // Of values, and later of registers.
+  size_t result_ = 0;
+};
+
+}  // namespace hubble::expression

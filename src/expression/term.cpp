@@ -1,0 +1,242 @@
+#include "expression/term.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "expression/formula.hpp"
+#include "io/named_unit.hpp"
+
+namespace hubble::expression {
+namespace {
+
+using enum Term::Form;
+
+// Ratios of lengths, masses, velocities and times can be told even if the file's units are unknown.
+double factor_between(const Dimension& from, const Dimension& to, Units units) {
+  const Dimension ratio = from / to;
+  if (ratio.fixed_unit.empty() && !can_convert(units, ratio, UnitSystem::physical))
+    units.length_kpc = units.mass_msun = units.velocity_kms = 1;
+  const auto factor = static_cast<double>(physical_size(ratio, units));
+  if (!std::isnormal(factor)) throw usage_error("its unit is too large or too small to be converted");
+  return std::abs(factor - 1) < 1e-15 ? 1 : factor;
+}
+
+// The formula and what follows from the operands, with no regard to units.
+Term joined(Operation operation, std::span<const Term> operands, const Dimension& dimension) {
+  Term result{.dimension = dimension};
+  for (const Term& operand : operands) {
+    result.formula += operand.formula + '\n';
+    result.follows_view |= operand.follows_view;
+    result.is_of_gas |= operand.is_of_gas;
+  }
+  result.formula += formula_of(operation, {});
+  if (std::ranges::any_of(operands, [](const Term& operand) { return !operand.constant; })) return result;
+
+  const double value = Program(result.formula).constant();
+  const bool scales =
+      operation == Operation::multiply || operation == Operation::divide || operation == Operation::power;
+  const bool vanishes = scales && !std::isnormal(value) &&
+                        std::ranges::none_of(operands, [](const Term& operand) { return operand.constant == 0.0; });
+  if (!std::isfinite(value) || vanishes) throw usage_error("this gives no number that double precision can hold");
+  const bool is_bare = std::ranges::all_of(operands, [](const Term& operand) { return operand.form == bare; });
+  return is_bare ? term_of_number(value) : term_of_constant(value, dimension);
+}
+
+// A quantity of unknown dimension is taken to be in the file's units, so a constant beside it is put into those.
+void suit_unknown(Term& a, Term& b, const Units& units) {
+  for (auto [own, other] : {std::pair{&a, &b}, std::pair{&b, &a}}) {
+    const std::optional<UnitKind> kind = kind_of(own->dimension);
+    if (own->constant && own->form != bare && kind && !kind_of(other->dimension))
+      *own = converted(*own, file_dimension(*kind), units);
+  }
+}
+
+// Gives each kind of unit one symbol, so that n_H*h is in cm^-2 and r/10kpc is a plain number.
+Term simplified(Term term, const Units& units) {
+  const Dimension& d = term.dimension;
+  const std::optional<UnitKind> kind = kind_of(d);
+  if (!kind || term.form == bare) return term;
+  if (*kind == UnitKind{}) return converted(std::move(term), dimensions::number, units);
+
+  Dimension simple{d.length, d.mass, d.velocity, d.time};
+  std::vector<io::UnitPower> powers;
+  bool changes = false;
+  const auto gather = [&](const UnitKind& of_symbol, double& exponent) {
+    const auto same =
+        std::ranges::find(powers, of_symbol, [](const io::UnitPower& p) { return parse_unit(p.symbol).kind; });
+    if (exponent == 0 || same == powers.end()) return;
+    same->exponent += std::exchange(exponent, 0);
+    changes = true;
+  };
+  for (io::UnitPower power : parse_unit(d.fixed_unit).powers) {
+    gather(parse_unit(power.symbol).kind, power.exponent);
+    if (power.exponent != 0) powers.push_back(power);
+  }
+  gather({.length = 1}, simple.length);
+  gather({.mass = 1}, simple.mass);
+  gather({.time = 1}, simple.time);
+  simple.fixed_unit = io::spell_for_fits(powers);
+  return changes ? converted(std::move(term), simple, units) : term;
+}
+
+[[noreturn]] void refuse_bare(const Term& number, const UnitKind& kind) {
+  throw usage_error("{:g} has no unit, but stands beside {} that is not a single quantity; type its unit, as in {:g}{}",
+                    number.constant.value_or(0), describe(kind), number.constant.value_or(0), example_of(kind));
+}
+
+// Brings two operands into one unit, and returns it. That is a quantity's rather than a constant's.
+Dimension agree(Term& a, Term& b, std::string_view verb, const Units& units) {
+  suit_unknown(a, b, units);
+  const std::optional<UnitKind> of_a = kind_of(a.dimension), of_b = kind_of(b.dimension);
+  if (a.form == bare || b.form == bare) {
+    const Term &number = a.form == bare ? a : b, &other = a.form == bare ? b : a;
+    const UnitKind kind = kind_of(other.dimension).value_or(UnitKind{});
+    if (other.form != single && kind != UnitKind{} && number.constant != 0.0) refuse_bare(number, kind);
+    return other.dimension;
+  }
+  if (!of_a || !of_b)
+    return of_a || (!of_b && a.dimension == b.dimension) ? a.dimension : of_b ? b.dimension : Dimension{};
+  if (*of_a != *of_b) throw usage_error("cannot {} {} and {}", verb, describe(*of_a), describe(*of_b));
+  const bool takes_second = a.constant && !b.constant;
+  Dimension common = takes_second ? b.dimension : a.dimension;
+  Term& other = takes_second ? a : b;
+  other = converted(other, common, units);
+  return common;
+}
+
+void require_number(Term& term, std::string_view role, const Units& units) {
+  const std::optional<UnitKind> kind = kind_of(term.dimension);
+  if (!kind || term.form == bare || term.form == condition) return;
+  if (*kind != UnitKind{}) {
+    throw usage_error("{} must be a plain number, not {}; divide it by a unit, as in /1{}", role, describe(*kind),
+                      example_of(*kind));
+  }
+  term = converted(term, dimensions::number, units);
+}
+
+void require_condition(const Term& term) {
+  if (const UnitKind kind = kind_of(term.dimension).value_or(UnitKind{}); kind != UnitKind{})
+    throw usage_error("this needs a condition, such as temperature<3e4, and not {}", describe(kind));
+}
+
+Term as_condition(Term term) {
+  term.form = condition;
+  Term clause = term;
+  clause.limit = {Operation::greater, 0.5};
+  term.clauses = {std::move(clause)};
+  return term;
+}
+
+Operation mirrored(Operation comparison) {
+  switch (comparison) {
+    case Operation::less: return Operation::greater;
+    case Operation::less_equal: return Operation::greater_equal;
+    case Operation::greater: return Operation::less;
+    case Operation::greater_equal: return Operation::less_equal;
+    default: return comparison;
+  }
+}
+
+Term compare(Operation comparison, Term a, Term b, const Units& units) {
+  if (a.constant && !b.constant) return compare(mirrored(comparison), std::move(b), std::move(a), units);
+  agree(a, b, "compare", units);
+  if (a.form != single || !b.constant) return as_condition(joined(comparison, std::array{a, b}, dimensions::number));
+  a.limit = {comparison, *b.constant, b.form == bare ? b.label : ""};
+  if (const auto rounded = static_cast<float>(*b.constant); a.is_float && std::isnormal(rounded))
+    b = term_of_number(rounded);
+  Term result = as_condition(joined(comparison, std::array{a, b}, dimensions::number));
+  result.clauses = {std::move(a)};
+  return result;
+}
+
+Term raise(Term base, Term exponent, const Units& units) {
+  require_number(exponent, "an exponent", units);
+  Dimension dimension = kind_of(base.dimension) ? dimensions::number : Dimension{};
+  if (!exponent.constant) {
+    require_number(base, "what is raised to a varying power", units);
+  } else if (kind_of(base.dimension).value_or(UnitKind{1}) != UnitKind{}) {
+    dimension = pow(base.dimension, *exponent.constant);
+    if (base.dimension.is_known() && (std::abs(*exponent.constant) > 100 || !kind_of(dimension)))
+      throw usage_error("the power {:g} is too large for a value that has a unit", *exponent.constant);
+  } else {
+    require_number(base, "the base", units);
+  }
+  return simplified(joined(Operation::power, std::array{base, exponent}, dimension), units);
+}
+
+Term scale(Operation operation, Term a, Term b, const Units& units) {
+  suit_unknown(a, b, units);
+  const Dimension other = operation == Operation::multiply ? b.dimension : pow(b.dimension, -1);
+  const Dimension dimension = b.form == bare ? a.dimension : a.form == bare ? other : a.dimension * other;
+  Term result = simplified(joined(operation, std::array{a, b}, dimension), units);
+  result.is_signed = (a.is_signed && b.constant) || (b.is_signed && a.constant);
+  return result;
+}
+
+}  // namespace
+
+Term term_of_input(const std::string& name, const Dimension& dimension) {
+  return {.formula = formula_of_input(name), .dimension = dimension, .form = single, .label = name, .name = name};
+}
+
+Term term_of_number(double value) {
+  return {.formula = formula_of_number(value), .dimension = dimensions::number, .form = bare, .constant = value};
+}
+
+Term term_of_constant(double value, const Dimension& dimension) {
+  return {.formula = formula_of_number(value), .dimension = dimension, .constant = value};
+}
+
+Term converted(Term term, const Dimension& to, const Units& units) {
+  const double factor = term.dimension == to ? 1 : factor_between(term.dimension, to, units);
+  if (factor != 1) return joined(Operation::multiply, std::array{std::move(term), term_of_constant(factor, {})}, to);
+  term.dimension = to;
+  return term;
+}
+
+Term combine(Operation operation, std::vector<Term> operands, const Units& units) {
+  using enum Operation;
+  Term &a = operands.front(), &b = operands.back();
+  if (is_comparison(operation)) return compare(operation, a, b, units);
+  switch (operation) {
+    case add: return joined(operation, operands, agree(a, b, "add", units));
+    case subtract: return joined(operation, operands, agree(a, b, "subtract", units));
+    case min:
+    case max:
+    case wrap: return joined(operation, operands, agree(a, b, "compare", units));
+    case multiply:
+    case divide: return scale(operation, a, b, units);
+    case power: return raise(a, b, units);
+    case sqrt: return raise(a, term_of_number(0.5), units);
+    case choose:
+      require_condition(a);
+      return joined(operation, operands, agree(operands[1], b, "choose between", units));
+    case negate:
+    case abs: {
+      Term result = joined(operation, operands, a.dimension);
+      if (a.form == single) result.form = single;
+      if (a.form == bare && operation == negate && !a.label.empty() && a.label[0] != '-') result.label = "-" + a.label;
+      result.is_float = a.is_float;
+      result.is_signed = a.is_signed && operation == negate;
+      return result;
+    }
+    case exp:
+    case ln:
+    case log10:
+      if (operation == exp || a.form != single || kind_of(a.dimension) == UnitKind{})
+        require_number(a, fmt::format("what {} takes", info_of(operation).name), units);
+      return joined(operation, operands, dimensions::number);
+    default: break;
+  }
+  std::ranges::for_each(operands, require_condition);
+  Term result = as_condition(joined(operation, operands, dimensions::number));
+  if (operation == both && a.form == condition && b.form == condition) {
+    result.clauses = std::move(a.clauses);
+    std::ranges::move(b.clauses, std::back_inserter(result.clauses));
+  }
+  return result;
+}
+
+}  // namespace hubble::expression

@@ -1,0 +1,57 @@
+// The meaning of an expression, or of a part of one: its formula and its unit.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "expression/operation.hpp"
+#include "io/units.hpp"
+
+namespace hubble::expression {
+
+struct Term {
+  enum class Form {
+    bare,       // A number without a unit, which takes that of a single quantity beside it.
+    single,     // One quantity, perhaps with a minus or abs().
+    compound,   // Anything else that has a value.
+    condition,  // A comparison, or several.
+  };
+
+  // One of the conditions that must all hold, as a quantity's comparison with a limit.
+  struct Limit {
+    Operation comparison = Operation::greater;
+    double value = 0;
+    std::string digits;  // The limit as it was typed, if that was a bare number.
+  };
+
+  std::string formula;
+  Dimension dimension;  // Of the formula's results.
+  Form form = Form::compound;
+  std::optional<double> constant;
+  std::string label;  // For people.
+  // Set where it is nothing but a stored quantity or the like, which can be had by this name without the formula.
+  std::string name;
+
+  bool is_signed = false;     // Zero is the natural middle of its colours.
+  bool is_float = false;      // It is stored in single precision, so a limit that it is compared with is rounded too.
+  bool follows_view = false;  // Its formula holds the view's centre.
+  bool is_of_gas = false;     // It has no meaning for other particles.
+
+  // A condition holds where each of its clauses meets its limit: 1e3<T<1e5 has two, and "a<1 or b<1" is its own clause.
+  std::vector<Term> clauses;
+  Limit limit;
+};
+
+Term term_of_input(const std::string& name, const Dimension& dimension);
+Term term_of_number(double value);
+Term term_of_constant(double value, const Dimension& dimension);
+
+// The same values in another unit of the same kind.
+Term converted(Term term, const Dimension& to, const Units& units);
+
+// Carries the dimensions along, and converts operands where they must agree. A mistake is a usage error.
+Term combine(Operation operation, std::vector<Term> operands, const Units& units);
+
+}  // namespace hubble::expression

@@ -1,0 +1,1 @@
+hubble_test(expression LIBRARIES hubble_expression)
