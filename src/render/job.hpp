@@ -5,6 +5,7 @@
 
 #include "plugin/stages.hpp"
 #include "render/camera/camera.hpp"
+#include "render/faces.hpp"
 #include "render/mode.hpp"
 
 namespace hubble {
@@ -71,6 +72,7 @@ struct Job {
   bool of_quantity = false;  // Else the sums take the mass alone, and the value is the density.
   KernelCamera camera;
   Period period;
+  Faces faces;
   KernelQuality quality;
   bool staged = false;  // Built-in plugin stages apply.
   plugin::Stages stages;

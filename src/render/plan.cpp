@@ -87,8 +87,10 @@ class Plan::CellPlanner {
     if (has_stages_ && !pass_through_plugins(box)) return;
     if (view_.tiled()) {
       add_copies(box, center);
-    } else {
-      add(box);
+    } else if (!plan_.aligned_ || !plan_.mode_.is_in_plane) {
+      add(box);  // The box lies about the picture's middle, so no image of a cell is nearer to the picture than this.
+    } else if (plan_.aligned_->holds_plane()) {
+      add(plan_.aligned_->nearest_to_plane(box));
     }
   }
 
@@ -260,6 +262,10 @@ Plan::Plan(const View& view, Mode mode, bool of_quantity, Portion portion, const
     job_.period.high[axis] = period.high;
     job_.period.low[axis] = period.low;
   }
+  // What a plugin has moved no longer repeats with the period.
+  if (mode_.is_smooth && (plugins.changes() & HUBBLE_POSITION) == 0)
+    aligned_ = AlignedBox::seen_in(view, frustum_.camera());
+  if (aligned_) job_.faces = aligned_->faces();
   if (plugins.has_stages() && plugins.fused() != nullptr) {
     job_.staged = true;
     job_.stages = *plugins.fused();

@@ -1,9 +1,11 @@
 // Decides what is drawn of each cell: whether at all, which periodic copies, and with which steps of the kernel.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "render/aligned_box.hpp"
 #include "render/batch.hpp"
 #include "render/census.hpp"
 #include "render/frustum.hpp"
@@ -32,6 +34,7 @@ class Plan {
   const ModeInfo& mode_;
   View view_;
   Frustum frustum_;
+  std::optional<AlignedBox> aligned_;  // Where kernels come back through the faces of the box.
   Portion portion_;
   const plugin::Pipeline& plugins_;
   Job job_;

@@ -37,30 +37,57 @@ struct Seen {
   double x, y, z, h, mass, value;
 };
 
-std::vector<Vec3> shifts_of(const View& view) {
-  if (!view.tile) return {Vec3{0}};
-  const double spread = view.perspective > 0 ? 1 + view.slab() / (2 * view.perspective) : 1;
-  const double reach =
-      glm::length(Vec3{spread * view.width, spread * view.height(), view.slab() + 2 * std::abs(view.z_shift)}) / 2;
+// The periods along the screen's axes where kernels come back through the faces of the box, and else zeros.
+Vec3 wrapping_periods(const View& view, Mode mode) {
+  if (!info_of(mode).is_smooth || view.tile || (view.perspective > 0 && mode != Mode::slice)) return Vec3{0};
+  Vec3 periods{0};
+  for (int axis = 0; axis < 3; ++axis) {
+    Vec3 unit{0};
+    unit[axis] = 1;
+    const Vec3 turned = glm::abs(view.rotation * unit);
+    if (turned.x + turned.y + turned.z > 1 + 1e-9) return Vec3{0};
+    periods += glm::round(turned) * view.period[axis];
+  }
+  return periods;
+}
+
+std::vector<Vec3> multiples_of(Vec3 period, double reach) {
   std::array<int, 3> last{};
-  for (int axis = 0; axis < 3; ++axis)
-    last[axis] = view.period[axis] > 0 ? static_cast<int>(reach / view.period[axis] + 1) : 0;
+  for (int axis = 0; axis < 3; ++axis) last[axis] = period[axis] > 0 ? static_cast<int>(reach / period[axis] + 1) : 0;
   std::vector<Vec3> shifts;
   for (int i = -last[0]; i <= last[0]; ++i) {
     for (int j = -last[1]; j <= last[1]; ++j) {
-      for (int k = -last[2]; k <= last[2]; ++k) shifts.push_back(Vec3{i, j, k} * view.period);
+      for (int k = -last[2]; k <= last[2]; ++k) shifts.push_back(Vec3{i, j, k} * period);
     }
   }
   return shifts;
 }
 
+// What moves a body to each of its copies, in the screen's axes.
+std::vector<Vec3> shifts_of(const Bodies& bodies, const View& view, Mode mode) {
+  if (!view.tile) {
+    Vec3 periods = wrapping_periods(view, mode);
+    if (mode != Mode::slice) periods.z = 0;
+    if (periods.z > 0 && std::abs(view.z_shift) > periods.z / 2) return {};
+    double support = 0;
+    for (const Body& body : bodies) support = std::max(support, 2 * body.h);
+    return multiples_of(periods, support);
+  }
+  const double spread = view.perspective > 0 ? 1 + view.slab() / (2 * view.perspective) : 1;
+  const double reach =
+      glm::length(Vec3{spread * view.width, spread * view.height(), view.slab() + 2 * std::abs(view.z_shift)}) / 2;
+  std::vector<Vec3> shifts = multiples_of(view.period, reach);
+  for (Vec3& shift : shifts) shift = view.rotation * shift;
+  return shifts;
+}
+
 std::vector<Seen> seen_in(const Bodies& bodies, const View& view, Mode mode) {
   std::vector<Seen> seen;
-  const std::vector<Vec3> shifts = shifts_of(view);
+  const std::vector<Vec3> shifts = shifts_of(bodies, view, mode);
   for (const Body& body : bodies) {
     const Vec3 offset = wrap(body.position - view.center, view.period);
     for (const Vec3& shift : shifts) {
-      const Vec3 p = view.rotation * (offset + shift) - Vec3{0, 0, view.z_shift};
+      const Vec3 p = view.rotation * offset + shift - Vec3{0, 0, view.z_shift};
       if (mode == Mode::slice ? std::abs(p.z) >= 2 * body.h : p.z < -view.slab() / 2 || p.z >= view.slab() / 2)
         continue;
       const bool in_perspective = view.perspective > 0 && mode != Mode::slice;
@@ -73,15 +100,16 @@ std::vector<Seen> seen_in(const Bodies& bodies, const View& view, Mode mode) {
   return seen;
 }
 
-// Along one axis, the pixels that a kernel reaches, each cut into steps where the kernel covers it.
+// Along one axis, the pixels that a kernel reaches, each cut into steps where both the kernel and the box cover it.
 struct Sample {
   int pixel;
   double offset, width;
 };
 
-void sample_axis(double center, double reach, int pixels, std::vector<Sample>& samples) {
+void sample_axis(double center, double reach, int pixels, double period, std::vector<Sample>& samples) {
   samples.clear();
-  const double from = std::max(center - reach, 0.0), to = std::min<double>(center + reach, pixels);
+  const double margin = period > 0 ? std::max((pixels - period) / 2, 0.0) : 0;
+  const double from = std::max(center - reach, margin), to = std::min(center + reach, pixels - margin);
   for (int pixel = static_cast<int>(std::min(from, 1e6)); pixel < to; ++pixel) {
     const double low = std::max<double>(from, pixel), width = std::min<double>(to, pixel + 1) - low;
     const int steps = static_cast<int>(std::ceil(12 * width / reach));
@@ -91,10 +119,11 @@ void sample_axis(double center, double reach, int pixels, std::vector<Sample>& s
 
 void add_kernels(const std::vector<Seen>& seen, const View& view, Mode mode, Values& map) {
   std::vector<Sample> across, along;
+  const Vec3 periods = wrapping_periods(view, mode) / view.pixel();
   for (const Seen& body : seen) {
     const double h = std::max(body.h, 1e-6), z = mode == Mode::slice ? body.z : 0, reach = std::sqrt(4 * h * h - z * z);
-    sample_axis(body.x, reach, view.size.width, across);
-    sample_axis(body.y, reach, view.size.height, along);
+    sample_axis(body.x, reach, view.size.width, periods.x, across);
+    sample_axis(body.y, reach, view.size.height, periods.y, along);
     const double peak = body.mass / std::pow(h * view.pixel(), mode == Mode::slice ? 3 : 2), per_h2 = 1 / (h * h);
     for (const Sample& y : along) {
       for (const Sample& x : across) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <utility>
 
 #include "core/threads.hpp"
 #include "render/keys.hpp"
@@ -26,11 +28,43 @@ void gather(std::span<CpuCanvas* const> canvases, size_t cells, T blank, Plane p
   });
 }
 
+// Writes a row of the map from the pyramid's first two levels, where a periodic box may cover only a part of it.
+void write_row(const Pyramid& pyramid, const Faces& faces, const double* cells, int row, double gain, float* out) {
+  const Level level = pyramid.level[0], coarser = pyramid.level[1];
+  const double* line = cells + level.index(0, row);
+  int first = 0, last = level.width;  // These pixels are wholly in the box.
+  if (faces.wrap) {
+    first = static_cast<int>(std::ceil(faces.across.seen_low));
+    last = faces.along.cover(row) < 1 ? first : std::max(first, static_cast<int>(faces.across.seen_high));
+  }
+  const auto write = [&](int column) {
+    out[column] = static_cast<float>(gain * (line[column] + inherited(cells, coarser, column, row)));
+  };
+  // Two pixels at a time share a parent.
+  if (first % 2 != 0 && first < last) write(first);
+  for (int parent = (first + 1) / 2; 2 * parent + 1 < last; ++parent) {
+    write(2 * parent);
+    write(2 * parent + 1);
+  }
+  if (last % 2 != 0 && first < last) write(last - 1);
+
+  std::fill(out, out + first, 0);
+  std::fill(out + last, out + level.width, 0);
+  if (!faces.wrap || faces.along.cover(row) == 0) return;
+  for (const auto& [from, to] : {std::pair{static_cast<int>(faces.across.seen_low), first},
+                                 std::pair{last, static_cast<int>(std::ceil(faces.across.seen_high))}}) {
+    for (int column = from; column < to; ++column) {
+      const double sum = faces.cut(line[column], inherited(cells, coarser, column, row), column, row);
+      out[column] = static_cast<float>(gain * sum);
+    }
+  }
+}
+
 // Spreads every level over the next finer one, and the last into the map.
-void collapse(const Pyramid& pyramid, double* cells, double gain, float* map) {
-  for (int n = Pyramid::levels - 2; n >= 0; --n) {
+void collapse(const Pyramid& pyramid, const Faces& faces, double* cells, double gain, float* map) {
+  for (int n = Pyramid::levels - 2; n > 0; --n) {
     const Level level = pyramid.level[n], coarser = pyramid.level[n + 1];
-    const int border = n == 0 ? 0 : 1;
+    constexpr int border = 1;
     parallel_ranges(level.height + 2 * border, 4 * grain / level.pitch + 1, [&](size_t begin, size_t end, int) {
       for (int row = static_cast<int>(begin) - border; row < static_cast<int>(end) - border; ++row) {
         double* line = cells + level.index(0, row);
@@ -39,12 +73,14 @@ void collapse(const Pyramid& pyramid, double* cells, double gain, float* map) {
           line[2 * parent] += inherited(cells, coarser, 2 * parent, row);
           line[2 * parent + 1] += inherited(cells, coarser, 2 * parent + 1, row);
         }
-        if (n > 0) continue;
-        float* out = map + static_cast<size_t>(row) * level.width;
-        for (int column = 0; column < level.width; ++column) out[column] = static_cast<float>(gain * line[column]);
       }
     });
   }
+  const Level& finest = pyramid.level[0];
+  parallel_ranges(finest.height, 4 * grain / finest.pitch + 1, [&](size_t begin, size_t end, int) {
+    for (size_t row = begin; row < end; ++row)
+      write_row(pyramid, faces, cells, static_cast<int>(row), gain, map + row * finest.width);
+  });
   parallel_ranges(pyramid.cells, 4 * grain,
                   [&](size_t begin, size_t end, int) { std::fill(cells + begin, cells + end, 0); });
 }
@@ -52,7 +88,7 @@ void collapse(const Pyramid& pyramid, double* cells, double gain, float* map) {
 void develop_smooth(const Plan& plan, std::span<CpuCanvas* const> canvases, int which, std::span<float> map) {
   const auto plane = [which](CpuCanvas& canvas) -> auto& { return canvas.sums[which]; };
   if (canvases.size() > 1) gather(canvases, canvas_cells(plan.job()), 0.0, plane, std::plus(), [](auto...) {});
-  collapse(canvases[0]->pyramid, plane(*canvases[0]).data(), plan.gain(), map.data());
+  collapse(canvases[0]->pyramid, plan.job().faces, plane(*canvases[0]).data(), plan.gain(), map.data());
 }
 
 void develop_points(const Plan& plan, std::span<CpuCanvas* const> canvases, int which, std::span<float> map) {

@@ -8,16 +8,15 @@
 #endif
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "render/cpu/canvas.hpp"
-#include "render/kernels/smooth-inl.hpp"
+#include "render/kernels/faces-inl.hpp"
 #include "render/modes/all-inl.hpp"
 
 HUBBLE_BEFORE_TARGET();
 namespace hubble::HUBBLE_TARGET {
-
-inline constexpr size_t most_lanes = 16;
 
 struct Queue {
   static constexpr size_t full = 240;
@@ -70,6 +69,34 @@ HUBBLE_KERNEL void add_footprint(double* corner, int pitch, const float* across,
   }
 }
 
+// The separable footprints of a vector of splats, laid out to be added one by one.
+template <int taps>
+class Footprints {
+ public:
+  HUBBLE_KERNEL Footprints(I level, I column, I row, const F (&across)[taps], const F (&along)[taps]) {
+    StoreU(level, Ints(), level_);
+    StoreU(column, Ints(), column_);
+    StoreU(row, Ints(), row_);
+    for (int i = 0; i < taps; ++i) {
+      StoreU(across[i], Floats(), shares_[0][i]);
+      StoreU(along[i], Floats(), shares_[1][i]);
+    }
+  }
+
+  // The value is read only for the map of a quantity.
+  HUBBLE_KERNEL void add(const Job& job, size_t lane, double amount, const float& value, CpuCanvas& canvas) const {
+    const Level& grid = canvas.pyramid.level[level_[lane]];
+    const int corner = grid.index(column_[lane], row_[lane]);
+    const float *x = &shares_[0][0][lane], *y = &shares_[1][0][lane];
+    if (job.of_quantity) add_footprint<taps>(&canvas.sums[0][corner], grid.pitch, x, y, amount * value);
+    add_footprint<taps>(&canvas.sums[job.of_quantity ? 1 : 0][corner], grid.pitch, x, y, amount);
+  }
+
+ private:
+  int32_t level_[most_lanes], column_[most_lanes], row_[most_lanes];
+  float shares_[2][taps][most_lanes];
+};
+
 template <int taps>
 void drain(const Job& job, Queue& queue, CpuCanvas& canvas) {
   const size_t lanes = Lanes(Floats());
@@ -78,48 +105,98 @@ void drain(const Job& job, Queue& queue, CpuCanvas& canvas) {
         place(LoadU(Floats(), queue.x + first), LoadU(Floats(), queue.y + first), LoadU(Floats(), queue.h + first));
     const F per_h = Div(all(1), placed.h);
     F across[taps], along[taps];
-    int32_t level[most_lanes], column[most_lanes], row[most_lanes];
-    float shares[2][taps][most_lanes];
-    StoreU(placed.level, Ints(), level);
-    StoreU(spread_over<taps>(placed.x, per_h, across), Ints(), column);
-    StoreU(spread_over<taps>(placed.y, per_h, along), Ints(), row);
-    for (int i = 0; i < taps; ++i) {
-      StoreU(across[i], Floats(), shares[0][i]);
-      StoreU(along[i], Floats(), shares[1][i]);
+    const I column = spread_over<taps>(placed.x, per_h, across), row = spread_over<taps>(placed.y, per_h, along);
+    const Footprints<taps> footprints(placed.level, column, row, across, along);
+    for (size_t lane = 0; lane < std::min(lanes, queue.count - first); ++lane)
+      footprints.add(job, lane, queue.amount[first + lane], queue.value[first + lane], canvas);
+  }
+  queue.count = 0;
+}
+
+template <class Round>
+HUBBLE_KERNEL void add_round(const Job& job, const Round& footprint, double whole, const float& value,
+                             CpuCanvas& canvas) {
+  const int lanes = static_cast<int>(Lanes(Floats()));
+  const double amount = whole / footprint.total();
+  const Rectangle pixels = footprint.pixels();
+  for (int row = pixels.bottom; row < pixels.top; ++row) {
+    float line[5 * static_cast<int>(KernelQuality::limit(KernelQuality::tiers - 1)) + most_lanes];
+    for (int at = 0; at < pixels.width(); at += lanes) StoreU(footprint.at(pixels.left + at, row), Floats(), line + at);
+    for (int plane = 0; plane < (job.of_quantity ? 2 : 1); ++plane) {
+      const double factor = job.of_quantity && plane == 0 ? amount * value : amount;
+      double* cells = &canvas.sums[plane][footprint.level().index(pixels.left, row)];
+      for (int at = 0; at < pixels.width(); ++at) cells[at] += factor * line[at];
     }
-    for (size_t lane = 0; lane < std::min(lanes, queue.count - first); ++lane) {
-      const Level& grid = canvas.pyramid.level[level[lane]];
-      const int corner = grid.index(column[lane], row[lane]);
-      const double amount = queue.amount[first + lane];
-      const float *x = &shares[0][0][lane], *y = &shares[1][0][lane];
-      if (job.of_quantity)
-        add_footprint<taps>(&canvas.sums[0][corner], grid.pitch, x, y, amount * queue.value[first + lane]);
-      add_footprint<taps>(&canvas.sums[job.of_quantity ? 1 : 0][corner], grid.pitch, x, y, amount);
-    }
+  }
+}
+
+template <class Footprint>
+void drain_round(const Job& job, Queue& queue, CpuCanvas& canvas) {
+  for (size_t i = 0; i < queue.count; ++i) {
+    const RoundFootprint<Footprint> footprint(canvas.pyramid, job, queue.x[i], queue.y[i], queue.h[i], queue.height[i]);
+    add_round(job, footprint, queue.amount[i], queue.value[i], canvas);
   }
   queue.count = 0;
 }
 
 template <class Footprint>
-void drain_round(const Job& job, Queue& queue, CpuCanvas& canvas) {
-  const int lanes = static_cast<int>(Lanes(Floats()));
-  for (size_t i = 0; i < queue.count; ++i) {
-    const RoundFootprint<Footprint> footprint(canvas.pyramid, job, queue.x[i], queue.y[i], queue.h[i], queue.height[i]);
-    const double amount = double{queue.amount[i]} / footprint.total();
-    const Rectangle pixels = footprint.pixels();
-    for (int row = pixels.bottom; row < pixels.top; ++row) {
-      float line[5 * static_cast<int>(KernelQuality::limit(KernelQuality::tiers - 1)) + most_lanes];
-      for (int at = 0; at < pixels.width(); at += lanes)
-        StoreU(footprint.at(pixels.left + at, row), Floats(), line + at);
-      for (int plane = 0; plane < (job.of_quantity ? 2 : 1); ++plane) {
-        const double factor = job.of_quantity && plane == 0 ? amount * queue.value[i] : amount;
-        double* cells = &canvas.sums[plane][footprint.level().index(pixels.left, row)];
-        for (int at = 0; at < pixels.width(); ++at) cells[at] += factor * line[at];
-      }
+void add_images(const Job& job, const ImageSplats& images, CpuCanvas& canvas) {
+  const Splats& splats = images.splats;
+  const Placed placed = place(splats.x, splats.y, splats.h);
+  F across[image_taps], along[image_taps];
+  const I column = spread_between(job.faces.across, images.across, placed, placed.x, across);
+  const I row = spread_between(job.faces.along, images.along, placed, placed.y, along);
+  const Footprints<image_taps> footprints(placed.level, column, row, across, along);
+  const auto lanes_of = [](F values) {
+    std::array<float, most_lanes> lanes;
+    StoreU(values, Floats(), lanes.data());
+    return lanes;
+  };
+  const auto keep = lanes_of(IfThenElseZero(splats.keep, all(1))), x = lanes_of(splats.x), y = lanes_of(splats.y),
+             h = lanes_of(splats.h), height = lanes_of(splats.height), amount = lanes_of(splats.amount),
+             value = lanes_of(splats.value), share = lanes_of(images.share_in_box());
+  for (size_t i = 0; i < Lanes(Floats()); ++i) {
+    if (keep[i] == 0) continue;
+    if (h[i] < job.quality.from[0]) {
+      footprints.add(job, i, amount[i], value[i], canvas);
+    } else {
+      const RoundFootprint<Footprint> uncut(canvas.pyramid, job, x[i], y[i], h[i], height[i]);
+      add_round(job, RoundImage<Footprint>(uncut, job.faces, h[i], share[i]), amount[i], value[i], canvas);
     }
   }
-  queue.count = 0;
 }
+
+// Particles whose kernels cross the faces of a periodic box. They are few, and wait until they fill vectors.
+class CrossingQueue {
+ public:
+  size_t count() const { return count_; }
+
+  HUBBLE_KERNEL void push(const Points& points, M which) {
+    StoreKept(points.x, which, Floats(), x_ + count_);
+    StoreKept(points.y, which, Floats(), y_ + count_);
+    StoreKept(points.z, which, Floats(), z_ + count_);
+    StoreKept(points.h, which, Floats(), h_ + count_);
+    StoreKept(points.value, which, Floats(), value_ + count_);
+    count_ += StoreKept(points.mass, which, Floats(), mass_ + count_);
+  }
+
+  template <class Footprint>
+  [[gnu::noinline]] void drain(const Job& job, CpuCanvas& canvas) {
+    for (size_t first = 0; first < count_; first += Lanes(Floats())) {
+      const M keep = FirstN(Floats(), count_ - first);
+      const auto load = [&](const float* column) { return IfThenElse(keep, LoadU(Floats(), column + first), all(1)); };
+      for_each_image<Footprint>(job.faces, {load(x_), load(y_), load(z_), load(h_), load(mass_), load(value_), keep},
+                                [&](const ImageSplats& images) { add_images<Footprint>(job, images, canvas); });
+    }
+    count_ = 0;
+  }
+
+ private:
+  static constexpr size_t room = Queue::full + most_lanes;
+
+  size_t count_ = 0;
+  float x_[room], y_[room], z_[room], h_[room], mass_[room], value_[room];
+};
 
 template <class Footprint>
 class Splatter {
@@ -140,11 +217,21 @@ class Splatter {
   void draw(const Sources& sources, const Piece& piece) {
     const Job job = job_;  // A copy that no store can alter stays in registers.
     for (size_t slot = piece.begin, end = slot + piece.count; slot < end; slot += Lanes(Floats())) {
-      const Splats splats = splats_of<Footprint>(job, project_points<needs>(job, sources, piece, slot));
-      const M keep = And(splats.keep, FirstN(Floats(), end - slot));
-      if (!AllFalse(Floats(), keep)) sort(splats, keep);
+      Points points = project_points<needs>(job, sources, piece, slot);
+      points.keep = And(points.keep, FirstN(Floats(), end - slot));
+      if (job.faces.wrap) set_aside(points, crosses_faces<Footprint>(job.faces, points));
+      const Splats splats = splats_of<Footprint>(job, points);
+      if (!AllFalse(Floats(), splats.keep)) sort(splats, splats.keep);
     }
     drain_queues(1);
+    crossing_.drain<Footprint>(job_, canvas_);
+  }
+
+  HUBBLE_KERNEL void set_aside(Points& points, M crossing) {
+    if (AllFalse(Floats(), crossing)) return;
+    crossing_.push(points, crossing);
+    points.keep = And(points.keep, Not(crossing));
+    if (crossing_.count() >= Queue::full) crossing_.drain<Footprint>(job_, canvas_);
   }
 
   HUBBLE_KERNEL void sort(const Splats& splats, M left) {
@@ -176,6 +263,7 @@ class Splatter {
   const Job& job_;
   CpuCanvas& canvas_;
   Queue round_, two_, four_, six_, eight_;
+  CrossingQueue crossing_;
 };
 
 inline void draw_splats(const Job& job, const Sources& sources, const Piece& piece, CpuCanvas& canvas) {

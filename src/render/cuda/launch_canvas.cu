@@ -26,10 +26,12 @@ __global__ void inherit_kernel(double* cells, Level level, Level coarser) {
 }
 
 // `coarser` has no width in the point modes.
-__global__ void sums_kernel(const double* cells, Level level, Level coarser, double gain, float* map) {
+__global__ void sums_kernel(const double* cells, Level level, Level coarser, Faces faces, double gain, float* map) {
   const int column = thread_index() % level.width, row = thread_index() / level.width;
   if (row >= level.height) return;
-  const double sum = cells[level.index(column, row)] + (coarser.width > 0 ? inherited(cells, coarser, column, row) : 0);
+  const double drawn = cells[level.index(column, row)];
+  const double coarse = coarser.width > 0 ? inherited(cells, coarser, column, row) : 0;
+  const double sum = faces.wrap ? faces.cut(drawn, coarse, column, row) : drawn + coarse;
   map[thread_index()] = static_cast<float>(gain * sum);
 }
 
@@ -44,7 +46,7 @@ __global__ void keys_kernel(const uint32_t* keys, int pixels, float* values, flo
 void develop_sum(const Job& job, const Pyramid& pyramid, double* cells, double gain, float* map, cudaStream_t stream) {
   const int width = job.camera.width, height = job.camera.height, blocks = blocks_for(width * height);
   if (!job.is_smooth) {
-    sums_kernel<<<blocks, threads, 0, stream>>>(cells, {0, width, width, height}, {}, gain, map);
+    sums_kernel<<<blocks, threads, 0, stream>>>(cells, {0, width, width, height}, {}, {}, gain, map);
     return;
   }
   for (int n = Pyramid::levels - 2; n > 0; --n) {
@@ -52,7 +54,7 @@ void develop_sum(const Job& job, const Pyramid& pyramid, double* cells, double g
     inherit_kernel<<<blocks_for((level.width + 2) * (level.height + 2)), threads, 0, stream>>>(cells, level,
                                                                                                pyramid.level[n + 1]);
   }
-  sums_kernel<<<blocks, threads, 0, stream>>>(cells, pyramid.level[0], pyramid.level[1], gain, map);
+  sums_kernel<<<blocks, threads, 0, stream>>>(cells, pyramid.level[0], pyramid.level[1], job.faces, gain, map);
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <type_traits>
 
 #include "render/cuda/tile.cuh"
-#include "render/kernels/smooth-inl.hpp"
+#include "render/kernels/faces-inl.hpp"
 #include "render/modes/all-inl.hpp"
 
 namespace hubble::cuda {
@@ -85,6 +85,23 @@ __device__ void fold_tails(float h, float (&shares)[taps]) {
   }
 }
 
+// Adds a footprint to the canvas itself.
+template <int taps, class Rule>
+__device__ void add_to_grid(const Level& grid, int column, int row, const float (&across)[taps],
+                            const float (&along)[taps], const typename Rule::Mark& mark, const Rule& rule) {
+#pragma unroll 1
+  for (int j = 0; j < taps; ++j) {
+    float share = along[0];
+#pragma unroll
+    for (int k = 1; k < taps; ++k) share = j == k ? along[k] : share;  // Indexing would move the array to memory.
+    if (share == 0) continue;
+#pragma unroll
+    for (int i = 0; i < taps; ++i) {
+      if (share * across[i] != 0) rule.add(grid.index(column + i, row + j), mark, share * across[i]);
+    }
+  }
+}
+
 template <int taps, class Rule>
 __device__ void add_footprint(const Placed& placed, const typename Rule::Mark& mark, const Rule& rule,
                               const Tile<Rule>& tile, const Patch& patch, const Pyramid& pyramid) {
@@ -102,24 +119,16 @@ __device__ void add_footprint(const Placed& placed, const typename Rule::Mark& m
     }
     return;
   }
-  const Level& grid = pyramid.level[placed.level];
-#pragma unroll 1
-  for (int j = 0; j < taps; ++j) {
-    float share = along[0];
-#pragma unroll
-    for (int k = 1; k < taps; ++k) share = j == k ? along[k] : share;  // Indexing would move the array to memory.
-#pragma unroll
-    for (int i = 0; i < taps; ++i) {
-      if (share * across[i] != 0) rule.add(grid.index(column + i, row + j), mark, share * across[i]);
-    }
-  }
+  add_to_grid(pyramid.level[placed.level], column, row, across, along, mark, rule);
 }
 
-template <class Footprint, class Rule>
-__device__ void add_round(const Drawing& drawing, const Splats& splat, const typename Rule::Mark& mark,
-                          const Rule& rule) {
-  const RoundFootprint<Footprint> footprint(drawing.canvas.pyramid, drawing.job, splat.x, splat.y, splat.h,
-                                            splat.height);
+template <class Footprint>
+__device__ RoundFootprint<Footprint> round_footprint(const Drawing& drawing, const Splats& splat) {
+  return {drawing.canvas.pyramid, drawing.job, splat.x, splat.y, splat.h, splat.height};
+}
+
+template <class Round, class Rule>
+__device__ void add_round(const Round& footprint, const typename Rule::Mark& mark, const Rule& rule) {
   const float per_total = 1 / footprint.total();
   const Rectangle pixels = footprint.pixels();
   for (int row = pixels.bottom; row < pixels.top; ++row) {
@@ -130,7 +139,61 @@ __device__ void add_round(const Drawing& drawing, const Splats& splat, const typ
   }
 }
 
+// Draws every image of a particle whose kernel crosses the faces of a periodic box.
 template <class Footprint, class Rule>
+__device__ __noinline__ void add_images(const Drawing& drawing, const Piece& piece, uint32_t slot) {
+  const Job& job = drawing.job;
+  const Pyramid& pyramid = drawing.canvas.pyramid;
+  const Rule rule(drawing.canvas, piece);
+  const Points point = project_points<anything>(job, drawing.sources, piece, slot);
+  for_each_image<Footprint>(job.faces, point, [&](const ImageSplats& image) {
+    const Splats& splat = image.splats;
+    const auto mark = rule.mark(splat.amount, splat.value, 0, slot);
+    if (splat.h >= job.quality.from[0]) {
+      const RoundFootprint<Footprint> uncut = round_footprint<Footprint>(drawing, splat);
+      add_round(RoundImage<Footprint>(uncut, job.faces, splat.h, image.share_in_box()), mark, rule);
+      return;
+    }
+    const Placed placed = place(splat.x, splat.y, splat.h);
+    float across[image_taps], along[image_taps];
+    const int column = spread_between(job.faces.across, image.across, placed, placed.x, across);
+    const int row = spread_between(job.faces.along, image.along, placed, placed.y, along);
+    add_to_grid(pyramid.level[placed.level], column, row, across, along, mark, rule);
+  });
+}
+
+// A warp's particles whose kernels cross the faces. They are few and slow, so they wait, one with each of the first
+// threads, until the whole warp has work. All its threads make each call together.
+class Crossers {
+ public:
+  template <class Draw>
+  __device__ void add(bool crosses, uint32_t slot, Draw draw) {
+    const unsigned crossing = __ballot_sync(whole_warp, crosses);
+    if (crossing == 0) return;
+    if (count_ + __popc(crossing) > warpSize) flush(draw);
+    const int place = lane() - count_;
+    count_ += __popc(crossing);
+    const bool takes = place >= 0 && lane() < count_;
+    const uint32_t taken = __shfl_sync(whole_warp, slot, takes ? static_cast<int>(__fns(crossing, 0, place + 1)) : 0);
+    if (takes) slot_ = taken;
+  }
+
+  template <class Draw>
+  __device__ void flush(Draw draw) {
+    if (lane() < count_) draw(slot_);
+    __syncwarp();
+    count_ = 0;
+  }
+
+ private:
+  static __device__ int lane() { return static_cast<int>(threadIdx.x) % warpSize; }
+
+  int count_ = 0;
+  uint32_t slot_ = 0;
+};
+
+// `wraps` is Faces::wrap. It has a kernel of its own, so that other views pay no registers for it.
+template <class Footprint, class Rule, bool wraps>
 __global__ void __launch_bounds__(block_threads, blocks_a_processor)
     splats_kernel(const __grid_constant__ Drawing drawing) {
   const Job& job = drawing.job;
@@ -151,15 +214,22 @@ __global__ void __launch_bounds__(block_threads, blocks_a_processor)
 
   const uint32_t end = piece.begin + piece.count;
   const bool is_plain = (piece.needs & ~rotation) == 0;
+  Crossers crossers;
+  const auto draw_images = [&](uint32_t slot) { add_images<Footprint, Rule>(drawing, piece, slot); };
   for (uint32_t first = piece.begin; first < end; first += block_threads) {
     const uint32_t slot = min(first + threadIdx.x, end - 1);
-    const Splats splat =
-        splats_of<Footprint>(job, is_plain ? project_points<rotation>(job, drawing.sources, piece, slot)
-                                           : project_points<anything>(job, drawing.sources, piece, slot));
+    const Points point = is_plain ? project_points<rotation>(job, drawing.sources, piece, slot)
+                                  : project_points<anything>(job, drawing.sources, piece, slot);
+    const Splats splat = splats_of<Footprint>(job, point);
     const auto mark = rule.mark(splat.amount, splat.value, 0, slot);
     bool keep = splat.keep && first + threadIdx.x < end;
+    if constexpr (wraps) {
+      const bool crosses = first + threadIdx.x < end && crosses_faces<Footprint>(job.faces, point);
+      crossers.add(crosses, slot, draw_images);
+      keep = keep && !crosses;
+    }
     if (keep && splat.h >= job.quality.from[0]) {
-      add_round<Footprint>(drawing, splat, mark, rule);
+      add_round(round_footprint<Footprint>(drawing, splat), mark, rule);
       keep = false;
     }
     // A warp takes the footprint that holds its widest splat, so that it does not split.
@@ -173,6 +243,7 @@ __global__ void __launch_bounds__(block_threads, blocks_a_processor)
     if (taps == 6) add_footprint<6>(placed, mark, rule, tile, patch, pyramid);
     if (taps == 8) add_footprint<8>(placed, mark, rule, tile, patch, pyramid);
   }
+  if constexpr (wraps) crossers.flush(draw_images);
   __syncthreads();
   for (int i = 0; i < Patches::most; ++i) {
     if (patches.patch[i].area() > 0) tile.flush(patches.patch[i], pyramid.level[patches.first_level + i]);
@@ -183,8 +254,13 @@ template <class Footprint>
 struct SplatsLauncher {
   static void run(const Drawing& drawing, cudaStream_t stream) {
     using Total = std::conditional_t<Footprint::holds_whole_mass, FixedSum, FloatSum<1>>;
-    launch(drawing.job.of_quantity ? splats_kernel<Footprint, FloatSum<2>> : splats_kernel<Footprint, Total>, drawing,
+    launch(drawing.job.of_quantity ? kernel_for<FloatSum<2>>(drawing.job) : kernel_for<Total>(drawing.job), drawing,
            stream);
+  }
+
+  template <class Rule>
+  static auto kernel_for(const Job& job) -> void (*)(Drawing) {
+    return job.faces.wrap ? splats_kernel<Footprint, Rule, true> : splats_kernel<Footprint, Rule, false>;
   }
 };
 

@@ -118,6 +118,7 @@ class RoundFootprint {
     const I level = level_below(all(h), job.quality.limit_for(h));
     const float shrink = GetLane(shrink_to(level)), small = h * shrink;
     level_ = pyramid.level[GetLane(level)];
+    shrink_ = shrink;
     x_ = x * shrink;
     y_ = y * shrink;
     // Samples lack the 1/12 of a pixel's mean, and subdivision adds 1/4.
@@ -130,6 +131,8 @@ class RoundFootprint {
   }
 
   HUBBLE_KERNEL const Level& level() const { return level_; }
+  HUBBLE_KERNEL float shrink() const { return shrink_; }  // The level's pixels in one of the picture's.
+  HUBBLE_KERNEL const Rectangle& whole() const { return whole_; }
 
   // Its pixels that matter to the picture.
   HUBBLE_KERNEL Rectangle pixels() const {
@@ -141,10 +144,11 @@ class RoundFootprint {
   // At a vector of columns from `column` on; 0 outside the kernel. Divide by total().
   HUBBLE_KERNEL F at(int column, int row) const {
     const F dx = Add(Iota(Floats(), 0), all(static_cast<float>(column) + 0.5F - x_));
-    const float dy = static_cast<float>(row) + 0.5F - y_;
-    const F q2 = Mul(MulAdd(dx, dx, all(dy * dy)), all(per_h2_));
-    return Footprint::profile(q2, height2_);
+    return at_offset(dx, static_cast<float>(row) + 0.5F - y_);
   }
+
+  // The same at any points of the level.
+  HUBBLE_KERNEL F at_point(F x, float y) const { return at_offset(Sub(x, all(x_)), y - y_); }
 
   HUBBLE_KERNEL float total() const {
     F sum = all(0);
@@ -159,8 +163,13 @@ class RoundFootprint {
  private:
   static HUBBLE_KERNEL int floor_of(float value) { return static_cast<int>(GetLane(Floor(all(value)))); }
 
+  HUBBLE_KERNEL F at_offset(F dx, float dy) const {
+    return Footprint::profile(Mul(MulAdd(dx, dx, all(dy * dy)), all(per_h2_)), height2_);
+  }
+
   float height2_;
   Level level_;
+  float shrink_;
   float x_, y_;
   float per_h2_;
   Rectangle whole_;
