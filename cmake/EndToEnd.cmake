@@ -1,11 +1,11 @@
-# Makes each tests/e2e/test_TOPIC.py the ctest test e2e_TOPIC.
+# Makes each tests/e2e/test_TOPIC.py the ctest test e2e_TOPIC, and likewise each of tests/python.
 
 find_program(HUBBLE_PYTHON python3 DOC "The Python that has the packages of tests/requirements.txt")
 
-file(GLOB topics CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/e2e/test_*.py)
+file(GLOB topics CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/e2e/test_*.py
+                                   ${PROJECT_SOURCE_DIR}/tests/python/test_*.py)
 foreach(file IN LISTS topics)
-  get_filename_component(name ${file} NAME_WE)
-  string(REGEX REPLACE "^test_" "e2e_" name ${name})
+  string(REGEX REPLACE "^.*/([^/]+)/test_([^/]+)\\.py$" "\\1_\\2" name ${file})
   add_test(NAME ${name} COMMAND ${HUBBLE_PYTHON} -B -m pytest -q -ra -p no:cacheprovider ${file}
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   # pytest ends with 5 when it skips a whole file.

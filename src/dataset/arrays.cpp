@@ -157,6 +157,12 @@ std::span<const uint64_t> ArraySnapshot::own_runs(size_t part) const {
   return runs_.empty() ? std::span<const uint64_t>() : runs_.at(part);
 }
 
+void ArraySnapshot::learn_dimension(size_t part, std::string_view name, const Dimension& dimension) const {
+  for (Quantity& quantity : info_.parts.at(part).quantities) {
+    if (quantity.name == name && !quantity.dimension.is_known()) quantity.dimension = dimension;
+  }
+}
+
 bool ArraySnapshot::is_at_hand(size_t part, std::string_view name) const {
   return !find_column(arrays_.sets.at(part), name)->fetch;
 }

@@ -74,6 +74,9 @@ class ArraySnapshot final : public Snapshot {
   // Reads the particles at some indices, which count from this rank's first.
   void pick(size_t part, std::span<const uint64_t> indices, const Destination& destination) const;
 
+  // Gives a column the dimension that became known only as it was fetched. Nothing may have used the column yet.
+  void learn_dimension(size_t part, std::string_view name, const Dimension& dimension) const;
+
   uint64_t own_first(size_t part) const { return runs_.empty() ? 0 : runs_[part][rank_]; }  // Its index in the part.
   uint64_t own_count(size_t part) const { return arrays_.sets.at(part).count; }
   Strided numbers(size_t part, std::string_view name) const;  // This rank's. It fetches them if need be.
@@ -85,7 +88,7 @@ class ArraySnapshot final : public Snapshot {
   struct Fetched;
   void copy(const Strided& numbers, size_t count, const uint64_t* indices, const Destination& destination) const;
 
-  SnapshotInfo info_;
+  mutable SnapshotInfo info_;
   OwnArrays arrays_;
   std::vector<std::vector<uint64_t>> runs_;
   int rank_;

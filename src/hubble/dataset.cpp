@@ -5,13 +5,17 @@
 #include "commands/options.hpp"
 #include "commands/rows/sphere_argument.hpp"
 #include "commands/runner.hpp"
+#include "commands/saved_view.hpp"
+#include "commands/shell_line.hpp"
 #include "dataset/gathered_sample.hpp"
 #include "dataset/quantities.hpp"
 #include "hubble/dataset_state.hpp"
 #include "hubble/own_arrays.hpp"
+#include "hubble/particle_values.hpp"
 #include "hubble/results.hpp"
 #include "jobs/finding.hpp"
 #include "jobs/panels.hpp"
+#include "jobs/save.hpp"
 #include "jobs/spheres.hpp"
 #include "session/framing.hpp"
 #include "session/shown.hpp"
@@ -23,7 +27,7 @@ std::vector<Step> steps_of(const Keywords& keywords) {
   std::vector<Step> steps;
   for (const auto& [name, value] : keywords) {
     const Option& option = *steps.emplace_back(options().compile({canonical_name(name), value})).option;
-    if (option.has(Option::prints) || (option.has(Option::writes) && !option.get)) {
+    if (!is_keyword(option)) {
       throw usage_error("{} gives a result, so it is no keyword; call map(), measure(), profile() or save()", name);
     }
   }
@@ -54,8 +58,18 @@ void list_members(Archive& archive, Map& map) {
 }
 template <class Archive>
 void list_members(Archive& archive, DatasetInfo& info) {
-  auto& [title, particles, time, outputs, families, quantities] = info;
-  archive(title, particles, time, outputs, families, quantities);
+  auto& [title, particles, time, outputs, families, quantities, redshift, period] = info;
+  archive(title, particles, time, outputs, families, quantities, redshift, period);
+}
+template <class Archive>
+void list_members(Archive& archive, ParticleValues& particles) {
+  auto& [values, ids, ids_are_unsigned, unit] = particles;
+  archive(values, ids, ids_are_unsigned, unit);
+}
+template <class Archive>
+void list_members(Archive& archive, PortableMap& portable) {
+  list_members(archive, portable.map);
+  portable.notes.for_each([&](const char* /*name*/, auto& member) { archive(member); });
 }
 template <class Archive>
 void list_members(Archive& archive, Measurements& measurements) {
@@ -86,7 +100,42 @@ auto ask(const Dataset::State& state, const Keywords& keywords, Job job) {
   return std::move(answer.result);
 }
 
+Shot shoot_map(const Master& master, const Settings& settings) {
+  check_panels(settings, OutputFormat::npy, Size::largest_side);
+  return shoot_as_one_map(master, settings);
+}
+
+// The dataset after the keywords, and then a command that writes a file.
+void write_with(const Dataset::State& state, const Keywords& keywords, const Command& command) {
+  state.then([&] {
+    std::vector<Step> steps = steps_of(keywords);
+    steps.push_back(options().compile(command));
+    return steps;
+  });
+}
+
 }  // namespace
+
+bool is_keyword(const Option& option) {
+  return option.permits(Caller::script) && !option.has(Option::prints) && (!option.has(Option::writes) || option.get);
+}
+
+PortableMap Dataset::State::portable_map(const Keywords& keywords) const {
+  return ask(*this, keywords, [](const Master& master, Settings& settings) {
+    settle(master, settings);
+    return portable_map_of(shoot_map(master, settings), settings, master.source.facts(settings));
+  });
+}
+
+void Dataset::State::learn_unit(size_t set, const std::string& name, const std::string& unit) const {
+  shared->context->call([&] {
+    for (const Snapshot* snapshot :
+         std::array<const Snapshot*, 2>{shared->ranks.inputs()->arrays().get(), shared->sample_of_arrays.get()}) {
+      if (const auto* arrays = dynamic_cast<const ArraySnapshot*>(snapshot))
+        arrays->learn_dimension(set, name, dimension_named(unit));
+    }
+  });
+}
 
 Dataset Dataset::State::then(const std::function<std::vector<Step>()>& steps) const {
   const auto next = std::make_shared<State>(*this);
@@ -137,9 +186,14 @@ Dataset Dataset::view(const Keywords& keywords) const {
 DatasetInfo Dataset::info() const {
   return ask(*state_, {}, [](const Master& master, const Settings& settings) {
     const Facts facts = master.source.facts(settings);
-    return DatasetInfo{
-        facts.title,           facts.info().count(),       facts.time,
-        facts.timeline.size(), family_names(facts.info()), quantity_names(parts_on_show(facts.info(), settings))};
+    return DatasetInfo{facts.title,
+                       facts.info().count(),
+                       facts.time,
+                       facts.timeline.size(),
+                       family_names(facts.info()),
+                       quantity_names(parts_on_show(facts.info(), settings)),
+                       facts.units.cosmological ? std::optional(facts.units.redshift()) : std::nullopt,
+                       {facts.period.x, facts.period.y, facts.period.z}};
   });
 }
 
@@ -153,10 +207,8 @@ std::string Dataset::option(const std::string& name) const {
 }
 
 Map Dataset::map(const Keywords& keywords) const {
-  return ask(*state_, keywords, [](const Master& master, const Settings& settings) {
-    check_panels(settings, OutputFormat::npy, Size::largest_side);
-    return map_of(shoot_as_one_map(master, settings));
-  });
+  return ask(*state_, keywords,
+             [](const Master& master, const Settings& settings) { return map_of(shoot_map(master, settings)); });
 }
 
 Measurements Dataset::measure(const std::string& sphere, const Keywords& keywords) const {
@@ -173,11 +225,36 @@ Measurements Dataset::profile(const std::string& sphere, const Keywords& keyword
   });
 }
 
+ParticleValues Dataset::values(const std::string& quantity, const Keywords& keywords) const {
+  return ask(*state_, keywords,
+             [&](const Master& master, Settings& settings) { return particle_values(master, settings, quantity); });
+}
+
+std::string Dataset::unit_of(const std::string& quantity) const {
+  return ask(*state_, {}, [&](const Master& master, const Settings& settings) {
+    return unit_of_values(quantity, settings, master.source.facts(settings));
+  });
+}
+
 void Dataset::save(const std::string& path, const Keywords& keywords) const {
-  state_->then([&] {
-    std::vector<Step> steps = steps_of(keywords);
-    steps.push_back(options().compile({std::string(save_flag.name), path}));
-    return steps;
+  write_with(*state_, keywords, {std::string(save_flag.name), path});
+}
+
+std::string Dataset::encode(const std::string& ending, const Keywords& keywords) const {
+  return ask(*state_, keywords, [&](const Master& master, Settings& settings) {
+    return hubble::encode(master, settings, output_format("map" + ending), view_writer(options()));
+  });
+}
+
+void Dataset::write(const std::string& path, const Keywords& keywords) const {
+  write_with(*state_, keywords, {"write", path});
+}
+
+std::string Dataset::command(const std::string& output) const {
+  return ask(*state_, {}, [&](const Master& /*master*/, const Settings& /*settings*/) {
+    const Shared& shared = *state_->shared;
+    return shell_line(state_->session, shared.sample_of_arrays ? std::vector<std::string>{"FILE"} : shared.paths,
+                      output);
   });
 }
 

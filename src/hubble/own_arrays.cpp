@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "io/assembly.hpp"
+#include "io/named_unit.hpp"
 
 namespace hubble {
 namespace {
@@ -22,35 +24,78 @@ Numbers numbers_at(const T* first) {
   return {first, number_type_of<T>()};
 }
 
-OwnValues values_of(const ArrayView& column) {
+// What turns numbers in a named unit into those of a column, which has this dimension.
+double factor_from(const std::string& unit, const std::string& name, const Dimension& dimension, const Units& units) {
+  if (unit.empty() || !dimension.is_known() || dimension_named(unit) == dimension) return 1;
+  if (!can_convert(units, dimension, UnitSystem::physical)) {
+    throw usage_error("'{}' has a unit, but the positions, masses or velocities have none; give theirs too", name);
+  }
+  const NamedUnit named = parse_unit(unit);
+  if (const std::optional<UnitKind> kind = kind_of(dimension); kind && *kind != named.kind) {
+    throw usage_error("'{}' should be {}, but its unit {} is for {}", name, describe(*kind), unit,
+                      describe(named.kind));
+  }
+  const double factor = 1 / conversion(units, dimension, named, UnitSystem::physical).factor;
+  return std::abs(factor - 1) < 1e-13 ? 1 : factor;  // Rounding must not cost the numbers their exact values.
+}
+
+OwnValues values_of(const ArrayView& column, double factor) {
   const Numbers first = std::visit([](const auto& given) { return numbers_at(given); }, column.first);
-  return {{first, column.stride.value_or(size_of(first.type)), column.factor}, column.owner};
+  return {{first, column.stride.value_or(size_of(first.type)), column.factor * factor}, column.owner};
 }
 
-std::function<OwnValues()> fetch_of(const ArrayView& column) {
-  if (!column.fetch) return {};
-  return [fetch = column.fetch] { return values_of(fetch()); };
+OwnColumn column_of(const ArrayView& column, const Units& units) {
+  const Dimension dimension = io::dimension_of(column.name, dimension_named(column.unit));
+  const auto values = [=, name = column.name, promised = column.unit](const ArrayView& given) {
+    return values_of(given, factor_from(given.unit.empty() ? promised : given.unit, name, dimension, units));
+  };
+  if (!column.fetch) return {column.name, values(column), dimension};
+  return {column.name, {}, dimension, [=, fetch = column.fetch] { return values(fetch()); }};
 }
 
-}  // namespace
-
-OwnArrays own_arrays_of(const std::vector<ParticleArrays>& particles, const ArrayHeader& header) {
+Units units_of(const ArrayHeader& header) {
   for (const double unit : {header.length_kpc, header.mass_msun, header.velocity_kms}) {
     if (!std::isfinite(unit) || unit < 0)
       throw usage_error("{} is no unit; give one above 0, or 0 if it is unknown", unit);
   }
+  if (!(header.little_h >= 0) || !std::isfinite(header.little_h + header.omega_matter + header.omega_lambda))
+    throw usage_error("the cosmology must be finite, and h not negative; give 0 for what is unknown");
+  Units units{.length_kpc = header.length_kpc,
+              .mass_msun = header.mass_msun,
+              .velocity_kms = header.velocity_kms,
+              .source = "the caller",
+              .little_h = header.little_h};
+  if (!header.redshift) return units;
+  if (!(*header.redshift > -1) || std::isinf(*header.redshift))
+    throw usage_error("{} is no redshift; give a finite one above -1", *header.redshift);
+  units.cosmological = true;
+  units.expansion = 1 / (1 + *header.redshift);
+  units.velocity_power = 0;
+  // H0 is 0.1 h km/s/kpc.
+  const double hubble0 = header.velocity_kms > 0 ? 0.1 * header.little_h * header.length_kpc / header.velocity_kms : 0;
+  units.cosmology = {hubble0, header.omega_matter, header.omega_lambda};
+  return units;
+}
+
+}  // namespace
+
+Dimension dimension_named(const std::string& unit) {
+  if (unit.empty()) return {};
+  const std::optional<NamedUnit> named = find_unit(unit);
+  if (!named) return {.fixed_unit = unit};
+  if (named->comoving != 0) throw usage_error("the unit '{}' is comoving; give a column its physical unit", unit);
+  return fixed_dimension(*named);
+}
+
+OwnArrays own_arrays_of(const std::vector<ParticleArrays>& particles, const ArrayHeader& header) {
+  const Units units = units_of(header);
   OwnArrays arrays{.period = vector_of(header.period),
                    .box_center = vector_of(header.box_center),
-                   .time = header.time,
-                   .units = {.length_kpc = header.length_kpc,
-                             .mass_msun = header.mass_msun,
-                             .velocity_kms = header.velocity_kms,
-                             .source = "the caller"}};
+                   .time = units.cosmological ? units.expansion : header.time,
+                   .units = units};
   for (const ParticleArrays& some : particles) {
     OwnSet& set = arrays.sets.emplace_back(OwnSet{family_named(some.family), some.count});
-    for (const ArrayView& column : some.columns) {
-      set.columns.push_back({column.name, values_of(column), {.fixed_unit = column.unit}, fetch_of(column)});
-    }
+    for (const ArrayView& column : some.columns) set.columns.push_back(column_of(column, units));
   }
   return arrays;
 }

@@ -1,18 +1,15 @@
 #include "hubble/results.hpp"
 
 namespace hubble {
-namespace {
 
-// A unit of the file is spelled as a multiple of the physical one: "1e+10 solMass".
 std::string unit_name(const Units& units, const Dimension& dimension, UnitSystem system) {
   if (system != UnitSystem::file) return conversion(units, dimension, system).fits_label;
   if (!can_convert(units, dimension, UnitSystem::physical)) return {};
   const Conversion physical = conversion(units, dimension, UnitSystem::physical);
-  if (physical.factor == 1 || physical.fits_label.empty()) return physical.fits_label;
-  return fmt::format("{:.10g} {}", physical.factor, physical.fits_label);
+  const std::string number = fmt::format("{:.10g}", physical.factor);
+  if (number == "1" || !dimension.is_known()) return physical.fits_label;
+  return physical.fits_label.empty() ? number : number + " " + physical.fits_label;
 }
-
-}  // namespace
 
 Map map_of(const Shot& shot) {
   const Scene& scene = shot.scene;

@@ -37,7 +37,8 @@ class Still {
     if (format == OutputFormat::npy) return encode_npy(*values().frame.layers[0].map);
     if (format == OutputFormat::fits) {
       const Shot& drawn = values();
-      return encode_fits(*drawn.frame.layers[0].map, fits_header(drawn.scene));
+      return encode_fits(*drawn.frame.layers[0].map,
+                         fits_header(drawn.scene, master_.source.facts(settings_), view_text()));
     }
     if (format == OutputFormat::pdf) {
       const Drawing drawing = page();
@@ -74,23 +75,6 @@ class Still {
     return decorated(std::move(picture), shot().frame.decorations);
   }
 
-  FitsHeader fits_header(const Scene& scene) const {
-    const View& view = scene.interaction.view;
-    const Facts facts = master_.source.facts(settings_);
-    return {.source = facts.title,
-            .mode = std::string(info_of(scene.interaction.layers[0].mode).name),
-            .quantity = scene.legends[0].name,
-            .unit = scene.legends[0].unit.fits_label,
-            .pixel = view.pixel() * scene.length.factor,
-            .length_unit = scene.length.fits_label,
-            .comoving = scene.length.comoving,
-            .center = view.center,
-            .rotation = view.rotation,
-            .time = facts.time,
-            .redshift = facts.units.cosmological ? std::optional(facts.units.redshift()) : std::nullopt,
-            .options = view_text()};
-  }
-
   const Master& master_;
   Settings& settings_;
   const ViewWriter& write_view_;
@@ -100,6 +84,22 @@ class Still {
 };
 
 }  // namespace
+
+FitsHeader fits_header(const Scene& scene, const Facts& facts, std::string view_text) {
+  const View& view = scene.interaction.view;
+  return {.source = facts.title,
+          .mode = std::string(info_of(scene.interaction.layers[0].mode).name),
+          .quantity = scene.legends[0].name,
+          .unit = scene.legends[0].unit.fits_label,
+          .pixel = view.pixel() * scene.length.factor,
+          .length_unit = scene.length.fits_label,
+          .comoving = scene.length.comoving,
+          .center = view.center,
+          .rotation = view.rotation,
+          .time = facts.time,
+          .redshift = facts.units.cosmological ? std::optional(facts.units.redshift()) : std::nullopt,
+          .options = std::move(view_text)};
+}
 
 void check_saveable(const Settings& settings, const Facts& facts, const std::string& path) {
   const OutputFormat format = output_format(path);

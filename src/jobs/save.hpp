@@ -6,9 +6,13 @@
 
 #include "jobs/draw.hpp"
 #include "jobs/view_writer.hpp"
+#include "output/fits.hpp"
 #include "output/formats.hpp"
 
 namespace hubble {
+
+// What a FITS file says about the first layer of a scene.
+FitsHeader fits_header(const Scene& scene, const Facts& facts, std::string view_text);
 
 // Throws now what save() would throw only after the work.
 void check_saveable(const Settings& settings, const Facts& facts, const std::string& path);

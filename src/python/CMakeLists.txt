@@ -36,6 +36,10 @@ set_target_properties(hubble_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_
 add_custom_target(hubble_package)
 add_dependencies(hubble_package hubble_python)
 
+# The types of the keywords, from the option table.
+add_custom_command(TARGET hubble_python POST_BUILD
+  COMMAND ${Python_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/write_stub.py ${package} VERBATIM)
+
 # Links, so that an edit to a Python file needs no build.
 file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/hubble hubble/*.*)
 file(MAKE_DIRECTORY ${package})

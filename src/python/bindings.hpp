@@ -7,6 +7,8 @@ namespace hubble::python {
 
 void bind_context(nanobind::module_& module);
 void bind_dataset(nanobind::module_& module);
+void bind_tables(nanobind::module_& module);
+void bind_maps(nanobind::module_& module);
 void bind_arrays(nanobind::module_& module);
 void bind_program(nanobind::module_& module);
 

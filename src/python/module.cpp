@@ -16,8 +16,9 @@ void translate_error(const std::exception_ptr& thrown, void* /*payload*/) {
   try {
     std::rethrow_exception(thrown);
   } catch (const Error& error) {
-    const char* kind = error.fault() == Fault::usage ? "UsageError" : "Error";
-    PyErr_SetObject(nb::module_::import_("hubble._errors").attr(kind).ptr(), text_of(error.what()).ptr());
+    const nb::object exception = nb::module_::import_("hubble._errors")
+                                     .attr("exception_of")(text_of(error.what()), error.fault() == Fault::usage);
+    PyErr_SetObject(exception.type().ptr(), exception.ptr());
   }
 }
 
@@ -31,6 +32,8 @@ NB_MODULE(_core, module) {
   module.attr("version") = text_of(hubble::version());
   bind_context(module);
   bind_dataset(module);
+  bind_tables(module);
+  bind_maps(module);
   bind_arrays(module);
   bind_program(module);
 }

@@ -2,6 +2,7 @@
 
 #include <nanobind/nanobind.h>
 
+#include <string>
 #include <string_view>
 
 namespace hubble::python {
@@ -12,5 +13,8 @@ inline nanobind::str text_of(std::string_view bytes) {
   if (text == nullptr) throw nanobind::python_error();
   return nanobind::steal<nanobind::str>(text);
 }
+
+inline std::string string_of(const nanobind::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
+inline nanobind::bytes bytes_of(const std::string& text) { return nanobind::bytes(text.data(), text.size()); }
 
 }  // namespace hubble::python

@@ -22,11 +22,14 @@ struct ArrayView {
   std::string name;
   std::variant<const float*, const double*, const int32_t*, const int64_t*, const uint64_t*, Numbers> first;
   std::optional<ptrdiff_t> stride = {};  // The bytes from one particle's value to the next. Without it they are packed.
-  std::string unit = {};                 // Of a quantity that Hubble does not know, spelled as in FITS: "erg s-1".
-  double factor = 1;                     // The numbers are multiplied by this as they are read. Ids are not.
+  // A physical unit, such as "erg s-1", "1e10 Msun" or "1" for a plain number. The quantities that Hubble knows are
+  // converted from it to the header's units, and without it are taken to be in those.
+  std::string unit = {};
+  double factor = 1;                       // The numbers are multiplied by this as they are read. Ids are not.
   std::shared_ptr<const void> owner = {};  // Optional. Hubble keeps it for as long as it may read the numbers.
   // With this, the numbers are asked for when they are first needed, and its result gives `first`, `stride`, `factor`
-  // and `owner`. Hubble calls one such function at a time, on any thread, and again only if it threw.
+  // and `owner`, and may name the unit that they are in. Hubble calls one such function at a time, on any thread, and
+  // again only if it threw.
   std::function<ArrayView()> fetch = {};
 };
 
@@ -45,6 +48,12 @@ struct ArrayHeader {
   double length_kpc = 0;               // One unit of the arrays, or 0 if it is not known. So are the next two.
   double mass_msun = 0;
   double velocity_kms = 0;
+  // With a redshift the run is cosmological: the unit of length is then comoving, the velocities are peculiar, and the
+  // time is the expansion factor. The units above have any factors of h applied.
+  std::optional<double> redshift = {};
+  double little_h = 0;  // These three are 0 where they are unknown.
+  double omega_matter = 0;
+  double omega_lambda = 0;
 };
 
 }  // namespace hubble

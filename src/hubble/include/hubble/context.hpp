@@ -31,7 +31,9 @@ class HUBBLE_API Context {
   // to end. One rank's word is enough. It is safe on any thread and in the feedback, but not in a signal handler.
   void cancel() const;
 
-  struct State;  // Not for callers.
+  // These are for Hubble's own front ends, and not for callers.
+  struct State;
+  State& state() const { return *state_; }
 
  private:
   friend class Dataset;

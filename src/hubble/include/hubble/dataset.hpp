@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,6 +34,8 @@ struct DatasetInfo {
   size_t outputs = 1;                   // In the series.
   std::vector<std::string> families;    // Those that have particles.
   std::vector<std::string> quantities;  // Stored and derived, of the families on show.
+  std::optional<double> redshift;       // Of a cosmological run.
+  std::array<double, 3> period{};       // 0 where an axis is open.
 };
 
 // Particles, with the options that say how they are seen. A dataset never changes: view() makes another, which shares
@@ -62,8 +66,21 @@ class HUBBLE_API Dataset {
   Measurements measure(const std::string& sphere = {}, const Keywords& keywords = {}) const;
   Measurements profile(const std::string& sphere = {}, const Keywords& keywords = {}) const;
 
+  // A quantity of the shown particles that have it, in the file's order. It is in the units shown, but x, y and z are
+  // the file's coordinates.
+  ParticleValues values(const std::string& quantity, const Keywords& keywords = {}) const;
+  std::string unit_of(const std::string& quantity) const;  // The unit of those values. It reads no particles.
+
   // Writes a picture, a map or a movie on rank 0, as -o does.
   void save(const std::string& path, const Keywords& keywords = {}) const;
+  // The bytes of the file that save() would write under a name with this ending, such as ".png".
+  std::string encode(const std::string& ending, const Keywords& keywords = {}) const;
+  // Writes the particles, as --write does.
+  void write(const std::string& path, const Keywords& keywords = {}) const;
+
+  // The line for a POSIX shell on which the program shows the same, and saves it if an output is named. Arrays have no
+  // file, so the word FILE stands for them.
+  std::string command(const std::string& output = {}) const;
 
   // These are for Hubble's own front ends, and not for callers.
   struct Shared;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,14 @@ struct HUBBLE_API Measurements {
 
   const Measurement* find(std::string_view name) const;        // Null if there is none, as for an absent family.
   const Measurement& operator[](std::string_view name) const;  // Throws an Error that lists the names.
+};
+
+// One quantity of many particles.
+struct ParticleValues {
+  std::vector<double> values;  // It is empty for the quantity `id`, which has `ids` in its place.
+  std::vector<int64_t> ids;
+  bool ids_are_unsigned = false;  // The negative ones then stand for those from 2^63 on.
+  std::string unit;
 };
 
 }  // namespace hubble

@@ -1,0 +1,151 @@
+#include "hubble/particle_values.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <limits>
+#include <numeric>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/text.hpp"
+#include "core/threads.hpp"
+#include "dataset/quantities.hpp"
+#include "hubble/results.hpp"
+#include "jobs/analyse.hpp"
+#include "session/framing.hpp"
+
+namespace hubble {
+namespace {
+
+constexpr const char* id_name = "id";
+
+// A particle's value, with its place in the file.
+struct Entry {
+  static constexpr uint64_t not_shown = std::numeric_limits<uint64_t>::max();
+
+  uint64_t place = not_shown;
+  int64_t bits = 0;  // An id, or those of a double.
+};
+
+std::optional<int> axis_of(const std::string& quantity) {
+  const auto* found = std::ranges::find(position_names, quantity);
+  return found == position_names.end() ? std::nullopt : std::optional<int>(found - position_names.begin());
+}
+
+// The particles that only the later of two outputs has come after all of the earlier one's.
+uint64_t start_of(const Subject& subject, const Provenance& from) {
+  const std::vector<Part>& parts = subject.output(from.later).snapshot().info().parts;
+  uint64_t start = from.later ? subject.output(false).snapshot().info().count() : 0;
+  for (size_t part = 0; part < from.group->origin().part; ++part) start += parts[part].count;
+  return start;
+}
+
+// Whether the group has an id from 2^63 on, which is negative here but not in the file.
+bool has_unsigned_id(const Shard& shard, const Group& group, std::span<const int64_t> ids) {
+  const auto negative = std::ranges::find_if(ids, [](int64_t id) { return id < 0; });
+  if (negative == ids.end()) return false;
+  double stored = 0;
+  shard.snapshot().read(group.origin().part, group.index_in_part(negative - ids.begin()), 1,
+                        std::array{Destination{id_name, &stored}});
+  return stored > 0;
+}
+
+// Adds the group's particles that pass the cuts, in the file's order. `bits_at` takes a slot of the chosen group.
+template <class BitsAt>
+void add_entries(const Subject& subject, const SelectedGroup& chosen, BitsAt bits_at, std::vector<Entry>& entries) {
+  const Provenance from = subject.provenance(*chosen.group);
+  const uint64_t start = start_of(subject, from);
+  const size_t first = entries.size();
+  entries.resize(first + from.group->size());
+  parallel_ranges(chosen.group->size(), 1 << 16, [&](size_t begin, size_t end, int) {
+    for (size_t slot = begin; slot < end; ++slot) {
+      if (!chosen.passes(slot)) continue;
+      const size_t own = from.slot(slot);
+      entries[first + from.group->order()[own]] = {start + from.group->index_in_part(own), bits_at(slot)};
+    }
+  });
+  std::erase_if(entries, [](const Entry& entry) { return entry.place == Entry::not_shown; });
+}
+
+// Collective. The master gets the entries of all ranks, and the others none.
+std::vector<Entry> gathered(const World& world, std::vector<Entry> mine) {
+  if (world.size() == 1) return mine;
+  std::vector<uint64_t> sent(world.size());
+  sent[0] = mine.size();
+  const std::vector<uint64_t> received = world.exchange_counts(sent);
+  std::vector<Entry> all;
+  world.together([&] { all.resize(std::reduce(received.begin(), received.end())); });
+  world.exchange_bytes(mine.data(), sent, all.data(), received, sizeof(Entry));
+  return all;
+}
+
+// Collective. The values are in the file's units, and on the master alone.
+ParticleValues list_values(const Subject& subject, const std::string& quantity) {
+  const bool is_id = quantity == id_name;
+  const std::optional<int> axis = axis_of(quantity);
+  const std::vector<SelectedGroup> groups =
+      subject.choose(is_id || axis ? std::vector<std::string>() : std::vector{quantity});
+  std::vector<Entry> entries;
+  bool is_unsigned = false;
+  subject.world().together([&] {
+    for (const SelectedGroup& chosen : groups) {
+      if (is_id) {
+        const Provenance from = subject.provenance(*chosen.group);
+        const Buffer<int64_t> ids = subject.output(from.later).read_ids(*from.group);
+        is_unsigned = is_unsigned || has_unsigned_id(subject.output(from.later), *from.group, ids.span());
+        add_entries(subject, chosen, [&](size_t slot) { return ids[from.slot(slot)]; }, entries);
+      } else {
+        const Group::Positions positions = chosen.group->positions();
+        const auto bits_at = [&](size_t slot) {
+          return std::bit_cast<int64_t>(axis ? positions[slot][*axis] : chosen.fields[0][slot]);
+        };
+        add_entries(subject, chosen, bits_at, entries);
+      }
+    }
+  });
+  ParticleValues listed{.ids_are_unsigned = subject.world().any(is_unsigned)};
+  entries = gathered(subject.world(), std::move(entries));
+  subject.world().together([&] {
+    if (!std::ranges::is_sorted(entries, {}, &Entry::place)) std::ranges::sort(entries, {}, &Entry::place);
+    is_id ? listed.ids.resize(entries.size()) : listed.values.resize(entries.size());
+    for (size_t i = 0; i < listed.ids.size(); ++i) listed.ids[i] = entries[i].bits;
+    for (size_t i = 0; i < listed.values.size(); ++i) listed.values[i] = std::bit_cast<double>(entries[i].bits);
+  });
+  return listed;
+}
+
+// A quantity as the ranks know it, and how its values are shown.
+struct Shown {
+  std::string name;
+  Dimension dimension;
+  UnitSystem system = UnitSystem::file;
+};
+
+Shown shown_quantity(const std::string& typed, const Settings& settings, const Facts& facts) {
+  if (lower(typed) == id_name) return {id_name, dimensions::number};  // A file without ids numbers its particles.
+  const std::string name = find_quantity(facts.info(), typed);
+  return {name, dimension_of(facts.info(), name), axis_of(name) ? UnitSystem::file : settings.style.units};
+}
+
+}  // namespace
+
+ParticleValues particle_values(const Master& master, Settings& settings, const std::string& quantity) {
+  choose_view(settings, master.source);
+  const Facts facts = master.source.facts(settings);
+  const auto [name, dimension, system] = shown_quantity(quantity, settings, facts);
+  const double factor = conversion(facts.units, dimension, system).factor;
+  ParticleValues listed = analyse<list_values>(master, settings, selection_of(settings), name);
+  for (double& value : listed.values) value *= factor;
+  listed.unit = unit_name(facts.units, dimension, system);
+  return listed;
+}
+
+std::string unit_of_values(const std::string& quantity, const Settings& settings, const Facts& facts) {
+  const Shown shown = shown_quantity(quantity, settings, facts);
+  return unit_name(facts.units, shown.dimension, shown.system);
+}
+
+}  // namespace hubble

@@ -1,0 +1,123 @@
+#include "hubble/portable_map.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <optional>
+
+#include "commands/options.hpp"
+#include "commands/saved_view.hpp"
+#include "hubble/own_arrays.hpp"
+#include "hubble/results.hpp"
+#include "io/named_unit.hpp"
+#include "io/readable_units.hpp"
+#include "jobs/save.hpp"
+#include "output/bmp.hpp"
+#include "output/npy.hpp"
+#include "output/pdf.hpp"
+#include "output/png.hpp"
+#include "scene/develop.hpp"
+
+namespace hubble {
+namespace {
+
+// The switches, choices and colours of the picture are all that need no particles.
+bool is_style(const Option& option) {
+  return option.topic == Topic::picture &&
+         (option.argument == Argument::toggle || option.argument == Argument::choice ||
+          option.control == Control::colormap || option.control == Control::range);
+}
+
+Style style_of(const MapNotes& notes) {
+  Session session;
+  Source none;
+  for (const Command& command : parse_commands(notes.header.options, Caller::picture, "the map's options")) {
+    const Option* option = options().find(command.name);
+    if (option == nullptr || !is_style(*option)) continue;
+    if (const Action action = options().compile(command).action; action.change) action.change(session, none);
+  }
+  Style& style = session.settings.style;
+  if (style.range) style.range = Range{style.range->low * notes.factor, style.range->high * notes.factor};
+  style.units = notes.header.comoving ? UnitSystem::comoving : UnitSystem::physical;
+  return style;
+}
+
+// A unit that Hubble chose itself gives way to one that reads well, as in the program's pictures.
+Legend legend_of(const PortableMap& portable, const Units& units) {
+  const auto& [map, notes] = portable;
+  Legend legend{notes.particles, map.name, dimension_named(map.unit)};
+  legend.is_signed = notes.is_signed;
+  const std::optional<NamedUnit> unit = find_unit(map.unit);
+  const auto is_of_a_file = [](const io::UnitPower& power) {
+    return std::ranges::count(std::array{"solMass", "kpc", "km", "s", "Gyr"}, power.symbol) > 0;
+  };
+  if (!notes.is_converted && !map.unit.empty() && unit && std::ranges::all_of(unit->powers, is_of_a_file)) {
+    legend.dimension = file_dimension(unit->kind);
+    legend.unit.factor = conversion(units, legend.dimension, *unit, UnitSystem::physical).factor;
+  }
+  return legend;
+}
+
+// The map is put in a scene whose file has the units kpc, solar masses and km/s.
+Frame frame_of(const PortableMap& portable) {
+  const auto& [map, notes] = portable;
+  Scene scene{.style = style_of(notes),
+              .units = {.length_kpc = 1, .mass_msun = 1, .velocity_kms = 1, .cosmological = notes.header.comoving},
+              .labelled_width = map.extent.right - map.extent.left,
+              .caption = notes.caption};
+  scene.legends.push_back(legend_of(portable, scene.units));
+  if (!map.extent.unit.empty()) scene.length.factor = unit_ratio(parse_unit("kpc"), parse_unit(map.extent.unit));
+  const View view{
+      .width = scene.labelled_width / scene.length.factor, .rotation = notes.header.rotation, .size = map.size};
+  if (!map.extent.unit.empty())
+    scene.axes_length = readable_unit(scene.units, dimensions::length, scene.style.units, view.width / 4);
+  Frame frame{.view = view};
+  frame.layers.push_back({std::make_shared<const Map>(map), sample_map(map)});
+  restyle(frame, scene);
+  return frame;
+}
+
+// FITS allows only a power of ten before a unit, so any other number before a length goes into the pixel's side.
+FitsHeader header_of(const PortableMap& portable) {
+  const auto& [map, notes] = portable;
+  FitsHeader header = notes.header;
+  header.quantity = map.name;
+  header.unit = map.unit;
+  if (const std::optional<NamedUnit> unit = find_unit(map.unit); unit && !map.unit.empty())
+    header.unit = conversion({}, fixed_dimension(*unit), *unit, UnitSystem::physical).fits_label;
+  const NamedUnit length = parse_unit(map.extent.unit);
+  header.pixel = (map.extent.right - map.extent.left) / map.size.width * length.number;
+  header.length_unit = io::spell_for_fits(length.powers);
+  return header;
+}
+
+}  // namespace
+
+PortableMap portable_map_of(const Shot& shot, const Settings& settings, const Facts& facts) {
+  const Scene& scene = shot.scene;
+  const Legend& legend = scene.legends.front();
+  PortableMap portable{map_of(shot),
+                       {fits_header(scene, facts, view_writer(options())(settings, facts)), legend.particles,
+                        scene.caption, legend.is_signed}};
+  // A unit of the file is spelled as a multiple of the physical one.
+  portable.notes.header.comoving = facts.units.cosmological && scene.style.units == UnitSystem::comoving;
+  return portable;
+}
+
+Coloring coloring_of(const PortableMap& portable) { return frame_of(portable).layers.front().coloring; }
+
+std::string encode(const PortableMap& portable, OutputFormat format) {
+  if (is_movie(format)) throw usage_error("a map is one frame; save a movie from its view");
+  check_available(format);
+  if (format == OutputFormat::npy) return encode_npy(portable.map);
+  if (format == OutputFormat::fits) return encode_fits(portable.map, header_of(portable));
+  const Frame frame = frame_of(portable);
+  const std::string& options = portable.notes.header.options;
+  if (format == OutputFormat::bmp) return encode_bmp(paint(frame));
+  if (format == OutputFormat::png) return encode_png(paint(frame), options);
+  Picture picture;
+  paint_maps(frame, picture);
+  return encode_pdf(decorated(std::move(picture), frame.decorations), options);
+}
+
+}  // namespace hubble

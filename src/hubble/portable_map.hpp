@@ -1,0 +1,57 @@
+// A map that can be coloured and saved when its particles are gone, also in another unit or another process.
+#pragma once
+
+#include <string>
+
+#include "hubble/map.hpp"
+#include "image/colorize.hpp"
+#include "jobs/draw.hpp"
+#include "output/fits.hpp"
+#include "output/formats.hpp"
+
+namespace hubble {
+
+// What a map's files say besides its values, name, unit and extent.
+struct MapNotes {
+  FitsHeader header;  // Its options also say how the map is coloured.
+  std::string particles;
+  std::string caption;
+  bool is_signed = false;
+  bool is_converted = false;  // Its unit was asked for, so a colour bar keeps it.
+  double factor = 1;          // From the values that were drawn, to which a colour range refers, to the present ones.
+
+  // Calls visit(name, member) for each one that the map itself does not repeat.
+  template <class Visit>
+  void for_each(Visit visit) {
+    visit("source", header.source);
+    visit("mode", header.mode);
+    visit("comoving", header.comoving);
+    visit("center_x", header.center.x);
+    visit("center_y", header.center.y);
+    visit("center_z", header.center.z);
+    visit("quat_x", header.rotation.x);
+    visit("quat_y", header.rotation.y);
+    visit("quat_z", header.rotation.z);
+    visit("quat_w", header.rotation.w);
+    visit("time", header.time);
+    visit("redshift", header.redshift);
+    visit("options", header.options);
+    visit("particles", particles);
+    visit("caption", caption);
+    visit("is_signed", is_signed);
+    visit("is_converted", is_converted);
+    visit("factor", factor);
+  }
+};
+
+struct PortableMap {
+  Map map;
+  MapNotes notes;
+};
+
+PortableMap portable_map_of(const Shot& shot, const Settings& settings, const Facts& facts);
+
+Coloring coloring_of(const PortableMap& portable);
+std::string encode(const PortableMap& portable, OutputFormat format);  // The bytes of a file.
+
+}  // namespace hubble

@@ -1,0 +1,100 @@
+"""The quantities of particles that Python holds, or can get when they are first used."""
+
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from ._numbers import Numbers, numbers_of
+from ._units import Unit, unit_of
+
+
+class Field:
+    """An array with one row for each particle, or a function that returns one.
+
+    Until such a function has been called, the field is taken to have the given unit and number of components.
+    """
+
+    def __init__(self, source: Any, *, unit: Unit | None = None, components: int = 1, factor: float = 1) -> None:
+        self.source = source
+        self.unit = unit
+        self.components = components
+        self.factor = factor
+        self.numbers: Numbers | None = None
+
+    def load(self, name: str, count: int | None) -> Numbers:
+        if self.numbers is not None:
+            return self.numbers
+        is_promised = callable(self.source)
+        array = self.source() if is_promised else self.source
+        try:
+            numbers, unit = numbers_of(array), unit_of(array)
+        except (TypeError, ValueError) as error:
+            raise (TypeError if isinstance(error, TypeError) else ValueError)(f"{name}: {error}") from None
+        if count is not None and numbers.shape == ():
+            numbers = numbers.repeated(count)
+        if count is not None and (len(numbers.shape) > 2 or numbers.shape[0] != count):
+            raise ValueError(f"{name} has the shape {numbers.shape}, but there are {count} particles")
+        components = numbers.shape[1] if len(numbers.shape) == 2 else 1
+        if is_promised and components != self.components:
+            raise ValueError(
+                f"{name} has {components} components, and not {self.components}; give its array as a keyword"
+            )
+        if self.numbers is None:  # Another thread may have been quicker, and the library may be reading its numbers.
+            self.numbers, self.unit, self.components = numbers, unit, components
+        return self.numbers
+
+
+@dataclass
+class Particles:
+    """One family's fields. Their names are Hubble's, with `position` and `velocity` for the two vectors."""
+
+    family: str
+    fields: dict[str, Field] = field(default_factory=dict)
+
+    @property
+    def count(self) -> int:
+        return self.fields["position"].load("position", None).shape[0]
+
+    def check(self) -> None:
+        """Looks at the arrays that are at hand."""
+        shape = self.fields["position"].load("position", None).shape
+        if len(shape) != 2 or shape[1] != 3:
+            raise ValueError(f"position has the shape {shape}; give one of (N, 3)")
+        for name, one in self.fields.items():
+            if not callable(one.source):
+                one.load(name, shape[0])
+            if one.components != (needed := COMPONENTS.get(name, one.components)):
+                raise ValueError(f"{name} has {one.components} components for each particle; give {needed}")
+
+    def columns(self, little_h: float | None) -> list[tuple[str, str, Any]]:
+        """The name, the unit and the place of each column, as the extension takes them."""
+        columns: list[tuple[str, str, Any]] = []
+        for name, one in self.fields.items():
+            for component, column in enumerate(_column_names(name, one.components)):
+                place = partial(_place_of, one, name, self.count, component, little_h)
+                columns.append((column, unit_text(one, little_h), place if one.numbers is None else place()))
+        return columns
+
+
+# The fields that Hubble works with, and how many numbers each has for a particle.
+COMPONENTS = {"position": 3, "velocity": 3, "mass": 1, "h": 1, "density": 1, "temperature": 1, "id": 1}
+
+
+def unit_text(one: Field, little_h: float | None) -> str:
+    return one.unit.with_h(little_h).text() if one.unit else ""
+
+
+def _place_of(one: Field, name: str, count: int, component: int, little_h: float | None) -> tuple[Any, ...]:
+    return *one.load(name, count).place_of(component), one.factor, unit_text(one, little_h)
+
+
+def _column_names(name: str, components: int) -> list[str]:
+    """They are named as the columns of a file's vectors are."""
+    prefix = {"position": "", "velocity": "v"}.get(name, name + "_")
+    if components == 1:
+        return [name]
+    return [f"{prefix}{suffix}" for suffix in ("xyz" if components == 3 else range(components))]
+
+
+def vector_names(name: str) -> list[str]:
+    return _column_names(name, 3)

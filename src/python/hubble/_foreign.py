@@ -1,0 +1,57 @@
+"""What the wrappers of pynbody, yt and swiftsimio have in common."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from . import _core
+from ._fields import COMPONENTS, Field, Particles, vector_names
+from ._units import Unit
+
+# A foreign field with one of these names would pass for Hubble's quantity, without its meaning or its convention.
+_OURS = {*COMPONENTS, *vector_names("position"), *vector_names("velocity"), *_core.known_quantities()}
+_OURS = {name.lower() for name in _OURS | {"softening", "metals", "potential", "age"}}
+
+# The kernel's radius over SWIFT's smoothing length, in three dimensions and in two (Dehnen and Aly 2012, table 1).
+_SWIFT_SUPPORTS = {
+    "quartic": (2.018932, 1.977173),
+    "quintic": (2.195775, 2.158131),
+    "c2": (1.936492, 1.897367),
+    "c4": (2.207940, 2.171239),
+    "c6": (2.449490, 2.415230),
+    "": (1.825742, 1.778002),
+}
+
+
+def copied(load: Callable[[], Any], *, unit: Unit | None = None, components: int = 1, factor: float = 1) -> Field:
+    """A field that is copied when it is first used. Users of these packages move and convert arrays in place."""
+    return Field(lambda: load().copy(), unit=unit, components=components, factor=factor)
+
+
+def particles_of(family: str, ours: Mapping[str, Field], theirs: Mapping[str, Field]) -> Particles:
+    """The fields under Hubble's names, and those of the others that keep clear of them."""
+    fields = dict(ours) | {name: field for name, field in theirs.items() if name.lower() not in _OURS}
+    for name, field in list(fields.items()):
+        for column in vector_names(name) if field.components == 3 else ():
+            fields.pop(column, None)  # The vector gives its components.
+    if family == "bh":
+        fields["h"] = Field(0.0)  # Black holes are points.
+    particles = Particles(family, fields)
+    if "mass" in fields:
+        fields["mass"].load("mass", particles.count)  # The snapshot needs its unit at once.
+    return particles
+
+
+def scalar(attribute: Any) -> Any:
+    """An attribute of an HDF5 file, which may be an array of one, or bytes."""
+    value = np.ravel(attribute)[0]
+    return value.decode() if isinstance(value, bytes) else value
+
+
+def swift_h_factor(scheme: Mapping[str, Any]) -> float:
+    """From SWIFT's smoothing length to Hubble's h, given the attributes of a file's HydroScheme."""
+    if "Kernel gamma" in scheme:
+        return float(scalar(scheme["Kernel gamma"])) / 2
+    kernel, is_flat = str(scalar(scheme.get("Kernel function", ""))).lower(), scalar(scheme.get("Dimension", 3)) == 2
+    return next(supports[int(is_flat)] for name, supports in _SWIFT_SUPPORTS.items() if name in kernel) / 2

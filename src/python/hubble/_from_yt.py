@@ -1,0 +1,90 @@
+"""yt's data sets and data objects, as far as they have particles."""
+
+from typing import Any
+
+from yt.data_objects.selection_objects.data_selection_objects import YTSelectionContainer
+from yt.data_objects.static_output import Dataset
+
+from ._fields import Field, Particles
+from ._foreign import copied, particles_of, swift_h_factor
+from ._header import Header
+
+_NAMES = {"mass": "particle_mass", "density": "density", "temperature": "temperature", "id": "particle_index"}
+_NAMES |= {"metals": "metallicity"}
+_GADGET_TYPES = {"Halo": 1, "Disk": 2, "Bulge": 3, "Stars": 4, "Bndry": 5} | {f"PartType{k}": k for k in range(6)}
+
+
+def _is_read_as(dataset: Any, name: str) -> bool:
+    return any(kind.__name__ == name for kind in dataset.__class__.__mro__)  # It may be a weak proxy.
+
+
+def _family(dataset: Any, kind: str) -> str:
+    """Gadget's types are told apart as Hubble's own reader does it."""
+    if kind in getattr(dataset, "_sph_ptypes", ()) or kind.lower() == "gas":
+        return "gas"
+    number, is_cosmological = _GADGET_TYPES.get(kind), getattr(dataset, "cosmological_simulation", False)
+    if _is_read_as(dataset, "SwiftDataset") and number in (2, 3, 5):
+        return "dark" if number == 2 else "bh"
+    if number == 5:
+        counts = dataset.particle_type_counts
+        baryons = sum(count for name, count in counts.items() if name == "Gas" or _GADGET_TYPES.get(name) in (0, 4))
+        return "dark" if is_cosmological and (baryons == 0 or counts[kind] > max(1000, baryons / 20)) else "bh"
+    return "star" if number == 4 or "star" in kind.lower() or (number in (2, 3) and not is_cosmological) else "dark"
+
+
+def _smoothing_length(data: Any, kind: str, names: set[str]) -> Field | None:
+    """yt's is the kernel's whole radius, except in SWIFT's files. Hubble computes one that yt would make up."""
+    dataset = data.ds
+    if _is_read_as(dataset, "TipsyDataset"):
+        return copied(lambda: data[kind, "smoothlength"]) if "smoothlength" in names else None
+    is_made_up = getattr(dataset, "gen_hsmls", False) and not _is_read_as(dataset, "ArepoHDF5Dataset")
+    if is_made_up or "smoothing_length" not in names:
+        return None
+    factor = swift_h_factor(dataset.parameters["hydro"]) if _is_read_as(dataset, "SwiftDataset") else 0.5
+    return copied(lambda: data[kind, "smoothing_length"], factor=factor)
+
+
+def _to_peculiar(dataset: Any) -> float:
+    """SWIFT stores peculiar velocities, but yt gives them the unit of its comoving length over its time."""
+    if not (_is_read_as(dataset, "SwiftDataset") and dataset.cosmological_simulation):
+        return 1
+    stored = dataset.length_unit * (1 + dataset.current_redshift) / dataset.time_unit
+    return float(stored.to_value("code_velocity"))
+
+
+def _particles(data: Any, kind: str) -> Particles:
+    def field(key: tuple[str, str], components: int = 1) -> Field:
+        return copied(lambda: data[key], components=components)
+
+    family, known = _family(data.ds, kind), data.ds.derived_field_list
+    is_yts_gas = kind in getattr(data.ds, "_sph_ptypes", ())[:1]  # Its fields are also under the type "gas".
+    keys = {
+        name: (own, name) for wanted in ("gas" if is_yts_gas else kind, kind) for own, name in known if own == wanted
+    }
+    ours = {"position": field((kind, "particle_position"), 3)}
+    ours |= {name: field(keys[theirs]) for name, theirs in _NAMES.items() if theirs in keys}
+    if "particle_velocity" in keys:
+        ours["velocity"] = copied(lambda: data[kind, "particle_velocity"], components=3, factor=_to_peculiar(data.ds))
+    if family == "gas" and (h := _smoothing_length(data, kind, set(keys))):
+        ours["h"] = h
+    return particles_of(family, ours, {name: field(key) for name, key in keys.items()})
+
+
+def gather(source: Any) -> tuple[list[Particles], Header, str] | None:
+    data = source.all_data() if isinstance(source, Dataset) else source
+    if not isinstance(data, YTSelectionContainer):
+        return None
+    dataset: Any = data.ds
+    known = set(dataset.derived_field_list)
+    order = list(dataset.particle_type_counts)  # That of the file.
+    kinds = [kind for kind in order if kind in dataset.particle_types_raw and (kind, "particle_position") in known]
+    if not kinds:
+        raise ValueError(f"{dataset} has no particles, and Hubble does not draw grids")
+    header = Header(velocity_unit=dataset.quan(_to_peculiar(dataset), "code_velocity"), time=dataset.current_time)
+    if dataset.domain_left_edge is not None and all(dataset.domain_width.d > 0):
+        header.period = dataset.domain_width * [*dataset.periodicity, False][:3]
+        header.box_center = dataset.domain_center
+    if getattr(dataset, "cosmological_simulation", False):
+        header.redshift, header.little_h = float(dataset.current_redshift), float(dataset.hubble_constant)
+        header.omega_matter, header.omega_lambda = dataset.omega_matter, dataset.omega_lambda
+    return [_particles(data, kind) for kind in kinds], header, f"yt's {dataset}"

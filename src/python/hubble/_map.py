@@ -1,0 +1,133 @@
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from . import _core, _units
+from ._arguments import path_of
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.image import AxesImage
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Map:
+    """One physical value for each pixel. It holds no particles, so it is cheap to keep, and it can be pickled.
+
+    Attributes
+    ----------
+    values : ndarray
+        Indexed [row, column], with row 0 at the bottom. Empty pixels are 0, or NaN in a map of a quantity.
+    name : str
+        What a pixel holds, such as "surface density".
+    unit : str
+        Of the values, as astropy parses it. It is empty where it is unknown.
+    extent : tuple
+        The edges (left, right, bottom, top), as distances from the centre of the view.
+    length_unit : str
+        Of the extent.
+    """
+
+    __module__ = "hubble"
+
+    values: NDArray[np.floating[Any]]
+    name: str
+    unit: str
+    extent: tuple[float, float, float, float]
+    length_unit: str
+    _notes: dict[str, Any] = field(repr=False)  # What its files say besides: see MapNotes in the library.
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.values.shape
+
+    @property
+    def comoving(self) -> bool:
+        """Whether the lengths in both units are comoving."""
+        return bool(self._notes["comoving"])
+
+    @property
+    def pixel(self) -> float:
+        """The side of a pixel, in `length_unit`."""
+        return (self.extent[1] - self.extent[0]) / self.shape[-1]
+
+    @property
+    def label(self) -> str:
+        """The name with the families, such as "gas surface density"."""
+        return f"{self._notes['particles']} {self.name}".strip()
+
+    def to(self, unit: Any = None, *, length: Any = None) -> Map:
+        """The same map with its values in another unit, such as "Msun/pc^2", or its extent in another `length` unit.
+
+        A unit is text, or one of astropy, unyt or pynbody. Comoving lengths stay comoving.
+        """
+        converted = self
+        if unit is not None:
+            factor, name = self._conversion(self.unit, unit)
+            notes = self._notes | {"factor": self._notes["factor"] * factor, "is_converted": True}
+            converted = replace(converted, values=_scaled(self.values, factor), unit=name, _notes=notes)
+        if length is not None:
+            factor, name = self._conversion(self.length_unit, length)
+            left, right, bottom, top = (edge * factor for edge in self.extent)
+            converted = replace(converted, extent=(left, right, bottom, top), length_unit=name)
+        return converted
+
+    def plot(self, ax: Axes | None = None, *, colorbar: bool = True, **imshow: Any) -> AxesImage:
+        """Draws the map on matplotlib's axes, with their labels and a colour bar, and returns the image.
+
+        The colours are those of the view's `colormap`, `scale` and `range`. Other keywords go to imshow(), so `cmap`,
+        `norm`, `vmin` and `vmax` override them.
+        """
+        from ._plot import plot
+
+        return plot(self, ax, colorbar, imshow)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the values (.npy, .fits) or a picture (.png, .bmp, .pdf)."""
+        _core.save_map(self, path_of(path))
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is None:  # NumPy 1 knows only True and False.
+            return np.asarray(self.values, dtype)
+        return np.array(self.values, dtype, copy=copy)
+
+    def __repr__(self) -> str:
+        finite = self.values[np.isfinite(self.values)]
+        span = f"{finite.min():.4g} to {finite.max():.4g} {in_brackets(self.unit)}" if finite.size else "empty"
+        width = f"{self.extent[1] - self.extent[0]:.6g} {in_brackets(self.length_unit)}".strip()
+        comoving = ", comoving" if self.comoving else ""
+        size = "×".join(map(str, reversed(self.shape)))
+        return f"<hubble.Map of {self.label}: {size} pixels, {width} wide, {span.strip()}{comoving}>"
+
+    def _repr_png_(self) -> bytes:
+        return bytes(_core.encode_map(self, ".png"))
+
+    def _conversion(self, own: str, wanted: Any) -> tuple[float, str]:
+        if not own:
+            raise ValueError("the map's unit is unknown; give the snapshot's units when it is opened")
+        if not isinstance(wanted, str):
+            unit = _units.named_by(wanted)
+            if unit is None:
+                raise TypeError(f'{wanted!r:.60} is not a unit; give one such as "Msun/pc^2"')
+            wanted = unit.text()
+        factor, name = _core.convert_unit(own, wanted, self.comoving)
+        return factor, name
+
+
+def in_brackets(unit: str) -> str:
+    """A unit as it can follow a number."""
+    return f"({unit})" if unit[:1].isdigit() else unit
+
+
+def _scaled(values: NDArray[np.floating[Any]], factor: float) -> NDArray[np.floating[Any]]:
+    """The result is float64 only where float32 cannot hold it."""
+    wide = values.astype(np.float64) * factor
+    sizes = np.abs(wide[np.isfinite(wide) & (wide != 0)])
+    limits = np.finfo(np.float32)
+    fits = sizes.size == 0 or (sizes.min() >= float(limits.tiny) and sizes.max() <= float(limits.max))
+    return wide.astype(np.float32) if fits else wide

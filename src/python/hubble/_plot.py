@@ -1,0 +1,99 @@
+"""Maps on matplotlib's axes."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import re
+from typing import TYPE_CHECKING, Any
+
+import matplotlib
+import numpy as np
+from matplotlib import colors
+from matplotlib.axes import Axes
+from matplotlib.image import AxesImage
+
+from . import _core
+
+if TYPE_CHECKING:
+    from ._map import Map
+
+_STAND_INS = {"kpc": ("kpc", "Mpc", "pc", "Gpc", "AU", "km", "m", "cm"), "solMass": ("solMass", "g", "kg")}
+_STAND_INS |= {"km": ("km", "m", "cm")}
+_TYPESET = {"solMass": r"M_\odot", "solLum": r"L_\odot", "solRad": r"R_\odot", "uG": r"\mu G", "AU": "au"}
+
+
+def _without_number(unit: str) -> str:
+    """The same unit with no number before it, where there is one: "1e-06 solMass kpc-2" is "solMass Mpc-2"."""
+    if not unit[:1].isdigit():
+        return unit
+    for choice in itertools.product(*_STAND_INS.values()):
+        table = dict(zip(_STAND_INS, choice, strict=True))
+        other = "".join(table.get(piece, piece) for piece in re.split("([A-Za-z]+)", unit.partition(" ")[2]))
+        try:
+            if other and math.isclose(_core.unit_size(unit, other, 1, 0), 1, rel_tol=1e-4):
+                return other
+        except ValueError:  # Hubble does not know all units.
+            break
+    return unit
+
+
+def _typeset(term: str) -> str:
+    if match := re.fullmatch(r"([A-Za-z]+)\(?([-0-9./]*)\)?", term):
+        return _TYPESET.get(match[1], match[1]) + (f"^{{{match[2]}}}" if match[2] else "")
+    if match := re.fullmatch(r"10\*\*(-?[0-9]+)", term):
+        return f"10^{{{match[1]}}}"
+    if re.fullmatch(r"[0-9.]+(e[-+]?[0-9]+)?", term):
+        digits, _, exponent = f"{float(term):.4g}".partition("e")
+        return digits if not exponent else ("" if digits == "1" else digits + r"{\times}") + f"10^{{{int(exponent)}}}"
+    return re.sub(r"[^\w/+-]", "", term).replace("_", r"\_")
+
+
+def _label(name: str, unit: str, is_comoving: bool) -> str:
+    name = name.replace("$", r"\$")
+    if not unit:
+        return name
+    terms = r"\,".join(map(_typeset, _without_number(unit).split()))
+    return rf"{name} [{'comoving ' if is_comoving and 'pc' in unit else ''}$\mathrm{{{terms}}}$]"
+
+
+def _norm(coloring: dict[str, Any], low: float, high: float) -> colors.Normalize:
+    if coloring["scale"] == "log" and low > 0:
+        return colors.LogNorm(low, high)
+    if coloring["scale"] == "asinh":
+        return colors.AsinhNorm(coloring["knee"], low, high)
+    if coloring["scale"] in ("linear", "log"):
+        return colors.Normalize(low, high)
+    values, first = np.unique(coloring["values"], return_index=True)
+    levels = np.linspace(0, 1, len(coloring["values"]))[first]
+    functions = (lambda value: np.interp(value, values, levels), lambda level: np.interp(level, levels, values))
+    return colors.FuncNorm(functions, values[0], values[-1])
+
+
+def _colormap(coloring: dict[str, Any], wanted: Any, marks_empty: bool) -> colors.Colormap:
+    """A log scale takes a density of 0 for a bad value, but it should look like the lowest."""
+    own = colors.ListedColormap(np.array(coloring["colors"]) / 255, coloring["colormap"])
+    colormap = own if wanted is None else matplotlib.colormaps.get_cmap(wanted)
+    return colormap if marks_empty else colormap.with_extremes(bad=colormap(0.0))
+
+
+def plot(drawn: Map, ax: Axes | None, has_colorbar: bool, imshow: dict[str, Any]) -> AxesImage:
+    if ax is None:
+        from matplotlib import pyplot
+
+        ax = pyplot.gca()
+    coloring = _core.map_coloring(drawn)
+    if imshow.get("norm") is None:
+        asked = imshow.pop("vmin", None), imshow.pop("vmax", None)
+        low, high = (own if end is None else end for own, end in zip(coloring["range"], asked, strict=True))
+        imshow["norm"] = _norm(coloring, low, high)
+    imshow["cmap"] = _colormap(coloring, imshow.get("cmap"), drawn._notes["empty_is_nan"])
+    imshow = {"origin": "lower", "extent": drawn.extent} | imshow
+    image = ax.imshow(drawn.values, **imshow)
+    ax.set_xlabel(_label("x", drawn.length_unit, drawn.comoving))
+    ax.set_ylabel(_label("y", drawn.length_unit, drawn.comoving))
+    if has_colorbar:
+        # As an inset it has the map's height, whatever the shape of the figure.
+        bar = ax.inset_axes((1.03, 0, 0.045, 1))
+        ax.figure.colorbar(image, cax=bar, label=_label(drawn.label, drawn.unit, drawn.comoving))
+    return image

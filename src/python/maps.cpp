@@ -1,0 +1,116 @@
+// Maps between the library and hubble/_map.py.
+#include "python/maps.hpp"
+
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include <array>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "core/atomic_file.hpp"
+#include "hubble/context_state.hpp"
+#include "python/bindings.hpp"
+#include "python/context.hpp"
+#include "python/numpy.hpp"
+#include "python/text.hpp"
+
+namespace nb = nanobind;
+
+namespace hubble::python {
+namespace {
+
+PortableMap from_python(nb::handle given) {
+  const auto values =
+      nb::cast<nb::ndarray<const double, nb::ndim<2>, nb::c_contig, nb::device::cpu>>(given.attr("values"));
+  const auto [left, right, bottom, top] = nb::cast<std::array<double, 4>>(given.attr("extent"));
+  const nb::object notes = given.attr("_notes");
+  PortableMap portable;
+  Map& map = portable.map;
+  map.size = {static_cast<int>(values.shape(1)), static_cast<int>(values.shape(0))};
+  map.values.assign(values.data(), values.data() + values.size());
+  map.empty_is_nan = nb::cast<bool>(notes["empty_is_nan"]);
+  map.name = nb::cast<std::string>(given.attr("name"));
+  map.unit = nb::cast<std::string>(given.attr("unit"));
+  map.extent = {left, right, bottom, top, nb::cast<std::string>(given.attr("length_unit"))};
+  portable.notes.for_each([&]<class T>(const char* name, T& member) { member = nb::cast<T>(notes[name]); });
+  return portable;
+}
+
+// Runs work(map) as any other call runs, in a context of its own.
+template <class Work>
+auto with_map(nb::handle given, Work work) {
+  const PortableMap portable = from_python(given);
+  PythonContext context({}, {});
+  return context.call([&] {
+    decltype(work(portable)) result;
+    context.library().state().call([&] { result = work(portable); });
+    return result;
+  });
+}
+
+nb::bytes encode_map(nb::handle given, const std::string& ending) {
+  return bytes_of(with_map(given, [&](const PortableMap& map) { return encode(map, output_format("map" + ending)); }));
+}
+
+void save_map(nb::handle given, const nb::bytes& name) {
+  with_map(given, [path = string_of(name)](const PortableMap& map) {
+    write_file(path, encode(map, output_format(path)));
+    return true;
+  });
+}
+
+nb::dict map_coloring(nb::handle given) {
+  const Coloring coloring = with_map(given, coloring_of);
+  const Stretch& stretch = coloring.stretch;
+  std::vector<std::array<int, 3>> colors;
+  std::vector<double> values;
+  for (const Color& color : coloring.colormap.colors) {
+    values.push_back(stretch.value(static_cast<double>(colors.size()) / (Colormap::entries - 1)));
+    colors.push_back({color.red, color.green, color.blue});
+  }
+  nb::dict result;
+  result["colormap"] = coloring.colormap.name;
+  result["colors"] = colors;
+  result["values"] = values;  // The one that each colour stands for.
+  result["scale"] = text_of(name_of(stretch.scale));
+  result["range"] = nb::make_tuple(stretch.range.low, stretch.range.high);
+  result["knee"] = stretch.knee();
+  return result;
+}
+
+}  // namespace
+
+nb::dict to_python(PortableMap portable) {
+  Map& map = portable.map;
+  nb::dict notes;
+  notes["empty_is_nan"] = map.empty_is_nan;
+  portable.notes.for_each([&]<class T>(const char* name, const T& member) {
+    if constexpr (std::is_same_v<T, std::string>) {
+      notes[name] = text_of(member);
+    } else {
+      notes[name] = member;
+    }
+  });
+  nb::dict result;
+  result["values"] = array_of(std::move(map.values)).attr("reshape")(map.size.height, map.size.width);
+  result["name"] = text_of(map.name);
+  result["unit"] = text_of(map.unit);
+  result["extent"] = nb::make_tuple(map.extent.left, map.extent.right, map.extent.bottom, map.extent.top);
+  result["length_unit"] = text_of(map.extent.unit);
+  result["_notes"] = notes;
+  return result;
+}
+
+void bind_maps(nb::module_& module) {
+  module.def("encode_map", encode_map);
+  module.def("save_map", save_map);
+  module.def("map_coloring", map_coloring);
+}
+
+}  // namespace hubble::python

@@ -1,0 +1,142 @@
+"""What a map does once it is drawn."""
+
+import gc
+import io
+import pickle
+import re
+import weakref
+from pathlib import Path
+
+import astropy.units as u
+import numpy as np
+import planted_run as run
+import pytest
+from astropy.io import fits
+from PIL import Image
+
+import hubble
+
+VIEW = {"center": (0, 0, 0), "width": 1.5, "size": (480, 320), "mode": "project", "family": "gas"}
+
+
+@pytest.fixture
+def snap(tmp_path):
+    return hubble.open(run.gadget_file(tmp_path), units="physical", **VIEW)
+
+
+@pytest.fixture
+def ax():
+    figure = pytest.importorskip("matplotlib.figure").Figure()
+    return figure.subplots()
+
+
+@pytest.mark.parametrize("unit", ["Msun/pc^2", "g cm-2", "1e10 Msun/Mpc**2", u.kg / u.m**2])
+def test_conversion_agrees_with_astropy(snap, unit):
+    drawn = snap.map()
+    converted = drawn.to(unit, length="pc")
+    run.assert_same_map(converted, drawn)
+    assert u.Unit(converted.unit) == u.Unit(unit) and converted.length_unit == "pc"
+    assert converted.values.dtype == np.float32
+
+
+def test_conversion_widens_what_float32_cannot_hold(snap, tmp_path):
+    drawn = snap.map()
+    wide = drawn.to("g/Mpc^2")
+    assert wide.values.dtype == np.float64 and wide.values.max() > 1e39
+    run.assert_same_map(wide, drawn)
+
+
+def test_conversions_that_would_be_wrong_are_refused(snap):
+    for unit, words in (("K", "temperature"), ("Msun/ckpc^2", "a or h"), ("Msun h/kpc^2", "a or h"), ("Msn", "Msun")):
+        with pytest.raises(ValueError, match=words):
+            snap.map().to(unit)
+    with pytest.raises(ValueError, match="unknown"):
+        hubble.from_arrays(np.eye(3), mode="los").map().to("Msun/pc^2")
+
+
+def test_a_map_is_an_array(snap):
+    drawn = snap.map()
+    assert np.asarray(drawn) is drawn.values and np.array(drawn, "f8").dtype == np.float64
+    assert not np.shares_memory(np.array(drawn), drawn.values)
+    assert re.fullmatch(r"<hubble.Map of gas surface density: 480×320 pixels, .* kpc wide, 0 to .*kpc-2>", repr(drawn))
+
+
+def test_a_map_does_not_keep_its_particles():
+    position = np.random.default_rng(1).random((100, 3))
+    watch = weakref.ref(position)
+    drawn = hubble.from_arrays(position).map()
+    del position
+    gc.collect()
+    assert watch() is None and drawn._repr_png_().startswith(b"\x89PNG")
+
+
+def test_a_pickled_map_saves_the_views_files(snap, program):
+    folder = program.folder
+    view = snap.view(colormap="viridis", range=(1e10, 1e13), rotate=("x", 30))
+    drawn = pickle.loads(pickle.dumps(view.map()))
+    for ending in ["npy", "png"] + ["fits"] * program.has("FITS"):
+        drawn.save(folder / f"map.{ending}")
+        view.save(folder / f"view.{ending}")
+    assert run.l1(np.load(folder / "map.npy"), np.load(folder / "view.npy")) < 1e-6
+    assert np.abs(np.asarray(Image.open(folder / "map.png"), int) - Image.open(folder / "view.png")).max() < 2
+    assert Image.open(io.BytesIO(drawn._repr_png_())).size == (480, 320)
+    assert run.l1(snap.map(view_from=folder / "map.png").values, drawn.values) < 1e-6
+    if program.has("FITS"):
+        assert fits.FITSDiff(folder / "map.fits", folder / "view.fits", rtol=1e-6).identical
+
+
+def test_a_converted_map_saves_its_own_units(snap, program):
+    if not program.has("FITS"):
+        pytest.skip("needs FITS")
+    drawn = snap.map(units="file").to("Msun/pc^2", length="pc")
+    drawn.save(program.folder / "map.fits")
+    values, header = fits.getdata(program.folder / "map.fits", header=True)
+    assert np.array_equal(values, drawn.values)
+    assert u.Unit(header["BUNIT"], format="fits") == u.solMass / u.pc**2
+    assert (header["CUNIT1"], header["CDELT1"]) == ("pc", pytest.approx(1500 * run.A / run.LITTLE_H / 480))
+
+
+def test_a_plot_has_a_particle_where_it_is(ax):
+    snap = hubble.from_arrays(
+        [[3, -1, 0]] * u.Mpc, mass=1 * u.solMass, h=0.3, center=(0, 0, 0), width=10, size=(80, 40)
+    )
+    image = snap.map(mode="project", colormap="viridis").plot(ax)
+    canvas = pytest.importorskip("matplotlib.backends.backend_agg").FigureCanvasAgg(ax.figure)
+    canvas.draw()
+    pixels = np.asarray(canvas.buffer_rgba())[::-1, :, :3] / 255
+
+    def color_at(x, y):
+        column, row = ax.transData.transform((x, y)).astype(int)
+        return pixels[row, column]
+
+    assert color_at(3, -1) == pytest.approx(image.cmap(1.0)[:3], abs=0.1)
+    for x, y in ((3, 1), (-3, -1)):
+        assert color_at(x, y) == pytest.approx(image.cmap(0.0)[:3], abs=0.01)
+    assert (ax.get_xlim(), ax.get_ylim()) == ((-5, 5), (-2.5, 2.5))
+    assert ax.get_xlabel() == r"x [$\mathrm{Mpc}$]"
+    assert image.colorbar.ax.get_ylabel() == r"surface density [$\mathrm{M_\odot\,Mpc^{-2}}$]"
+
+
+@pytest.mark.parametrize("scale", ["log", "linear", "asinh", "tipsy", "equalize"])
+def test_a_plot_has_the_pictures_colours(snap, ax, scale):
+    view = snap.view(scale=scale, bare=True, units="file")
+    image = view.map().plot(ax)
+    ax.figure.savefig(io.BytesIO())
+    picture = np.asarray(Image.open(io.BytesIO(view._repr_png_())).convert("RGB"), int)[::-1]
+    # matplotlib takes the nearest of 256 colours, where Hubble interpolates.
+    assert np.abs(image.to_rgba(image.get_array(), bytes=True)[..., :3] - picture).mean() < 1.5
+
+
+def test_a_plot_takes_matplotlibs_keywords_and_a_range_follows_its_unit(snap, ax):
+    drawn = snap.map(range=(1e10, 1e13)).to("Msun/pc^2")
+    assert drawn.plot(ax).get_clim() == pytest.approx((1e4, 1e7))
+    image = drawn.plot(ax, vmin=5, cmap="gray", colorbar=False, alpha=0.5)
+    assert (image.norm.vmin, image.cmap.name, image.colorbar, image.get_alpha()) == (5, "gray", None, 0.5)
+
+
+def test_the_readmes_lines_make_a_figure(script, tmp_path):
+    pytest.importorskip("matplotlib")
+    readme = (Path(__file__).resolve().parents[2] / "README.md").read_text()
+    script(re.search(r"```python\n(.*?)```", readme, re.DOTALL)[1])
+    (figure,) = tmp_path.glob("*.png")
+    assert len(np.unique(np.asarray(Image.open(figure).convert("L")))) > 100
