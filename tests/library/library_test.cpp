@@ -108,6 +108,26 @@ TEST_SUITE("ranks") {
     CHECK(dataset.info().families == std::vector<std::string>{"gas"});
   }
 
+  TEST_CASE("every rank gets a quantity of the shown particles, in the order of the ranks' arrays") {
+    const Context context({.communicator = test::communicator()});
+    const std::vector<Particle> all = cloud(1);
+    const Dataset right = hand_over(context, all, plain_view).view({{"where", "x>0"}});
+    const ParticleValues masses = right.values("mass"), ids = right.values("id");
+    std::vector<double> exact_masses;
+    std::vector<int64_t> exact_ids;
+    for (size_t i = 0; i < all.size(); ++i) {
+      if (all[i].x <= 0) continue;
+      exact_masses.push_back(10.0 * static_cast<float>(all[i].mass));
+      exact_ids.push_back(static_cast<int64_t>(i));
+    }
+    CHECK(masses.values == exact_masses);
+    CHECK(masses.unit == "solMass");
+    CHECK(ids.ids == exact_ids);
+    CHECK(right.unit_of("x") == "2 kpc");
+    CHECK(contains(right.command("it's.png"), "--where 'x>0'"));
+    CHECK(right.command("it's.png").ends_with(R"(-o 'it'\''s.png')"));
+  }
+
   TEST_CASE("measurements are numbers with units") {
     const Context context({.communicator = test::communicator()});
     const std::vector<Particle> all = cloud(2);

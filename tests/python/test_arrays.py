@@ -183,6 +183,12 @@ def test_unyt_and_pynbody_units_come_along(file):
     assert snap.view(width=sim["h"][:1], units="comoving").width == pytest.approx(GAS["h"][0])
 
 
+def test_black_holes_are_points_unless_they_have_an_h():
+    position = [[0.01, 0.01, 0], [0.31, 0.01, 0]]
+    assert np.count_nonzero(hubble.from_arrays(position, family="bh", **VIEW).map()) <= 8
+    assert np.count_nonzero(hubble.from_arrays(position, h=0.1, family="bh", **VIEW).map()) > 100
+
+
 @pytest.mark.parametrize(("shift", "center"), [(0, 5), (-5, 0)])
 def test_the_box_is_found(shift, center):
     snap = hubble.from_arrays(np.random.default_rng(4).random((3000, 3)) * 10 + shift, period=10)

@@ -71,6 +71,8 @@ def snapshot_of(
             some.check()
         options = _add_keywords(sets, keywords)
         for some in sets:
+            if some.family == "bh":
+                some.fields.setdefault("h", Field(0.0))  # Black holes are points.
             some.check()
         header.take_cosmology_from(sets)
         columns = [(some.family, some.count, some.columns(header.little_h)) for some in sets]

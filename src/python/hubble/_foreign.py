@@ -35,8 +35,6 @@ def particles_of(family: str, ours: Mapping[str, Field], theirs: Mapping[str, Fi
     for name, field in list(fields.items()):
         for column in vector_names(name) if field.components == 3 else ():
             fields.pop(column, None)  # The vector gives its components.
-    if family == "bh":
-        fields["h"] = Field(0.0)  # Black holes are points.
     particles = Particles(family, fields)
     if "mass" in fields:
         fields["mass"].load("mass", particles.count)  # The snapshot needs its unit at once.

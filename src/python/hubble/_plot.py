@@ -92,8 +92,10 @@ def plot(drawn: Map, ax: Axes | None, has_colorbar: bool, imshow: dict[str, Any]
     image = ax.imshow(drawn.values, **imshow)
     ax.set_xlabel(_label("x", drawn.length_unit, drawn.comoving))
     ax.set_ylabel(_label("y", drawn.length_unit, drawn.comoving))
+    ax.locator_params(nbins=5)
     if has_colorbar:
-        # As an inset it has the map's height, whatever the shape of the figure.
-        bar = ax.inset_axes((1.03, 0, 0.045, 1))
-        ax.figure.colorbar(image, cax=bar, label=_label(drawn.label, drawn.unit, drawn.comoving))
+        # A bar is 20 times as tall as it is wide, so this width gives it the map's height.
+        width = min(0.047 * drawn.shape[0] / drawn.shape[1], 0.15)
+        label = _label(drawn.label, drawn.unit, drawn.comoving)
+        ax.figure.colorbar(image, ax=ax, fraction=width, pad=0.03, label=label)
     return image
