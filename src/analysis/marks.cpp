@@ -59,7 +59,7 @@ void mark_group(const Snapshot& snapshot, Group& group, const IdSet& marked, Pro
     for (size_t i = begin; i < end; ++i) flags[i] = marked.contains(ids[i]) ? 1 : 0;
     progress.advance(end - begin);
   });
-  group.set_in_file_order(marked_name, flags.span());
+  group.set_in_file_order(marked_name, {std::move(flags)});
 }
 
 std::vector<int64_t> united(const std::vector<int64_t>& a, const std::vector<int64_t>& b) {

@@ -12,21 +12,13 @@ namespace {
 
 constexpr uint32_t no_patch = std::numeric_limits<uint32_t>::max();
 
-void add_terms(const Field& field, size_t begin, size_t count, double* __restrict values) {
-  for (const Field::Term& term : field.terms()) {
-    const float* column = term.column->values().data() + begin;
-    const double factor = term.factor;
-    for (size_t i = 0; i < count; ++i) values[i] += factor * column[i];
-  }
-}
-
 void read_shifted(const Field& field, double shift, size_t begin, size_t count, double* __restrict values) {
   if (field.is_column()) {
     const float* column = field.terms()[0].column->values().data() + begin;
     for (size_t i = 0; i < count; ++i) values[i] = column[i] + shift;
   } else {
     std::fill_n(values, count, field.offset() + shift);
-    add_terms(field, begin, count, values);
+    field.add_terms(begin, {values, count});
   }
 }
 
@@ -76,7 +68,7 @@ void Patch::locate(Run& run, Vec3 origin, Vec3 period) const {
     const double side = period[axis], first = turns(bounds_.low[axis] - origin[axis], side);
     const double rest = low_[axis] != nullptr ? low_[axis]->offset() : 0;
     read_shifted(*high_[axis], rest - origin[axis] - first, run.begin, run.count, offsets);
-    if (low_[axis] != nullptr) add_terms(*low_[axis], run.begin, run.count, offsets);
+    if (low_[axis] != nullptr) low_[axis]->add_terms(run.begin, {offsets, run.count});
     const double last = turns(bounds_.high[axis] - origin[axis], side);
     if (last - first > 1.5 * side) {
       for (size_t i = 0; i < run.count; ++i) offsets[i] -= turns(offsets[i], side);

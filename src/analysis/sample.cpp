@@ -14,6 +14,12 @@ namespace {
 constexpr double wanted_points = 16384;
 constexpr size_t leaf_points = 16, tightest_leaves = 96, other_leaves = 96;
 
+// The number as a float, or where that cannot be, its digits alone.
+float digits_of(double value) {
+  int exponent = 0;
+  return static_cast<float>(fits_float(value) ? value : std::frexp(value, &exponent));
+}
+
 // A hash of the position chooses, since nothing else at hand is the same for any number of ranks.
 void hash_positions(const Group& group, size_t begin, size_t count, uint32_t* __restrict hashes) {
   const auto mixed = [](uint32_t hash, float value) { return std::rotl(hash, 11) + std::bit_cast<uint32_t>(value); };
@@ -24,7 +30,7 @@ void hash_positions(const Group& group, size_t begin, size_t count, uint32_t* __
       const float* values = field.terms()[0].column->values().data() + begin;
       for (size_t i = 0; i < count; ++i) hashes[i] = mixed(hashes[i], values[i]);
     } else {
-      for (size_t i = 0; i < count; ++i) hashes[i] = mixed(hashes[i], static_cast<float>(field[begin + i]));
+      for (size_t i = 0; i < count; ++i) hashes[i] = mixed(hashes[i], digits_of(field[begin + i]));
     }
   }
   for (size_t i = 0; i < count; ++i) hashes[i] = (hashes[i] ^ hashes[i] >> 15) * 0x9e3779b1U;

@@ -21,7 +21,7 @@ class EnclosedMass {
  public:
   EnclosedMass(const Subject& subject, Vec3 center) {
     const Patches patches(subject.choose({"mass"}), "Finding the half-mass radius");
-    unit_ = std::max(largest(subject.shard.bounds().size()), 1e-30);
+    unit_ = std::max(largest(subject.shard.bounds().size()), 1e-150);
     bins_ = sum_bins<Bin>(subject.world(), patches, count, [&](const Patch& patch, std::span<Bin> bins) {
       patch.for_each_within({center, infinity}, subject.period, [&](size_t slot, Vec3, double squared) {
         Bin& bin = bins[bin_of(squared)];

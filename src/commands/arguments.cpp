@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "dataset/exact_cut.hpp"
 #include "io/ids.hpp"
 #include "session/shown.hpp"
 
@@ -131,7 +132,8 @@ Cut cut(std::string_view text) {
   if (at != std::string_view::npos && !trim(text.substr(0, at)).empty()) {
     for (const auto& [symbol, comparison] : relations) {
       if (!text.substr(at).starts_with(symbol)) continue;
-      return {std::string(trim(text.substr(0, at))), comparison, number(text.substr(at + symbol.size()))};
+      const std::string_view limit = text.substr(at + symbol.size());
+      return {std::string(trim(text.substr(0, at))), comparison, number(limit), excess_of(limit)};
     }
   }
   throw usage_error("'{}' is not a cut such as \"temperature<3e4\"; compare with <, <=, >, >=, == or !=", text);
@@ -152,7 +154,7 @@ std::string text_of(Vec3 value) { return text_of(value.x) + "," + text_of(value.
 
 std::string text_of(const Cut& cut) {
   const auto relation = std::ranges::find(relations, cut.comparison, &Relation::comparison);
-  return fmt::format("{}{}{}", cut.quantity, relation->symbol, cut.value);
+  return fmt::format("{}{}{}", cut.quantity, relation->symbol, limit_text(cut));
 }
 
 }  // namespace hubble::arguments

@@ -204,6 +204,10 @@ void ArraySnapshot::read(size_t part, uint64_t first, size_t count, std::span<co
   }
 }
 
+bool ArraySnapshot::is_single(size_t part, std::string_view quantity) const {
+  return numbers(part, quantity).first.type == NumberType::float32;
+}
+
 void ArraySnapshot::pick(size_t part, std::span<const uint64_t> indices, const Destination& destination) const {
   if (!indices.empty()) copy(numbers(part, destination.quantity), indices.size(), indices.data(), destination);
 }

@@ -70,6 +70,7 @@ class ArraySnapshot final : public Snapshot {
   const SnapshotInfo& info() const override { return info_; }
   std::span<const uint64_t> own_runs(size_t part) const override;
   void read(size_t part, uint64_t first, size_t count, std::span<const Destination> destinations) const override;
+  bool is_single(size_t part, std::string_view quantity) const override;
 
   // Reads the particles at some indices, which count from this rank's first.
   void pick(size_t part, std::span<const uint64_t> indices, const Destination& destination) const;

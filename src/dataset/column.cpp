@@ -9,8 +9,11 @@
 namespace hubble {
 namespace {
 
-Summary summarize(const float* values, size_t count) {
-  float low = std::numeric_limits<float>::infinity(), high = -low;
+constexpr size_t most_copies = 3;  // A quantity may be weighed, shown and cut at once.
+
+template <class T>
+Summary summarize(const T* values, size_t count) {
+  T low = std::numeric_limits<T>::infinity(), high = -low;
   double sum = 0;
 #pragma omp simd reduction(min : low) reduction(max : high) reduction(+ : sum)
   for (size_t i = 0; i < count; ++i) {
@@ -20,8 +23,8 @@ Summary summarize(const float* values, size_t count) {
   }
   if (!std::isnan(sum)) return {low, high, sum, false};
 
-  Summary summary{std::numeric_limits<float>::infinity(), -std::numeric_limits<float>::infinity(), 0, true};
-  for (const float value : std::span(values, count)) {
+  Summary summary{infinity, -infinity, 0, true};
+  for (const double value : std::span(values, count)) {
     if (std::isnan(value)) continue;
     summary = {std::min(summary.low, value), std::max(summary.high, value), summary.sum + value, true};
   }
@@ -29,20 +32,66 @@ Summary summarize(const float* values, size_t count) {
   return summary;
 }
 
+// The size of a number has the order of its bits. One less than that makes zero the largest of all.
+template <class T>
+double least_size(const T* values, size_t count) {
+  using Bits = std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>;
+  constexpr Bits all = std::numeric_limits<Bits>::max();
+  Bits least = std::bit_cast<Bits>(std::numeric_limits<T>::max()) - 1;
+  for (size_t i = 0; i < count; ++i) least = std::min<Bits>(least, (std::bit_cast<Bits>(values[i]) & all >> 1) - 1);
+  return std::bit_cast<T>(static_cast<Bits>(least + 1));
+}
+
 }  // namespace
 
-Column::Column(Buffer<float> values, std::span<const Cell> cells)
-    : values_(std::move(values)), summaries_(cells.size()) {
-  parallel_ranges(cells.size(), 8, [&](size_t begin, size_t end, int) {
-    for (size_t i = begin; i < end; ++i) summaries_[i] = summarize(values_.data() + cells[i].begin, cells[i].count);
+template <class T>
+void Column::summarize_cells(const T* values) {
+  summaries_.resize(cells_.size());
+  parallel_ranges(cells_.size(), 8, [&](size_t begin, size_t end, int) {
+    Magnitudes found;
+    for (size_t i = begin; i < end; ++i) {
+      const Summary& summary = summaries_[i] = summarize(values + cells_[i].begin, cells_[i].count);
+      found.include(summary.low);
+      found.include(summary.high);
+      if (summary.low <= 0 && summary.high >= 0 && summary.low < summary.high)
+        found.include(least_size(values + cells_[i].begin, cells_[i].count));
+    }
+    const std::scoped_lock lock(mutex_);
+    magnitudes_.include(found);
   });
+}
+
+Column::Column(Buffer<float> values, std::span<const Cell> cells)
+    : values_(std::move(values)), cells_(cells.begin(), cells.end()) {
+  summarize_cells(values_.data());
+  if (!magnitudes_.empty())
+    magnitudes_ = {std::max(magnitudes_.least, least_float), std::max(magnitudes_.most, least_float)};
   constant_ = values_.empty() ? 0 : values_[0];
   const auto is_flat = [&](const Summary& s) { return !s.has_nan && s.low == constant_ && s.high == constant_; };
   if (std::ranges::all_of(summaries_, is_flat)) values_ = {};
 }
 
-Column::Column(float constant, std::span<const Cell> cells) : constant_(constant) {
-  for (const Cell& cell : cells) summaries_.push_back({constant, constant, double{constant} * cell.count, false});
+Column::Column(Buffer<double> values, std::span<const Cell> cells)
+    : doubles_(std::move(values)), cells_(cells.begin(), cells.end()) {
+  summarize_cells(doubles_.data());
+}
+
+ColumnPtr Column::shifted(int exponent) const {
+  const std::scoped_lock lock(mutex_);
+  const auto kept = std::ranges::find(copies_, exponent, &std::pair<int, ColumnPtr>::first);
+  if (kept != copies_.end()) return kept->second;
+  if (copies_.size() == most_copies) copies_.erase(copies_.begin());
+
+  // Two steps reach any exponent that parts one double from another.
+  const double first = std::ldexp(1.0, exponent / 2), second = std::ldexp(1.0, exponent - exponent / 2);
+  Buffer<float> values(std::max(values_.size(), doubles_.size()));
+  parallel_ranges(values.size(), 1 << 16, [&](size_t begin, size_t end, int) {
+    for (size_t slot = begin; slot < end; ++slot) {
+      const double value = (*this)[slot], product = value * first * second;
+      values[slot] = saturated(product == 0 ? std::clamp(value, -0x1p-200, 0x1p-200) : product);
+    }
+  });
+  return copies_.emplace_back(exponent, std::make_shared<const Column>(std::move(values), cells_)).second;
 }
 
 }  // namespace hubble

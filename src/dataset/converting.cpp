@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "io/bytes.hpp"
+#include "io/table.hpp"
 
 namespace hubble {
 namespace {
@@ -24,9 +25,10 @@ float of_bfloat16(uint16_t bits) { return std::bit_cast<float>(uint32_t{bits} <<
 template <class To, class From>
 To converted(From value) {
   if constexpr (std::is_integral_v<To> && std::is_floating_point_v<From>) {
-    if (!(std::abs(value) < 0x1p63)) throw usage_error("the arrays hold the id {}; give ids as whole numbers", value);
+    if (!(value >= -0x1p63 && value <= 0x1p64))
+      throw usage_error("the arrays hold the id {}; give ids as whole numbers", value);
   }
-  return static_cast<To>(value);
+  return io::converted<To>(value);
 }
 
 template <class Stored, class To, class Decode = std::identity>
@@ -47,7 +49,7 @@ void copy(const Strided& numbers, size_t count, To* __restrict to, Decode decode
   const std::endian order = numbers.first.is_swapped ? io::opposite(std::endian::native) : std::endian::native;
   for (size_t i = 0; i < count; ++i) {
     const auto value = +decode(io::load<Stored>(bytes + static_cast<ptrdiff_t>(i) * numbers.stride, order));
-    to[i] = is_scaled ? static_cast<To>(static_cast<double>(value) * numbers.factor) : converted<To>(value);
+    to[i] = is_scaled ? io::converted<To>(static_cast<double>(value) * numbers.factor) : converted<To>(value);
   }
 }
 

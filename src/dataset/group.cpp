@@ -42,27 +42,28 @@ Buffer<uint32_t> Group::slots_in_file_order() const {
   return slots;
 }
 
-void Group::set_in_file_order(const std::string& name, std::span<const float> values_of_kept) {
-  constexpr size_t grain = 1 << 16, ahead = 32;
-  const float first = values_of_kept.empty() ? 0 : values_of_kept[0];
+void Group::set_in_file_order(const std::string& name, ScaledFloats values_of_kept) {
+  constexpr size_t grain = 1 << 16;
+  const std::span<const float> floats = values_of_kept.floats.span();
+  const float first = floats.empty() ? 0 : floats[0];
   std::vector<char> varies((size_ + grain - 1) / grain);
   parallel_ranges(size_, grain, [&](size_t begin, size_t end, int) {
-    const auto part = values_of_kept.subspan(begin, end - begin);
+    const auto part = floats.subspan(begin, end - begin);
     varies[begin / grain] = std::ranges::any_of(part, [&](float value) { return value != first; }) ? 1 : 0;
   });
-  if (std::ranges::count(varies, 1) == 0) {
-    set(name, Field(first));
-    return;
+  if (std::ranges::count(varies, 1) == 0 && values_of_kept.doubles.empty()) {
+    set(name, Field(std::ldexp(double{first}, values_of_kept.exponent)));
+  } else {
+    set(name, field_of(values_of_kept.at(order()), cells_));
   }
+}
 
-  Buffer<float> values(size_);
-  parallel_ranges(size_, grain, [&](size_t begin, size_t end, int) {
-    for (size_t slot = begin; slot < end; ++slot) {
-      __builtin_prefetch(&values_of_kept[order_[std::min(slot + ahead, end - 1)]]);
-      values[slot] = values_of_kept[order_[slot]];
-    }
-  });
-  set(name, std::move(values));
+void Group::drop_if(const std::function<bool(std::string_view name)>& is_dropped) {
+  std::vector<std::string> names;
+  for (const auto& entry : fields_) {
+    if (is_dropped(entry.first)) names.push_back(entry.first);
+  }
+  for (const std::string& name : names) drop(name);
 }
 
 void Group::drop(std::string_view name) {
@@ -110,6 +111,13 @@ Group::Positions::Positions(const Group& group) {
   for (size_t axis = 0; axis < 3; ++axis) {
     high_[axis] = &group.field(position_names[axis]);
     if (group.has(residual_names[0])) low_[axis] = &group.field(residual_names[axis]);
+  }
+}
+
+Group::Positions::Positions(const std::array<Field, 3>& high, const std::array<Field, 3>* low) {
+  for (size_t axis = 0; axis < 3; ++axis) {
+    high_[axis] = &high[axis];
+    if (low != nullptr) low_[axis] = &(*low)[axis];
   }
 }
 

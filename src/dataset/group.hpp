@@ -10,8 +10,10 @@
 #include <string_view>
 #include <vector>
 
+#include <functional>
 #include "core/family.hpp"
 #include "dataset/field.hpp"
+#include "dataset/scaled_floats.hpp"
 #include "dataset/selection.hpp"
 #include "dataset/share.hpp"
 
@@ -32,7 +34,7 @@ struct Origin {
 // This rank's particles of one family and one part of the file. A particle's index in it is its slot.
 class Group {
  public:
-  // `order` gives, for each slot, the particle's position among those kept.
+  // `order` gives, for each slot, the particle's position among those kept. It is empty if they are in that order.
   Group(Family family, int type, Origin origin, std::vector<Cell> cells, Buffer<uint32_t> order);
 
   Family family() const { return family_; }
@@ -41,7 +43,8 @@ class Group {
   std::span<const Cell> cells() const { return cells_; }
   const Origin& origin() const { return origin_; }
   std::span<const uint32_t> order() const { return order_.span(); }
-  Buffer<uint32_t> slots_in_file_order() const;  // The inverse of order().
+  Buffer<uint32_t> slots_in_file_order() const;                                             // The inverse of order().
+  size_t place_in_file(size_t slot) const { return order_.empty() ? slot : order_[slot]; }  // Among those kept.
   uint64_t index_in_part(size_t slot) const {
     return origin_.share.index_in_part(origin_.complete ? order_[slot] : origin_.kept[order_[slot]]);
   }
@@ -51,8 +54,9 @@ class Group {
   const Field& field(std::string_view name) const;
   void set(const std::string& name, Field field);
   void set(const std::string& name, Buffer<float> values_by_slot);
-  void set_in_file_order(const std::string& name, std::span<const float> values_of_kept);
+  void set_in_file_order(const std::string& name, ScaledFloats values_of_kept);
   void drop(std::string_view name);
+  void drop_if(const std::function<bool(std::string_view name)>& is_dropped);
   Field column_of(Buffer<float> values_by_slot) const;  // The slow part of setting one.
 
   // A column that was computed from others, for an observer. It is dropped when one of them is set again or dropped.
@@ -71,6 +75,7 @@ class Group {
   class Positions {
    public:
     explicit Positions(const Group& group);
+    Positions(const std::array<Field, 3>& high, const std::array<Field, 3>* low);  // `low` may be null.
     Vec3 operator[](size_t slot) const {
       const Vec3 high{(*high_[0])[slot], (*high_[1])[slot], (*high_[2])[slot]};
       return low_[0] == nullptr ? high : high + Vec3{(*low_[0])[slot], (*low_[1])[slot], (*low_[2])[slot]};

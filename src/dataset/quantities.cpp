@@ -4,7 +4,6 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "core/threads.hpp"
 
 namespace hubble {
 namespace {
@@ -25,7 +24,7 @@ Field line_of_sight_velocity(std::span<const Field> velocity, const Observer& ob
   return along;
 }
 
-void speed(std::span<const Field> velocity, const Observer& observer, size_t first, std::span<float> values) {
+void speed(std::span<const Field> velocity, const Observer& observer, size_t first, std::span<double> values) {
   for (size_t i = 0; i < values.size(); ++i) {
     const size_t slot = first + i;
     values[i] = glm::length(Vec3{velocity[0][slot], velocity[1][slot], velocity[2][slot]} - observer.velocity);
@@ -111,11 +110,8 @@ bool is_due(const Group& group, const std::string& quantity, const Observer& obs
 Field compute_column(const Group& group, const std::string& quantity, const Observer& observer) {
   const KnownQuantity& known = *find_known(quantity);
   const std::vector<Field> sources = fields_of(group, known.sources);
-  Buffer<float> values(group.size());
-  parallel_ranges(values.size(), 1 << 16, [&](size_t begin, size_t end, int) {
-    known.column(sources, observer, begin, values.span().subspan(begin, end - begin));
-  });
-  return group.column_of(std::move(values));
+  return computed_field(
+      group.cells(), [&](size_t first, std::span<double> values) { known.column(sources, observer, first, values); });
 }
 
 void keep_column(Group& group, const std::string& quantity, const Observer& observer, Field column) {

@@ -43,7 +43,7 @@ struct KnownQuantity {
   std::function<Field(std::span<const Field> sources, const Observer& observer)> linear;
   // Any other is a column, which is kept until a source or the observer changes. This fills in the values of the slots
   // from `first` on, and many threads call it at once.
-  std::function<void(std::span<const Field> sources, const Observer& observer, size_t first, std::span<float> values)>
+  std::function<void(std::span<const Field> sources, const Observer& observer, size_t first, std::span<double> values)>
       column;
 };
 

@@ -1,8 +1,9 @@
 #include "dataset/reading.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <bit>
 #include <cmath>
-#include <limits>
 #include <mutex>
 #include <numeric>
 
@@ -46,28 +47,118 @@ T* sized(std::vector<T>& scratch, size_t size) {
   return scratch.data();
 }
 
-uint64_t mark_not_finite(float* values, size_t count) {
+// read(block, values) gives a value for each particle of a block, whether it is kept or not.
+template <class T, class Read>
+Buffer<T> read_kept(const Origin& origin, Progress* progress, Read read) {
+  Buffer<T> values(count_of(origin));
+  std::vector<std::vector<T>> scratch(thread_count());
+  parallel_for(origin.share.blocks(), [&](size_t index, int thread) {
+    const Block block(origin, index);
+    if (block.kept == 0) return;
+    T* all = sized(scratch[thread], block.size);
+    read(block, all);
+    for (size_t i = 0; i < block.kept; ++i) values[block.first_kept + i] = all[block.place(i)];
+    if (progress != nullptr) progress->advance(block.kept);
+  });
+  return values;
+}
+
+bool is_split(const FileColumns& columns) { return columns.names.size() >= 7 && columns.names[4] == residual_names[0]; }
+bool is_residual(const FileColumns& columns, size_t column) { return is_split(columns) && column >= 4 && column < 7; }
+
+// Whether some float is not finite, or is subnormal: the file may then hold a number that floats cannot.
+bool has_odd_floats(const float* values, size_t count) {
   uint32_t found = 0;
-  for (size_t i = 0; i < count; ++i) found += std::abs(values[i]) <= std::numeric_limits<float>::max() ? 0 : 1;
-  if (found > 0) {
-    std::replace_if(
-        values, values + count, [](float v) { return std::isinf(v); }, std::numeric_limits<float>::quiet_NaN());
+  for (size_t i = 0; i < count; ++i) {
+    const uint32_t size = std::bit_cast<uint32_t>(values[i]) & 0x7fffffffU;
+    found |= (size - 1 < 0x007fffffU ? 1 : 0) | (size >= 0x7f800000U ? 1 : 0);
   }
-  return found;
+  return found != 0;
+}
+
+uint64_t mark_not_finite(std::span<float> values) {
+  std::ranges::replace_if(values, [](float value) { return std::isinf(value); }, NAN);
+  return std::ranges::count_if(values, [](float value) { return std::isnan(value); });
+}
+
+// The two floats of a double position need room below them. Beside ordinary positions, though, a few that are tiny are
+// as good as 0.
+bool are_mostly_tiny(std::array<const float*, 3> position, size_t count) {
+  size_t tiny = 0;
+  for (size_t i = 0; i < count; i += 16) {
+    const float size = std::max({std::abs(position[0][i]), std::abs(position[1][i]), std::abs(position[2][i])});
+    tiny += size > 0 && size < 0x1p-80F ? 16 : 0;
+  }
+  return 2 * tiny > count;
+}
+
+// Marks what is not finite, and finds the columns that floats cannot hold.
+class Inspection {
+ public:
+  Inspection(const Snapshot& snapshot, size_t part, FileColumns& columns)
+      : snapshot_(snapshot), part_(part), columns_(columns), is_beyond_(columns.names.size()) {}
+
+  bool is_beyond(size_t column) const { return is_beyond_[column]; }
+
+  void inspect(const Block& block) {
+    const auto floats = [&](size_t column) { return columns_.values[column].floats.data() + block.first_kept; };
+    const bool split = is_split(columns_);
+    if (split && are_mostly_tiny({floats(0), floats(1), floats(2)}, block.kept)) {
+      for (size_t axis = 0; axis < 3; ++axis) is_beyond_[axis] = true;
+    }
+    for (size_t c = 0; c < is_beyond_.size(); ++c) {
+      if (is_beyond_[c] || is_residual(columns_, c) || !has_odd_floats(floats(c), block.kept)) continue;
+      if (!fits_floats(block, c, split && c < 3)) is_beyond_[c] = true;
+      const uint64_t found = mark_not_finite({floats(c), block.kept});
+      const std::scoped_lock lock(mutex_);
+      columns_.not_finite[c] += found;
+    }
+  }
+
+ private:
+  bool fits_floats(const Block& block, size_t column, bool may_be_tiny) const {
+    std::vector<double> values(block.size);
+    snapshot_.read(part_, block.first_in_part, block.size,
+                   std::array{Destination{columns_.names[column], values.data()}});
+    for (size_t i = 0; i < block.kept; ++i) {
+      const double value = values[block.place(i)];
+      if (!fits_float(value) && !(may_be_tiny && std::abs(value) < 1)) return false;
+    }
+    return true;
+  }
+
+  const Snapshot& snapshot_;
+  size_t part_;
+  FileColumns& columns_;
+  std::vector<std::atomic<bool>> is_beyond_;
+  std::mutex mutex_;
+};
+
+// Reads a column again, which floats could not hold.
+void read_scaled(const Snapshot& snapshot, const Origin& origin, FileColumns& columns, size_t column) {
+  columns.values[column] = {};
+  Buffer<double> values = read_in_full<double>(snapshot, origin, columns.names[column]);
+  columns.not_finite[column] = std::ranges::count_if(values, [](double value) { return !std::isfinite(value); });
+  if (is_split(columns) && column < 3) {
+    Buffer<double> residuals(values.size());
+    parallel_ranges(values.size(), 1 << 16, [&](size_t begin, size_t end, int) {
+      for (size_t i = begin; i < end; ++i) residuals[i] = values[i] - with_float_digits(values[i]);
+    });
+    columns.values[4 + column] = scaled_floats(std::move(residuals));
+  }
+  columns.values[column] = scaled_floats(std::move(values));
 }
 
 // Reads blocks into columns. Double positions are split into a float and its residual.
 class BlockReader {
  public:
   BlockReader(const Snapshot& snapshot, size_t part, FileColumns& columns)
-      : snapshot_(snapshot), part_(part), columns_(columns), floats_(columns.names.size()) {
-    split_ = columns.names.size() >= 7 && columns.names[4] == residual_names[0];
-  }
+      : snapshot_(snapshot), part_(part), columns_(columns), split_(is_split(columns)), floats_(columns.names.size()) {}
 
   void read(const Block& block) {
     std::vector<Destination> destinations;
     for (size_t c = 0; c < floats_.size(); ++c) {
-      if (is_residual(c)) continue;
+      if (is_residual(columns_, c)) continue;
       if (split_ && c < 3) {
         destinations.push_back({columns_.names[c], sized(doubles_[c], block.size)});
       } else {
@@ -79,30 +170,28 @@ class BlockReader {
     for (size_t c = 0; c < floats_.size(); ++c) {
       if (split_ && c < 3) {
         split_position(c, block);
-      } else if (block.ordinals != nullptr && !is_residual(c)) {
+      } else if (block.ordinals != nullptr && !is_residual(columns_, c)) {
         for (size_t i = 0; i < block.kept; ++i) out(c, block)[i] = floats_[c][block.place(i)];
       }
     }
   }
 
-  float* out(size_t column, const Block& block) { return columns_.values[column].data() + block.first_kept; }
-
  private:
-  bool is_residual(size_t column) const { return split_ && column >= 4 && column < 7; }
+  float* out(size_t column, const Block& block) { return columns_.values[column].floats.data() + block.first_kept; }
 
   void split_position(size_t axis, const Block& block) {
     float *high = out(axis, block), *low = out(4 + axis, block);
     for (size_t i = 0; i < block.kept; ++i) {
-      const Split position = split_in_two(doubles_[axis][block.place(i)]);
-      high[i] = position.high;
-      low[i] = position.low;
+      const double position = doubles_[axis][block.place(i)];
+      high[i] = narrowed(position);
+      low[i] = split_in_two(position).low;
     }
   }
 
   const Snapshot& snapshot_;
   size_t part_;
   FileColumns& columns_;
-  bool split_ = false;
+  bool split_;
   std::vector<std::vector<float>> floats_;
   std::array<std::vector<double>, 3> doubles_;
 };
@@ -164,21 +253,19 @@ FileColumns read_columns(const Snapshot& snapshot, const Origin& origin, std::ve
                          Progress* progress) {
   FileColumns columns{std::move(names)};
   columns.not_finite.resize(columns.names.size());
-  for (size_t c = 0; c < columns.names.size(); ++c) columns.values.emplace_back(count_of(origin));
+  for (size_t c = 0; c < columns.names.size(); ++c) columns.values.push_back({Buffer<float>(count_of(origin))});
   std::vector<BlockReader> readers(thread_count(), BlockReader(snapshot, origin.part, columns));
-  std::mutex mutex;
+  Inspection inspection(snapshot, origin.part, columns);
   parallel_for(origin.share.blocks(), [&](size_t index, int thread) {
     const Block block(origin, index);
     if (block.kept == 0) return;
     readers[thread].read(block);
-    for (size_t c = 0; c < columns.names.size(); ++c) {
-      if (const uint64_t found = mark_not_finite(readers[thread].out(c, block), block.kept)) {
-        const std::scoped_lock lock(mutex);
-        columns.not_finite[c] += found;
-      }
-    }
+    inspection.inspect(block);
     if (progress != nullptr) progress->advance(block.kept);
   });
+  for (size_t c = 0; c < columns.names.size(); ++c) {
+    if (inspection.is_beyond(c)) read_scaled(snapshot, origin, columns, c);
+  }
   return columns;
 }
 
@@ -188,18 +275,13 @@ uint64_t drop_unusable(Origin& origin, FileColumns& columns) {
   std::vector<uint32_t> usable;
   usable.reserve(before);
   serial_for(before, [&](size_t i) {
-    const auto is_nan = [&](const Buffer<float>& values) { return std::isnan(values[i]); };
+    const auto is_nan = [&](const ScaledFloats& values) { return std::isnan(values.floats[i]); };
     if (std::none_of(columns.values.begin(), columns.values.begin() + 4, is_nan))
       usable.push_back(static_cast<uint32_t>(i));
   });
   for (size_t c = 0; c < columns.values.size(); ++c) {
-    Buffer<float> values(usable.size());
-    columns.not_finite[c] = 0;
-    serial_for(usable.size(), [&](size_t i) {
-      values[i] = columns.values[c][usable[i]];
-      columns.not_finite[c] += std::isnan(values[i]) ? 1 : 0;
-    });
-    columns.values[c] = std::move(values);
+    columns.values[c] = columns.values[c].at(usable);
+    columns.not_finite[c] = mark_not_finite(columns.values[c].floats.span());
   }
   if (!origin.complete) serial_for(usable.size(), [&](size_t i) { usable[i] = origin.kept[usable[i]]; });
   origin.complete = false;
@@ -207,25 +289,32 @@ uint64_t drop_unusable(Origin& origin, FileColumns& columns) {
   return before - origin.kept.size();
 }
 
+template <class T>
+Buffer<T> read_in_full(const Snapshot& snapshot, const Origin& origin, std::string_view name, Progress* progress) {
+  return read_kept<T>(origin, progress, [&](const Block& block, T* all) {
+    snapshot.read(origin.part, block.first_in_part, block.size, std::array{Destination{name, all}});
+  });
+}
+template Buffer<double> read_in_full(const Snapshot&, const Origin&, std::string_view, Progress*);
+template Buffer<int64_t> read_in_full(const Snapshot&, const Origin&, std::string_view, Progress*);
+
+Buffer<double> read_in_full(const Snapshot& snapshot, const Group& group, std::string_view name) {
+  const Buffer<double> in_file_order = read_in_full<double>(snapshot, group.origin(), name);
+  Buffer<double> values(group.size());
+  parallel_ranges(values.size(), 1 << 16, [&](size_t begin, size_t end, int) {
+    for (size_t slot = begin; slot < end; ++slot) values[slot] = in_file_order[group.place_in_file(slot)];
+  });
+  return values;
+}
+
 Buffer<int64_t> read_ids(const Snapshot& snapshot, const Origin& origin, Progress* progress) {
   const std::vector<Part>& parts = snapshot.info().parts;
+  if (parts[origin.part].has("id")) return read_in_full<int64_t>(snapshot, origin, "id", progress);
   uint64_t part_start = 0;
   for (size_t part = 0; part < origin.part; ++part) part_start += parts[part].count;
-  Buffer<int64_t> ids(count_of(origin));
-  std::vector<std::vector<int64_t>> scratch(thread_count());
-  parallel_for(origin.share.blocks(), [&](size_t index, int thread) {
-    const Block block(origin, index);
-    if (block.kept == 0) return;
-    int64_t* all = sized(scratch[thread], block.size);
-    if (parts[origin.part].has("id")) {
-      snapshot.read(origin.part, block.first_in_part, block.size, std::array{Destination{"id", all}});
-    } else {
-      std::iota(all, all + block.size, static_cast<int64_t>(part_start + block.first_in_part));
-    }
-    for (size_t i = 0; i < block.kept; ++i) ids[block.first_kept + i] = all[block.place(i)];
-    if (progress != nullptr) progress->advance(block.kept);
+  return read_kept<int64_t>(origin, progress, [&](const Block& block, int64_t* all) {
+    std::iota(all, all + block.size, static_cast<int64_t>(part_start + block.first_in_part));
   });
-  return ids;
 }
 
 void report_not_finite(const SnapshotInfo& info, uint64_t count, std::string_view quantity) {

@@ -30,7 +30,7 @@ size_t count_of(const Origin& origin);
 // Quantities of the kept particles, in the file's order. Values that are not finite become NaN.
 struct FileColumns {
   std::vector<std::string> names;
-  std::vector<Buffer<float>> values;
+  std::vector<ScaledFloats> values;
   std::vector<uint64_t> not_finite;  // How many in each.
 };
 FileColumns read_columns(const Snapshot& snapshot, const Origin& origin, std::vector<std::string> names,
@@ -41,6 +41,14 @@ std::vector<std::string> first_columns(const Part& part, std::span<const std::st
 
 // Removes the particles whose position or mass is not finite, from first_columns(). Returns how many they were.
 uint64_t drop_unusable(Origin& origin, FileColumns& columns);
+
+// A stored quantity of the kept particles in the file's order, with all its digits. T is double, or int64_t for whole
+// numbers, of which an unsigned one keeps its bits.
+template <class T>
+Buffer<T> read_in_full(const Snapshot& snapshot, const Origin& origin, std::string_view name,
+                       Progress* progress = nullptr);
+// The same by slot, for a group that was loaded or streamed.
+Buffer<double> read_in_full(const Snapshot& snapshot, const Group& group, std::string_view name);
 
 // The kept particles' ids in the file's order: the file's own, or else their indices in the whole file.
 Buffer<int64_t> read_ids(const Snapshot& snapshot, const Origin& origin, Progress* progress = nullptr);

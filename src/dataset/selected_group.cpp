@@ -2,6 +2,9 @@
 
 #include <limits>
 
+#include <algorithm>
+#include <cmath>
+#include "dataset/exact_cut.hpp"
 #include "dataset/quantities.hpp"
 
 namespace hubble {
@@ -10,12 +13,45 @@ namespace {
 // Zoom levels differ in mass by factors of 8; masses within a level may differ by rounding or a little more.
 constexpr double highres_tolerance = 1.1;
 
+// A power of two that leaves floats able to tell on which side of the limit each value lies.
+int exponent_for(const Field& field, double limit) {
+  const Magnitudes sizes = field.magnitudes();
+  const int own = sizes.fit_floats() ? 0 : sizes.middle_exponent();
+  if (sizes.fit_floats(own) || !std::isnormal(limit)) return own;
+  return Magnitudes::round_exponent(std::ilogb(limit));
+}
+
+// The cut's filter, made to take or to leave all the ties. dataset/exact_cut.hpp says what those are.
+RangeFilter filter_with_ties(Field field, const Cut& cut, bool ties_pass) {
+  using enum Comparison;
+  switch (cut.comparison) {
+    case less:
+    case less_equal: return filter_of(std::move(field), ties_pass ? less_equal : less, cut.value);
+    case greater:
+    case greater_equal: return filter_of(std::move(field), ties_pass ? greater_equal : greater, cut.value);
+    case equal: return ties_pass ? filter_of(std::move(field), equal, cut.value) : filter_of(Field(0.0), greater, 0);
+    case not_equal: break;
+  }
+  return filter_of(std::move(field), ties_pass ? less_equal : not_equal, ties_pass ? infinity : cut.value);
+}
+
+RangeFilter filter_for(const Group& group, const Cut& cut, const Observer& observer) {
+  const Field verdict = kept_verdict(group, cut, observer).value_or(Field(NAN));
+  if (!verdict.is_constant()) return filter_of(verdict, Comparison::greater, 0.5);
+  Field field = quantity_of(group, cut.quantity, observer);
+  if (std::isnan(verdict.offset())) return filter_of(std::move(field), cut.comparison, cut.value);
+  return filter_with_ties(std::move(field), cut, verdict.offset() != 0);
+}
+
 }  // namespace
 
 RangeFilter filter_of(Field field, Comparison comparison, double value) {
   constexpr float endless = std::numeric_limits<float>::infinity();
-  // The limit is rounded as the column was, so that "metals>=0.02" takes the particles that the file gives 0.02.
-  const auto limit = static_cast<float>(value);
+  const int exponent = exponent_for(field, value);
+  field = field.for_kernels(exponent);
+  // The limit is rounded as the column was. One that is not 0 stays so, however small it is.
+  const double scaled = std::ldexp(value, -exponent);
+  const float limit = narrowed(scaled == 0 ? std::clamp(value, -0x1p-200, 0x1p-200) : scaled);
   switch (comparison) {
     case Comparison::less: return {std::move(field), limit, endless, true};
     case Comparison::less_equal: return {std::move(field), -endless, limit, false};
@@ -28,12 +64,10 @@ RangeFilter filter_of(Field field, Comparison comparison, double value) {
 }
 
 SelectedGroup chosen_from(const Group& group, const Selection& selection, std::span<const std::string> quantities,
-                          const Observer& observer, float lightest_dark_mass) {
+                          const Observer& observer, double lightest_dark_mass) {
   SelectedGroup chosen{&group};
   for (const std::string& quantity : quantities) chosen.fields.push_back(quantity_of(group, quantity, observer));
-  for (const Cut& cut : selection.cuts) {
-    chosen.filters.push_back(filter_of(quantity_of(group, cut.quantity, observer), cut.comparison, cut.value));
-  }
+  for (const Cut& cut : selection.cuts) chosen.filters.push_back(filter_for(group, cut, observer));
   if (takes_only_highres(selection, group.family(), group.type())) {
     chosen.filters.push_back(
         filter_of(group.field("mass"), Comparison::less_equal, highres_tolerance * lightest_dark_mass));

@@ -8,7 +8,8 @@
 
 namespace hubble {
 
-// A cut, ready to apply: low <= field <= high, or the opposite. NaN passes neither.
+// A cut, ready to apply: low <= field <= high, or the opposite. NaN passes neither. All three are in a unit that
+// floats hold, which is not always the file's.
 struct RangeFilter {
   Field field;
   float low = 0;
@@ -40,6 +41,6 @@ RangeFilter filter_of(Field field, Comparison comparison, double value);
 // A group with a selection's cuts, whose sources are all loaded and whose columns are computed. `lightest_dark_mass`
 // matters to highres alone.
 SelectedGroup chosen_from(const Group& group, const Selection& selection, std::span<const std::string> quantities,
-                          const Observer& observer, float lightest_dark_mass);
+                          const Observer& observer, double lightest_dark_mass);
 
 }  // namespace hubble

@@ -18,11 +18,12 @@ struct Cut {
   std::string quantity;
   Comparison comparison = Comparison::less;
   double value = 0;
+  int excess = 0;  // What a whole number beyond 2^53, such as an id, exceeds `value` by.
 
   bool operator==(const Cut&) const = default;
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(quantity, comparison, value);
+    archive(quantity, comparison, value, excess);
   }
 };
 

@@ -7,6 +7,7 @@
 #include "core/memory.hpp"
 #include "core/text.hpp"
 #include "core/threads.hpp"
+#include "dataset/exact_cut.hpp"
 #include "space/cells.hpp"
 
 namespace hubble {
@@ -17,13 +18,13 @@ double bytes_to_load(double particles, size_t columns) { return particles * 4 * 
 
 std::span<const float> column_named(const FileColumns& columns, const std::string& name) {
   const auto found = std::ranges::find(columns.names, name);
-  return found == columns.names.end() ? std::span<const float>{} : columns.values[found - columns.names.begin()].span();
+  return found == columns.names.end() ? std::span<const float>{}
+                                      : columns.values[found - columns.names.begin()].floats.span();
 }
 
 void move_into(Group& group, FileColumns& columns, Progress& progress) {
   for (size_t c = 0; c < columns.names.size(); ++c) {
-    group.set_in_file_order(columns.names[c], columns.values[c].span());
-    columns.values[c] = {};
+    group.set_in_file_order(columns.names[c], std::move(columns.values[c]));
     progress.advance(group.size() / columns.names.size());
   }
 }
@@ -125,9 +126,9 @@ void Shard::read(Arrival& arrival) const {
     FileColumns columns = read_columns(*snapshot_, origin, arrival.names, &progress);
     arrival.unusable += drop_unusable(origin, columns);
     for (size_t c = 0; c < arrival.names.size(); ++c) arrival.not_finite[c] += columns.not_finite[c];
-    space::CellLayout layout =
-        space::make_cells({columns.values[0].span(), columns.values[1].span(), columns.values[2].span()},
-                          column_named(columns, "density"));
+    space::CellLayout layout = space::make_cells(
+        {columns.values[0].floats.span(), columns.values[1].floats.span(), columns.values[2].floats.span()},
+        column_named(columns, "density"));
     Group& group = arrival.groups.emplace_back(arrival.family, part.type, std::move(origin), std::move(layout.cells),
                                                std::move(layout.order));
     move_into(group, columns, progress);
@@ -165,6 +166,19 @@ void Shard::load_columns(Group& group, std::span<const std::string> quantities) 
     throw;
   }
   report_columns(world_, snapshot_->info(), columns.names, columns.not_finite);
+}
+
+void Shard::settle_cuts(std::span<Group* const> groups, const Selection& selection, const Observer& observer) {
+  for (Group* group : groups) {
+    for (const Cut& cut : selection.cuts) {
+      const bool is_scaled_up = cut.quantity == "mass" && options_.fraction < 1;
+      if (is_scaled_up || !stores(group->origin().part, cut.quantity)) continue;
+      if (!is_unsettled(*snapshot_, *group, cut, observer)) continue;
+      Field verdict;
+      world_.together([&] { verdict = find_verdict(*snapshot_, *group, cut); });
+      keep_verdict(*group, cut, std::move(verdict), selection.cuts);
+    }
+  }
 }
 
 Buffer<int64_t> Shard::read_ids(const Group& group) const {

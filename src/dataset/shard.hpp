@@ -89,7 +89,8 @@ class Shard final : public Particles {
   bool lacks_for_search(const Selection& selection, const std::string& source) const;
   void search(Family family);
   void derive(std::span<Group* const> groups, const std::string& quantity, const Observer& observer);
-  float lightest_dark_mass();
+  void settle_cuts(std::span<Group* const> groups, const Selection& selection, const Observer& observer);
+  double lightest_dark_mass();
 
   World world_;
   std::shared_ptr<const Snapshot> snapshot_;
@@ -100,7 +101,7 @@ class Shard final : public Particles {
   std::vector<uint64_t> group_counts_;  // On all ranks.
   uint64_t count_ = 0;
   Box bounds_;
-  std::optional<float> lightest_dark_mass_;
+  std::optional<double> lightest_dark_mass_;
 };
 
 }  // namespace hubble

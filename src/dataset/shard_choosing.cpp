@@ -107,7 +107,7 @@ void Shard::derive(std::span<Group* const> groups, const std::string& quantity, 
   }
 }
 
-float Shard::lightest_dark_mass() {
+double Shard::lightest_dark_mass() {
   if (lightest_dark_mass_) return *lightest_dark_mass_;
   double lightest = infinity;
   world_.together([&] {
@@ -124,7 +124,7 @@ float Shard::lightest_dark_mass() {
       }
     }
   });
-  return lightest_dark_mass_.emplace(static_cast<float>(world_.reduced(lightest, Reduction::min)));
+  return lightest_dark_mass_.emplace(world_.reduced(lightest, Reduction::min));
 }
 
 std::vector<SelectedGroup> Shard::choose(const Selection& selection, std::span<const std::string> quantities,
@@ -157,8 +157,9 @@ std::vector<SelectedGroup> Shard::choose(const Selection& selection, std::span<c
     note_once("{} particles have no {}, and are left out", name_of(family), name);
 
   for (const std::string& name : needed) derive(serving, name, observer);
+  settle_cuts(serving, selection, observer);
 
-  const float lightest = selection.highres ? lightest_dark_mass() : 0;
+  const double lightest = selection.highres ? lightest_dark_mass() : 0;
   std::vector<SelectedGroup> chosen;
   chosen.reserve(serving.size());
   for (const Group* group : serving) chosen.push_back(chosen_from(*group, selection, quantities, observer, lightest));

@@ -3,9 +3,14 @@
 #include <algorithm>
 #include <optional>
 
+#include <atomic>
+#include <cmath>
+#include <deque>
 #include "core/log.hpp"
 #include "core/serial.hpp"
 #include "core/text.hpp"
+#include "core/threads.hpp"
+#include "dataset/search_units.hpp"
 #include "dataset/smoothing_cache.hpp"
 #include "space/neighbors/smooth.hpp"
 
@@ -56,6 +61,41 @@ void limit_coincident(const World& world, std::vector<Smoothed>& results, Family
        format_count(coincident), name_of(family), neighbors);
 }
 
+std::vector<Smoothed> search(const World& world, std::span<const Group* const> groups, Vec3 period, size_t neighbors,
+                             Estimator estimator, const SearchUnits& units) {
+  std::deque<Group> copies;
+  std::vector<const Group*> searched(groups.begin(), groups.end());
+  if (units.needs_copies) world.together([&] { copies = copies_in(units, groups); });
+  for (size_t i = 0; i < copies.size(); ++i) searched[i] = &copies[i];
+  return space::smooth(world, clouds_of(searched), period / units.of_length(), neighbors,
+                       estimator == Estimator::symmetric);
+}
+
+// A particle's own mass gives it some density, so one that has none has lost it.
+void report_lost_densities(const World& world, std::span<const Group* const> groups,
+                           std::span<const SmoothedFields> fields) {
+  std::atomic<uint64_t> lost = 0;
+  world.together([&] {
+    for (size_t i = 0; i < groups.size(); ++i) {
+      const Field &mass = groups[i]->field("mass"), &density = fields[i].density;
+      parallel_for(groups[i]->cells().size(), [&](size_t cell, int) {
+        const auto [begin, count] = groups[i]->cells()[cell];
+        const Interval bounds = density.bounds(cell);
+        if (bounds.low > 0 && std::isfinite(bounds.high)) return;
+        for (size_t slot = begin; slot < begin + count; ++slot) {
+          if (mass[slot] > 0 && fields[i].h[slot] > 0 && !std::isnormal(density[slot])) ++lost;
+        }
+      });
+    }
+  });
+  if (const uint64_t count = world.reduced(lost.load(), Reduction::sum)) {
+    warn(
+        "the density of {} {} particle{} is too many decades from that of the others to be computed; a region leaves "
+        "strays out",
+        format_count(count), name_of(groups.front()->family()), count == 1 ? "" : "s");
+  }
+}
+
 }  // namespace
 
 std::vector<SmoothedFields> compute_smoothing(const World& world, std::span<const Group* const> groups, Vec3 period,
@@ -68,28 +108,37 @@ std::vector<SmoothedFields> compute_smoothing(const World& world, std::span<cons
   if (family_size == 0) return std::vector<SmoothedFields>(groups.size());
   const Family family = groups.front()->family();
 
-  std::optional<SmoothingCache> cache;
-  if (!options.cache.empty() && load.fraction >= 1) cache.emplace(world, groups, period, options, info);
-  std::optional<std::vector<Smoothed>> results = cache ? cache->read() : std::nullopt;
   const size_t neighbors = std::min<size_t>(options.neighbors, family_size);
-  if (results) {
-    note("reading h and density of {} particles from {}", name_of(family), cache->path());
-  } else {
+  const auto found_in = [&](const SearchUnits& units) {
+    std::optional<SmoothingCache> cache;
+    if (!options.cache.empty() && load.fraction >= 1) cache.emplace(world, groups, period, options, info, units);
+    if (std::optional<std::vector<Smoothed>> kept = cache ? cache->read() : std::nullopt) {
+      note("reading h and density of {} particles from {}", name_of(family), cache->path());
+      return std::move(*kept);
+    }
     note("computing h and density of {} {} particle{} from {} neighbour{}{}", format_count(family_size),
          name_of(family), family_size == 1 ? "" : "s", neighbors, neighbors == 1 ? "" : "s",
          is_periodic(period) ? ", across periodic edges" : "");
-    results = space::smooth(world, clouds_of(groups), period, neighbors, options.estimator == Estimator::symmetric);
-    if (cache) cache->write(*results);
-  }
-  limit_coincident(world, *results, family, neighbors);
+    std::vector<Smoothed> results = search(world, groups, period, neighbors, options.estimator, units);
+    if (cache) cache->write(results);
+    return results;
+  };
 
-  std::vector<SmoothedFields> fields;
-  world.together([&] {
-    for (size_t i = 0; i < groups.size(); ++i) {
-      Smoothed& result = (*results)[i];
-      fields.push_back({groups[i]->column_of(std::move(result.h)), groups[i]->column_of(std::move(result.density))});
-    }
-  });
+  std::vector<SmoothedFields> fields(groups.size());
+  for (const SearchUnits& units : units_for_search(world, groups)) {
+    std::vector<Smoothed> results = found_in(units);
+    limit_coincident(world, results, family, neighbors);
+    world.together([&] {
+      for (size_t i = 0; i < groups.size(); ++i) {
+        fields[i].h = Field().add(groups[i]->column_of(std::move(results[i].h)), units.of_length());
+        Field& density = fields[i].density.add(groups[i]->column_of(std::move(results[i].density)), units.of_density());
+        if (density.terms().size() < 2) continue;
+        density = computed_field(groups[i]->cells(),
+                                 [&](size_t first, std::span<double> sums) { density.read(first, sums); });
+      }
+    });
+  }
+  report_lost_densities(world, groups, fields);
   return fields;
 }
 

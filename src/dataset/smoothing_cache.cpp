@@ -104,7 +104,7 @@ uint64_t particles_in(std::span<const Group* const> groups) {
 }  // namespace
 
 SmoothingCache::SmoothingCache(World world, std::span<const Group* const> groups, Vec3 period,
-                               const SmoothingOptions& options, const SnapshotInfo& info)
+                               const SmoothingOptions& options, const SnapshotInfo& info, const SearchUnits& units)
     : world_(std::move(world)), groups_(groups) {
   uint64_t records = checksum_records;
   for (size_t part = 0; part < info.parts.size(); ++part) {
@@ -130,6 +130,7 @@ SmoothingCache::SmoothingCache(World world, std::span<const Group* const> groups
        {period.x, period.y, period.z, 1.0 * options.neighbors, 1.0 * static_cast<int>(options.estimator)}) {
     key = mixed(key, setting);
   }
+  if (units.needs_copies) key = mixed(mixed(mixed(key, units.length), units.mass), units.lightest);
   const std::string snapshot = std::filesystem::path(info.path).filename().string().substr(0, 128);
   path_ = std::filesystem::path(options.cache) /
           fmt::format("{}.{}.{:016x}.smooth", snapshot, name_of(groups.front()->family()), key);

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "dataset/group.hpp"
+#include "dataset/search_units.hpp"
 #include "dataset/smoothing_options.hpp"
 #include "io/snapshot.hpp"
 #include "parallel/world.hpp"
@@ -16,9 +17,9 @@ namespace hubble {
 // another name, whatever the snapshot's path or date. All methods are collective.
 class SmoothingCache {
  public:
-  // Throws if the folder cannot be made.
+  // Throws if the folder cannot be made. The numbers are kept in the search's units.
   SmoothingCache(World world, std::span<const Group* const> groups, Vec3 period, const SmoothingOptions& options,
-                 const SnapshotInfo& info);
+                 const SnapshotInfo& info, const SearchUnits& units = {});
 
   const std::string& path() const { return path_; }
   std::optional<std::vector<space::Smoothed>> read() const;       // Empty if the file is absent or damaged.

@@ -4,6 +4,9 @@
 #include <cmath>
 #include <numbers>
 
+#include <algorithm>
+#include <deque>
+#include <iterator>
 #include "core/error.hpp"
 #include "core/shift_add.hpp"
 #include "core/threads.hpp"
@@ -28,7 +31,7 @@ std::span<const float> mantissa_logarithms() {
   return table;
 }
 
-LevelRule level_rule(const Map& map, const Coloring& coloring) {
+LevelRule level_rule(const Map& map, const Coloring& coloring, std::span<const float> sorted) {
   const Stretch& stretch = coloring.stretch;
   const auto [gain, offset] = stretch.line();
   LevelRule rule{stretch.scale,   to_float(stretch.range.low), to_float(stretch.range.high), 0, to_float(gain),
@@ -49,7 +52,7 @@ LevelRule level_rule(const Map& map, const Coloring& coloring) {
       rule = {Scale::tipsy, 0, 1e6, 0, to_float(gain * std::log10(2.0)), 0, mantissa_logarithms()};
       break;
     case Scale::equalize:
-      rule = {Scale::equalize, -float_max, float_max, 0, to_float(gain), 0, stretch.sorted};
+      rule = {Scale::equalize, -float_max, float_max, 0, to_float(gain), 0, sorted};
       if (stretch.sorted.empty()) rule = {.gain = 0};
       break;
   }
@@ -136,18 +139,45 @@ bool shows_background(const Coloring& coloring, const Map& map) {
   return !coloring.sobel && (map.empty_is_nan || coloring.stretch.range.low < 0);
 }
 
+std::pair<Map, Coloring> as_levels(const Map& map, const Coloring& coloring) {
+  Map levels{map.size, std::vector<float>(map.doubles.size()), shows_background(coloring, map)};
+  const Stretch& stretch = coloring.stretch;
+  const Stretch::Line line = stretch.line();
+  parallel_ranges(map.doubles.size(), 1 << 14, [&](size_t begin, size_t end, int) {
+    for (size_t i = begin; i < end; ++i) {
+      const double value = map.doubles[i];
+      const bool is_lit = std::isfinite(value) && (map.empty_is_nan || value != 0);
+      const double level = is_lit ? stretch.warp(value) * line.gain + line.offset : 0;
+      levels.values[i] =
+          !is_lit && levels.empty_is_nan ? NAN : static_cast<float>(level > 0 ? std::min(level, 1.0) : 0);
+    }
+  });
+  Coloring linear = coloring;
+  linear.stretch = {Scale::linear, {0, 1}, {}};
+  return {std::move(levels), std::move(linear)};
+}
+
 void colorize(std::span<const ColoredMap> layers, Picture& picture, Canvas canvas) {
   HUBBLE_CHECK(!layers.empty(), "there are no layers");
+  if (const auto wide = std::ranges::find_if(layers, [](const ColoredMap& layer) { return layer.map->is_wide(); });
+      wide != layers.end()) {
+    const auto [levels, linear] = as_levels(*wide->map, wide->coloring);
+    std::vector<ColoredMap> others(layers.begin(), layers.end());
+    others[wide - layers.begin()] = {&levels, linear};
+    return colorize(others, picture, canvas);
+  }
   const Size size = layers.front().map->size;
   const bool as_ink = layers.front().coloring.colormap.colors.front().is_light();
   std::vector<LevelRule> rules;
   std::vector<Palette> palettes;
+  std::deque<std::vector<float>> sorted;  // The rules point into these.
   for (const auto& [map, coloring] : layers) {
     HUBBLE_CHECK(map->size == size && map->values.size() == size.area(), "a layer has {} pixels, not {}",
                  map->values.size(), size.area());
     const Color neutral = as_ink && !coloring.covers ? white : black;
     palettes.push_back(make_palette(coloring.colormap, layers.size() == 1 ? canvas.background : neutral));
-    rules.push_back(level_rule(*map, coloring));
+    std::ranges::transform(coloring.stretch.sorted, std::back_inserter(sorted.emplace_back()), to_float);
+    rules.push_back(level_rule(*map, coloring, sorted.back()));
   }
   picture.size = size;
   picture.pixels.resize(size.area());

@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include <utility>
 #include "hubble/map.hpp"
 #include "image/colormap.hpp"
 #include "image/picture.hpp"
@@ -31,6 +32,10 @@ struct ColoredMap {
   const Map* map = nullptr;
   Coloring coloring;
 };
+
+// Colours are worked out in floats. So a wide map is shown by way of a map of its levels, which with this colouring
+// gives the same picture.
+std::pair<Map, Coloring> as_levels(const Map& map, const Coloring& coloring);
 
 struct Canvas {
   Color background = black;

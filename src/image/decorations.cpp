@@ -153,7 +153,7 @@ bool is_light(const Coloring& coloring, const Map& map, Color background) {
   int light = 0;
   for (const int row : {map.size.height / 16, map.size.height * 15 / 16}) {
     for (int i = 0; i < columns; ++i) {
-      const float value = map.at((2 * i + 1) * map.size.width / (2 * columns), row);
+      const double value = map.value((2 * i + 1) * map.size.width / (2 * columns), row);
       const bool empty = map.empty_is_nan ? std::isnan(value) : value == 0;
       const Color color =
           coloring.colormap.colors[std::lround(coloring.stretch.level(value) * (Colormap::entries - 1))];

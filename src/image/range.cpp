@@ -5,6 +5,8 @@
 #include <bit>
 #include <cmath>
 
+#include <iterator>
+#include <limits>
 #include "core/threads.hpp"
 #include "image/pixel_kernels.hpp"
 
@@ -15,7 +17,7 @@ constexpr size_t sample_size = size_t{MapSample::side} * MapSample::side;
 constexpr double most_decades = 5.5;  // More than this washes a log picture out.
 constexpr double floor_level = 0.2;   // Where lone particles are put, so that they show.
 
-bool is_lit(const Map& map, float value) { return std::isfinite(value) && (map.empty_is_nan || value != 0); }
+bool is_lit(const Map& map, double value) { return std::isfinite(value) && (map.empty_is_nan || value != 0); }
 
 // By radix, which at this size takes a tenth of the time of std::sort.
 void sort_floats(std::vector<float>& values) {
@@ -33,43 +35,69 @@ void sort_floats(std::vector<float>& values) {
   }
 }
 
-std::vector<float> sample_grid(const Map& map) {
-  std::vector<float> sample;
+template <class T>
+std::vector<T> sample_grid(const Map& map) {
+  std::vector<T> sample;
   sample.reserve(sample_size);
   for (int j = 0; j < MapSample::side; ++j) {
     const int row = (2 * j + 1) * map.size.height / (2 * MapSample::side);
     for (int i = 0; i < MapSample::side; ++i) {
-      const float value = map.at((2 * i + 1) * map.size.width / (2 * MapSample::side), row);
-      if (is_lit(map, value)) sample.push_back(value);
+      const double value = map.value((2 * i + 1) * map.size.width / (2 * MapSample::side), row);
+      if (is_lit(map, value)) sample.push_back(static_cast<T>(value));
     }
   }
   return sample;
 }
 
 // At most `sample_size` of them, evenly spaced.
-std::vector<float> thinned(std::vector<float> values) {
+template <class T>
+std::vector<T> thinned(std::vector<T> values) {
   if (values.size() <= sample_size) return values;
-  std::vector<float> kept(sample_size);
+  std::vector<T> kept(sample_size);
   for (size_t i = 0; i < sample_size; ++i) kept[i] = values[(2 * i + 1) * values.size() / (2 * sample_size)];
   return kept;
 }
 
-std::vector<float> sample_lit(const Map& map) {
-  std::vector<float> lit;
-  append_lit(map.values, map.empty_is_nan, lit);
-  return thinned(std::move(lit));
+MapSample sample_floats(const Map& map) {
+  std::vector<Extremes> found(thread_count());
+  parallel_ranges(map.values.size(), 1 << 17, [&](size_t begin, size_t end, int thread) {
+    found[thread].include(lit_extremes(std::span(map.values).subspan(begin, end - begin), map.empty_is_nan));
+  });
+  Extremes all;
+  for (const Extremes part : found) all.include(part);
+  if (all.min > all.max) return {};
+
+  std::vector<float> sample = sample_grid<float>(map);
+  if (sample.size() < MapSample::fewest) {
+    sample.clear();
+    append_lit(map.values, map.empty_is_nan, sample);
+    sample = thinned(std::move(sample));
+  }
+  sort_floats(sample);
+  return {{sample.begin(), sample.end()}, all.min, all.max};
 }
 
-float percentile_of(std::span<const float> sorted, double percent) {
+MapSample sample_doubles(const Map& map) {
+  std::vector<double> lit;
+  std::ranges::copy_if(map.doubles, std::back_inserter(lit), [&](double value) { return is_lit(map, value); });
+  if (lit.empty()) return {};
+  const auto [min, max] = std::ranges::minmax(lit);
+  MapSample sample{sample_grid<double>(map), min, max};
+  if (sample.sorted.size() < MapSample::fewest) sample.sorted = thinned(std::move(lit));
+  std::ranges::sort(sample.sorted);
+  return sample;
+}
+
+double percentile_of(std::span<const double> sorted, double percent) {
   return sorted.empty() ? 0 : sorted[std::lround(percent / 100 * static_cast<double>(sorted.size() - 1))];
 }
 
-std::span<const float> positive_part(const MapSample& sample) {
-  return {std::ranges::upper_bound(sample.sorted, 0.0F), sample.sorted.end()};
+std::span<const double> positive_part(const MapSample& sample) {
+  return {std::ranges::upper_bound(sample.sorted, 0.0), sample.sorted.end()};
 }
 
 // A nucleus is too small for a sample to find, and the very brightest pixel is often noise: take the middle way.
-double bright_end(std::span<const float> positive, double max) {
+double bright_end(std::span<const double> positive, double max) {
   // One point, such as a star that outweighs its cloud, must not leave all else in the dark.
   const double bright = percentile_of(positive, 99.9);
   return bright * std::min(std::cbrt(max / bright), 10.0);
@@ -77,9 +105,9 @@ double bright_end(std::span<const float> positive, double max) {
 
 // The rims of kernels fade through many decades, and show nothing. They begin where a log-normal spread like that of
 // the brighter half would have its 2nd percentile; but they are a minority, and far below the median.
-double rim_level(std::span<const float> positive) {
+double rim_level(std::span<const double> positive) {
   const double median = percentile_of(positive, 50);
-  return std::min<double>(
+  return std::min(
       {median * std::pow(median / percentile_of(positive, 90), 1.6), percentile_of(positive, 30), median / 15});
 }
 
@@ -92,7 +120,7 @@ Range temperature_range(double coldest, double high) {
 }
 
 Range log_range(const MapSample& sample) {
-  const std::span<const float> positive = positive_part(sample);
+  const std::span<const double> positive = positive_part(sample);
   if (positive.empty()) return sample.max > 0 ? Range{sample.max / 10.0, sample.max} : Range{1, 10};
   const double high = bright_end(positive, sample.max);
   if (sample.of_temperature && sample.min < 0.5 * high)
@@ -116,40 +144,34 @@ Range linear_range(const MapSample& sample, double high) {
   double low = sample.percentile(0.5);
   if (low > 0 && (low < 0.1 * high || sample.percentile(7) == low)) low = 0;
   if (high - low > 1e-5 * std::abs(high)) return {low, high};
-  const Range to_zero{std::min(sample.min, 0.0F), std::max(sample.max, 0.0F)};
+  const Range to_zero{std::min(sample.min, 0.0), std::max(sample.max, 0.0)};
   return to_zero.low < to_zero.high ? to_zero : Range{0, 1};
 }
 
 }  // namespace
 
-float MapSample::percentile(double percent) const { return percentile_of(sorted, percent); }
+double MapSample::percentile(double percent) const { return percentile_of(sorted, percent); }
 
 MapSample sample_map(const Map& map) {
-  std::vector<Extremes> found(thread_count());
-  parallel_ranges(map.values.size(), 1 << 17, [&](size_t begin, size_t end, int thread) {
-    found[thread].include(lit_extremes(std::span(map.values).subspan(begin, end - begin), map.empty_is_nan));
-  });
-  Extremes all;
-  for (const Extremes part : found) all.include(part);
-  if (all.min > all.max) return {};
-
-  MapSample sample{sample_grid(map), all.min, all.max, map.empty_is_nan, map.name == "temperature" || map.unit == "K"};
-  if (sample.sorted.size() < MapSample::fewest) sample.sorted = sample_lit(map);
-  sort_floats(sample.sorted);
+  MapSample sample = map.is_wide() ? sample_doubles(map) : sample_floats(map);
+  if (sample.sorted.empty()) return {};
+  sample.of_quantity = map.empty_is_nan;
+  sample.of_temperature = map.name == "temperature" || map.unit == "K";
   return sample;
 }
 
 MapSample merge_samples(std::span<const MapSample> samples) {
-  std::vector<float> values;
-  Extremes all;
+  std::vector<double> values;
+  double min = std::numeric_limits<double>::infinity(), max = -min;
   for (const MapSample& sample : samples) {
     if (sample.sorted.empty()) continue;
     values.insert(values.end(), sample.sorted.begin(), sample.sorted.end());
-    all.include({sample.min, sample.max});
+    min = std::min(min, sample.min);
+    max = std::max(max, sample.max);
   }
   if (values.empty()) return {};
-  sort_floats(values);
-  return {thinned(std::move(values)), all.min, all.max, std::ranges::any_of(samples, &MapSample::of_quantity),
+  std::ranges::sort(values);
+  return {thinned(std::move(values)), min, max, std::ranges::any_of(samples, &MapSample::of_quantity),
           std::ranges::any_of(samples, &MapSample::of_temperature)};
 }
 
@@ -175,12 +197,12 @@ Stretch make_stretch(const MapSample& sample, Scale scale, std::optional<Range> 
 
 Histogram histogram(const MapSample& sample, Scale scale, int bins) {
   if (scale == Scale::tipsy || scale == Scale::equalize) scale = sample.min > 0 ? Scale::log : Scale::linear;
-  const std::span<const float> values = scale == Scale::log ? positive_part(sample) : std::span(sample.sorted);
+  const std::span<const double> values = scale == Scale::log ? positive_part(sample) : std::span(sample.sorted);
   Range range = automatic_range(sample, scale);
   if (!values.empty()) {
     // The faint rims of kernels would stretch a log axis over tens of decades.
-    const double least = scale == Scale::log ? std::max<double>(values.front(), range.low / 1e3) : sample.min;
-    range = {std::min(range.low, least), std::max<double>(range.high, sample.max)};
+    const double least = scale == Scale::log ? std::max(values.front(), range.low / 1e3) : sample.min;
+    range = {std::min(range.low, least), std::max(range.high, sample.max)};
   }
   Histogram result{{scale, range, {}}, std::vector<float>(bins)};
   auto begin = values.begin();

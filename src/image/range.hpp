@@ -18,13 +18,13 @@ struct MapSample {
   static constexpr int side = 128;
   static constexpr size_t fewest = 512;
 
-  std::vector<float> sorted;  // The lit samples, ascending. Empty if nothing is lit.
-  float min = 0;              // Over all the lit pixels of the map.
-  float max = 0;
+  std::vector<double> sorted;  // The lit samples, ascending. Empty if nothing is lit.
+  double min = 0;              // Over all the lit pixels of the map.
+  double max = 0;
   bool of_quantity = false;     // The map marks empty pixels with NaN. Its lowest values are then no faint rims.
   bool of_temperature = false;  // Its coldest gas matters, however few pixels it fills.
 
-  float percentile(double percent) const;
+  double percentile(double percent) const;
   bool is_signed() const { return min < 0 && max > 0; }
 };
 

@@ -34,7 +34,7 @@ struct Stretch {
 
   Scale scale = Scale::log;
   Range range{1, 10};
-  std::vector<float> sorted;  // For equalize alone.
+  std::vector<double> sorted;  // For equalize alone.
 
   double knee() const;  // A hundredth of the range's largest magnitude.
 

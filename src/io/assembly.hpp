@@ -49,6 +49,9 @@ class AssembledSnapshot : public Snapshot {
 
   const SnapshotInfo& info() const final { return info_; }
   void read(size_t part, uint64_t first, size_t count, std::span<const Destination> destinations) const final;
+  bool is_single(size_t part, std::string_view quantity) const final {
+    return parts_.at(part).at(quantity).is_single();
+  }
   const std::vector<double>& frame_times() const { return frame_times_; }  // Of every frame in the file.
 
  private:

@@ -43,6 +43,8 @@ class Records final : public Table {
     }
   }
 
+  bool is_single(size_t column) const override { return members_[column].type == Scalar::f32; }
+
  private:
   FilePtr file_;
   uint64_t offset_;

@@ -63,7 +63,8 @@ struct SnapshotInfo {
   }
 };
 
-// Where one quantity is to go, converted to the pointer's type. Values are in the file's units.
+// Where one quantity is to go, converted to the pointer's type. Values are in the file's units. A float is
+// narrowed() as core/narrow.hpp says, so that it shows where a double is needed.
 struct Destination {
   std::string_view quantity;
   std::variant<float*, double*, int64_t*> values;
@@ -77,6 +78,9 @@ class Snapshot {
   // Reads particles [first, first + count) of a part. Many threads call it at once, on ranges of some thousands to
   // 65,536 particles, in roughly rising order. Asking for several quantities at once reads a record once.
   virtual void read(size_t part, uint64_t first, size_t count, std::span<const Destination> destinations) const = 0;
+
+  // Whether the quantity is stored in floats, or is made of such alone. Reading it as a double then tells no more.
+  virtual bool is_single(size_t /*part*/, std::string_view /*quantity*/) const { return false; }
 
   // Where each rank holds its own particles and can read no others: the index in the part at which each rank's run
   // begins, and then the part's count. It is empty where any rank can read any particle, as from a file.

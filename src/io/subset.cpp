@@ -33,6 +33,8 @@ class Subset final : public Table {
     }
   }
 
+  bool is_single(size_t column) const override { return columns_[column].is_single(); }
+
  private:
   std::vector<Source> columns_;
   RowSet rows_;

@@ -25,6 +25,8 @@ class Derived final : public Table {
     }
   }
 
+  bool is_single(size_t /*column*/) const override { return std::ranges::all_of(inputs_, &Source::is_single); }
+
  private:
   std::vector<Source> inputs_;
   std::function<double(std::span<const double>)> formula_;
@@ -63,6 +65,12 @@ class Concatenated final : public Table {
       read_together(within, rows, requests);
       done += rows;
     }
+  }
+
+  // One piece speaks for all, so that a set of a thousand files is not opened for this.
+  bool is_single(size_t column) const override {
+    const auto filled = std::ranges::find_if(pieces_, [](const Piece& piece) { return piece.rows > 0; });
+    return filled != pieces_.end() && filled->columns[column].is_single();
   }
 
  private:

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/error.hpp"
+#include "core/narrow.hpp"
 
 namespace hubble::io {
 
@@ -26,6 +27,8 @@ To converted(From value) {
   if constexpr (std::is_integral_v<To> && std::is_floating_point_v<From>) {
     if (value >= 0x1p63 && value < 0x1p64) return static_cast<To>(static_cast<uint64_t>(value));
     return value >= -0x1p63 && value < 0x1p63 ? static_cast<To>(value) : 0;
+  } else if constexpr (std::is_same_v<To, float> && std::is_same_v<From, double>) {
+    return narrowed(value);
   } else {
     return static_cast<To>(value);  // NOLINT(bugprone-signed-char-misuse): an int8_t is a number here.
   }
@@ -41,6 +44,7 @@ class Table {
 
   virtual ~Table() = default;
   virtual void read(uint64_t first, size_t count, std::span<const Wanted> wanted) const = 0;
+  virtual bool is_single(size_t /*column*/) const { return false; }  // See Snapshot::is_single().
 };
 
 using TablePtr = std::shared_ptr<const Table>;
@@ -53,6 +57,7 @@ struct Source {
 
   Source from(uint64_t row) const { return {table, column, first_row + row}; }
   void read(uint64_t first, size_t count, Values values) const;
+  bool is_single() const { return table->is_single(column); }
 };
 
 struct Request {

@@ -27,7 +27,7 @@ Refinement::Demands Refinement::demands_of(const Settings& settings) const {
   Demands demands{setup_of(settings, facts).holding, settings.marks, interaction.layers,
                   plugins_of(interaction).needs()};
   for (Layer& layer : demands.layers) {
-    for (Cut& cut : layer.selection.cuts) cut.value = 0;
+    for (Cut& cut : layer.selection.cuts) cut = {cut.quantity};
   }
   return demands;
 }

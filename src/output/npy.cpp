@@ -104,8 +104,9 @@ void write_npy(const std::string& path, const Array& array) {
 }
 
 std::string encode_npy(const Map& map) {
-  std::string bytes = header_for(map.size.height, map.size.width, sizeof(float));
-  bytes.append(reinterpret_cast<const char*>(map.values.data()), map.values.size() * sizeof(float));
+  const auto data = map.is_wide() ? std::as_bytes(std::span(map.doubles)) : std::as_bytes(std::span(map.values));
+  std::string bytes = header_for(map.size.height, map.size.width, map.is_wide() ? sizeof(double) : sizeof(float));
+  bytes.append(reinterpret_cast<const char*>(data.data()), data.size());
   return bytes;
 }
 

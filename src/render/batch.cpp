@@ -54,7 +54,7 @@ Sources sources_of(const Batch& batch, const std::function<const float*(const Co
     KernelField source{.offset = static_cast<float>(field.offset())};
     for (const Field::Term& term : field.terms()) {
       source.column[source.terms] = address(term.column);
-      source.factor[source.terms++] = term.factor;
+      source.factor[source.terms++] = static_cast<float>(term.factor);
     }
     return source;
   };

@@ -21,6 +21,8 @@ struct Batch {
   bool has_residuals = false;
   uint32_t columns = 0;  // Which there are for plugins: HUBBLE_H and so on.
   std::vector<Piece> pieces;
+
+  Group::Positions positions() const { return {position, has_residuals ? &residual : nullptr}; }
 };
 
 // What a layer reads, given the frame's plugins.
@@ -42,7 +44,8 @@ class Reading {
   int weight_ = -1, h_ = -1, density_ = -1, value_ = -1, velocity_ = -1;  // Indices into quantities_.
 };
 
-// `address` says where a column's values are for the kernel that will read them.
+// The batch has been scaled for its pass. `address` says where a column's values are for the kernel that will read
+// them.
 Sources sources_of(const Batch& batch, const std::function<const float*(const ColumnPtr&)>& address);
 
 }  // namespace hubble

@@ -46,7 +46,7 @@ class Plan::CellPlanner {
       : plan_(plan),
         view_(plan.view_),
         batch_(batch),
-        positions_(batch.group->positions()),
+        positions_(batch.positions()),
         pieces_(pieces),
         extent_(plan.frustum_.extent()),
         center_(wrap(view_.center, view_.period)),
@@ -66,7 +66,8 @@ class Plan::CellPlanner {
       if (some == Passing::none) return;
       if (some == Passing::some) piece_.needs |= general | filtering;
     }
-    has_nan_ = batch_.h.has_nan(cell) || batch_.value.has_nan(cell) || batch_.weight.has_nan(cell);
+    has_nan_ = batch_.h.has_nan(cell) || batch_.mass.has_nan(cell) || batch_.value.has_nan(cell) ||
+               batch_.weight.has_nan(cell);
     if (has_nan_) piece_.needs |= general;
     take_portion();
 
@@ -274,7 +275,7 @@ Plan::Plan(const View& view, Mode mode, bool of_quantity, Portion portion, const
 
 double Plan::gain() const {
   if (job_.of_quantity) return 1;  // It would cancel in the mean.
-  return std::pow(view_.pixel(), mode_.is_column ? -2 : -3);
+  return scale_of_sums_ * std::pow(view_.pixel(), mode_.is_column ? -2 : -3);
 }
 
 ViewCensus Plan::cut_into_pieces(Batch& batch) const {

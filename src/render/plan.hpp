@@ -20,7 +20,8 @@ class Plan {
   const plugin::Pipeline& plugins() const { return plugins_; }
   bool calls_libraries() const { return plugins_.has_stages() && !job_.staged; }
   const Recipe& recipe() const { return job_.of_quantity ? mode_.of_quantity : mode_.plain; }
-  double gain() const;  // From what the sums hold to the map's units.
+  double gain() const;                                         // From what the sums hold to the map's units.
+  void scale_sums(double factor) { scale_of_sums_ = factor; }  // It multiplies the gain.
 
   // Fills the batch's pieces, and counts its particles in view, whatever the portion.
   ViewCensus cut_into_pieces(Batch& batch) const;
@@ -38,6 +39,7 @@ class Plan {
   Portion portion_;
   const plugin::Pipeline& plugins_;
   Job job_;
+  double scale_of_sums_ = 1;
 };
 
 }  // namespace hubble

@@ -101,6 +101,20 @@ struct Renderer::State {
     times.merge += watch.milliseconds();
   }
 
+  // Draws and merges each pass in turn, by draw(plan, pass, map).
+  template <class Draw>
+  void draw_passes(const Interaction& interaction, const Scaling& scaling, std::span<const Pass> passes, ValueMap& map,
+                   std::exception_ptr& first_error, Draw draw) {
+    for (const Pass& pass : passes) {
+      ValueMap other;
+      ValueMap& own = &pass == passes.data() ? map : other;
+      Plan plan = scaling.plan(pass, interaction.portion);
+      draw_and_merge(interaction, plan, own, first_error, [&] { draw(plan, pass, own); });
+      own.set_exponents(scaling.exponent_of_map(pass), Scaling::exponent_of_weights(pass));
+      if (&own == &other && world.is_master()) map.add_pass(std::move(other));
+    }
+  }
+
   World world;
   Backend asked;
   Backend used = Backend::automatic;
@@ -134,19 +148,23 @@ void Renderer::draw(Particles& particles, const Interaction& interaction, std::v
   for (size_t i = 0; i < maps.size(); ++i) {
     const Layer& layer = interaction.layers[i];
     const Reading reading(layer, plugins, particles.knows_h(layer.selection));
-    std::vector<SelectedGroup> chosen =
-        particles.choose(layer.selection, reading.quantities(), observer_of(interaction));
-    Plan plan(interaction.view, layer.mode, reading.of_quantity(), interaction.portion, plugins);
-    state.draw_and_merge(interaction, plan, maps[i], error, [&] {
+    std::vector<Batch> unscaled;
+    LayerMagnitudes magnitudes;
+    for (SelectedGroup& some : particles.choose(layer.selection, reading.quantities(), observer_of(interaction)))
+      magnitudes.include(unscaled.emplace_back(reading.batch_of(std::move(some))));
+    magnitudes.agree(state.world);
+    const Scaling scaling(interaction.view, layer.mode, reading.of_quantity(), plugins);
+    const std::vector<Pass> passes = scaling.passes_for(magnitudes);
+    state.draw_passes(interaction, scaling, passes, maps[i], error, [&](Plan& plan, const Pass& pass, ValueMap& map) {
       const Stopwatch watch;
       std::vector<Batch> batches;
       ViewCensus census;
-      for (SelectedGroup& some : chosen)
-        census += plan.cut_into_pieces(batches.emplace_back(reading.batch_of(std::move(some))));
+      for (const Batch& batch : unscaled)
+        census += plan.cut_into_pieces(batches.emplace_back(scaling.scaled(batch, pass)));
       plan.choose_quality(census, 1.0 / state.world.size());
       const double planned = watch.milliseconds();
       Projector& projector = state.projector_for(plan, batches);
-      projector.draw(plan, batches, maps[i]);
+      projector.draw(plan, batches, map);
       state.times.plan += planned;
       state.times.draw += watch.milliseconds() - planned;
       state.times.kernels += projector.kernel_ms();
@@ -187,12 +205,23 @@ Box Renderer::stream(const Snapshot& snapshot, const LoadOptions& options, const
   for (size_t i = 0; i < maps.size(); ++i) {
     const Layer& layer = interaction.layers[i];
     const Reading reading(layer, plugins, all_have(snapshot.info(), layer.selection, "h"));
-    const Plan plan(interaction.view, layer.mode, reading.of_quantity(), {}, plugins);
+    const Stream stream{snapshot, options, world.rank(), world.size()};
+    const StreamedLayer taken{layer.selection, reading, observer_of(interaction)};
+    const Scaling scaling(interaction.view, layer.mode, reading.of_quantity(), plugins);
     Streamed met;
-    state.draw_and_merge(interaction, plan, maps[i], error, [&] {
-      met = draw_stream({snapshot, options, world.rank(), world.size()}, layer.selection, reading,
-                        observer_of(interaction), plan, state.cpu, maps[i]);
-    });
+    const auto draw = [&](Plan&, const Pass& pass, ValueMap& map) {
+      met = draw_stream(stream, taken, scaling, pass, state.cpu, map);
+    };
+    // The sizes of the numbers are known only once all have been read. If the first few misled, it is drawn again.
+    world.together([&] { met.magnitudes = probe_stream(stream, taken); });
+    met.magnitudes.agree(world);
+    std::vector<Pass> passes = scaling.passes_for(met.magnitudes);
+    if (passes.size() > 1) passes = {Pass{}};
+    state.draw_passes(interaction, scaling, passes, maps[i], error, draw);
+    met.magnitudes.agree(world);
+    if (const std::vector<Pass> right = scaling.passes_for(met.magnitudes); !scaling.suits(passes[0], met.magnitudes)) {
+      if (!world.any(error != nullptr)) state.draw_passes(interaction, scaling, right, maps[i], error, draw);
+    }
     for (const Box& box : world.all_gather(met.bounds)) bounds.include(box);
     report_not_finite(snapshot.info(), world.reduced(met.unusable, Reduction::sum), "position or mass");
     report_not_finite(snapshot.info(), world.reduced(met.not_finite, Reduction::sum), "shown quantity");

@@ -5,6 +5,7 @@
 
 #include "core/progress.hpp"
 #include "core/threads.hpp"
+#include "dataset/exact_cut.hpp"
 
 namespace hubble {
 namespace {
@@ -27,10 +28,24 @@ Group read_run(const Stream& stream, const Stretch& source, const Share& run, st
   met.not_finite += std::reduce(columns.not_finite.begin(), columns.not_finite.end());
   std::vector<Cell> cells;
   if (const auto count = static_cast<uint32_t>(count_of(origin))) cells.push_back({0, count});
-  Group group(source.family, part.type, {}, std::move(cells), {});
-  for (size_t c = 0; c < columns.names.size(); ++c) group.set(columns.names[c], std::move(columns.values[c]));
+  Group group(source.family, part.type, std::move(origin), std::move(cells), {});
+  for (size_t c = 0; c < columns.names.size(); ++c)
+    group.set(columns.names[c], field_of(std::move(columns.values[c]), group.cells()));
   met.bounds.include(group.bounds());
   return group;
+}
+
+// In the file's units. `needed` has the quantities that the layer reads or cuts by.
+Batch batch_of(const Stream& stream, const StreamedLayer& layer, std::span<const std::string> needed, Group& group) {
+  const Observer& observer = layer.observer;
+  for (const std::string& name : needed) {
+    if (is_due(group, name, observer)) keep_column(group, name, observer, compute_column(group, name, observer));
+  }
+  for (const Cut& cut : layer.selection.cuts) {
+    if (is_unsettled(stream.snapshot, group, cut, observer))
+      keep_verdict(group, cut, find_verdict(stream.snapshot, group, cut), layer.selection.cuts);
+  }
+  return layer.reading.batch_of(chosen_from(group, layer.selection, layer.reading.quantities(), observer, 0));
 }
 
 std::vector<Stretch> sources_in(const Stream& stream, const Selection& selection) {
@@ -55,11 +70,28 @@ std::vector<std::string> stored_quantities(const Reading& reading, const Selecti
   return stored;
 }
 
-Streamed draw_stream(const Stream& stream, const Selection& selection, const Reading& reading, const Observer& observer,
-                     const Plan& plan, CpuProjector& projector, ValueMap& map) {
-  const std::vector<std::string> quantities = stored_quantities(reading, selection);
-  const std::vector<std::string> needed = with_cut_quantities(reading.quantities(), selection);
-  const std::vector<Stretch> sources = sources_in(stream, selection);
+LayerMagnitudes probe_stream(const Stream& stream, const StreamedLayer& layer) {
+  constexpr uint32_t probed = 256;
+  const std::vector<std::string> quantities = stored_quantities(layer.reading, layer.selection);
+  const std::vector<std::string> needed = with_cut_quantities(layer.reading.quantities(), layer.selection);
+  const LoadOptions everywhere;
+  const Stream whole{stream.snapshot, everywhere, stream.rank, stream.ranks};
+  Streamed met;
+  for (const Stretch& source : sources_in(stream, layer.selection)) {
+    if (source.share.count == 0) continue;
+    const uint32_t count = std::min(probed, source.share.block_size(0));
+    Group group = read_run(whole, source, {source.share.first, count, count, count}, quantities, met);
+    met.magnitudes.include(batch_of(whole, layer, needed, group));
+  }
+  return met.magnitudes;
+}
+
+Streamed draw_stream(const Stream& stream, const StreamedLayer& layer, const Scaling& scaling, const Pass& pass,
+                     CpuProjector& projector, ValueMap& map) {
+  const std::vector<std::string> quantities = stored_quantities(layer.reading, layer.selection);
+  const std::vector<std::string> needed = with_cut_quantities(layer.reading.quantities(), layer.selection);
+  const std::vector<Stretch> sources = sources_in(stream, layer.selection);
+  const Plan plan = scaling.plan(pass, {});
   uint64_t particles = 0;
   for (const Stretch& source : sources) particles += source.share.count;
 
@@ -73,10 +105,9 @@ Streamed draw_stream(const Stream& stream, const Selection& selection, const Rea
         const uint32_t count = std::min(longest_run, size - done);
         const Share run{source.share.index_in_part(block * source.share.block + done), count, count, count};
         Group group = read_run(stream, source, run, quantities, met[thread]);
-        for (const std::string& name : needed) {
-          if (is_due(group, name, observer)) keep_column(group, name, observer, compute_column(group, name, observer));
-        }
-        Batch batch = reading.batch_of(chosen_from(group, selection, reading.quantities(), observer, 0));
+        Batch batch = batch_of(stream, layer, needed, group);
+        met[thread].magnitudes.include(batch);
+        batch = scaling.scaled(std::move(batch), pass);
         Plan own = plan;
 
         own.choose_quality(own.cut_into_pieces(batch), count / static_cast<double>(stream.snapshot.info().count()));
@@ -93,6 +124,7 @@ Streamed draw_stream(const Stream& stream, const Selection& selection, const Rea
     all.bounds.include(some.bounds);
     all.unusable += some.unusable;
     all.not_finite += some.not_finite;
+    all.magnitudes.include(some.magnitudes);
   }
   return all;
 }

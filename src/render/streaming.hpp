@@ -8,6 +8,7 @@
 
 #include "dataset/reading.hpp"
 #include "render/cpu/cpu_projector.hpp"
+#include "render/scaling.hpp"
 
 namespace hubble {
 
@@ -16,6 +17,7 @@ struct Streamed {
   Box bounds;
   uint64_t unusable = 0;    // Particles whose position or mass is not finite.
   uint64_t not_finite = 0;  // Other values.
+  LayerMagnitudes magnitudes;
 };
 
 struct Stream {
@@ -28,8 +30,18 @@ struct Stream {
 // The file's quantities that a layer reads, its cuts' among them.
 std::vector<std::string> stored_quantities(const Reading& reading, const Selection& selection);
 
-// Not collective.
-Streamed draw_stream(const Stream& stream, const Selection& selection, const Reading& reading, const Observer& observer,
-                     const Plan& plan, CpuProjector& projector, ValueMap& map);
+// What a layer takes from the file.
+struct StreamedLayer {
+  const Selection& selection;
+  const Reading& reading;
+  Observer observer;
+};
+
+// Not collective. Those of this rank's first few particles of each part, which nearly always tell how to scale all.
+LayerMagnitudes probe_stream(const Stream& stream, const StreamedLayer& layer);
+
+// Not collective. The map is right only if the pass suits the magnitudes that were met.
+Streamed draw_stream(const Stream& stream, const StreamedLayer& layer, const Scaling& scaling, const Pass& pass,
+                     CpuProjector& projector, ValueMap& map);
 
 }  // namespace hubble

@@ -2,7 +2,9 @@
 
 #include <limits>
 
+#include <cmath>
 #include "core/error.hpp"
+#include "core/map_values.hpp"
 #include "core/threads.hpp"
 
 namespace hubble {
@@ -19,11 +21,16 @@ void ValueMap::reshape(Size size, Recipe recipe, bool of_quantity) {
   size_ = size;
   recipe_ = recipe;
   of_quantity_ = of_quantity;
+  exponents_ = {};
+  other_passes_.clear();
 }
 
 void ValueMap::merge(const ValueMap& other) {
   HUBBLE_CHECK(size_ == other.size_ && recipe_ == other.recipe_, "{} planes of {} pixels, and {} of {}", recipe_.planes,
                size_.area(), other.recipe_.planes, other.size_.area());
+  HUBBLE_CHECK(exponents_ == other.exponents_ && other_passes_.size() == other.other_passes_.size(),
+               "portions are scaled by 2^{} and 2^{}", exponents_.first, other.exponents_.first);
+  for (size_t i = 0; i < other_passes_.size(); ++i) other_passes_[i].merge(other.other_passes_[i]);
   parallel_ranges(size_.area(), grain, [&](size_t begin, size_t end, int) {
     hubble::merge(recipe_.rule, planes().part(begin, end - begin), other.planes().part(begin, end - begin));
   });
@@ -38,12 +45,57 @@ Map ValueMap::finish(double drawn) const {
 void ValueMap::finish(Map& map, double drawn) const {
   map.size = size_;
   map.empty_is_nan = of_quantity_;
+  if (!other_passes_.empty()) return set_values(map, finish_passes(drawn));
+  map.doubles.clear();
   map.values.resize(size_.area());
+  finish_planes(map.values, drawn);
+  multiply(map, 1, exponents_.first);
+}
+
+void ValueMap::finish_planes(std::span<float> values, double drawn) const {
   const Finishing finishing{.gain = drawn > 0 ? static_cast<float>(1 / drawn) : 1,
                             .blank = of_quantity_ ? std::numeric_limits<float>::quiet_NaN() : 0};
   parallel_ranges(size_.area(), grain, [&](size_t begin, size_t end, int) {
-    recipe_.finish(planes().part(begin, end - begin), finishing, std::span(map.values).subspan(begin, end - begin));
+    recipe_.finish(planes().part(begin, end - begin), finishing, values.subspan(begin, end - begin));
   });
+}
+
+// Long doubles hold the product of any mass and any value.
+std::vector<double> ValueMap::finish_passes(double drawn) const {
+  struct Pixel {
+    long double value = 0;
+    long double rank = 0;  // The weight of a mean, or what the winner won by.
+    bool is_lit = false;
+  };
+  const bool is_mean = recipe_.rule == Merge::sum && of_quantity_;
+  std::vector<Pixel> pixels(size_.area());
+  std::vector<float> finished(size_.area());
+  for (size_t k = 0; k <= other_passes_.size(); ++k) {
+    const ValueMap& pass = k == 0 ? *this : other_passes_[k - 1];
+    pass.finish_planes(finished, drawn);
+    const std::span<const float> last = pass.planes()[recipe_.planes - 1];
+    const long double unit = std::ldexp(1.0L, pass.exponents_.first);
+    const long double unit_weight = std::ldexp(1.0L, pass.exponents_.second);
+    parallel_ranges(pixels.size(), grain, [&](size_t begin, size_t end, int) {
+      for (size_t i = begin; i < end; ++i) {
+        if (last[i] == empty_value(recipe_.rule)) continue;
+        Pixel& pixel = pixels[i];
+        const long double value = unit * finished[i];
+        if (recipe_.rule == Merge::sum) {
+          const long double weight = is_mean ? unit_weight * last[i] : 1;
+          pixel = {pixel.value + weight * value, is_mean ? pixel.rank + weight : 1, true};
+        } else if (const long double rank = recipe_.rule == Merge::max ? value : last[i];
+                   !pixel.is_lit || std::pair(rank, value) > std::pair(pixel.rank, pixel.value)) {
+          pixel = {value, rank, true};
+        }
+      }
+    });
+  }
+  std::vector<double> values(pixels.size(), of_quantity_ ? NAN : 0);
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (pixels[i].is_lit) values[i] = static_cast<double>(pixels[i].value / (is_mean ? pixels[i].rank : 1));
+  }
+  return values;
 }
 
 }  // namespace hubble

@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include <span>
+#include <utility>
 #include "hubble/map.hpp"
 #include "render/recipe.hpp"
 
@@ -17,6 +19,12 @@ class ValueMap {
   Planes planes() { return {values_.data(), recipe_.planes, size_.area()}; }
   ConstPlanes planes() const { return {values_.data(), recipe_.planes, size_.area()}; }
 
+  // The finished values are the planes' times 2 to the power of `of_values`, and the weights of a mean likewise.
+  // render/scaling.hpp says why. Both are 0 after reshape().
+  void set_exponents(int of_values, int of_weights) { exponents_ = {of_values, of_weights}; }
+  // Another pass over the same layer, with other particles.
+  void add_pass(ValueMap pass) { other_passes_.push_back(std::move(pass)); }
+
   // Adds another portion of the same frame.
   void merge(const ValueMap& other);
 
@@ -26,10 +34,15 @@ class ValueMap {
   void finish(Map& map, double drawn = 1) const;  // The same, keeping the map's memory.
 
  private:
+  void finish_planes(std::span<float> values, double drawn) const;
+  std::vector<double> finish_passes(double drawn) const;
+
   Size size_{0, 0};
   Recipe recipe_{Merge::sum, 1, finish_total};
   bool of_quantity_ = false;
   std::vector<float> values_;  // One plane after another.
+  std::pair<int, int> exponents_;
+  std::vector<ValueMap> other_passes_;
 };
 
 }  // namespace hubble

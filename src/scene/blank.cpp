@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/text.hpp"
+#include "dataset/exact_cut.hpp"
 #include "dataset/quantities.hpp"
 
 namespace hubble {
@@ -15,7 +16,8 @@ constexpr int trial_side = 256;  // Pixels. A trial map only has to tell whether
 std::string text_of(const Cut& cut) {
   constexpr std::array symbols{"<", "<=", ">", ">=", "==", "!="};
   if (cut.quantity == marked_name) return "marks alone";
-  return fmt::format("{}{}{:g}", cut.quantity, symbols.at(static_cast<size_t>(cut.comparison)), cut.value);
+  const std::string limit = cut.quantity == "id" ? limit_text(cut) : fmt::format("{:g}", cut.value);
+  return fmt::format("{}{}{}", cut.quantity, symbols.at(static_cast<size_t>(cut.comparison)), limit);
 }
 
 // Finds out which step on the way from the particles to a layer's map left nothing.
@@ -45,7 +47,7 @@ class Inquiry {
     if (!interaction_.plugins.empty()) return "the plugins leave nothing in view; try no-plugin";
     if (mode.is_in_plane) return "no particle's kernel reaches the plane of the slice; change z-shift or center";
     if (interaction_.portion.to < 1) return "none of the particles that quick draws is in view; try no-quick";
-    return mode.is_weighted ? "what the particles in view add to a pixel is 0, or too small for single precision"
+    return mode.is_weighted ? "what the particles in view add to a pixel is 0"
                             : "the densities in view are 0 or not finite; try mode los";
   }
 

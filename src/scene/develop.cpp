@@ -1,16 +1,37 @@
 #include "scene/develop.hpp"
 
-#include "core/threads.hpp"
+#include <algorithm>
+#include <cmath>
+
+#include "core/map_values.hpp"
+#include "dataset/magnitudes.hpp"
+#include "plugin/spec.hpp"
 #include "scene/box_edges.hpp"
 
 namespace hubble {
 namespace {
 
-void convert(Map& map, double factor) {
-  if (factor == 1) return;
-  parallel_ranges(map.values.size(), 1 << 16, [&](size_t begin, size_t end, int) {
-    for (size_t i = begin; i < end; ++i) map.values[i] = static_cast<float>(map.values[i] * factor);
-  });
+// The built-in filter is linear. So it takes a wide map one band of sizes at a time, each scaled to suit floats.
+void filter_wide(Map& map, const plugin::Pipeline& plugins, std::span<const std::string> specs) {
+  constexpr int octaves = 128;
+  if (std::ranges::any_of(specs, [](const std::string& spec) { return plugin::Spec::parse(spec).names_library(); })) {
+    throw usage_error("a plugin's filter works in single precision, which cannot hold this map; use no-plugin");
+  }
+  Magnitudes sizes;
+  for (const double value : map.doubles) sizes.include(value);
+  std::vector<double> filtered(map.doubles.size());
+  for (int low = std::ilogb(sizes.least); low <= std::ilogb(sizes.most); low += octaves) {
+    const int middle = low + octaves / 2;
+    Map band{map.size, std::vector<float>(filtered.size()), map.empty_is_nan};
+    for (size_t i = 0; i < filtered.size(); ++i) {
+      const double value = map.doubles[i];
+      const bool is_taken = std::isnan(value) || (std::ilogb(value) >= low && std::ilogb(value) < low + octaves);
+      band.values[i] = is_taken ? static_cast<float>(std::ldexp(value, -middle)) : 0;
+    }
+    plugins.filter(band);
+    for (size_t i = 0; i < filtered.size(); ++i) filtered[i] += std::ldexp(double{band.values[i]}, middle);
+  }
+  set_values(map, std::move(filtered));
 }
 
 void choose_coloring(FrameLayer& layer, const Legend& legend, const Style& style, const MapSample& sample) {
@@ -53,8 +74,9 @@ Frame develop(const Scene& scene, std::span<const ValueMap> maps, double drawn) 
   Frame frame{.view = scene.interaction.view, .exact = drawn >= 1, .drawn = drawn};
   for (size_t i = 0; i < maps.size(); ++i) {
     Map map = maps[i].finish(drawn);
-    if (plugins.has_filters()) plugins.filter(map);
-    convert(map, scene.legends[i].unit.factor);
+    if (plugins.has_filters())
+      map.is_wide() ? filter_wide(map, plugins, scene.interaction.plugins) : plugins.filter(map);
+    multiply(map, scene.legends[i].unit.factor);
     map.name = scene.legends[i].name;
     map.unit = scene.legends[i].unit.fits_label;
     MapSample sample = sample_map(map);

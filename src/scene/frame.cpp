@@ -45,8 +45,8 @@ std::string reading_at(const Frame& frame, Cursor cursor) {
   const View& view = frame.view;
   std::vector<std::string> values;
   for (const FrameLayer& layer : frame.layers) {
-    const float value =
-        layer.map->at(static_cast<int>(cursor.x * view.size.width), static_cast<int>(cursor.y * view.size.height));
+    const double value =
+        layer.map->value(static_cast<int>(cursor.x * view.size.width), static_cast<int>(cursor.y * view.size.height));
     const std::string name = frame.layers.size() > 1 && !layer.particles.empty() ? layer.particles : layer.name;
     values.push_back(fmt::format("{} {}", name, std::isnan(value) ? "none" : layer.wording.text_of(value)));
   }

@@ -29,17 +29,20 @@ class Strand {
       position_[axis] = own_field(position_names[axis]);
       if (source().has(residual_names[axis])) group_.set(residual_names[axis], own_field(residual_names[axis]));
     }
-    mass_ = own_field("mass");
   }
 
   const Group& source() const { return *member_->group; }
   bool has_made(const Group& group) const { return &group == &group_; }
   Provenance provenance() const { return {&source(), backward_, member_->slots ? &*member_->slots : nullptr}; }
-  const Field& unfaded_mass() const { return mass_; }
+
+  // A field of the source, for these particles.
+  Field own(const Field& whole) const {
+    return member_->slots ? column([&](size_t i) { return whole[member_->slot(i)]; }) : whole;
+  }
 
   // `of_pool` has a value for each particle of the pool.
-  void set_path(size_t term, int axis, std::span<const float> of_pool) {
-    path_.at(axis).at(term) = column([&](size_t i) { return of_pool[member_->start + i]; });
+  void set_path(size_t term, int axis, std::span<const float> of_pool, double unit) {
+    path_.at(axis).at(term) = column([&](size_t i) { return unit * of_pool[member_->start + i]; });
   }
 
   // Where `far` is NaN the particle has no partner, or one without this quantity. It keeps its value then, except that
@@ -49,13 +52,13 @@ class Strand {
     Ends& ends = ends_[name] = {own_field(name)};
     const auto far_value = [&](size_t i) {
       const size_t place = member_->start + i;
-      if (fades && (stays.empty() || stays[place] == 0)) return 0.0F;
-      return static_cast<float>(std::isnan(far[place]) ? ends.near[i] : far[place]);
+      if (fades && (stays.empty() || stays[place] == 0)) return 0.0;
+      return std::isnan(far[place]) ? ends.near[i] : far[place];
     };
     std::atomic<bool> changes = false;
     parallel_ranges(group_.size(), 1 << 16, [&](size_t begin, size_t end, int) {
       for (size_t i = begin; i < end && !changes; ++i) {
-        if (far_value(i) != static_cast<float>(ends.near[i])) changes = true;
+        if (far_value(i) != ends.near[i] && !std::isnan(far_value(i))) changes = true;
       }
     });
     if (changes) ends.far = column(far_value);  // An unchanged quantity costs a frame nothing more.
@@ -70,46 +73,32 @@ class Strand {
       group_.set(position_names[axis], std::move(position));
     }
     for (const auto& [name, ends] : ends_)
-      group_.set(name, ends.far ? Field().add(ends.near, 1 - s).add(ends.far, s) : ends.near);
+      group_.set(name, ends.far ? Field().add(ends.near, 1 - s).add(*ends.far, s) : ends.near);
     return group_;
   }
 
  private:
   struct Ends {
     Field near;
-    ColumnPtr far;  // Null where it equals `near`.
+    std::optional<Field> far;  // Empty where it equals `near`.
   };
 
   template <class ValueOf>
-  ColumnPtr column(const ValueOf& value_of) const {
-    Buffer<float> values(group_.size());
-    parallel_ranges(values.size(), 1 << 16, [&](size_t begin, size_t end, int) {
-      for (size_t i = begin; i < end; ++i) values[i] = static_cast<float>(value_of(i));
+  Field column(const ValueOf& value_of) const {
+    return computed_field(group_.cells(), [&](size_t first, std::span<double> values) {
+      for (size_t i = 0; i < values.size(); ++i) values[i] = value_of(first + i);
     });
-    return std::make_shared<const Column>(std::move(values), group_.cells());
   }
 
-  Field own_field(std::string_view name) const {
-    const Field& whole = source().field(name);
-    return member_->slots ? Field(column([&](size_t i) { return whole[member_->slot(i)]; })) : whole;
-  }
+  Field own_field(std::string_view name) const { return own(source().field(name)); }
 
   const Pool::Member* member_;
   bool backward_;
   Group group_;
   std::array<Field, 3> position_;
-  Field mass_;
-  std::array<std::array<ColumnPtr, Paths::terms>, 3> path_;
+  std::array<std::array<Field, Paths::terms>, 3> path_;
   std::map<std::string, Ends> ends_;
 };
-
-bool are_same(const Field& a, const Field& b) {
-  const auto is_same = [](const Field::Term& x, const Field::Term& y) {
-    return x.column == y.column && x.factor == y.factor;
-  };
-  return std::ranges::equal(a.terms(), b.terms(), is_same) &&
-         (a.offset() == b.offset() || (std::isnan(a.offset()) && std::isnan(b.offset())));
-}
 
 const SnapshotInfo& info_of(const Shard& shard) { return shard.snapshot().info(); }
 
@@ -169,7 +158,7 @@ class Passage {
       }
     }
     const auto known = carried_.find(name);
-    if (!world_.any(known == carried_.end() || !std::ranges::equal(known->second, present, are_same))) return;
+    if (!world_.any(known == carried_.end() || known->second != present)) return;
 
     carried_.erase(name);  // If this is cancelled, the strands have some of the old ends and some of the new.
     Progress progress(fmt::format("Matching {} of {}", name, name_of(family_)), 2);
@@ -239,7 +228,8 @@ class Passage {
       for (size_t term = 0; term < Paths::terms; ++term) {
         for (int axis = 0; axis < 3; ++axis) {
           const Buffer<float> values = paths.take(term, axis);
-          for (size_t k = first; k < strands_.size(); ++k) strands_[k].set_path(term, axis, values.span());
+          for (size_t k = first; k < strands_.size(); ++k)
+            strands_[k].set_path(term, axis, values.span(), paths.unit());
         }
       }
     });
@@ -270,10 +260,14 @@ std::vector<std::string> carried_for(std::span<const std::string> quantities) {
   return carried;
 }
 
-// What both shards choose, before any cut. Only one may have the family that has a quantity, as before the first star.
+// An id never changes, so the outputs themselves settle such a cut, with all its digits.
+bool is_on_ids(const Cut& cut) { return cut.quantity == "id"; }
+
+// What both shards choose, before any cut but those on ids. Only one may have the family that has a quantity, as before
+// the first star.
 std::vector<SelectedGroup> choose_from_both(Shard& earlier, Shard& later, Selection selection,
                                             std::span<const std::string> quantities, const Observer& observer) {
-  selection.cuts.clear();
+  std::erase_if(selection.cuts, [](const Cut& cut) { return !is_on_ids(cut); });
   std::vector<SelectedGroup> both;
   bool refused = false;
   for (Shard* shard : {&earlier, &later}) {
@@ -325,8 +319,9 @@ std::vector<SelectedGroup> Between::choose(const Selection& selection, std::span
   const std::vector<std::string> needed = with_cut_quantities(quantities, selection), carried = carried_for(needed);
   const std::vector<SelectedGroup> serving = choose_from_both(s.earlier, s.later, selection, needed, observer);
 
-  Selection without_highres = selection;
-  without_highres.highres = false;
+  Selection changing = selection;  // What is left once the outputs have chosen by mass and by id.
+  changing.highres = false;
+  std::erase_if(changing.cuts, is_on_ids);
   std::vector<SelectedGroup> chosen;
   for (const Family family : all_families) {
     if (std::ranges::none_of(serving, [&](const SelectedGroup& one) { return one.group->family() == family; }))
@@ -340,10 +335,10 @@ std::vector<SelectedGroup> Between::choose(const Selection& selection, std::span
     for (Strand& strand : passage.strands()) {
       const auto source = std::ranges::find(serving, &strand.source(), &SelectedGroup::group);
       if (source == serving.end()) continue;
-      chosen.push_back(chosen_from(strand.at(s.fraction), without_highres, quantities, observer, 0));
-      for (RangeFilter highres : source->filters) {
-        highres.field = strand.unfaded_mass();
-        chosen.back().filters.push_back(std::move(highres));
+      chosen.push_back(chosen_from(strand.at(s.fraction), changing, quantities, observer, 0));
+      for (RangeFilter settled : source->filters) {
+        settled.field = strand.own(settled.field);
+        chosen.back().filters.push_back(std::move(settled));
       }
     }
   }

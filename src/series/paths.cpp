@@ -6,6 +6,7 @@
 
 #include "core/serial.hpp"
 #include "core/threads.hpp"
+#include "dataset/typical.hpp"
 
 namespace hubble::series {
 namespace {
@@ -33,6 +34,16 @@ double trust_in_cubic(Vec3 moved, Vec3 near, Vec3 far) {
   return is_nearly_straight ? 1 : std::clamp((none - miss / change) / (none - full), 0.0, 1.0);
 }
 
+// Collective.
+double unit_of_lengths(const Shard& shard) {
+  const Box& box = shard.bounds();
+  const double farthest = largest(glm::max(glm::abs(box.low), glm::abs(box.high)));
+  if (farthest > 0x1p-60 && farthest < 0x1p100) return 1;
+  std::vector<const Group*> groups;
+  for (const Group& group : shard.groups()) groups.push_back(&group);
+  return std::ldexp(1.0, Magnitudes::round_exponent(typical_exponents(shard.world(), groups).length));
+}
+
 Buffer<double> partners_values(const Pool& own, std::span<const Partners> partners, const std::string& quantity) {
   Buffer<double> values = own.unknowns();
   for (const auto& [link, pool] : partners) link.pull(pool.values(quantity).span(), values.span());
@@ -44,6 +55,7 @@ Buffer<double> partners_values(const Pool& own, std::span<const Partners> partne
 Paths::Paths(const Pool& own, const SnapshotInfo& other, std::span<const Partners> partners, Vec3 period,
              Progress& progress) {
   const World& world = own.shard().world();
+  unit_ = unit_of_lengths(own.shard());
   const SnapshotInfo& info = own.shard().snapshot().info();
   const double near_rate = rate(info, other.time - info.time), far_rate = rate(other, other.time - info.time);
   world.together([&] {
@@ -71,9 +83,9 @@ Paths::Paths(const Pool& own, const SnapshotInfo& other, std::span<const Partner
         // The periodic image that the velocities point to, if they agree with each other; else the nearest.
         const double expected = std::abs(far - near) < 0.25 * side ? 0.5 * (near + far) : 0;
         if (side > 0 && paired_[i] != 0) moved -= side * std::floor((moved - expected) / side + 0.5);
-        terms_[chord][axis][i] = static_cast<float>(moved);
-        terms_[start][axis][i] = static_cast<float>(near);
-        terms_[end][axis][i] = static_cast<float>(far);
+        terms_[chord][axis][i] = saturated(moved / unit_);
+        terms_[start][axis][i] = saturated(near / unit_);
+        terms_[end][axis][i] = saturated(far / unit_);
       }
     };
     world.together([&] { parallel_ranges(own.size(), batch, set_terms); });

@@ -33,6 +33,7 @@ class Paths {
   // Where velocities say little: keeps each particle near its chord, and those with no partner in their place.
   void restrain();
 
+  double unit() const { return unit_; }  // Of the terms: a power of two that lets floats hold them.
   Buffer<float> take(size_t term, int axis) { return std::move(terms_.at(term).at(axis)); }
 
  private:
@@ -41,6 +42,7 @@ class Paths {
   std::array<std::array<Buffer<float>, 3>, terms> terms_;
   std::vector<char> paired_;
   double doubtful_ = 0;
+  double unit_ = 1;
 };
 
 }  // namespace hubble::series

@@ -194,8 +194,42 @@ def test_each_array_in_a_unit_of_its_own(hubble, code, seed, with_units):
     check_particles(hubble, "snap", run, run.save(hubble.folder / "snap", with_units))
 
 
+def check_maps_cuts_and_sums(hubble, path, run, ranks):
+    middle, side = 0.3 * BOX * run.a / KPC, 0.25 * BOX * run.a / KPC
+    edges = np.linspace(middle - side / 2, middle + side / 2, 3)
+    x, y, _ = run.gas["pos"].T / KPC
+    mass, heat = (np.histogram2d(y, x, (edges, edges), weights=run.gas["mass"] * w)[0] for w in (1, run.gas["u"]))
+    view = ("--units", "physical", "--family", "gas", "--mode", "los", "--size", "2x2", "--width", f"{side}kpc")
+    view += ("--center", ",".join([f"{middle}kpc"] * 3))
+    np.testing.assert_allclose(hubble.map(path, *view, ranks=ranks), mass / MSUN / (side / 2) ** 2, rtol=1e-5)
+    np.testing.assert_allclose(
+        hubble.map(path, *view, "--quantity", "temperature", ranks=ranks), heat / mass * KELVIN_PER_ENERGY, rtol=1e-5
+    )
+
+    inside = np.linalg.norm(run.gas["pos"] / KPC - middle, axis=1) < side / 3
+    chosen = inside & (run.gas["u"] * KELVIN_PER_ENERGY > 3.5e4)
+    sums = hubble(path, *view, "--where", "temperature>3.5e4", "--measure", f"{side / 3}kpc", ranks=ranks).stdout
+    assert 0 < chosen.sum() < inside.sum()
+    assert numbers_in(sums)["mass"] == pytest.approx(run.gas["mass"][chosen].sum() / MSUN, rel=1e-5)
+    return view
+
+
+@pytest.mark.parametrize("ranks", [1, 3])
 @pytest.mark.parametrize("code", CODES)
-def test_maps_cuts_and_sums_agree_also_in_a_written_pot(hubble, code):
+def test_maps_means_cuts_and_sums_agree_in_any_units(hubble, code, ranks):
+    write.need_hdf5(hubble)
+    seed = 300 + 2 * CODES.index(code) + ranks // 2
+    run = Run(code, seed, WIDE)
+    run.save(hubble.folder / "snap")
+    view = check_maps_cuts_and_sums(hubble, "snap", run, ranks)
+    Run(code, seed, (np.zeros(3), np.zeros(3))).save(hubble.folder / "usual")
+    smooth = (*view, "--size", "8x8", "--resmooth", "--mode", "project" if seed % 4 < 2 else "slice")
+    right = hubble.map("usual", *smooth)
+    np.testing.assert_allclose(hubble.map("snap", *smooth, ranks=ranks), right, atol=1e-5 * right.max(), rtol=1e-4)
+
+
+@pytest.mark.parametrize("code", CODES)
+def test_a_written_pot_means_what_its_source_meant(hubble, code):
     write.need_hdf5(hubble)
     index = CODES.index(code)
     run = Run(code, 200 + index, (np.full(3, -3), np.full(3, 3)))
@@ -203,21 +237,4 @@ def test_maps_cuts_and_sums_agree_also_in_a_written_pot(hubble, code):
     ranks = 3 if index % 2 else 1
     hubble("snap", "--write", "copy.pot", ranks=ranks)
     check_particles(hubble, "copy.pot", run)
-
-    middle, side = 0.3 * BOX * run.a / KPC, 0.25 * BOX * run.a / KPC
-    edges = np.linspace(middle - side / 2, middle + side / 2, 3)
-    x, y, _ = run.gas["pos"].T / KPC
-    mass, heat = (np.histogram2d(y, x, (edges, edges), weights=run.gas["mass"] * w)[0] for w in (1, run.gas["u"]))
-    view = ("--units", "physical", "--family", "gas", "--mode", "los", "--size", "2x2", "--width", f"{side}kpc")
-    view += ("--center", ",".join([f"{middle}kpc"] * 3))
-    for path in ("snap", "copy.pot"):
-        np.testing.assert_allclose(hubble.map(path, *view, ranks=ranks), mass / MSUN / (side / 2) ** 2, rtol=1e-5)
-    np.testing.assert_allclose(
-        hubble.map("snap", *view, "--quantity", "temperature"), heat / mass * KELVIN_PER_ENERGY, rtol=1e-5
-    )
-
-    inside = np.linalg.norm(run.gas["pos"] / KPC - middle, axis=1) < side / 3
-    chosen = inside & (run.gas["u"] * KELVIN_PER_ENERGY > 3.5e4)
-    sums = hubble("snap", *view, "--where", "temperature>3.5e4", "--measure", f"{side / 3}kpc", ranks=ranks).stdout
-    assert 0 < chosen.sum() < inside.sum()
-    assert numbers_in(sums)["mass"] == pytest.approx(run.gas["mass"][chosen].sum() / MSUN, rel=1e-5)
+    check_maps_cuts_and_sums(hubble, "copy.pot", run, 1)

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "io/snapshot.hpp"
+#include "io/table.hpp"
 
 namespace hubble::test {
 
@@ -59,7 +60,7 @@ class PlantedSnapshot final : public Snapshot {
       const double* column = name.size() == 1 && name >= "x" ? nullptr : parts_[part].columns.at(name).data();
       const auto fill = [&]<class T>(T* out) {
         for (size_t i = first; i < first + count; ++i) {
-          *out++ = static_cast<T>(column != nullptr ? column[i] : parts_[part].positions[i][name[0] - 'x']);
+          *out++ = io::converted<T>(column != nullptr ? column[i] : parts_[part].positions[i][name[0] - 'x']);
         }
       };
       std::visit(fill, destination.values);

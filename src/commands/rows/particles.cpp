@@ -85,7 +85,8 @@ Action add_cut(const Command& command) {
   return {[cut = arguments::cut(command.argument)](Session& session, Source& source) {
     std::vector<Cut>& cuts = session.settings.selection.cuts;
     if (cuts.size() == most_cuts) throw usage_error("at most {} cuts apply at once; no-where removes them", most_cuts);
-    cuts.push_back({find_quantity(source.facts(session.settings).info(), cut.quantity), cut.comparison, cut.value});
+    cuts.push_back(
+        {find_quantity(source.facts(session.settings).info(), cut.quantity), cut.comparison, cut.value, cut.excess});
   }};
 }
 

@@ -62,8 +62,10 @@ Outcome value_at(const Master& master, Settings& settings, const Pixel& pixel) {
   text += result_line(Gauge{}.position("position", view.to_file(view.pixel() * screen)));
   for (const FrameLayer& layer : frame.layers) {
     const std::string name = layer.particles.empty() ? layer.name : layer.particles + " " + layer.name;
-    const float value = layer.map->at(column, row);
-    text += result_line(name, fmt::format("{}", value), layer.unit + layer.wording.suffix_of(value));
+    const double value = layer.map->value(column, row);
+    const std::string digits =
+        layer.map->is_wide() ? fmt::format("{:.8g}", value) : fmt::format("{}", layer.map->at(column, row));
+    text += result_line(name, digits, layer.unit + layer.wording.suffix_of(value));
   }
   return {text};
 }

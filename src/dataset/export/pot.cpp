@@ -9,9 +9,11 @@
 #include <cstring>
 #include <numeric>
 
+#include <cmath>
 #include "core/atomic_file.hpp"
 #include "core/discard_on_stop.hpp"
 #include "core/log.hpp"
+#include "core/narrow.hpp"
 #include "core/text.hpp"
 #include "core/threads.hpp"
 #include "io/open.hpp"
@@ -177,6 +179,13 @@ class PotWriter {
     return count;
   }
 
+  // A number that is too small is as good as 0 where it `may_vanish`, beside others of its kind that are not.
+  float single(double value, std::string_view name, bool may_vanish = false) const {
+    if (fits_float(value) || (may_vanish && std::abs(value) < 1)) return static_cast<float>(value);
+    throw usage_error("{}: a .pot holds floats, which cannot hold the {} {:g}; to keep h and the density, use --cache",
+                      shard_.snapshot().info().path, name, value);
+  }
+
   // A block's records, before h and the density go in. Fields that the snapshot lacks are 0.
   std::string records_of(const Section& section, const tipsy::Record& record, uint32_t block) const {
     const uint64_t first = section.share.index_in_part(block * section.share.block);
@@ -196,13 +205,19 @@ class PotWriter {
     for (size_t k = 0; k < record.names.size(); ++k) {
       const bool marks_family = record.names[k] == "tform" && part.family_if_negative_tform != Family::bh &&
                                 !tipsy::keeps_sign_of_tform(shard_.snapshot().info());
+      const bool may_vanish =
+          record.names[k] != "mass" && std::ranges::any_of(std::span(values).subspan(k * count, count),
+                                                           [](double value) { return std::abs(value) > 0x1p-100; });
+      if (record.names[k] == "softening" || record.names[k] == "potential")
+        continue;  // They give way to h and the density.
       for (size_t i = 0; i < count; ++i) {
         double value = values[k * count + i];
         if (marks_family && value < 0 && part.family == Family::star) moved_a_birth_ = true;
         if (marks_family) value = part.family != Family::bh ? std::max(value, 0.0) : value > 0 ? -value : -1;
         char* place = &bytes[i * record.bytes + record.members[k].offset];
-        record.members[k].type == io::Scalar::f64 ? io::store(value, place, frame_.layout.order)
-                                                  : io::store(static_cast<float>(value), place, frame_.layout.order);
+        record.members[k].type == io::Scalar::f64
+            ? io::store(value, place, frame_.layout.order)
+            : io::store(single(value, record.names[k], may_vanish), place, frame_.layout.order);
       }
     }
     return bytes;
@@ -220,8 +235,8 @@ class PotWriter {
       std::vector<char> kept(section.share.block_size(block));
       std::string bytes = copies_all_ ? records_of(section, record, block) : "";
       const auto put = [&](size_t i, double h, double density) {
-        io::store(static_cast<float>(h), &bytes[i * record.bytes + h_offset], frame_.layout.order);
-        io::store(static_cast<float>(density), &bytes[i * record.bytes + density_offset], frame_.layout.order);
+        io::store(single(h, "h"), &bytes[i * record.bytes + h_offset], frame_.layout.order);
+        io::store(single(density, "density"), &bytes[i * record.bytes + density_offset], frame_.layout.order);
       };
       for (size_t g = 0; g < section.groups.size(); ++g) {
         const Group& group = *section.groups[g];

@@ -43,6 +43,7 @@ class BoxSample final : public Snapshot {
   }
 
   const SnapshotInfo& info() const override { return info_; }
+  bool is_single(size_t /*part*/, std::string_view /*quantity*/) const override { return true; }
 
   void read(size_t /*part*/, uint64_t first, size_t count, std::span<const Destination> destinations) const override {
     std::vector<size_t> wanted;

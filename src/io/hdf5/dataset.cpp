@@ -79,6 +79,11 @@ class Dataset final : public Table {
     }
   }
 
+  bool is_single(size_t /*column*/) const override {
+    inspect();
+    return is_single_;
+  }
+
  private:
   // Values that lie plainly in the file are read without the library, and so by all threads at once.
   TablePtr inspect() const {
@@ -99,6 +104,7 @@ class Dataset final : public Table {
     const Handle type(H5Dget_type(node.id()));
     const bool is_signed = H5Tget_sign(type.id()) == H5T_SGN_2;
     type_ = H5Tget_class(type.id()) != H5T_INTEGER ? Scalar::f64 : is_signed ? Scalar::i64 : Scalar::u64;
+    is_single_ = type_ == Scalar::f64 && H5Tget_size(type.id()) <= sizeof(float);
     const std::vector<hsize_t> chunk = chunk_shape(node.id());
     chunk_rows_ = chunk.empty() ? 1 << 20 : chunk[0];  // A virtual data set passes its cache on to its sources.
 
@@ -198,6 +204,7 @@ class Dataset final : public Table {
   const FileStamp& stamp_;
 
   mutable std::mutex mutex_;
+  mutable bool is_single_ = false;
   mutable bool inspected_ = false;
   mutable TablePtr direct_;
   mutable Scalar type_ = Scalar::f64;  // In which the library is asked for the values.

@@ -103,6 +103,15 @@ void describe_view(Fits& fits, const FitsHeader& header) {
   for (const std::string_view line : lines(header.options)) fits.put(fmt::format("OPT{}", ++number), line, "");
 }
 
+template <class T>
+void write_rows(Fits& fits, int type, const std::vector<T>& values, int width) {
+  std::vector<T> row;  // cfitsio swaps the bytes of what it is given in place.
+  for (auto start = values.begin(); start != values.end(); start += width) {
+    row.assign(start, start + width);
+    fits_write_img(fits.file, type, 1 + (start - values.begin()), width, row.data(), &fits.status);
+  }
+}
+
 }  // namespace
 
 void require_fits() {}
@@ -115,23 +124,20 @@ std::string encode_fits(const Map& map, const FitsHeader& header) {
     ~Memory() { std::free(data); }
   } memory;
   // With pages that start as zeros, since cfitsio reads the padding before it writes it.
-  memory.size =
-      map.values.size() * sizeof(float) + 3 * header.options.size() + 160 * lines(header.options).size() + 65536;
+  memory.size = map.values.size() * (map.is_wide() ? sizeof(double) : sizeof(float)) + 3 * header.options.size() +
+                160 * lines(header.options).size() + 65536;
   memory.data = std::calloc(memory.size, 1);
   if (memory.data == nullptr) throw std::bad_alloc();
 
   Fits fits;
   fits_create_memfile(&fits.file, &memory.data, &memory.size, 0, std::realloc, &fits.status);
   long sides[2] = {map.size.width, map.size.height};
-  fits_create_img(fits.file, FLOAT_IMG, 2, sides, &fits.status);
+  fits_create_img(fits.file, map.is_wide() ? DOUBLE_IMG : FLOAT_IMG, 2, sides, &fits.status);
   fits_write_key_longwarn(fits.file, &fits.status);
   describe_axes(fits, map.size, header);
   describe_view(fits, header);
-  std::vector<float> row;  // cfitsio swaps the bytes of what it is given in place.
-  for (auto start = map.values.begin(); start != map.values.end(); start += map.size.width) {
-    row.assign(start, start + map.size.width);
-    fits_write_img(fits.file, TFLOAT, 1 + (start - map.values.begin()), map.size.width, row.data(), &fits.status);
-  }
+  map.is_wide() ? write_rows(fits, TDOUBLE, map.doubles, map.size.width)
+                : write_rows(fits, TFLOAT, map.values, map.size.width);
   LONGLONG end = 0;
   if (fits.status == 0) fits_get_hduaddrll(fits.file, nullptr, nullptr, &end, &fits.status);
   fits.close();

@@ -38,7 +38,7 @@ Ramp ramp_of(const Stretch& stretch) {
 void Colorizer::find_levels(const ColoredTexture& layer) {
   const Stretch& stretch = layer.coloring.stretch;
   const Size rows{MapSample::side, static_cast<int>(stretch.sorted.size()) / MapSample::side + 1};
-  std::vector<float> padded = stretch.sorted;
+  std::vector<float> padded(stretch.sorted.begin(), stretch.sorted.end());
   padded.resize(rows.area());
   sorted_.upload(rows, padded.data());
 

@@ -3,6 +3,16 @@
 namespace hubble::gl {
 
 ColoredTexture FramePainter::prepare(const FrameLayer& layer, Layer& kept) {
+  if (layer.map->is_wide()) {
+    if (kept.map != layer.map || kept.asked != layer.coloring) {
+      const auto [levels, linear] = as_levels(*layer.map, layer.coloring);
+      kept.texture.upload(levels.size, levels.values.data());
+      kept.map = layer.map;
+      kept.asked = layer.coloring;
+      kept.levels = {&kept.texture, levels.empty_is_nan, linear};
+    }
+    return kept.levels;
+  }
   if (kept.map != layer.map) kept.texture.upload(layer.map->size, layer.map->values.data());
   kept.map = layer.map;
   ColoredTexture colored{&kept.texture, layer.map->empty_is_nan, layer.coloring};

@@ -33,6 +33,8 @@ class FramePainter {
   struct Layer {
     std::shared_ptr<const Map> map;
     Texture texture{one_float};
+    Coloring asked;  // These two are for a wide map, whose texture holds its levels.
+    ColoredTexture levels;
   };
   ColoredTexture prepare(const FrameLayer& layer, Layer& kept);
   const Texture& draw_decorations(const Frame& frame);

@@ -44,10 +44,10 @@ std::vector<float> Sampler::sorted_sample(const Texture& map, bool empty_is_nan)
 }
 
 std::optional<MapSample> Sampler::sample(const Texture& map, bool empty_is_nan) {
-  std::vector<float> sorted = sorted_sample(map, empty_is_nan);
+  const std::vector<float> sorted = sorted_sample(map, empty_is_nan);
   if (sorted.size() < MapSample::fewest) return {};
   const auto [min, max] = extremes(map, empty_is_nan);
-  return MapSample{.sorted = std::move(sorted), .min = min, .max = max, .of_quantity = empty_is_nan};
+  return MapSample{.sorted = {sorted.begin(), sorted.end()}, .min = min, .max = max, .of_quantity = empty_is_nan};
 }
 
 }  // namespace hubble::gl

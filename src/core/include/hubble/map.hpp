@@ -25,8 +25,15 @@ struct Map {
   std::string name;           // What a pixel holds, such as "surface density".
   std::string unit;
   Extent extent;
+  // A map is *wide* if some pixel is too large or too small for a float. This then has all the pixels, and `values`
+  // has NaN for those that a float cannot hold. For any other map it is empty.
+  std::vector<double> doubles;
 
+  bool is_wide() const { return !doubles.empty(); }
   float at(int column, int row) const { return values[static_cast<size_t>(row) * size.width + column]; }
+  double value(int column, int row) const {  // Of any map.
+    return is_wide() ? doubles[static_cast<size_t>(row) * size.width + column] : at(column, row);
+  }
 };
 
 }  // namespace hubble
