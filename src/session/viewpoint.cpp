@@ -42,7 +42,10 @@ void Viewpoint::steer(Vec3 axis, double degrees) {
 void Viewpoint::shift(Vec3 offset) { *center += glm::conjugate(rotation) * offset; }
 
 void Viewpoint::zoom(double factor, Vec3 fixed_offset) {
-  const double ratio = std::clamp(*width / factor, least_width, most_width) / *width;
+  // A view that is already beyond the usual widths is of a file in extreme units.
+  const bool is_usual = *width >= least_width / 2 && *width <= 2 * most_width;
+  const double least = is_usual ? least_width : 1e-90, most = is_usual ? most_width : 1e90;
+  const double ratio = std::clamp(*width / factor, least, most) / *width;
   shift(fixed_offset * (1 - ratio));
   *width *= ratio;
   perspective *= ratio;

@@ -32,9 +32,9 @@ inline constexpr Vec3 screen_right{1, 0, 0};
 inline constexpr Vec3 screen_up{0, 1, 0};
 inline constexpr Vec3 screen_out{0, 0, 1};
 
-// The cubes of lengths must fit doubles.
-inline constexpr double least_width = 1e-90;
-inline constexpr double most_width = 1e90;
+// Kernels work in single precision, on offsets in pixels.
+inline constexpr double least_width = 1e-30;
+inline constexpr double most_width = 1e37;
 
 Quat turn_about(Vec3 axis, double degrees);  // Right-handed.
 

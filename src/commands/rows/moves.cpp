@@ -56,7 +56,7 @@ Action slide(const Command& c) {
 Action thicken(const Command& c) {
   return moving([factor = arguments::positive(c.argument)](Viewpoint& camera, const View& view) {
     const double whole = 2 * view.width;
-    camera.depth = std::max(std::min(camera.depth, whole) * factor, least_width);
+    camera.depth = std::max(std::min(camera.depth, whole) * factor, std::min(least_width, 1e-6 * whole));
     if (camera.depth >= whole) camera.depth = infinity;
   });
 }

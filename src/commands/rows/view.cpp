@@ -101,11 +101,18 @@ Action rotate(const Command& command) {
   }};
 }
 
+// A file in extreme units needs widths beyond the usual ones. The cubes of its lengths must still fit doubles.
+bool suits_particles(double width, const Settings& settings, Source& source) {
+  if (width < 1e-90 || width > 1e90) return false;
+  const Box bounds = source.facts_of_sample(settings).bounds;
+  return !bounds.empty() && std::abs(std::log10(width / largest(glm::max(-bounds.low, bounds.high)))) < 16;
+}
+
 Action set_width(const Command& command) {
   if (arguments::is_automatic(command.argument)) return HUBBLE_SETTING(camera.width).set(std::nullopt);
   return {[length = arguments::positive_length(command.argument)](Session& session, Source& source) {
     const double width = source.in_file_units(length, session.settings);
-    if (width < least_width || width > most_width) {
+    if ((width < least_width || width > most_width) && !suits_particles(width, session.settings, source)) {
       throw usage_error("{:g} is out of reach; give {:g} to {:g}", width, least_width, most_width);
     }
     session.settings.camera.width = width;
