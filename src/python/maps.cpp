@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "core/atomic_file.hpp"
+#include "core/map_values.hpp"
 #include "hubble/context_state.hpp"
 #include "python/bindings.hpp"
 #include "python/context.hpp"
@@ -33,7 +34,7 @@ PortableMap from_python(nb::handle given) {
   PortableMap portable;
   Map& map = portable.map;
   map.size = {static_cast<int>(values.shape(1)), static_cast<int>(values.shape(0))};
-  map.values.assign(values.data(), values.data() + values.size());
+  set_values(map, std::vector<double>(values.data(), values.data() + values.size()));
   map.empty_is_nan = nb::cast<bool>(notes["empty_is_nan"]);
   map.name = nb::cast<std::string>(given.attr("name"));
   map.unit = nb::cast<std::string>(given.attr("unit"));
@@ -98,7 +99,8 @@ nb::dict to_python(PortableMap portable) {
     }
   });
   nb::dict result;
-  result["values"] = array_of(std::move(map.values)).attr("reshape")(map.size.height, map.size.width);
+  const nb::object values = map.is_wide() ? array_of(std::move(map.doubles)) : array_of(std::move(map.values));
+  result["values"] = values.attr("reshape")(map.size.height, map.size.width);
   result["name"] = text_of(map.name);
   result["unit"] = text_of(map.unit);
   result["extent"] = nb::make_tuple(map.extent.left, map.extent.right, map.extent.bottom, map.extent.top);
