@@ -52,9 +52,9 @@ void list_members(Archive& archive, std::string& text) {
 }
 template <class Archive>
 void list_members(Archive& archive, Map& map) {
-  auto& [size, values, empty_is_nan, name, unit, extent] = map;
+  auto& [size, values, empty_is_nan, name, unit, extent, doubles] = map;
   auto& [left, right, bottom, top, length_unit] = extent;
-  archive(size, values, empty_is_nan, name, unit, left, right, bottom, top, length_unit);
+  archive(size, values, empty_is_nan, name, unit, left, right, bottom, top, length_unit, doubles);
 }
 template <class Archive>
 void list_members(Archive& archive, DatasetInfo& info) {
