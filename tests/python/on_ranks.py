@@ -57,6 +57,8 @@ snap = hubble.from_arrays(**own, twice=lambda: 2 * own["mass"], comm=comm, **hea
 assert_alike(snap, hubble.from_arrays(**arrays, **header, **VIEW))
 assert np.array_equal(snap["twice"], 2 * snap["mass"])
 assert_alike(hubble.open(sys.argv[1], comm=comm, **VIEW), hubble.open(sys.argv[1], **VIEW))
+grams = hubble.from_arrays(own["position"], own["mass"] * 1e60, comm=comm, mode="los", center=(0, 0, 0), width=1)
+assert abs(grams.map(size=4).values.mean() / (arrays["mass"].sum() * 1e60) - 1) < 1e-6
 together = hubble.smooth(own["position"], own["mass"], period=1, comm=comm)
 for one, other in zip(together, hubble.smooth(arrays["position"], arrays["mass"], period=1), strict=True):
     np.testing.assert_allclose(one, other[mine], rtol=1e-5)

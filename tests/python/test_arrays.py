@@ -141,7 +141,7 @@ def test_astropy_units_come_along(file):
     length, mass = run.A * u.kpc / cu.littleh, 1e10 * u.solMass / cu.littleh
     snap = hubble.from_arrays(
         u.Quantity(GAS["pos"], u.Unit(length)),
-        (GAS["mass"] * mass).to(u.jupiterMass / cu.littleh),
+        (GAS["mass"] * mass).to(u.g / cu.littleh),
         (GAS["h"] * length).to(u.pc / cu.littleh),
         GAS["vel"] * run.A**0.5 * 1e3 * u.m / u.s,
         density=GAS["rho"] * mass / length**3,
@@ -162,7 +162,7 @@ def test_unyt_and_pynbody_units_come_along(file):
     length = run.A / run.LITTLE_H
     snap = hubble.from_arrays(
         unyt.unyt_array(GAS["pos"], f"{length}*kpc"),
-        unyt.unyt_array(GAS["mass"] * 1e10 / run.LITTLE_H, "Msun").to("Mjup"),
+        unyt.unyt_array(GAS["mass"] * 1e10 / run.LITTLE_H, "Msun").to("lb"),
         unyt.unyt_array(GAS["h"] * length, "kpc").to("ly"),
         unyt.unyt_array(GAS["vel"] * run.A**0.5, "km/s"),
         density=unyt.unyt_array(GAS["rho"] * 1e10 / run.LITTLE_H / length**3, "Msun/kpc**3").to("g/cm**3"),
@@ -181,6 +181,12 @@ def test_unyt_and_pynbody_units_come_along(file):
     snap = hubble.from_arrays(*(sim[name] for name in units), density=sim["rho"], period=run.BOX, **VIEW)
     assert_like_file(snap, file.view(family="gas"))
     assert snap.view(width=sim["h"][:1], units="comoving").width == pytest.approx(GAS["h"][0])
+
+
+def test_maps_have_the_arrays_own_units():
+    snap = hubble.from_arrays(GAS["pos"] * u.Mpc, GAS["mass"] * u.kg, velocity=GAS["vel"] * u.cm / u.s, **VIEW)
+    assert (snap.map().unit, snap.map().length_unit, snap.map().extent[1]) == ("kg Mpc-2", "Mpc", 0.75)
+    assert (snap.unit_of("vx"), snap.measure().units["mass"]) == ("cm s-1", "kg")
 
 
 def test_black_holes_are_points_unless_they_have_an_h():

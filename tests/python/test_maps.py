@@ -30,7 +30,7 @@ def ax():
     return figure.subplots()
 
 
-@pytest.mark.parametrize("unit", ["Msun/pc^2", "g cm-2", "1e10 Msun/Mpc**2", u.kg / u.m**2])
+@pytest.mark.parametrize("unit", ["Msun/pc^2", "g cm-2", "1e10 Msun/Mpc**2", u.kg / u.m**2, 2 * u.g / u.cm**2])
 def test_conversion_agrees_with_astropy(snap, unit):
     drawn = snap.map()
     converted = drawn.to(unit, length="pc")
@@ -44,6 +44,9 @@ def test_conversion_widens_what_float32_cannot_hold(snap, tmp_path):
     wide = drawn.to("g/Mpc^2")
     assert wide.values.dtype == np.float64 and wide.values.max() > 1e39
     run.assert_same_map(wide, drawn)
+    wide.save(tmp_path / "wide.npy")
+    assert np.array_equal(np.load(tmp_path / "wide.npy"), wide.values)
+    assert wide._repr_png_().startswith(b"\x89PNG")
 
 
 def test_conversions_that_would_be_wrong_are_refused(snap):

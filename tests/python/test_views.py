@@ -84,6 +84,7 @@ def test_views_never_change(snap):
         ({"width": 0.002 * u.Mpc}, {"width": "2kpc"}),
         ({"width": np.float32(0.5), "size": np.int64(20)}, {"width": "0.5", "size": "20x20"}),
         ({"family": ["gas", "star"], "tile": np.True_}, {"family": "gas,star", "tile": "on"}),
+        ({"rest_velocity": [-500, 0, 2000] * u.m / u.s}, {"rest_velocity": (-1, 0, 4)}),  # The file's is 0.5 km/s.
         ({"rotate": ("x", 30)}, {"rotate": "x,30"}),
         ({"rotate": [("x", 30), "x,60"]}, {"look": "z", "rotate": "x,90"}),
         ({"layers": {"gas": "magma", "star": "viridis"}}, {"layers": "gas:magma,star:viridis"}),
@@ -91,9 +92,9 @@ def test_views_never_change(snap):
     ],
 )
 def test_natural_values(snap, natural, text):
-    for name in ("center", "width", "size", "family", "tile", "quat", "layers", "colorbar", "depth"):
+    for name in ("center", "width", "size", "family", "tile", "quat", "layers", "colorbar", "depth", "rest_velocity"):
         one, other = snap.view(**natural).option(name), snap.view(**text).option(name)
-        if name in ("center", "width", "quat"):
+        if name in ("center", "width", "quat", "rest_velocity"):
             assert np.array(one.split(","), float) == pytest.approx(np.array(other.split(","), float), abs=1e-14)
         else:
             assert one == other

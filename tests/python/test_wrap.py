@@ -156,6 +156,22 @@ def test_pynbodys_derived_arrays_are_read_when_first_used(pynbody, generated):
         snap["j"]
 
 
+def test_a_derived_array_may_be_missing_from_a_family_or_have_another_unit_there(pynbody, generated):
+    sim = pynbody.load(generated("gadget"))
+    asked = []
+
+    @pynbody.derived_array
+    def baryons(particles):
+        (family,) = particles.families()
+        asked.append(family.name)
+        return particles["mass"].in_units({"gas": "Msol", "star": "1e10 Msol"}[family.name])
+
+    snap = hubble.wrap(sim, units="physical", mode="project", **VIEW)
+    assert snap.map(family="gas", quantity="baryons").unit == "solMass" and asked == ["gas"]
+    exact = snap.map(family="gas,star", quantity="mass")
+    run.assert_same_map(snap.map(quantity="baryons"), exact, TOLERANCE)
+
+
 def test_changing_a_pynbody_snapshot_in_place_leaves_the_wrapped_one_alone(pynbody, generated):
     path = generated("gadget")
     sim, file = pynbody.load(path), hubble.open(path, family="gas", mode="project", units="physical", **VIEW)
@@ -193,14 +209,14 @@ def test_yt_on_a_real_zoom_run(yt, real, program):
 def test_yts_data_objects_and_derived_fields(yt, generated):
     dataset = yt.load(generated("gadget"))
     dataset.add_field(
-        ("gas", "heat"), lambda field, data: data["gas", "mass"] * data["gas", "temperature"], "local", units="Msun*K"
+        ("gas", "heat"), lambda field, data: data["gas", "mass"] * data["gas", "temperature"], "local", units="g*K"
     )
     sphere = dataset.sphere(dataset.arr([0.2, 0.2, 0.2], "code_length"), dataset.quan(0.3, "code_length"))
     snap = hubble.wrap(sphere, family="gas", units="physical", center=sphere.center, width=2 * sphere.radius)
     assert snap.center == pytest.approx((0.2,) * 3) and snap.width == pytest.approx(0.6)
     assert 0 < len(snap["mass"]) < 300 and snap["mass"] == pytest.approx(sphere["gas", "mass"].to_value("Msun"))
     heat = snap["heat"] * u.Unit(snap.unit_of("heat"))
-    assert heat.to_value("solMass K") == pytest.approx(sphere["gas", "heat"].to_value("Msun*K"), rel=1e-6)
+    assert heat.to_value("g K") == pytest.approx(sphere["gas", "heat"].to_value("g*K"), rel=1e-6)
 
 
 def test_swiftsimio_on_a_generated_file(swiftsimio, generated, program):

@@ -1,6 +1,7 @@
 // Where the picture looks from.
 #include "commands/rows/rows.hpp"
 #include "core/text.hpp"
+#include "io/named_unit.hpp"
 #include "jobs/finding.hpp"
 #include "session/framing.hpp"
 
@@ -141,9 +142,28 @@ Action set_z_shift(const Command& command) {
   }};
 }
 
+// Each part is a number in the file's units, or has a unit after a space: "-15 km/s".
 Action set_rest_velocity(const Command& command) {
-  const std::vector<double> v = arguments::numbers(command.argument, 3);
-  return HUBBLE_SETTING(camera.rest_velocity).set({v[0], v[1], v[2]});
+  std::vector<std::string_view> numbers;
+  std::vector<std::optional<NamedUnit>> units;
+  for (const std::string_view part : arguments::pieces(command.argument)) {
+    const size_t space = trim(part).find(' ');
+    numbers.push_back(trim(part).substr(0, space));
+    units.push_back(space == std::string_view::npos ? std::nullopt
+                                                    : std::optional(parse_unit(trim(part).substr(space))));
+  }
+  if (numbers.size() != 3) throw usage_error("'{}' should be 3 numbers with commas between", command.argument);
+  const Vec3 typed{arguments::number(numbers[0]), arguments::number(numbers[1]), arguments::number(numbers[2])};
+  return {[typed, units](Session& session, Source& source) {
+    Vec3 velocity = typed;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (const std::optional<NamedUnit>& unit = units[axis]) {
+        const Units own = source.facts(session.settings).units;
+        velocity[axis] /= conversion(own, dimensions::velocity, *unit, UnitSystem::physical).factor;
+      }
+    }
+    session.settings.camera.rest_velocity = velocity;
+  }};
 }
 
 }  // namespace

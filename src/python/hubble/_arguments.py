@@ -3,6 +3,7 @@
 import numbers
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,7 @@ def _amount(value: float, unit: _units.Unit) -> str:
         return repr(value * unit.scale)
     if unit.measures("kpc"):
         return f"{value * unit.size_in('kpc')!r}{'pkpc' if unit.is_cosmic else 'kpc'}"
-    return unit.times(value).text()
+    return f"{value * unit.scale!r} {replace(unit, scale=1).text()}"
 
 
 def _is_sequence(value: object) -> bool:

@@ -1,9 +1,12 @@
 """The quantities of particles that Python holds, or can get when they are first used."""
 
+import math
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
+from . import _core
+from ._feedback import note
 from ._numbers import Numbers, numbers_of
 from ._units import Unit, unit_of
 
@@ -20,12 +23,15 @@ class Field:
         self.components = components
         self.factor = factor
         self.numbers: Numbers | None = None
+        # Another family's field of this name, which was read first. This one then takes its unit, and may be missing:
+        # pynbody offers every derived array for every family.
+        self.model: Field | None = None
 
     def load(self, name: str, count: int | None) -> Numbers:
         if self.numbers is not None:
             return self.numbers
         is_promised = callable(self.source)
-        array = self.source() if is_promised else self.source
+        array = self._call(name) if is_promised else self.source
         try:
             numbers, unit = numbers_of(array), unit_of(array)
         except (TypeError, ValueError) as error:
@@ -42,6 +48,15 @@ class Field:
         if self.numbers is None:  # Another thread may have been quicker, and the library may be reading its numbers.
             self.numbers, self.unit, self.components = numbers, unit, components
         return self.numbers
+
+    def _call(self, name: str) -> Any:
+        try:
+            return self.source()
+        except Exception as error:
+            if self.model is None:
+                raise
+            note(f"one family has no {name}: {error!r}")
+            return math.nan
 
 
 @dataclass
@@ -85,7 +100,11 @@ def unit_text(one: Field, little_h: float | None) -> str:
 
 
 def _place_of(one: Field, name: str, count: int, component: int, little_h: float | None) -> tuple[Any, ...]:
-    return *one.load(name, count).place_of(component), one.factor, unit_text(one, little_h)
+    place = one.load(name, count).place_of(component)
+    own, shared = unit_text(one, little_h), unit_text(one.model or one, little_h)
+    if own and shared and own != shared:
+        return *place, one.factor * _core.unit_size(own, shared, 1, 0), shared
+    return *place, one.factor, own
 
 
 def _column_names(name: str, components: int) -> list[str]:

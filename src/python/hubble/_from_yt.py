@@ -80,7 +80,12 @@ def gather(source: Any) -> tuple[list[Particles], Header, str] | None:
     kinds = [kind for kind in order if kind in dataset.particle_types_raw and (kind, "particle_position") in known]
     if not kinds:
         raise ValueError(f"{dataset} has no particles, and Hubble does not draw grids")
-    header = Header(velocity_unit=dataset.quan(_to_peculiar(dataset), "code_velocity"), time=dataset.current_time)
+    header = Header(
+        time=dataset.current_time,
+        length_unit=dataset.quan(1, "code_length"),
+        mass_unit=dataset.quan(1, "code_mass"),
+        velocity_unit=dataset.quan(_to_peculiar(dataset), "code_velocity"),
+    )
     if dataset.domain_left_edge is not None and all(dataset.domain_width.d > 0):
         header.period = dataset.domain_width * [*dataset.periodicity, False][:3]
         header.box_center = dataset.domain_center

@@ -112,6 +112,8 @@ class Map:
             raise ValueError("the map's unit is unknown; give the snapshot's units when it is opened")
         if not isinstance(wanted, str):
             unit = _units.named_by(wanted)
+            if np.ndim(wanted) == 0 and (brought := _units.unit_of(wanted)):
+                unit = brought.times(np.asarray(wanted).item())
             if unit is None:
                 raise TypeError(f'{wanted!r:.60} is not a unit; give one such as "Msun/pc^2"')
             wanted = unit.text()

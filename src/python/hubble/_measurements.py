@@ -4,6 +4,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._units import plainest
+
 
 class Measurements(dict[str, Any]):
     """A dict from names to numbers or arrays, which pandas and astropy take as it is.
@@ -35,5 +37,5 @@ def measurements_of(rows: Iterable[tuple[str, NDArray[np.float64], str]], *, are
         is_count = name == "count" or name.endswith("particles")
         array = values.astype(np.int64) if is_count else values
         measurements[name] = array if are_columns or array.size != 1 else array.item()
-        measurements.units[name] = unit
+        measurements.units[name] = plainest(unit)
     return measurements

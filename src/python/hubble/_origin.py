@@ -1,15 +1,29 @@
 """What the views of one snapshot have in common."""
 
-import contextlib
 import re
 import threading
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from ._arguments import Keywords, keywords_of
 from ._fields import Field, Particles, unit_text
 from ._option_table import KEYWORDS
 from ._ranks import Ranks
+
+
+class _Unread(NamedTuple):
+    set: int
+    particles: int
+    name: str
+    field: Field
+
+    def can_be_read(self) -> bool:
+        """A word may have meant something else. If the field is needed after all, its failure comes again."""
+        try:
+            self.field.load(self.name, self.particles)
+        except Exception:
+            return False
+        return True
 
 
 class Origin:
@@ -19,11 +33,11 @@ class Origin:
         self.count = sum(some.count for some in sets)  # Of this rank's arrays.
         self._little_h = little_h
         self._reading = threading.RLock()
-        self._unread: dict[str, list[tuple[int, int, str, Field]]] = {}  # By their names in lower case.
+        self._unread: dict[str, list[_Unread]] = {}
         for index, some in enumerate(sets):
             for name, one in some.fields.items():
                 if one.numbers is None and one.components == 1:
-                    self._unread.setdefault(name.lower(), []).append((index, some.count, name, one))
+                    self._unread.setdefault(name, []).append(_Unread(index, some.count, name, one))
 
     def keywords(self, dataset: Any, options: Mapping[str, Any], quantity: str = "") -> Keywords:
         """Collective. The options for a call on this dataset, with the fields that they name made ready."""
@@ -41,13 +55,15 @@ class Origin:
 
     def _read_named(self, dataset: Any, text: str) -> None:
         """The library would fetch these fields itself, but it needs their units before it begins."""
-        for word in [word for word in self._unread if word in text]:
-            if not re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text):
-                continue
-            for index, count, name, one in self._unread[word]:
-                if one.numbers is not None:
-                    continue
-                # The word may have meant something else. If the field is needed, its failure comes again.
-                with contextlib.suppress(Exception):
-                    one.load(name, count)
-                    dataset.learn_unit(index, name, unit_text(one, self._little_h))
+        for name, fields in self._unread.items():
+            if name.lower() in text and re.search(rf"(?<!\w){re.escape(name.lower())}(?!\w)", text):
+                self._read_one_of(dataset, fields)
+
+    def _read_one_of(self, dataset: Any, namesakes: Sequence[_Unread]) -> None:
+        """One family tells the unit. The others may not be on show, so they are left until they are needed."""
+        if any(unread.field.numbers is not None for unread in namesakes):
+            return
+        if first := next((unread for unread in namesakes if unread.can_be_read()), None):
+            for unread in namesakes:
+                unread.field.model = None if unread is first else first.field
+                dataset.learn_unit(unread.set, unread.name, unit_text(first.field, self._little_h))

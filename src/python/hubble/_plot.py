@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
-import math
 import re
 from typing import TYPE_CHECKING, Any
 
@@ -14,28 +12,12 @@ from matplotlib.axes import Axes
 from matplotlib.image import AxesImage
 
 from . import _core
+from ._units import plainest
 
 if TYPE_CHECKING:
     from ._map import Map
 
-_STAND_INS = {"kpc": ("kpc", "Mpc", "pc", "Gpc", "AU", "km", "m", "cm"), "solMass": ("solMass", "g", "kg")}
-_STAND_INS |= {"km": ("km", "m", "cm")}
 _TYPESET = {"solMass": r"M_\odot", "solLum": r"L_\odot", "solRad": r"R_\odot", "uG": r"\mu G", "AU": "au"}
-
-
-def _without_number(unit: str) -> str:
-    """The same unit with no number before it, where there is one: "1e-06 solMass kpc-2" is "solMass Mpc-2"."""
-    if not unit[:1].isdigit():
-        return unit
-    for choice in itertools.product(*_STAND_INS.values()):
-        table = dict(zip(_STAND_INS, choice, strict=True))
-        other = "".join(table.get(piece, piece) for piece in re.split("([A-Za-z]+)", unit.partition(" ")[2]))
-        try:
-            if other and math.isclose(_core.unit_size(unit, other, 1, 0), 1, rel_tol=1e-4):
-                return other
-        except ValueError:  # Hubble does not know all units.
-            break
-    return unit
 
 
 def _typeset(term: str) -> str:
@@ -53,7 +35,7 @@ def _label(name: str, unit: str, is_comoving: bool) -> str:
     name = name.replace("$", r"\$")
     if not unit:
         return name
-    terms = r"\,".join(map(_typeset, _without_number(unit).split()))
+    terms = r"\,".join(map(_typeset, plainest(unit, 1e-4).split()))
     return rf"{name} [{'comoving ' if is_comoving and 'pc' in unit else ''}$\mathrm{{{terms}}}$]"
 
 

@@ -1,5 +1,9 @@
 """The units of astropy, unyt and pynbody, in a spelling that Hubble reads. None of those packages is imported here."""
 
+import functools
+import itertools
+import math
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
@@ -15,6 +19,8 @@ Powers = Mapping[str, Fraction]
 _SHARED = {"pc", "kpc", "Mpc", "Gpc", "cm", "m", "km", "solMass", "g", "kg", "s", "yr", "Myr", "Gyr", "K", "Hz"}
 _SHARED |= {"erg", "J", "eV", "keV", "W", "Jy"}
 _SI = {"m": "length", "kg": "mass", "s": "time"}
+_STAND_INS = {"kpc": ("kpc", "Mpc", "pc", "Gpc", "AU", "km", "m", "cm"), "solMass": ("solMass", "g", "kg")}
+_STAND_INS |= {"km": ("km", "m", "cm"), "Gyr": ("Gyr", "Myr", "yr", "s")}
 
 
 @dataclass(frozen=True)
@@ -51,6 +57,19 @@ class Unit:
         except ValueError:
             return False
         return True
+
+
+@functools.lru_cache(256)
+def plainest(unit: str, tolerance: float = 1e-9) -> str:
+    """One of the library's units with no number before it, if that can be: "1e-06 solMass kpc-2" is "solMass Mpc-2"."""
+    pieces = re.split("([A-Za-z]+)", unit.partition(" ")[2]) if unit[:1].isdigit() else []
+    for choice in itertools.product(*(_STAND_INS.get(piece, (piece,)) for piece in pieces)):
+        try:
+            if (other := "".join(choice)) and math.isclose(_core.unit_size(unit, other, 1, 0), 1, rel_tol=tolerance):
+                return other
+        except ValueError:  # Hubble does not know all units.
+            break
+    return unit
 
 
 def _spelled(powers: Powers) -> str:

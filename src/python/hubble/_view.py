@@ -15,6 +15,7 @@ from ._map import Map, in_brackets
 from ._measurements import Measurements, measurements_of
 from ._option_table import KEYWORDS, takes_options
 from ._origin import Origin
+from ._units import plainest
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -51,7 +52,8 @@ class View:
     @takes_options
     def map(self, **options: Unpack[Options]) -> Map:
         """Draws the view, and returns its values with their unit and extent."""
-        return Map(**self._dataset.map(self._keywords(options)))
+        drawn = self._dataset.map(self._keywords(options))
+        return Map(**drawn | {name: plainest(drawn[name]) for name in ("unit", "length_unit")})
 
     @takes_options
     def measure(self, sphere: Any = None, **options: Unpack[Options]) -> Measurements:
@@ -100,7 +102,7 @@ class View:
 
     def unit_of(self, quantity: str) -> str:
         """The unit of view[quantity], as astropy parses it. It is empty where it is unknown."""
-        return str(self._dataset.unit_of(self._columns_of(quantity)[0]))
+        return plainest(self._dataset.unit_of(self._columns_of(quantity)[0]))
 
     def option(self, name: str) -> str:
         """An option's value as the program would take it, with what Hubble chooses filled in."""
@@ -178,7 +180,7 @@ class View:
             facts.append(f"t = {info['time']:.6g}")
         if info["outputs"] > 1:
             facts.append(f"{info['outputs']} outputs")
-        if length_unit := self._dataset.unit_of("x"):
+        if length_unit := plainest(self._dataset.unit_of("x")):
             facts.append(f"lengths in {in_brackets(length_unit)}")
         changes = self._origin.ranks.gather(self._dataset.changes())[0]
         options = ", ".join(f"{name.replace('-', '_')}={_brief(value)}" for name, value in changes)
