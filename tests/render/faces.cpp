@@ -122,6 +122,16 @@ TEST_CASE("faces: portions add up to the whole, and a mean is that of the wrappe
   }
 }
 
+TEST_CASE("faces: a file that is streamed wraps as one that is loaded") {
+  const auto snapshot = plant({part_of(scattered(2000, 0.06, 0.15))});
+  const View view{.center = {0.2, 0.9, 0.4}, .width = 1.21, .size = {40, 37}, .z_shift = 0.48, .period = Vec3{1}};
+  for (const Mode mode : smooth_modes()) {
+    std::vector<ValueMap> maps;
+    Renderer(world(), Backend::simd).stream(*snapshot, {}, {view, {{.mode = mode}}}, maps);
+    if (world().is_master()) check_against(maps[0].finish(), exact_map(bodies_of(*snapshot), view, mode), mode);
+  }
+}
+
 TEST_SUITE_END();
 
 TEST_CASE("faces: one particle at a face or a corner keeps its mass and shape, from a point to 100 boxes wide") {
@@ -166,6 +176,20 @@ TEST_CASE("faces: a uniform box is flat to its corners, and a pixel on its edge 
         });
       }
     }
+  }
+}
+
+TEST_CASE("faces: a lattice is the same at the corners of its box as between its tiles") {
+  Studio studio(lattice_of(12));
+  for (const int pixels : {48, 192}) {  // On the picture's own level, and on a coarser one.
+    View view{.center = {0.013, 0.021, 0}, .size = {pixels, pixels}, .period = Vec3{1}, .tile = true};
+    std::vector<float> tiled;
+    studio.draw({view, {{.mode = Mode::project}}}, [&](const Map& map) { tiled = map.values; });
+    view.tile = false;
+    studio.draw({view, {{.mode = Mode::project}}}, [&](const Map& map) {
+      // A default picture of a glass stretches a range of 0.4% over all its colours.
+      CHECK(std::ranges::equal(map.values, tiled, [](float a, float b) { return std::abs(a - b) < 1e-3; }));
+    });
   }
 }
 

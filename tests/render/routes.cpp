@@ -102,6 +102,7 @@ TEST_CASE("a GPU's tiles match the scalar back end where cells are full") {
   Shard shard(world(), box_sample(20'000'000));
   Renderer scalar(world(), Backend::scalar), gpu(world(), Backend::cuda);
   for (const View& large : {View{.width = 2, .rotation = view.rotation, .size = {640, 600}},
+                            View{.width = 1.13, .size = {640, 600}, .period = Vec3{1}},
                             View{.width = 0.1, .size = {300, 200}, .period = Vec3{1}, .perspective = 0.4}}) {
     for (const Mode mode : all_modes()) {
       for (const char* quantity : {"", "h"}) {

@@ -154,14 +154,16 @@ void add_images(const Job& job, const ImageSplats& images, CpuCanvas& canvas) {
   };
   const auto keep = lanes_of(IfThenElseZero(splats.keep, all(1))), x = lanes_of(splats.x), y = lanes_of(splats.y),
              h = lanes_of(splats.h), height = lanes_of(splats.height), amount = lanes_of(splats.amount),
-             value = lanes_of(splats.value), share = lanes_of(images.share_in_box());
+             value = lanes_of(splats.value);
+  const auto in_columns = lanes_of(images.across.share()), in_rows = lanes_of(images.along.share());
   for (size_t i = 0; i < Lanes(Floats()); ++i) {
     if (keep[i] == 0) continue;
     if (h[i] < job.quality.from[0]) {
       footprints.add(job, i, amount[i], value[i], canvas);
     } else {
       const RoundFootprint<Footprint> uncut(canvas.pyramid, job, x[i], y[i], h[i], height[i]);
-      add_round(job, RoundImage<Footprint>(uncut, job.faces, h[i], share[i]), amount[i], value[i], canvas);
+      add_round(job, RoundImage<Footprint>(uncut, job.faces, h[i], in_columns[i], in_rows[i]), amount[i], value[i],
+                canvas);
     }
   }
 }

@@ -151,7 +151,8 @@ __device__ __noinline__ void add_images(const Drawing& drawing, const Piece& pie
     const auto mark = rule.mark(splat.amount, splat.value, 0, slot);
     if (splat.h >= job.quality.from[0]) {
       const RoundFootprint<Footprint> uncut = round_footprint<Footprint>(drawing, splat);
-      add_round(RoundImage<Footprint>(uncut, job.faces, splat.h, image.share_in_box()), mark, rule);
+      add_round(RoundImage<Footprint>(uncut, job.faces, splat.h, image.across.share(), image.along.share()), mark,
+                rule);
       return;
     }
     const Placed placed = place(splat.x, splat.y, splat.h);

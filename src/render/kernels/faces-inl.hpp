@@ -71,6 +71,8 @@ class Images {
 // The part of an image that lies between a pair of faces, as the values of mass_out_to() on them.
 struct Between {
   F from, to;
+
+  HUBBLE_KERNEL F share() const { return Sub(to, from); }
 };
 
 // The sums are grouped so that one image's part ends on the very float where the next one's begins.
@@ -83,8 +85,6 @@ HUBBLE_KERNEL Between between(const FacePair& pair, F center, F shift, F per_h) 
 struct ImageSplats {
   Splats splats;
   Between across, along;
-
-  HUBBLE_KERNEL F share_in_box() const { return Mul(Sub(across.to, across.from), Sub(along.to, along.from)); }
 };
 
 template <class Visit>
@@ -173,31 +173,44 @@ HUBBLE_KERNEL F share_between(const FacePair& pair, int first, float shrink) {
   return Max(Sub(share_before(pair.high, columns, shrink), share_before(pair.low, columns, shrink)), all(0));
 }
 
-// As RoundFootprint, for an image. It is scaled so that exactly `share_in_box` of it ends between the faces, since
-// samples alone would miss that by a little, and the images would not add up to the particle.
+// As RoundFootprint, for an image. It is scaled so that its exact share ends between each pair of faces, since samples
+// alone would miss that by a little, and the images would not add up to the particle.
 template <class Footprint>
 class RoundImage {
  public:
-  HUBBLE_KERNEL RoundImage(const RoundFootprint<Footprint>& uncut, const Faces& faces, float h, float share_in_box)
-      : uncut_(uncut), faces_(faces), h_(h), share_in_box_(share_in_box) {}
+  HUBBLE_KERNEL RoundImage(const RoundFootprint<Footprint>& uncut, const Faces& faces, float h, float share_across,
+                           float share_along)
+      : uncut_(uncut), faces_(faces), h_(h), share_across_(share_across), share_along_(share_along) {}
 
   HUBBLE_KERNEL const Level& level() const { return uncut_.level(); }
   HUBBLE_KERNEL Rectangle pixels() const { return uncut_.pixels(); }
-
-  // A pixel of the picture is sampled in the middle of its part in the box.
-  HUBBLE_KERNEL F at(int column, int row) const {
-    if (is_coarse()) return uncut_.at(column, row);
-    const F left = Add(Iota(Floats(), 0), all(static_cast<float>(column))), from = Max(left, all(faces_.across.low));
-    const F width = Max(Sub(Min(Add(left, all(1)), all(faces_.across.high)), from), all(0));
-    const float height = faces_.along.cover(row), bottom = GetLane(Max(all(row), all(faces_.along.low)));
-    return Mul(uncut_.at_point(MulAdd(width, all(0.5F), from), bottom + 0.5F * height), Mul(width, all(height)));
-  }
+  HUBBLE_KERNEL F at(int column, int row) const { return sample(faces_.across, faces_.along, column, row); }
 
   // It is infinite where there is nothing to draw.
   HUBBLE_KERNEL float total() const {
-    if constexpr (!Footprint::holds_whole_mass) return uncut_.total();  // The share is that of a whole kernel.
-    // The images of so wide a kernel sum to a constant as they are, and some reach the box with their corners alone.
+    if constexpr (!Footprint::holds_whole_mass) return uncut_.total();  // The shares are those of a whole kernel.
+    // The images of so wide a kernel sum to a constant as they are.
     if (is_coarse() && (h_ > faces_.across.period() || h_ > faces_.along.period())) return uncut_.total();
+    if (share_across_ == 1 || share_along_ == 1)
+      return total_given(faces_.across, faces_.along, share_across_ * share_along_);
+    // At a corner the share of a round kernel is not the product of the two, so each pair of faces corrects by itself.
+    return total_given(faces_.across, {}, share_across_) / uncut_.total() * total_given({}, faces_.along, share_along_);
+  }
+
+ private:
+  HUBBLE_KERNEL bool is_coarse() const { return uncut_.shrink() < 1; }
+
+  // A pixel of the picture is sampled in the middle of its part in the box.
+  HUBBLE_KERNEL F sample(const FacePair& across, const FacePair& along, int column, int row) const {
+    if (is_coarse()) return uncut_.at(column, row);
+    const F left = Add(Iota(Floats(), 0), all(static_cast<float>(column))), from = Max(left, all(across.low));
+    const F width = Max(Sub(Min(Add(left, all(1)), all(across.high)), from), all(0));
+    const float height = along.cover(row), bottom = GetLane(Max(all(static_cast<float>(row)), all(along.low)));
+    return Mul(uncut_.at_point(MulAdd(width, all(0.5F), from), bottom + 0.5F * height), Mul(width, all(height)));
+  }
+
+  // The total with which this share of the samples ends between these faces.
+  HUBBLE_KERNEL float total_given(const FacePair& across, const FacePair& along, float share) const {
     const auto kept = [&](const FacePair& pair, int first) {
       return is_coarse() ? share_between(pair, first, uncut_.shrink()) : all(1);
     };
@@ -205,30 +218,26 @@ class RoundImage {
     const auto lanes = static_cast<int>(Lanes(Floats()));
     F sums = all(0);
     for (int left = whole.left; left < whole.right; left += lanes) {
-      const F across = kept(faces_.across, left);
-      if (AllFalse(Floats(), Gt(across, all(0)))) continue;
+      const F of_columns = kept(across, left);
+      if (AllFalse(Floats(), Gt(of_columns, all(0)))) continue;
       for (int bottom = whole.bottom; bottom < whole.top; bottom += lanes) {
-        float along[most_lanes];
-        StoreU(kept(faces_.along, bottom), Floats(), along);
+        float of_rows[most_lanes];
+        StoreU(kept(along, bottom), Floats(), of_rows);
         for (int i = 0; i < lanes; ++i) {
-          if (along[i] > 0 && bottom + i < whole.top)
-            sums = MulAdd(at(left, bottom + i), Mul(across, all(along[i])), sums);
+          if (of_rows[i] > 0 && bottom + i < whole.top)
+            sums = MulAdd(sample(across, along, left, bottom + i), Mul(of_columns, all(of_rows[i])), sums);
         }
       }
     }
     const float sum = GetLane(SumOfLanes(Floats(), sums));
     // Samples that barely reach the box say nothing of the scale.
-    if (is_coarse() && !(sum > 1e-4F)) return uncut_.total();
-    return sum > 1e-30F ? sum / share_in_box_ : INFINITY;
+    return sum > 1e-4F ? sum / share : uncut_.total();
   }
-
- private:
-  HUBBLE_KERNEL bool is_coarse() const { return uncut_.shrink() < 1; }
 
   RoundFootprint<Footprint> uncut_;
   const Faces& faces_;
   float h_;
-  float share_in_box_;
+  float share_across_, share_along_;
 };
 
 }  // namespace hubble::HUBBLE_TARGET
