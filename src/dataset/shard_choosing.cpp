@@ -17,6 +17,9 @@ bool can_serve(const Group& group, const std::string& quantity) {
                              [&](const std::string& source) { return group.has(source) || is_searched(source); });
 }
 
+// Black holes and sinks are points, unless they were given a size.
+bool is_zero_for(Family family, const std::string& source) { return family == Family::bh && source == "h"; }
+
 }  // namespace
 
 void Shard::set_smoothing(const SmoothingOptions& smoothing, Vec3 period) {
@@ -45,12 +48,14 @@ bool Shard::lacks_for_search(const Selection& selection, const std::string& sour
     if (parts[part].count == 0 || stores(part, source)) continue;
     for (const Family family : families_in(parts[part])) {
       const bool is_likely = family == parts[part].family || !takes(selection, parts[part].family, parts[part].type);
+      if (is_zero_for(family, source)) continue;
       if (is_likely && takes(selection, family, parts[part].type) && !is_loaded(part, family)) return true;
     }
   }
   for (size_t i = 0; i < groups_.size(); ++i) {
     const Group& group = groups_[i];
     const bool wanted = group_counts_[i] > 0 && takes(selection, group.family(), group.type());
+    if (is_zero_for(group.family(), source)) continue;
     if (wanted && !group.has(source) && !stores(group.origin().part, source)) return true;
   }
   return false;
@@ -87,7 +92,7 @@ void Shard::search(Family family) {
       compute_smoothing(world_, inputs, period_, smoothing_, snapshot_->info(), options_);
   for (size_t i = 0; i < members.size(); ++i) {
     const size_t part = members[i]->origin().part;
-    if (!stores(part, "h")) members[i]->set("h", std::move(results[i].h));
+    if (!stores(part, "h") && !is_zero_for(family, "h")) members[i]->set("h", std::move(results[i].h));
     if (!stores(part, "density")) members[i]->set("density", std::move(results[i].density));
   }
 }
@@ -95,7 +100,12 @@ void Shard::search(Family family) {
 void Shard::derive(std::span<Group* const> groups, const std::string& quantity, const Observer& observer) {
   for (Group* group : groups) {
     for (const std::string& source : sources_of(quantity)) {
-      if (!group->has(source)) search(group->family());
+      if (group->has(source)) continue;
+      if (is_zero_for(group->family(), source)) {
+        group->set(source, Field(0.0));
+      } else {
+        search(group->family());
+      }
     }
   }
   for (Group* group : groups) {

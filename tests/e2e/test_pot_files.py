@@ -45,7 +45,25 @@ def test_write_changes_only_h_and_density(hubble, layout, ranks):
     holes = mixed["star"]["tform"] < 0
     for name, chosen in [("dark", np.arange(1500) != 5), ("star", holes), ("star", ~holes)]:
         expected = brute_force(mixed[name]["pos"][chosen], mixed[name]["mass"][chosen])
+        if chosen is holes:
+            expected = np.zeros(holes.sum()), expected[1]  # Black holes are points.
         np.testing.assert_allclose([found[name]["eps"][chosen], found[name]["phi"][chosen]], expected, rtol=1e-4)
+
+
+@pytest.mark.parametrize("ranks", [1, 3])
+@pytest.mark.parametrize("options", [(), ("--resmooth",)])
+def test_black_holes_among_stars_are_points_unless_they_are_given_a_size(hubble, options, ranks):
+    mixed = write.particles(10, 10, 200)
+    mixed["star"]["tform"][::7] = -1
+    path = put(hubble, "snap", write.tipsy(mixed))
+    view = (*VIEW, "--family", "bh")
+    points = hubble.map(path, *view, "--mode", "los")
+    assert points.sum() > 0
+    np.testing.assert_allclose(
+        hubble.map(path, *view, *options, "--mode", "project", ranks=ranks), points, atol=1e-4 * points.max()
+    )
+    sizes = put(hubble, "sizes", write.ascii_array(np.full(220, 0.1)))
+    assert np.count_nonzero(hubble.map(path, *view, "--hsm", sizes, "--mode", "project")) > 4 * np.count_nonzero(points)
 
 
 def test_write_converts_a_region_of_another_format(hubble):
