@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "core/error.hpp"
+#include "core/log.hpp"
 #include "core/progress.hpp"
 #include "core/text.hpp"
 #include "core/threads.hpp"
@@ -38,11 +39,24 @@ uint64_t search_ids(const Snapshot& snapshot, size_t part, int64_t id, const Wor
   return std::ranges::min(found);
 }
 
-PickedParticle read_record(const Snapshot& snapshot, FileRecord record) {
+// A damaged array costs its own line, and not the whole particle.
+std::optional<double> read_property(const Snapshot& snapshot, FileRecord record, const std::string& name,
+                                    std::vector<std::string>& complaints) {
+  try {
+    double value = 0;
+    snapshot.read(record.part, record.index, 1, std::array{Destination{name, &value}});
+    return value;
+  } catch (const Error& error) {
+    if (error.fault() != Fault::data) throw;
+    complaints.push_back(fmt::format("{} is left out: {}", name, error.what()));
+    return std::nullopt;
+  }
+}
+
+PickedParticle read_record(const Snapshot& snapshot, FileRecord record, std::vector<std::string>& complaints) {
   const Part& part = snapshot.info().parts[record.part];
   PickedParticle particle{static_cast<int64_t>(particles_before(snapshot.info(), record.part) + record.index),
                           part.family};
-  particle.properties.reserve(part.quantities.size());  // The destinations point into it.
   std::vector<Destination> destinations;
   for (const Quantity& quantity : part.quantities) {
     const auto axis = std::ranges::find(position_names, quantity.name) - position_names.begin();
@@ -50,8 +64,8 @@ PickedParticle read_record(const Snapshot& snapshot, FileRecord record) {
       destinations.push_back({quantity.name, &particle.id});
     } else if (axis < 3) {
       destinations.push_back({quantity.name, &particle.position[static_cast<int>(axis)]});
-    } else {
-      destinations.push_back({quantity.name, &particle.properties.emplace_back(quantity.name, 0).second});
+    } else if (const std::optional<double> value = read_property(snapshot, record, quantity.name, complaints)) {
+      particle.properties.emplace_back(quantity.name, *value);
     }
   }
   snapshot.read(record.part, record.index, 1, destinations);
@@ -147,13 +161,17 @@ PickedParticle describe(const Subject& subject, FileRecord record) {
   const Shard& output = subject.output(record.later);
   const World& world = subject.world();
   std::optional<PickedParticle> mine;
+  std::vector<std::string> complaints;
   world.together([&] {
     for (const Share& share : shares_of(output.snapshot(), record.part, world.rank(), world.size())) {
-      if (share.ordinal_of(record.index)) mine = read_record(output.snapshot(), record);
+      if (share.ordinal_of(record.index)) mine = read_record(output.snapshot(), record, complaints);
     }
   });
   PickedParticle particle;
   for (const std::optional<PickedParticle>& read : world.all_gather(mine)) particle = read.value_or(particle);
+  for (const std::vector<std::string>& some : world.all_gather(complaints)) {
+    for (const std::string& complaint : some) warn("{}", complaint);
+  }
   add_computed(output, record, particle);
   if (subject.between != nullptr) move_to_present(subject, record, particle);
   return particle;

@@ -103,6 +103,21 @@ def test_value_and_pick_agree_with_the_map(hubble, tmp_path, ranks):
 
 
 @pytest.mark.parametrize("ranks", [1, 3])
+def test_pick_leaves_out_a_damaged_array_and_says_so(hubble, tmp_path, ranks):
+    count = 5000
+    records = [[1, k, 0, 0, 0, 0, 0, 1, 0] for k in range(count)]
+    header = np.array([0], ">f8").tobytes() + np.array([count, 3, 0, count, 0, 0], ">i4").tobytes()
+    (tmp_path / "snap").write_bytes(header + np.array(records, ">f4").tobytes())
+    (tmp_path / "snap.whole").write_text(f"{count}\n" + "2.5\n" * count)
+    (tmp_path / "snap.torn").write_text(f"{count}\n" + "2.5\n" * 4321 + "2.x\n" + "2.5\n" * (count - 4322))
+    done = hubble("snap", "--pick", "id:4321", ranks=ranks)
+    picked = results(done.stdout)
+    assert (picked["position"], picked["whole"]) == ("4321,0,0", "2.5")
+    assert "torn" not in picked
+    assert "torn is left out" in done.stderr
+
+
+@pytest.mark.parametrize("ranks", [1, 3])
 def test_marks_keep_to_their_ids_in_the_next_output(hubble, tmp_path, ranks):
     first, second = Planted(tmp_path / "run.1", seed=1), Planted(tmp_path / "run.2", seed=2)
     np.savetxt(tmp_path / "ids.txt", first.ids[-100:])
