@@ -6,11 +6,13 @@
 #include <vector>
 
 #include "core/geometry.hpp"
+#include "io/units.hpp"
 
 namespace hubble {
 
 // The columns x, y, z and radius, which are the first four unless a header names them. Others are passed over.
-std::vector<Sphere> read_sphere_list(const std::string& path);
+// Lengths whose unit the header names are converted to that of the snapshot, which has these units.
+std::vector<Sphere> read_sphere_list(const std::string& path, const Units& units);
 
 // The column that a header calls id, or else every number in the file. An id from 2^63 on keeps its 64 bits, and so
 // comes back negative, as a snapshot serves it.

@@ -81,7 +81,7 @@ bool exercise(std::string_view name, std::string_view input, const std::string& 
     save(fmt::format("{}/{}", folder, file), input.substr(0, end));
     input.remove_prefix(end == std::string_view::npos ? input.size() : end + mark.size());
   }
-  if (name == "spheres") return allow_refusal([&] { read_sphere_list(folder + "/list"); });
+  if (name == "spheres") return allow_refusal([&] { read_sphere_list(folder + "/list", {.length_kpc = 1}); });
   if (name == "ids") return allow_refusal([&] { read_id_file(folder + "/list"); });
   return allow_refusal([&] {
     const auto first = open_snapshot(folder + "/snap");

@@ -17,6 +17,10 @@ auto from_text(Read read, const std::string& text) {
   return read(folder / "list");
 }
 
+std::vector<Sphere> spheres_in(const std::string& text, const Units& units = {}) {
+  return from_text([&](const std::string& path) { return read_sphere_list(path, units); }, text);
+}
+
 TEST_CASE("sphere lists are read in every form") {
   const std::vector<Sphere> right{{{0.25, 0.75, -2}, 0.125}, {{1, 2, 3}, 0.5}};
   for (const char* text :
@@ -28,18 +32,59 @@ TEST_CASE("sphere lists are read in every form") {
         "#ID(1) Xc(2) Yc(3) Zc(4) VXc(5) Rvir(6)\n8 0.25 0.75 -2 0 0.125\n9 1 2 3 0 0.5\n",
         "x [Mpc/h],y [Mpc/h],z [Mpc/h],Rvir [kpc/h]\n0.25,0.75,-2,125\n1,2,3,500\n"}) {
     CAPTURE(text);
-    CHECK(from_text(read_sphere_list, text) == right);
+    CHECK(spheres_in(text) == right);
   }
 }
 
+TEST_CASE("a sphere's numbers may be parted by any mix of separators") {
+  const std::vector<Sphere> right{{{1, 2, 860}, 3}, {{4, 5, 6}, 7}};
+  constexpr std::array between{" ", ",", ";", "\t", ", ", " ,"};
+  for (size_t choice = 0; choice < 6 * 6 * 6; ++choice) {
+    const std::string row =
+        fmt::format("1{}2{}860{}3\n", between.at(choice % 6), between.at(choice / 6 % 6), between.at(choice / 36));
+    CAPTURE(row);
+    CHECK(spheres_in(row + "4 5 6 7\n") == right);
+    CHECK(spheres_in("x y z r\n4 5 6 7\n" + row) == std::vector{right[1], right[0]});
+  }
+  CHECK(spheres_in("1.0 2 860,3 9\n4,5 6 7 a name\n") == right);
+  CHECK(spheres_in("1\t2,860\t3 ; 25\t36\n4 5 6 7\n") == right);
+}
+
+TEST_CASE("a row of a sphere list that has two readings is warned of") {
+  const TemporaryFolder folder;
+  for (const auto& [others, z] : {std::pair{"4 5 6 7\n", 860.3}, {"4.5 5 6 7\n", 860.0}, {"4,5,6,7\n", 860.0}}) {
+    CAPTURE(others);
+    const Messages kept;
+    write_file(folder / "list", std::string("1 2 860,3 9\n") + others);
+    CHECK(read_sphere_list(folder / "list", {}).at(0).center.z == z);
+    CHECK(contains(kept.text, "list:1: "));
+  }
+}
+
+TEST_CASE("a sphere list's unit is converted to the snapshot's") {
+  const Units in_mpc_per_h{.length_kpc = 1000, .cosmological = true, .expansion = 0.25, .little_h = 0.5, .per_h = true};
+  for (const auto& [unit, x] :
+       {std::pair{"Mpc/h", 8.0}, {"kpc/h", 8e-3}, {"kpc", 4e-3}, {"cMpc", 4.0}, {"pkpc", 0.016}}) {
+    CAPTURE(unit);
+    const Sphere sphere = spheres_in(fmt::format("x [{}],y,z,radius\n8,16,0,4\n", unit), in_mpc_per_h).at(0);
+    CHECK(sphere.center.x == doctest::Approx(x).scale(0));
+    CHECK(sphere.center.y == doctest::Approx(2 * x).scale(0));
+    CHECK(sphere.radius == doctest::Approx(x / 2).scale(0));
+  }
+  CHECK(spheres_in("x [Mpc],y,z,r [kpc]\n1,2,3,500\n", {.length_kpc = 1}) ==
+        std::vector<Sphere>{{{1e3, 2e3, 3e3}, 500}});
+}
+
 TEST_CASE("a bad sphere list is refused at its line") {
-  const auto refusal = [](const char* text) { return error_of([&] { from_text(read_sphere_list, text); }); };
+  const auto refusal = [](const char* text) { return error_of([&] { spheres_in(text); }); };
   CHECK(contains(refusal("1 2 3\n1 2 3 4\n"), ":1:"));
   CHECK(contains(refusal("1 2 3 4\n0,25;0,75;0,5\n"), ":2:"));
   CHECK(contains(refusal("x;y;z;r\n1.234,5;0,75;0,5;2\n"), "thousands"));
   CHECK(contains(refusal("1 2 3 4\n\n1 2 3 -4\n"), "line 3"));
   CHECK(contains(refusal("x,y,z,r,m\n1,2,3,,5\n"), "line 2"));
   CHECK(contains(refusal("id x y z\n1 2 3 4\n"), "no radius"));
+  CHECK(contains(refusal("0,25;0,75;2;0,5\n0,25;1;2\n"), ":2:"));
+  CHECK(contains(refusal("0.5 1 2 3\n0.5 1 2 3\n0,25 0,75 2 1\n"), ":3:"));
   CHECK(contains(refusal("# none\n"), "no sphere"));
 }
 

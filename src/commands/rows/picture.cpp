@@ -1,6 +1,5 @@
 // How the map becomes a picture.
 #include "commands/rows/rows.hpp"
-#include "core/log.hpp"
 #include "core/memory.hpp"
 #include "core/text.hpp"
 #include "image/colormap.hpp"
@@ -92,16 +91,7 @@ Option panels() {
       {"panels", "\"VIEWS FAMILIES\"", "Saves pictures as a figure, such as \"face-on,edge-on gas,star\"", of_view,
        "off"},
       Argument::text, [](const Session& s) { return s.settings.panels.text.empty() ? "off" : s.settings.panels.text; },
-      [](const Command& c) {
-        return Action{[plan = parse_panels(c.argument), is_live = is_live(c.caller)](Session& session, Source&) {
-          session.settings.panels = plan;
-          if (is_live && !plan.text.empty()) {
-            note(
-                "panels lay out the pictures that are saved or downloaded, as with the key s; the view here stays "
-                "single");
-          }
-        }};
-      });
+      [](const Command& c) { return HUBBLE_SETTING(panels).set(parse_panels(c.argument)); });
 }
 
 void hold_range(Settings& settings, const Master& master) {
@@ -135,8 +125,9 @@ Option sphere_list() {
       [](const Session& s) { return s.settings.style.spheres ? s.settings.style.spheres_file : "none"; },
       [](const Command& c) {
         if (arguments::is_off(c.argument)) return HUBBLE_SETTING(style.spheres).set(nullptr);
-        return Action{[path = c.argument](Session& session, Source&) {
-          session.settings.style.spheres = std::make_shared<const std::vector<Sphere>>(read_sphere_list(path));
+        return Action{[path = c.argument](Session& session, Source& source) {
+          session.settings.style.spheres =
+              std::make_shared<const std::vector<Sphere>>(read_sphere_list(path, source.facts(session.settings).units));
           session.settings.style.spheres_file = path;
         }};
       });

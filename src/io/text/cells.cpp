@@ -40,19 +40,6 @@ bool begins_comment(std::string_view text) {
   return !is_error && !text.starts_with("#N/A");
 }
 
-bool has_inner_comma(std::string_view cell) { return cell.find(',') < cell.size() - 1; }
-
-// A number, or one that begins with thousands, as 1.234,5 does.
-bool is_one_number(std::string_view cell) {
-  const size_t mark = cell.find_first_of(".,");
-  return is_number(cell) || (mark != std::string_view::npos && may_be_grouped(cell.substr(0, mark + 4), cell[mark]) &&
-                             cell.find_first_of(".,", mark + 1) == mark + 4 && is_number(cell.substr(mark + 1)));
-}
-
-bool begins_with_numbers(const Cells& cells, size_t count) {
-  return cells.size() >= count && std::ranges::all_of(std::span(cells).first(count), is_number);
-}
-
 }  // namespace
 
 std::string_view next_line(std::string_view& text) {
@@ -99,22 +86,7 @@ size_t filled_width(const Cells& cells) {
   return width;
 }
 
-Cells leading_numbers(std::string_view line, size_t count) {
-  for (const char separator : separators) {
-    Cells cells = split_cells(line, separator);
-    std::erase(cells, "");
-    if (begins_with_numbers(cells, count)) return cells;
-    // A row that is one number short, or has 1.234,5 in it, must not be made whole by parting numbers at their commas.
-    cells.resize(std::min(cells.size(), count - 1));
-    if (cells.size() == count - 1 && std::ranges::all_of(cells, is_one_number) &&
-        std::ranges::any_of(cells, has_inner_comma))
-      return {};
-  }
-  const Cells cells = words(line.substr(0, line.find('#')), " \t,;");
-  return begins_with_numbers(cells, count) ? cells : Cells{};
-}
-
-bool is_number(std::string_view cell) { return parse_number(plainly(cell)).has_value(); }
+bool is_number(std::string_view cell) { return parse_number(cell) || parse_number(plainly(cell)); }
 
 bool is_missing(std::string_view cell) {
   constexpr std::array<std::string_view, 9> spellings{"", "na", "n/a", "#n/a", "<na>", "null", "none", "--", "-"};

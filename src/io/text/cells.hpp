@@ -27,9 +27,6 @@ Cells split_cells(std::string_view line, char separator);
 // How many there are up to the last that is not empty.
 size_t filled_width(const Cells& cells);
 
-// The cells, none empty, of a line that begins with `count` numbers, whatever separates them. Else there are none.
-Cells leading_numbers(std::string_view line, size_t count);
-
 // With either decimal mark.
 bool is_number(std::string_view cell);
 // Empty, or one of the words that programs write for a missing value, such as NA.

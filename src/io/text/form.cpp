@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "io/numbers.hpp"
 #include "io/text/header.hpp"
+#include "io/text/loose_row.hpp"
 
 namespace hubble::io::text {
 namespace {
@@ -163,7 +164,7 @@ class FormFinder {
     }
     if (purpose_.unnamed_numbers == 0) return numbering_.empty() ? std::nullopt : unnamed;
     if (!purpose_.is_ragged || numbering_.starts_with(',')) return unnamed;
-    if (leading_numbers(line, purpose_.unnamed_numbers).empty()) return std::nullopt;
+    if (!read_loose_row(line, purpose_.unnamed_numbers).has_reading()) return std::nullopt;
     return Form{.separator = unnamed ? unnamed->separator : ' ',
                 .columns = std::vector<Column>(purpose_.unnamed_numbers),
                 .loose_numbers = purpose_.unnamed_numbers};
@@ -223,8 +224,7 @@ class FormFinder {
 
   // A column is numeric if the first of its cells that is not missing is. One that is empty and unnamed is none.
   void sample_rows(Form& form) const {
-    std::vector<Cells> rows = first_rows(form.separator);
-    if (form.loose_numbers > 0) rows = {leading_numbers(lines_[first_], form.loose_numbers)};
+    const std::vector<Cells> rows = first_rows(form.separator);
     bool has_points = false, has_sure_commas = false, has_commas = false;
     for (size_t k = 0; k < form.columns.size(); ++k) {
       Column& column = form.columns[k];
@@ -258,7 +258,7 @@ class FormFinder {
     } else if (purpose_.unnamed_numbers > 0) {
       report_unused_header(form);
     }
-    sample_rows(form);
+    if (form.loose_numbers == 0) sample_rows(form);
     for (const std::string_view line : above()) {
       if (is_digits(trim(line)) && line != numbering_) form.stated_rows = parse_count(line);
     }

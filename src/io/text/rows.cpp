@@ -48,10 +48,7 @@ void Rows::split(std::string_view line, uint64_t offset, Cells& cells) const {
   const size_t width = form_.columns.size();
   split_cells(line, form_.separator, cells);
   const size_t found = cells.size() < width ? cells.size() : filled_width(cells);
-  if (is_ragged_ && (form_.loose_numbers > 0 || cells.size() < width)) cells = leading_numbers(line, width);
-  if (cells.size() >= width && (is_ragged_ || found <= width)) return;
-  if (is_ragged_)
-    throw data_error("{}: does not begin with {} numbers; correct or remove the line", place_of(offset), width);
+  if (is_ragged_ || (cells.size() >= width && found <= width)) return;
   throw data_error("{}: has {} values where the first row has {}; correct or remove the line", place_of(offset), found,
                    width);
 }
@@ -77,16 +74,16 @@ void Rows::read(uint64_t first, size_t count, std::span<const Wanted> wanted) co
   for_each(first, count, [&](uint64_t row, const Cells& cells, uint64_t offset) {
     for (const Wanted& one : wanted) {
       const std::string_view cell = cells[one.column];
-      if (parse_cell(cell, form_.decimal_mark, one.values, row - first)) continue;
-      if (is_number(cell)) {
-        throw data_error(
-            "{}: the mark in '{}' may be a decimal one, or separate thousands; write all numbers with a decimal point "
-            "alone",
-            place_of(offset), cell);
-      }
-      throw data_error("{}: '{}' is not a number; correct it", place_of(offset), cell.substr(0, 40));
+      if (!parse_cell(cell, form_.decimal_mark, one.values, row - first)) throw not_a_number(cell, offset);
     }
   });
+}
+
+Error Rows::not_a_number(std::string_view cell, uint64_t offset) const {
+  if (!is_number(cell)) return data_error("{}: '{}' is not a number; correct it", place_of(offset), cell.substr(0, 40));
+  return data_error(
+      "{}: the mark in '{}' may be a decimal one, or separate thousands; write all numbers with a decimal point alone",
+      place_of(offset), cell);
 }
 
 }  // namespace hubble::io::text

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/error.hpp"
 #include "io/table.hpp"
 #include "io/text/cells.hpp"
 #include "io/text/form.hpp"
@@ -12,7 +13,7 @@ namespace hubble::io::text {
 
 class Rows final : public Table {
  public:
-  // It scans the file once, to count the rows. `is_ragged` lets a row have more cells than there are columns.
+  // It scans the file once, to count the rows. `is_ragged` lets a row have any number of cells, for for_each() alone.
   Rows(FilePtr file, Form form, bool is_ragged = false);
 
   uint64_t count() const { return count_; }
@@ -21,8 +22,11 @@ class Rows final : public Table {
   // Calls visit(row, cells, offset of the line) for each of these rows.
   void for_each(uint64_t first, size_t count, const std::function<void(uint64_t, const Cells&, uint64_t)>& visit) const;
 
- private:
+  // For the line at this offset: "FILE:LINE", and the error for a cell of it that parse_cell() refuses.
   std::string place_of(uint64_t offset) const;
+  Error not_a_number(std::string_view cell, uint64_t offset) const;
+
+ private:
   void split(std::string_view line, uint64_t offset, Cells& cells) const;
 
   FilePtr file_;

@@ -1,52 +1,17 @@
-#include "io/lists.hpp"
-
 #include <algorithm>
-#include <array>
-#include <cmath>
 
 #include "core/log.hpp"
 #include "core/text.hpp"
 #include "io/ids.hpp"
+#include "io/lists.hpp"
 #include "io/numbers.hpp"
 #include "io/text/rows.hpp"
-#include "io/text/table_units.hpp"
 
 namespace hubble {
 namespace {
 
 using namespace io;
 using namespace io::text;
-
-// In a sphere list ! begins a comment too, also after the numbers.
-std::string with_one_comment_mark(std::string text) {
-  std::ranges::replace(text, '!', '#');
-  return text;
-}
-
-// The places of x, y, z and the radius. A fourth column after those three is the radius, unless the header says
-// otherwise.
-std::array<size_t, 4> sphere_columns(const Form& form, const std::string& path) {
-  const std::vector<Column>& columns = form.columns;
-  std::array<size_t, 4> places{};
-  if (!form.has_header) {
-    for (size_t k = 0; k < places.size(); ++k) places.at(k) = k + (columns.size() > 4 && !columns[0].numeric ? 1 : 0);
-    return places;
-  }
-  for (size_t k = 0; k < 3; ++k) places.at(k) = find_role(columns, std::string(1, "xyz"[k])) - columns.data();
-  const Column* radius = find_role(columns, "radius");
-  const Column* fourth = std::max({places[0], places[1], places[2]}) == 2 && columns.size() > 3 ? &columns[3] : nullptr;
-  if (fourth != nullptr && lower(fourth->name).starts_with('r') &&
-      (radius == nullptr || lower(radius->name) != "radius"))
-    radius = fourth;
-  if (radius == nullptr && fourth != nullptr) {
-    warn("{}: no column is headed radius, so the fourth, '{}', is taken as that", path, fourth->heading);
-    radius = fourth;
-  }
-  if (radius == nullptr)
-    throw data_error("{}: its header names x, y and z, but no radius; head that column radius", path);
-  places[3] = radius - columns.data();
-  return places;
-}
 
 int64_t id_in(std::string_view word, const File& file, uint64_t offset) {
   if (const std::optional<int64_t> id = parse_id(word)) return *id;
@@ -124,33 +89,6 @@ std::optional<std::vector<int64_t>> ids_in_a_column(const FilePtr& file) {
 }
 
 }  // namespace
-
-std::vector<Sphere> read_sphere_list(const std::string& path) {
-  const FilePtr file = file_in_memory(path, with_one_comment_mark(read_text_file(path)));
-  std::optional<Form> form = find_form(*file, {{"x", "y", "z"}, 4, true});
-  if (!form) throw data_error("{}: lists no sphere; it should have lines of x y z radius", path);
-  const std::array<size_t, 4> places = sphere_columns(*form, path);
-  form->columns.resize(std::ranges::max(places) + 1);  // A row may end there.
-  const Column& x = form->columns[places[0]];
-  if (!x.unit.empty()) note("{}: its positions in {} are taken to be in the snapshot's unit", path, x.unit);
-
-  const auto rows = std::make_shared<const Rows>(file, *form, true);
-  std::vector<Sphere> spheres(rows->count());
-  std::vector<double> values(spheres.size());
-  for (int k = 0; k < 4; ++k) {
-    const double factor = unit_ratio(form->columns[places.at(k)], x, form->universe, path);
-    Source{rows, places.at(k)}.read(0, values.size(), values.data());
-    for (size_t i = 0; i < values.size(); ++i) {
-      (k < 3 ? spheres[i].center[k] : spheres[i].radius) = factor * values[i];
-      if (std::isfinite(values[i]) && (k < 3 || values[i] >= 0)) continue;
-      rows->for_each(i, 1, [&](uint64_t, const Cells&, uint64_t offset) {
-        throw data_error("{}, line {}: should be x y z radius: four finite numbers, the last not negative", path,
-                         line_at(*file, offset));
-      });
-    }
-  }
-  return spheres;
-}
 
 std::vector<int64_t> read_id_file(const std::string& path) {
   const std::string text = read_text_file(path);
