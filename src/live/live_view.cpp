@@ -9,6 +9,8 @@
 #include "core/reporter.hpp"
 #include "core/terminal.hpp"
 #include "core/text.hpp"
+#include "image/raster.hpp"
+#include "jobs/panels.hpp"
 #include "jobs/save.hpp"
 #include "live/gestures.hpp"
 #include "live/live_loop.hpp"
@@ -231,6 +233,18 @@ std::future<std::string> LiveView::encode(OutputFormat format) {
   return state_->queue.put({.kind = Task::Kind::command, .job = [format](Session& session, const Master& master) {
                               return hubble::encode(master, session.settings, format, view_writer(options()));
                             }});
+}
+
+std::future<Picture> LiveView::figure() {
+  const auto promise = std::make_shared<std::promise<Picture>>();
+  std::future<Picture> figure = promise->get_future();
+  state_->queue.put({.kind = Task::Kind::command, .job = [promise](Session& session, const Master& master) {
+                       Settings settings = session.settings;  // Looking at the figure must not move the view.
+                       check_panels(settings, OutputFormat::png, Size::largest_side / 2);
+                       promise->set_value(rasterize(draw_panels(master, settings)));
+                       return std::string();
+                     }});
+  return figure;
 }
 
 uint64_t LiveView::wait_for_change(uint64_t seen, std::chrono::milliseconds most) const {

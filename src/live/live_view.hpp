@@ -59,6 +59,8 @@ class LiveView {
 
   // The bytes of the file that `save` would write, exact, after the commands so far.
   std::future<std::string> encode(OutputFormat format);
+  // The figure that `panels` lays out. If it cannot be drawn, a message says why, and the promise is broken.
+  std::future<Picture> figure();
   std::string recorded_script() const;  // It replays to the present picture.
 
   // Counts the changes of the frame, the status and the messages, and the closing.

@@ -166,6 +166,19 @@ def test_a_ring_marks_the_sphere_that_it_outlines(page):
     assert ring == marked == pytest.approx(inside, rel=0.05) and ring > 100  # The pointer may be half a pixel off.
 
 
+def test_panels_float_over_the_picture_until_they_are_turned_off(page):
+    page.type_command('panels "x,z gas"')
+    figure = page.find("#figure")
+    until(figure.is_displayed)
+    page.screenshot("panels")
+    url = page.browser.execute_script("return document.getElementById('figure').toDataURL()")
+    shown = Image.open(io.BytesIO(base64.b64decode(url.split(",")[1])))
+    saved = Image.open(io.BytesIO(page.server.client.fetch("/api/picture.png")))
+    assert np.abs(np.int16(shown.convert("RGB")) - np.int16(saved.convert("RGB"))).max() <= 1
+    page.type_command("panels off")
+    until(lambda: not figure.is_displayed())
+
+
 def test_two_fingers_zoom(page):
     for kind, gap in (("touchStart", 50), ("touchMove", 75), ("touchMove", 100), ("touchEnd", 0)):
         fingers = [{"x": 500 + side * gap, "y": 400, "id": side + 1} for side in (-1, 1) if gap]

@@ -224,6 +224,16 @@ def test_the_panel_and_the_menu(window):
     assert session.exit_status() == 0
 
 
+def test_panels_float_over_the_picture(window):
+    session = window(*GALAXY, "--panels", "x,z gas", panel=True)
+    # The figure's page is white, and the single view is nowhere so.
+    session.wait(lambda: (session.picture() > 250).all(axis=2).mean() > 0.01, "the figure")
+    below = np.s_[HEIGHT // 2 :]
+    single = session.saved("--no-panels")
+    assert (single > 250).all(axis=2).mean() < 0.005
+    session.wait(lambda: np.abs(session.picture()[below] - single[below]).max() <= 1, "the single view beside it")
+
+
 def test_the_time_slider_and_a_plugin_parameter(window):
     session = window(*GALAXY, "--outputs", 3, "--range", "1e8,1e11", "--plugin", "invert radius=5", panel=True)
     start = session.shows()

@@ -1,5 +1,6 @@
 import { startDownloads } from "./downloads.js";
 import { follow } from "./feed.js";
+import { startFigure } from "./figure.js";
 import { startGestures } from "./gestures.js";
 import { startKeys } from "./keys.js";
 import { startMarking } from "./marking.js";
@@ -31,6 +32,7 @@ startPanel();
 startTimeline();
 startPrompt();
 startDownloads();
+startFigure();
 startStatus();
 for (const button of document.querySelectorAll("[data-command]")) button.onclick = () => run(button.dataset.command);
 replies.onRefusal = (text) => announce({ severity: "error", text });

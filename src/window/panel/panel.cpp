@@ -9,6 +9,7 @@
 #include "core/stopwatch.hpp"
 #include "window/glut/glut.hpp"
 #include "window/panel/console.hpp"
+#include "window/panel/figure_inset.hpp"
 #include "window/panel/sections.hpp"
 #include "window/panel/widgets.hpp"
 
@@ -59,6 +60,7 @@ struct Panel::State {
   ImGuiSession imgui;
   panel::Sections sections{controls};
   panel::Console console{controls};
+  panel::FigureInset figure{controls.live};
   float console_share = 0.21F;  // Of the height.
   bool shown = true;
   bool opens_menu = false;
@@ -82,6 +84,7 @@ struct Panel::State {
     for (int frame = 0; frame < frames; ++frame) {
       ImGui_ImplGLUT_NewFrame();
       if constexpr (IMGUI_VERSION_NUM >= 18951) ImGui::NewFrame();  // Before that, the back end did it.
+      figure.show(status);
       if (shown) show_sidebar(*status);
       if (std::exchange(opens_menu, false)) ImGui::OpenPopup("menu");
       if (ImGui::BeginPopup("menu")) {
@@ -155,7 +158,8 @@ void Panel::focus_command_line() {
 
 // A caret blinks.
 bool Panel::wants_redraw() const {
-  return state_->unsettled || (ImGui::GetIO().WantTextInput && state_->since_drawn.seconds() > 0.4);
+  return state_->unsettled || state_->figure.wants_redraw() ||
+         (ImGui::GetIO().WantTextInput && state_->since_drawn.seconds() > 0.4);
 }
 
 void Panel::draw() {
