@@ -34,13 +34,9 @@ dependencies:
   - libboost-devel
   - libjpeg-turbo
   - ffmpeg
-  # The tests.
+  # The Python module and the tests.
   - doctest
   - python >=3.10
-  - astropy-base
-  - h5py
-  - nanobind >=3.1
-  - numpy
-  - pillow
-  - pytest
-  - scipy
+  - pip
+  - pip:
+      - -r tests/requirements.txt

@@ -106,6 +106,15 @@ configure() {
   fi
 }
 
+# The same, for the Python on the PATH. CMake would keep the headers that it found for an earlier one.
+configure_for_python() {
+  local python
+  python=$(command -v python3)
+  grep -qs "^HUBBLE_PYTHON:[A-Z]*=$python$" "$build/CMakeCache.txt" ||
+    set -- -U '_Python_*' -U nanobind_DIR -DHUBBLE_PYTHON="$python" "$@"
+  configure "$@"
+}
+
 compile() { cmake --build "$build" --parallel "$(job_count)" --target "$@" >&2; }
 
 install_test_tools() {
@@ -115,6 +124,7 @@ install_test_tools() {
   install_sections "${sections[@]}"
   if ! libraries_are_provided || ! python3 -c 'import nanobind, numpy, pytest' 2>/dev/null; then
     use_python_packages "$root/tests/requirements.txt"
+    use_python_packages "$root/scripts/wheel-requirements.txt"
   fi
 }
 
