@@ -1,6 +1,7 @@
 #include "dataset/column.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 

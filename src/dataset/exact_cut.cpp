@@ -1,5 +1,7 @@
 #include "dataset/exact_cut.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
