@@ -136,7 +136,7 @@ class SphereRows {
         if (!first_in_doubt) first_in_doubt = offset;
         return;
       }
-      const std::string_view whole(row.parted.front().data(), row.parted.back().data() + row.parted.back().size());
+      const std::string_view whole(row.parted.front().begin(), row.parted.back().end());
       if (whole.find_first_of(".,") != std::string_view::npos) ++contrary;
     }
   };
