@@ -178,7 +178,9 @@ def test_unyt_and_pynbody_units_come_along(file):
     for name, unit in (units | {"rho": "1e10 Msol kpc^-3 a^-3 h^2"}).items():
         sim[name] = GAS[name]
         sim[name].units = unit
-    snap = hubble.from_arrays(*(sim[name] for name in units), density=sim["rho"], period=run.BOX, **VIEW)
+    density = sim["rho"].copy()
+    density.sim = None  # The results of pynbody's arithmetic often know no snapshot.
+    snap = hubble.from_arrays(*(sim[name] for name in units), density=density, period=run.BOX, **VIEW)
     assert_like_file(snap, file.view(family="gas"))
     assert snap.view(width=sim["h"][:1], units="comoving").width == pytest.approx(GAS["h"][0])
 

@@ -32,13 +32,13 @@ def assert_like_program(wrapped, path, program, quantities=("vlos",), units=("ph
     assert wrapped.period == pytest.approx(file.period)
 
 
-def gadget_hdf5(folder):
+def gadget_hdf5(folder, code):
     path = folder / "snap_007.hdf5"
     header = {"Time": run.A, "Redshift": 3.0, "BoxSize": run.BOX, "NumPart_Total_HighWord": np.zeros(6, "u4")}
     header |= {"Omega0": 0.3, "OmegaLambda": 0.7, "HubbleParam": run.LITTLE_H}
     units = {"UnitLength_in_cm": KPC, "UnitMass_in_g": 1e10 * SUN, "UnitVelocity_in_cm_per_s": 1e5}
     units |= {"UnitTime_in_s": KPC / 1e5}
-    writers.hdf5(path, run.families(), attributes={"Header": header, "Units": units})
+    writers.hdf5(path, run.families(), code, attributes={"Header": header, "Units": units})
     return path
 
 
@@ -83,7 +83,9 @@ def swift_file(folder, has_scalars=False):
 @pytest.fixture
 def generated(program):
     writers.need_hdf5(program)
-    return lambda code, **how: swift_file(program.folder, **how) if code == "swift" else gadget_hdf5(program.folder)
+    return lambda code, **how: (
+        swift_file(program.folder, **how) if code == "swift" else gadget_hdf5(program.folder, code)
+    )
 
 
 @pytest.fixture
@@ -113,7 +115,7 @@ def swiftsimio():
     return pytest.importorskip("swiftsimio")
 
 
-@pytest.mark.parametrize("code", ["gadget", "swift"])
+@pytest.mark.parametrize("code", ["gadget", "arepo", "swift"])
 def test_pynbody_on_generated_files(pynbody, generated, program, code):
     path = generated(code)
     assert_like_program(hubble.wrap(pynbody.load(path)), path, program, **VIEW)
@@ -132,6 +134,17 @@ def test_pynbody_on_a_real_gadget_file(pynbody, real, program):
     sim.set_units_system(distance="kpc a h^-1", mass="1e10 Msol h^-1", velocity="km s^-1 a^1/2")
     sim.properties["boxsize"] = pynbody.units.Unit("3000 kpc a h^-1")  # The file has no units, and pynbody guesses Mpc.
     assert_like_program(hubble.wrap(sim.gas), path, program, ("vlos", "density"), family="gas", size=64)
+
+
+def test_pynbodys_own_image_of_a_turned_galaxy(pynbody, real):
+    sim = pynbody.load(real("tipsy/run99/run99.std"))
+    pynbody.analysis.center(sim.gas, mode="ssc", with_velocity=False)
+    sim.rotate_x(50)
+    theirs = pynbody.sph.render_image(
+        sim.gas, "rho", 0.2, resolution=128, out_units="Msol pc^-2", approximate_fast=False
+    )
+    ours = hubble.wrap(sim.gas, center=(0, 0, 0), width="0.2kpc", size=128, mode="project").map().to("Msun/pc^2")
+    assert run.l1(ours, theirs) < 0.05  # pynbody samples the kernels at the pixels' centres.
 
 
 def test_pynbodys_derived_arrays_are_read_when_first_used(pynbody, generated):

@@ -75,7 +75,7 @@ def snapshot_of(
                 some.fields.setdefault("h", Field(0.0))  # Black holes are points.
             some.check()
         header.take_cosmology_from(sets)
-        columns = [(some.family, some.count, some.columns(header.little_h)) for some in sets]
+        columns = [(some.family, some.count, some.columns(header.epoch)) for some in sets]
         return sets, header, title, options, header.for_library(sets), columns
 
     sets, header, title, options, for_library, columns = ranks.together(prepare)
@@ -86,7 +86,7 @@ def snapshot_of(
         for_library.box_center = guess_box_center(for_library.period, sets, ranks)
     if header.redshift is not None and _are_physical(for_library):
         options = {"units": "physical"} | options  # The numbers stay as they are, but no label calls them comoving.
-    origin = Origin(ranks, sets, header.little_h)
+    origin = Origin(ranks, sets, header.epoch)
     origin.title = title
     dataset = _core.from_arrays(ranks.new_context(), columns, for_library, (sets, columns))
     return Snapshot(dataset.view(origin.keywords(dataset, options)), origin)

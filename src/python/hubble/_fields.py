@@ -8,7 +8,7 @@ from typing import Any
 from . import _core
 from ._feedback import note
 from ._numbers import Numbers, numbers_of
-from ._units import Unit, unit_of
+from ._units import Epoch, Unit, unit_of
 
 
 class Field:
@@ -81,13 +81,13 @@ class Particles:
             if one.components != (needed := COMPONENTS.get(name, one.components)):
                 raise ValueError(f"{name} has {one.components} components for each particle; give {needed}")
 
-    def columns(self, little_h: float | None) -> list[tuple[str, str, Any]]:
+    def columns(self, epoch: Epoch) -> list[tuple[str, str, Any]]:
         """The name, the unit and the place of each column, as the extension takes them."""
         columns: list[tuple[str, str, Any]] = []
         for name, one in self.fields.items():
             for component, column in enumerate(_column_names(name, one.components)):
-                place = partial(_place_of, one, name, self.count, component, little_h)
-                columns.append((column, unit_text(one, little_h), place if one.numbers is None else place()))
+                place = partial(_place_of, one, name, self.count, component, epoch)
+                columns.append((column, unit_text(one, epoch), place if one.numbers is None else place()))
         return columns
 
 
@@ -95,13 +95,13 @@ class Particles:
 COMPONENTS = {"position": 3, "velocity": 3, "mass": 1, "h": 1, "density": 1, "temperature": 1, "id": 1}
 
 
-def unit_text(one: Field, little_h: float | None) -> str:
-    return one.unit.with_h(little_h).text() if one.unit else ""
+def unit_text(one: Field, epoch: Epoch) -> str:
+    return one.unit.at(epoch).text() if one.unit else ""
 
 
-def _place_of(one: Field, name: str, count: int, component: int, little_h: float | None) -> tuple[Any, ...]:
+def _place_of(one: Field, name: str, count: int, component: int, epoch: Epoch) -> tuple[Any, ...]:
     place = one.load(name, count).place_of(component)
-    own, shared = unit_text(one, little_h), unit_text(one.model or one, little_h)
+    own, shared = unit_text(one, epoch), unit_text(one.model or one, epoch)
     if own and shared and own != shared:
         return *place, one.factor * _core.unit_size(own, shared, 1, 0), shared
     return *place, one.factor, own

@@ -11,7 +11,7 @@ from . import _core
 from ._fields import Particles
 from ._numbers import lowest_of
 from ._ranks import Ranks
-from ._units import Unit, named_by, unit_of
+from ._units import Epoch, Unit, named_by, unit_of
 
 _PHYSICAL = {"position": "kpc", "mass": "solMass", "velocity": "km s-1"}
 
@@ -63,6 +63,10 @@ class Header:
         return header
 
     @property
+    def epoch(self) -> Epoch:
+        return Epoch(None if self.redshift is None else self._expansion, self.little_h)
+
+    @property
     def _expansion(self) -> float:
         return 1 if self.redshift is None else 1 / (1 + self.redshift)
 
@@ -71,7 +75,7 @@ class Header:
         if isinstance(given, str):
             return float(_core.unit_size(given, physical, self._expansion, self.little_h or 0))
         if isinstance(given, Unit):
-            return given.with_h(self.little_h).size_in(physical)
+            return given.at(self.epoch).size_in(physical)
         if unit := named_by(given):
             return self._size(unit, physical)
         return self._size(unit.times(np.asarray(given).item()), physical) if (unit := unit_of(given)) else None

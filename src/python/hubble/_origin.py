@@ -9,6 +9,9 @@ from ._arguments import Keywords, keywords_of
 from ._fields import Field, Particles, unit_text
 from ._option_table import KEYWORDS
 from ._ranks import Ranks
+from ._units import Epoch
+
+_NO_EPOCH = Epoch()
 
 
 class _Unread(NamedTuple):
@@ -27,11 +30,11 @@ class _Unread(NamedTuple):
 
 
 class Origin:
-    def __init__(self, ranks: Ranks, sets: Sequence[Particles] = (), little_h: float | None = None) -> None:
+    def __init__(self, ranks: Ranks, sets: Sequence[Particles] = (), epoch: Epoch = _NO_EPOCH) -> None:
         self.ranks = ranks
         self.title: str | None = None  # In place of the library's.
         self.count = sum(some.count for some in sets)  # Of this rank's arrays.
-        self._little_h = little_h
+        self._epoch = epoch
         self._reading = threading.RLock()
         self._unread: dict[str, list[_Unread]] = {}
         for index, some in enumerate(sets):
@@ -66,4 +69,4 @@ class Origin:
         if first := next((unread for unread in namesakes if unread.can_be_read()), None):
             for unread in namesakes:
                 unread.field.model = None if unread is first else first.field
-                dataset.learn_unit(unread.set, unread.name, unit_text(first.field, self._little_h))
+                dataset.learn_unit(unread.set, unread.name, unit_text(first.field, self._epoch))

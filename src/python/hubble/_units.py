@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from . import _core
 
@@ -23,6 +23,13 @@ _STAND_INS = {"kpc": ("kpc", "Mpc", "pc", "Gpc", "AU", "km", "m", "cm"), "solMas
 _STAND_INS |= {"km": ("km", "m", "cm"), "Gyr": ("Gyr", "Myr", "yr", "s")}
 
 
+class Epoch(NamedTuple):
+    """A snapshot's a and h, as far as they are known."""
+
+    expansion: float | None = None
+    little_h: float | None = None
+
+
 @dataclass(frozen=True)
 class Unit:
     """A value in this unit is `scale` times as much in the physical unit `symbols`."""
@@ -30,19 +37,26 @@ class Unit:
     scale: float
     symbols: str  # Spelled as in FITS, and empty for a plain number.
     h_power: float = 0  # Of a little h whose value the unit does not bring, and which `scale` therefore lacks.
+    a_power: float = 0  # Likewise.
     expansion: float | None = None  # The a and the h of the snapshot that the unit came from, where it knows them.
     little_h: float | None = None
     is_cosmic: bool = False  # Its package tells comoving from physical, so it is known to be physical by now.
 
-    def with_h(self, little_h: float | None) -> "Unit":
-        if self.h_power == 0 or not little_h:
-            return self
-        return replace(self, scale=self.scale * little_h**self.h_power, h_power=0)
+    def at(self, epoch: Epoch) -> "Unit":
+        """With those of its open powers applied whose values the epoch has."""
+        unit = self
+        if epoch.little_h:
+            unit = replace(unit.times(epoch.little_h**self.h_power), h_power=0)
+        if epoch.expansion:
+            unit = replace(unit.times(epoch.expansion**self.a_power), a_power=0)
+        return unit
 
     def times(self, value: float) -> "Unit":
         return replace(self, scale=self.scale * value)
 
     def text(self) -> str:
+        if self.a_power != 0:
+            raise ValueError("a unit has a in it, but not its value; give the redshift, or convert the array")
         if self.h_power != 0:
             raise ValueError("a unit has little h in it, but not its value; give little_h, or convert the array")
         return self.symbols if self.scale == 1 and self.symbols else f"{float(self.scale)!r} {self.symbols}".strip()
@@ -192,14 +206,10 @@ def of_pynbody(unit: Any, context: Mapping[str, float]) -> Unit | None:
         return None  # It differs from particle to particle.
     target = _product(units.Unit("1"), powers, lambda symbol: units.Unit("Msol" if symbol == "solMass" else symbol))
     a_power, h_power = float(powers.pop("a", 0)), float(powers.pop("h", 0))
-    if a_power != 0 and "a" not in context:
-        raise ValueError(f"the unit '{unit}' has a in it, but belongs to no snapshot; convert it with in_units()")
-    expansion = float(context.get("a", 1))
-    little_h = float(context["h"]) if "h" in context else None
-    scale = float(unit.ratio(target)) * expansion**a_power
-    return Unit(scale, _spelled(powers), h_power, expansion if expansion != 1 else None, little_h, True).with_h(
-        little_h
-    )
+    epoch = Epoch(*(float(context[name]) if name in context else None for name in "ah"))
+    expansion = epoch.expansion if epoch.expansion != 1 else None
+    scale = float(unit.ratio(target))
+    return Unit(scale, _spelled(powers), h_power, a_power, expansion, epoch.little_h, is_cosmic=True).at(epoch)
 
 
 def is_a(thing: object, module: str, name: str) -> bool:
