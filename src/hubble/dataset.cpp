@@ -23,17 +23,6 @@
 namespace hubble {
 namespace {
 
-std::vector<Step> steps_of(const Keywords& keywords) {
-  std::vector<Step> steps;
-  for (const auto& [name, value] : keywords) {
-    const Option& option = *steps.emplace_back(options().compile({canonical_name(name), value})).option;
-    if (!is_keyword(option)) {
-      throw usage_error("{} gives a result, so it is no keyword; call map(), measure(), profile() or save()", name);
-    }
-  }
-  return options().in_order(steps);
-}
-
 // The session after some steps, which are all checked before the first one runs.
 Session after(Session session, std::span<const Step> steps, const Master& master) {
   check_steps(session, steps, master.source);
@@ -115,6 +104,17 @@ void write_with(const Dataset::State& state, const Keywords& keywords, const Com
 }
 
 }  // namespace
+
+std::vector<Step> steps_of(const Keywords& keywords) {
+  std::vector<Step> steps;
+  for (const auto& [name, value] : keywords) {
+    const Option& option = *steps.emplace_back(options().compile({canonical_name(name), value})).option;
+    if (!is_keyword(option)) {
+      throw usage_error("{} gives a result, so it is no keyword; call map(), measure(), profile() or save()", name);
+    }
+  }
+  return options().in_order(steps);
+}
 
 bool is_keyword(const Option& option) {
   return option.permits(Caller::script) && !option.has(Option::prints) && (!option.has(Option::writes) || option.get);

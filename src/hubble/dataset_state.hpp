@@ -15,6 +15,7 @@ namespace hubble {
 
 // Whether an option can be a keyword: it neither gives a result nor says what the program is to do.
 bool is_keyword(const Option& option);
+std::vector<Step> steps_of(const Keywords& keywords);  // In the order in which they take effect.
 
 // What a dataset and its views have in common. Its ranks and its source are used only inside context->call().
 struct __attribute__((visibility("hidden"))) Dataset::Shared {

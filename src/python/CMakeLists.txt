@@ -28,7 +28,7 @@ set(package ${PROJECT_BINARY_DIR}/python/hubble)
 # Hubble's layers are linked statically, so the extension needs no libhubble.so.
 nanobind_add_module(hubble_python NOMINSIZE NOSTRIP NB_SUPPRESS_WARNINGS)
 hubble_add_sources(hubble_python .)
-target_link_libraries(hubble_python PRIVATE hubble_api hubble_commands hubble_program hubble_web)
+target_link_libraries(hubble_python PRIVATE hubble_api hubble_commands hubble_live hubble_program hubble_web)
 target_compile_options(hubble_python PRIVATE $<$<CONFIG:Release>:-O1>)
 set_target_properties(hubble_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
 

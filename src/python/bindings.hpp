@@ -10,6 +10,7 @@ void bind_dataset(nanobind::module_& module);
 void bind_tables(nanobind::module_& module);
 void bind_maps(nanobind::module_& module);
 void bind_arrays(nanobind::module_& module);
+void bind_viewer(nanobind::module_& module);
 void bind_program(nanobind::module_& module);
 
 }  // namespace hubble::python

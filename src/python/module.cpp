@@ -35,5 +35,6 @@ NB_MODULE(_core, module) {
   bind_tables(module);
   bind_maps(module);
   bind_arrays(module);
+  bind_viewer(module);
   bind_program(module);
 }

@@ -34,10 +34,10 @@ Reply not_found() { return {404, "there is no such route for this method; docs/b
 
 }  // namespace
 
-Routes::Routes(LiveView& live, std::string page_folder)
+Routes::Routes(LiveView& live, std::string page_folder, Steering::Notice before_commands)
     : live_(live),
       page_folder_(std::move(page_folder)),
-      steering_(live),
+      steering_(live, std::move(before_commands)),
       feeds_(live, [this] { return steering_.size_is_free(); }) {}
 
 Reply Routes::answer(const Request& request) {

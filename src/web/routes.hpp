@@ -11,7 +11,7 @@ namespace hubble::web {
 // Answers the requests that the guard has let through. Safe on any thread.
 class Routes {
  public:
-  Routes(LiveView& live, std::string page_folder);
+  Routes(LiveView& live, std::string page_folder, Steering::Notice before_commands);
 
   Reply answer(const Request& request);
   Audience audience() const { return feeds_.audience(); }

@@ -64,22 +64,23 @@ void announce(const std::string& address, const Server& server) {
 void require_web() {}
 
 struct Server::Parts {
-  Parts(LiveView& live, std::optional<web::Guard> screen)
-      : guard(std::move(screen)), routes(live, guard ? guard->page_folder() : "/page/") {}
+  Parts(LiveView& live, std::optional<web::Guard> screen, Notice before_commands)
+      : guard(std::move(screen)), routes(live, guard ? guard->page_folder() : "/page/", std::move(before_commands)) {}
 
   std::optional<web::Guard> guard;
   web::Routes routes;
   std::optional<web::Listener> listener;
 };
 
-Server::Server(LiveView& live, const std::optional<ServeOptions>& options) {
+Server::Server(LiveView& live, const std::optional<ServeOptions>& options, Notice before_commands) {
   if (!options) {
-    parts_ = std::make_unique<Parts>(live, std::nullopt);
+    parts_ = std::make_unique<Parts>(live, std::nullopt, std::move(before_commands));
     return;
   }
   const std::string address = address_of(*options);
   parts_ = std::make_unique<Parts>(
-      live, web::Guard(address == loopback ? std::vector<std::string>{} : std::vector{address, host_name()}));
+      live, web::Guard(address == loopback ? std::vector<std::string>{} : std::vector{address, host_name()}),
+      std::move(before_commands));
   const web::Guard& guard = parts_->guard.value();
   const web::Site site{[&guard](const web::Request& request) { return guard.screen(request); },
                        [&routes = parts_->routes](const web::Request& request) { return routes.answer(request); }};

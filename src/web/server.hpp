@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "web/audience.hpp"
 #include "web/http/message.hpp"
@@ -24,9 +25,12 @@ void require_web();  // Throws in a build without Boost or libjpeg.
 // Answers a live view's pages for as long as it lives. It prints nothing, and is safe on any thread.
 class Server {
  public:
+  using Notice = std::function<void(std::string_view text)>;
+
   // Without options it opens no port. Requests then come through answer(), over a channel that has its own guard, such
   // as a notebook's, and the page's files lie under /page/.
-  Server(LiveView& live, const std::optional<ServeOptions>& options);
+  // `before_commands` sees the text of each request that has commands, on that request's thread, before they are run.
+  Server(LiveView& live, const std::optional<ServeOptions>& options, Notice before_commands = {});
   ~Server();
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;

@@ -48,6 +48,7 @@ std::string Steering::run_commands(std::string_view text) {
     check_limit(command);
     options().compile(command);
   }
+  if (before_commands_) before_commands_(text);
   std::string printed;
   for (const Command& command : commands) {
     printed += await(live_.run(command.text(), Caller::web));
@@ -95,6 +96,7 @@ void Steering::apply(std::string_view event, Feeds& feeds, std::string& probed) 
     live_.release(rest);
   } else if (verb == "run") {
     if (const std::optional<Command> command = parse_command(rest, Caller::web)) check_limit(*command);
+    if (before_commands_) before_commands_(rest);
     live_.run(rest, Caller::web);
   } else if (verb == "ack") {
     const auto [feed, serial, held, round_trip] = numbers_of<4>(event);

@@ -1,10 +1,12 @@
 // What clients may do to the view. Bad input throws an Error.
 #pragma once
 
+#include <functional>
 #include <future>
 #include <mutex>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "live/live_view.hpp"
 #include "web/feed.hpp"
@@ -13,7 +15,9 @@ namespace hubble::web {
 
 class Steering {
  public:
-  explicit Steering(LiveView& live) : live_(live) {}
+  using Notice = std::function<void(std::string_view text)>;
+
+  Steering(LiveView& live, Notice before_commands) : live_(live), before_commands_(std::move(before_commands)) {}
 
   // Checks all the commands, one a line, runs them until one fails, and returns what they printed.
   std::string run_commands(std::string_view text);
@@ -36,6 +40,7 @@ class Steering {
   void resize(double width, double height);
 
   LiveView& live_;
+  Notice before_commands_;  // It may be empty.
   mutable std::mutex mutex_;
   Size fitted_;
 };

@@ -72,6 +72,7 @@ raises(ValueError, lambda: hubble.from_arrays(np.zeros((4, 3)), tag=on_rank(2, n
 raises(ValueError, lambda: hubble.from_arrays(np.zeros((4, 3)), length_unit=on_rank(2, "pc", "kpc"), comm=comm))
 raises(TypeError, lambda: snap.map(width=on_rank(2, object(), 1)))
 raises(ValueError, lambda: snap.map(quantity="nothing"))
+raises(ValueError, snap.show)
 raises(FileNotFoundError, lambda: hubble.open("nowhere", comm=comm))
 raises(FileNotFoundError, lambda: hubble.open("nowhere*", comm=comm))
 broken = hubble.from_arrays(np.eye(3), tag=lambda: np.ones(3) / on_rank(1, None, 1), comm=comm, mode="los")

@@ -11,6 +11,7 @@ from ._errors import Error, HubbleWarning, UsageError
 from ._map import Map
 from ._measurements import Measurements
 from ._open import open as open
+from ._show import Live
 from ._view import Snapshot, View
 from ._wrap import wrap
 
@@ -20,6 +21,7 @@ __version__: str = _core.version
 __all__ = [
     "Error",
     "HubbleWarning",
+    "Live",
     "Map",
     "Measurements",
     "Snapshot",

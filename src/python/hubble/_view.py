@@ -15,6 +15,7 @@ from ._map import Map, in_brackets
 from ._measurements import Measurements, measurements_of
 from ._option_table import KEYWORDS, takes_options
 from ._origin import Origin
+from ._show import Live, show
 from ._units import plainest
 
 if TYPE_CHECKING:
@@ -91,6 +92,32 @@ class View:
         """
         name = self._origin.ranks.together(lambda: b"" if output is None else os.fsencode(output))
         return os.fsdecode(self._dataset.view(self._keywords(options)).command(name))
+
+    @takes_options
+    def show(
+        self,
+        *,
+        height: int = 560,
+        browser: bool = False,
+        port: int = 0,
+        block: bool | None = None,
+        **options: Unpack[Options],
+    ) -> Live:
+        """Opens the live viewer on this view: in a notebook's output, or else in a browser.
+
+        Parameters
+        ----------
+        height : int
+            Of the viewer in a notebook, in pixels.
+        browser : bool
+            Whether to use a browser's tab even from a notebook.
+        port : int
+            On which the page is served to a browser, at 127.0.0.1. The default is any that is free.
+        block : bool, optional
+            Whether to wait until the page is closed or Ctrl-C is pressed, and then end the viewer. By default a script
+            does, while a prompt and a notebook do not.
+        """
+        return show(self.view(**options), height, browser, port, block)
 
     def __getitem__(self, quantity: str) -> NDArray[Any]:
         """A quantity of the shown particles that have it, in the file's order and in the unit that unit_of() gives.

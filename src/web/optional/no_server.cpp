@@ -10,7 +10,9 @@ void require_web() {
 
 struct Server::Parts {};
 
-Server::Server(LiveView& /*live*/, const std::optional<ServeOptions>& /*options*/) { require_web(); }
+Server::Server(LiveView& /*live*/, const std::optional<ServeOptions>& /*options*/, Notice /*before_commands*/) {
+  require_web();
+}
 Server::~Server() = default;
 web::Reply Server::answer(const web::Request& /*request*/) { return {}; }
 web::Audience Server::audience() const { return web::Audience::awaited; }

@@ -7,6 +7,7 @@ import { run } from "./outbox.js";
 import { drawPlot } from "./plot.js";
 import { pluginControls } from "./plugins.js";
 import { state, watch } from "./state.js";
+import { isEmbedded } from "./transport.js";
 
 // The table says which options are used all day, and so stand first, and with which control.
 const featured = {
@@ -97,6 +98,6 @@ export function togglePanel() {
 export function startPanel() {
   byId("search").oninput = filter;
   byId("show-panel").onclick = togglePanel;
-  if (matchMedia("(max-width: 720px)").matches) togglePanel();
+  if (matchMedia(`(max-width: ${isEmbedded ? 880 : 720}px)`).matches) togglePanel();
   watch(["options", "sections", "colormaps", "built_in_plugins"], build);
 }

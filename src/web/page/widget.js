@@ -15,7 +15,7 @@ function channelTo(model) {
     new Promise((resolve, reject) => {
       if (!isOpen) return;
       const id = `${prefix}-${++count}`;
-      let stream;
+      let stream, response;
       const body = new ReadableStream({ start: (controller) => (stream = controller) });
       const abort = () => {
         if (!underWay.delete(id)) return;
@@ -25,7 +25,7 @@ function channelTo(model) {
         model.send({ id, abort: true });
       };
       const take = ({ status, type, more }, buffers) => {
-        resolve(new Response(body, { status, headers: { "Content-Type": type } }));
+        resolve((response ??= new Response(body, { status, headers: { "Content-Type": type } })));
         for (const view of buffers) stream.enqueue(new Uint8Array(view.buffer, view.byteOffset, view.byteLength));
         if (more) return;
         underWay.delete(id);
@@ -67,7 +67,6 @@ function assemble({ "index.html": markup, ...files }) {
   const importMap = `<script type="importmap">${JSON.stringify({ imports: urls })}</script>`;
   return {
     markup: markup
-      .replace('<html lang="en">', '<html lang="en" class="embedded">')
       .replace("</title>", `</title>${importMap}`)
       .replace(/"\/page\/([\w.]+)"/g, (_path, name) => `"${urls[name]}"`),
     release: () => Object.values(urls).forEach((url) => URL.revokeObjectURL(url)),
