@@ -50,7 +50,7 @@ void fetch_positions(OwnSet& set) {
 }
 
 // The GPU that holds any of the columns at hand.
-std::optional<int> gpu_of(const OwnArrays& arrays) {
+std::optional<int> common_gpu(const OwnArrays& arrays) {
   std::optional<int> gpu;
   for (const OwnSet& set : arrays.sets) {
     for (const OwnColumn& column : set.columns) {
@@ -220,12 +220,11 @@ std::shared_ptr<const ArraySnapshot> snapshot_of_arrays(const World& world, OwnA
       fetch_positions(set);
       check_set(set, world.rank());
     }
-    gpu = gpu_of(arrays);
+    gpu = common_gpu(arrays);
   });
-  if (world.any(!gpu)) gpu.reset();
   check_agreement(world, arrays);
 
-  SnapshotInfo info{.path = "arrays", .format = "arrays", .time = arrays.time};
+  SnapshotInfo info{.path = "arrays", .format = std::string(format_of_arrays), .time = arrays.time};
   info.period = arrays.period;
   info.box_center = arrays.box_center;
   info.units = arrays.units;

@@ -83,7 +83,7 @@ class ArraySnapshot final : public Snapshot {
   Strided numbers(size_t part, std::string_view name) const;  // This rank's. It fetches them if need be.
   bool is_at_hand(size_t part,
                   std::string_view name) const;    // Whether they were given without a function to fetch them.
-  std::optional<int> gpu() const { return gpu_; }  // The one that holds this rank's, if every rank's are on one.
+  std::optional<int> gpu() const { return gpu_; }  // The one that holds any of this rank's.
 
  private:
   struct Fetched;
@@ -96,6 +96,8 @@ class ArraySnapshot final : public Snapshot {
   std::optional<int> gpu_;
   std::unique_ptr<Fetched> fetched_;
 };
+
+inline constexpr std::string_view format_of_arrays = "arrays";
 
 // Collective. If any rank's arrays are faulty, or the ranks disagree on what they hold, all of them throw a usage
 // error.

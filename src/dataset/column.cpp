@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <array>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
+#include "card/cells.hpp"
 #include "core/threads.hpp"
 
 namespace hubble {
@@ -14,14 +17,24 @@ constexpr size_t most_copies = 3;  // A quantity may be weighed, shown and cut a
 
 template <class T>
 Summary summarize(const T* values, size_t count) {
-  T low = std::numeric_limits<T>::infinity(), high = -low;
-  double sum = 0;
-#pragma omp simd reduction(min : low) reduction(max : high) reduction(+ : sum)
-  for (size_t i = 0; i < count; ++i) {
-    low = values[i] < low ? values[i] : low;
-    high = values[i] > high ? values[i] : high;
-    sum += values[i];
-  }
+  // Several running results let the processor work on several vectors at once.
+  constexpr size_t ways = 16;
+  std::array<T, ways> lows, highs;
+  std::array<double, ways> sums{};
+  lows.fill(std::numeric_limits<T>::infinity());
+  highs.fill(-std::numeric_limits<T>::infinity());
+  const auto take = [&](const T* some, size_t size) {
+#pragma omp simd
+    for (size_t i = 0; i < size; ++i) {
+      lows[i] = lows[i] < some[i] ? lows[i] : some[i];
+      highs[i] = highs[i] > some[i] ? highs[i] : some[i];
+      sums[i] += some[i];
+    }
+  };
+  for (size_t done = 0; done + ways <= count; done += ways) take(values + done, ways);
+  take(values + count - count % ways, count % ways);
+  const T low = std::ranges::min(lows), high = std::ranges::max(highs);
+  const double sum = std::accumulate(sums.begin(), sums.end(), 0.0);
   if (!std::isnan(sum)) return {low, high, sum, false};
 
   Summary summary{infinity, -infinity, 0, true};
@@ -77,6 +90,38 @@ Column::Column(Buffer<double> values, std::span<const Cell> cells)
   summarize_cells(doubles_.data());
 }
 
+Column::Column(card::Gathered on_card, std::span<const Cell> cells) : cells_(cells.begin(), cells.end()) {
+  card::Tally all;
+  for (const card::Tally& cell : on_card.cells) {
+    const bool is_empty = cell.low > cell.high;
+    summaries_.push_back({is_empty ? 0 : cell.low, is_empty ? 0 : cell.high, cell.sum, cell.not_finite > 0});
+    all = all + cell;
+  }
+  for (const double value : {all.low, all.high, all.least}) {
+    if (value != 0) magnitudes_.include(std::max(std::abs(value), least_float));
+  }
+  if (all.low == all.high && all.not_finite == 0) {
+    constant_ = static_cast<float>(all.low);
+  } else {
+    on_card_ = std::make_shared<const card::Gathered>(std::move(on_card));
+  }
+}
+
+size_t Column::size() const { return on_card_ ? on_card_->values->size() : values_.size(); }
+
+std::span<const float> Column::values() const { return on_card_ ? on_card_->values->on_host() : values_.span(); }
+
+const float* Column::address_on(int gpu) const {
+  return on_card_ && on_card_->values->gpu() == gpu ? on_card_->values->on_gpu() : nullptr;
+}
+
+// The plan of a frame looks at the first few particles of each cell, which must not bring all the others.
+float Column::from_card(size_t slot) const {
+  constexpr uint32_t head = card::Gathered::head;
+  const uint32_t cell = static_cast<uint32_t>(slot) / cells_[0].count, place = slot - cells_[cell].begin;
+  return place < head ? on_card_->heads[size_t{cell} * head + place] : values()[slot];
+}
+
 ColumnPtr Column::shifted(int exponent) const {
   const std::scoped_lock lock(mutex_);
   const auto kept = std::ranges::find(copies_, exponent, &std::pair<int, ColumnPtr>::first);
@@ -85,7 +130,7 @@ ColumnPtr Column::shifted(int exponent) const {
 
   // Two steps reach any exponent that parts one double from another.
   const double first = std::ldexp(1.0, exponent / 2), second = std::ldexp(1.0, exponent - exponent / 2);
-  Buffer<float> values(std::max(values_.size(), doubles_.size()));
+  Buffer<float> values(std::max(size(), doubles_.size()));
   parallel_ranges(values.size(), 1 << 16, [&](size_t begin, size_t end, int) {
     for (size_t slot = begin; slot < end; ++slot) {
       const double value = (*this)[slot], product = value * first * second;

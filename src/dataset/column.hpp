@@ -12,6 +12,10 @@
 
 namespace hubble {
 
+namespace card {
+struct Gathered;
+}
+
 // A column within one cell. NaNs are left out.
 struct Summary {
   double low = 0;
@@ -30,13 +34,18 @@ class Column {
  public:
   Column(Buffer<float> values, std::span<const Cell> cells);  // Keeps one value if all are equal.
   Column(Buffer<double> values, std::span<const Cell> cells);
+  // Its values stay on the GPU, and are copied to the host when they are first read there. All cells but the last are
+  // of one size.
+  Column(card::Gathered on_card, std::span<const Cell> cells);
 
   bool is_wide() const { return !doubles_.empty(); }
-  bool is_constant() const { return values_.empty() && !is_wide(); }
+  bool is_constant() const { return values_.empty() && !is_wide() && !on_card_; }
   float constant() const { return constant_; }
-  std::span<const float> values() const { return values_.span(); }  // Empty if constant or wide.
+  size_t size() const;                     // Of values(), without copying them.
+  std::span<const float> values() const;   // Empty if constant or wide.
+  const float* address_on(int gpu) const;  // Null unless the column was made on that GPU.
   double operator[](size_t slot) const {
-    return !values_.empty() ? values_[slot] : is_wide() ? doubles_[slot] : constant_;
+    return !values_.empty() ? values_[slot] : on_card_ ? from_card(slot) : is_wide() ? doubles_[slot] : constant_;
   }
   const Summary& summary(size_t cell) const { return summaries_[cell]; }
   Magnitudes magnitudes() const { return magnitudes_; }  // A subnormal float counts as the least normal one.
@@ -48,7 +57,9 @@ class Column {
  private:
   template <class T>
   void summarize_cells(const T* values);
+  float from_card(size_t slot) const;
 
+  std::shared_ptr<const card::Gathered> on_card_;
   Buffer<float> values_;
   Buffer<double> doubles_;
   float constant_ = 0;

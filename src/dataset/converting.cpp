@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <cstring>
 #include <functional>
 #include <limits>
 
@@ -35,16 +36,26 @@ template <class Stored, class To, class Decode = std::identity>
 void copy(const Strided& numbers, size_t count, To* __restrict to, Decode decode = {}) {
   const char* bytes = numbers.address_of(0);
   const auto copy_plain = [&](auto stride) {
-    for (size_t i = 0; i < count; ++i) {
-      to[i] = converted<To>(decode(io::load<Stored>(bytes + static_cast<ptrdiff_t>(i) * stride, std::endian::native)));
+    // Runs are too short, and cross too many pages, for the processor's own prefetcher to keep up.
+    constexpr size_t line = 64 / sizeof(Stored), ahead = 4096;
+    const auto copy_one = [&](size_t i) {
+      Stored value;
+      std::memcpy(&value, bytes + i * stride, sizeof value);
+      to[i] = converted<To>(decode(value));
+    };
+    size_t done = 0;
+    for (; done + line <= count; done += line) {
+      for (size_t at = 0; at < line * stride; at += 64) __builtin_prefetch(bytes + done * stride + at + ahead, 0, 2);
+      for (size_t i = 0; i < line; ++i) copy_one(done + i);
     }
+    for (; done < count; ++done) copy_one(done);
   };
   constexpr auto size = static_cast<ptrdiff_t>(sizeof(Stored));
   const bool is_scaled = numbers.factor != 1 && std::is_floating_point_v<To>;
   if (std::is_floating_point_v<Stored> && !numbers.first.is_swapped && !is_scaled) {
     // A stride that the compiler knows lets it use vectors: packed values, and a component of packed vectors.
-    if (numbers.stride == size) return copy_plain(std::integral_constant<ptrdiff_t, size>());
-    if (numbers.stride == 3 * size) return copy_plain(std::integral_constant<ptrdiff_t, 3 * size>());
+    if (numbers.stride == size) return copy_plain(std::integral_constant<size_t, size>());
+    if (numbers.stride == 3 * size) return copy_plain(std::integral_constant<size_t, 3 * size>());
   }
   const std::endian order = numbers.first.is_swapped ? io::opposite(std::endian::native) : std::endian::native;
   for (size_t i = 0; i < count; ++i) {

@@ -8,6 +8,7 @@
 #include "core/serial.hpp"
 #include "core/text.hpp"
 #include "core/threads.hpp"
+#include "dataset/on_card.hpp"
 #include "dataset/passing.hpp"
 #include "dataset/quantities.hpp"
 #include "dataset/reading.hpp"
@@ -125,6 +126,7 @@ Field find_verdict(const Snapshot& snapshot, const Group& group, const Cut& cut)
   // No number but a coordinate is ever rounded to 0.
   const bool is_plain_zero = cut.value == 0 && std::ranges::count(position_names, cut.quantity) == 0;
   if (group.size() == 0 || is_plain_zero || snapshot.is_single(group.origin().part, cut.quantity)) return Field(NAN);
+  if (std::optional<Field> verdict = verdict_on_card(snapshot, group, cut)) return *verdict;
   const Ties ties = find_ties(group, cut);
   if (ties.slots.empty()) return Field(NAN);
   const std::vector<char> passes = judge(snapshot, ties, cut);

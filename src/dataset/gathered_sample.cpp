@@ -92,8 +92,9 @@ OwnColumn column_of(const World& world, const std::shared_ptr<const ArraySnapsho
 
 }  // namespace
 
-std::shared_ptr<const Snapshot> gathered_sample(const World& world, const std::shared_ptr<const ArraySnapshot>& arrays,
-                                                uint64_t most) {
+std::shared_ptr<const ArraySnapshot> gathered_sample(const World& world,
+                                                     const std::shared_ptr<const ArraySnapshot>& arrays,
+                                                     uint64_t most) {
   if (world.size() == 1 && arrays->info().count() <= most) return arrays;
   const World ranks = world.size() == 1 ? World() : world;  // A lone rank gathers later, on any thread, without MPI.
   SnapshotInfo info = arrays->info();

@@ -17,7 +17,7 @@ namespace hubble {
 //
 // A lone rank copies nothing until a column is read. Several ranks cannot ask each other later, so they gather now.
 // They leave out the columns that would first have to be fetched, which are NaN in their sample.
-std::shared_ptr<const Snapshot> gathered_sample(const World& world, const std::shared_ptr<const ArraySnapshot>& arrays,
-                                                uint64_t most);
+std::shared_ptr<const ArraySnapshot> gathered_sample(const World& world,
+                                                     const std::shared_ptr<const ArraySnapshot>& arrays, uint64_t most);
 
 }  // namespace hubble

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "card/array.hpp"
 #include "core/error.hpp"
 #include "core/threads.hpp"
 #include "space/cells.hpp"
@@ -13,6 +14,8 @@ Group::Group(Family family, int type, Origin origin, std::vector<Cell> cells, Bu
     : family_(family), type_(type), origin_(std::move(origin)), cells_(std::move(cells)), order_(std::move(order)) {
   for (const Cell& cell : cells_) size_ += cell.count;
 }
+
+std::span<const uint32_t> Group::order_from_card() const { return order_on_card_->on_host(); }
 
 const Field& Group::field(std::string_view name) const {
   const auto found = fields_.find(name);
@@ -36,8 +39,9 @@ Field Group::column_of(Buffer<float> values_by_slot) const {
 
 Buffer<uint32_t> Group::slots_in_file_order() const {
   Buffer<uint32_t> slots(size_);
+  const std::span<const uint32_t> places = order();
   parallel_ranges(size_, 1 << 16, [&](size_t begin, size_t end, int) {
-    for (size_t slot = begin; slot < end; ++slot) slots[order_[slot]] = static_cast<uint32_t>(slot);
+    for (size_t slot = begin; slot < end; ++slot) slots[places[slot]] = static_cast<uint32_t>(slot);
   });
   return slots;
 }

@@ -19,6 +19,10 @@
 
 namespace hubble {
 
+namespace card {
+template <class T>
+class Array;
+}
 namespace space {
 class Tree;
 }
@@ -36,17 +40,21 @@ class Group {
  public:
   // `order` gives, for each slot, the particle's position among those kept. It is empty if they are in that order.
   Group(Family family, int type, Origin origin, std::vector<Cell> cells, Buffer<uint32_t> order);
+  // Gives a group that has no order one that stays on a GPU, until the host first asks for it.
+  using OrderOnCard = card::Array<uint32_t>;
+  void set_order(std::shared_ptr<const OrderOnCard> order) { order_on_card_ = std::move(order); }
 
   Family family() const { return family_; }
   int type() const { return type_; }
   size_t size() const { return size_; }
   std::span<const Cell> cells() const { return cells_; }
   const Origin& origin() const { return origin_; }
-  std::span<const uint32_t> order() const { return order_.span(); }
-  Buffer<uint32_t> slots_in_file_order() const;                                             // The inverse of order().
-  size_t place_in_file(size_t slot) const { return order_.empty() ? slot : order_[slot]; }  // Among those kept.
+  std::span<const uint32_t> order() const { return order_on_card_ ? order_from_card() : order_.span(); }
+  const OrderOnCard* order_on_card() const { return order_on_card_.get(); }
+  Buffer<uint32_t> slots_in_file_order() const;                                               // The inverse of order().
+  size_t place_in_file(size_t slot) const { return order().empty() ? slot : order()[slot]; }  // Among those kept.
   uint64_t index_in_part(size_t slot) const {
-    return origin_.share.index_in_part(origin_.complete ? order_[slot] : origin_.kept[order_[slot]]);
+    return origin_.share.index_in_part(origin_.complete ? order()[slot] : origin_.kept[order()[slot]]);
   }
 
   // Loaded quantities. x, y, z and mass always are; x_low, y_low and z_low hold the rest of double positions.
@@ -70,6 +78,7 @@ class Group {
   void keep_tree(std::span<const uint16_t> turns);  // Those of the cells' layout.
   // The kept one. Particles that are streamed or move between outputs have none, and get a new one at each call.
   std::shared_ptr<const space::Tree> tree() const;
+  bool keeps_tree() const { return tree_ != nullptr; }
 
   // Positions in full precision. Valid until x, y or z is set again.
   class Positions {
@@ -95,6 +104,7 @@ class Group {
   };
 
   std::shared_ptr<const space::Tree> make_tree(std::span<const uint16_t> turns) const;
+  std::span<const uint32_t> order_from_card() const;
   void forget_what_follows_from(std::string_view name);
 
   Family family_;
@@ -103,6 +113,7 @@ class Group {
   Origin origin_;
   std::vector<Cell> cells_;
   Buffer<uint32_t> order_;
+  std::shared_ptr<const OrderOnCard> order_on_card_;
   std::shared_ptr<const space::Tree> tree_;
   std::map<std::string, Kept, std::less<>> fields_;
 };

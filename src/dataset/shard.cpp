@@ -2,12 +2,14 @@
 #include "dataset/shard.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "core/error.hpp"
 #include "core/memory.hpp"
 #include "core/text.hpp"
 #include "core/threads.hpp"
 #include "dataset/exact_cut.hpp"
+#include "dataset/on_card.hpp"
 #include "space/cells.hpp"
 
 namespace hubble {
@@ -27,6 +29,25 @@ void move_into(Group& group, FileColumns& columns, Progress& progress) {
     group.set_in_file_order(columns.names[c], std::move(columns.values[c]));
     progress.advance(group.size() / columns.names.size());
   }
+}
+
+// Adds columns to a group that has its cells, and returns how many values of each are not finite.
+std::vector<uint64_t> add_columns(const Snapshot& snapshot, Group& group, std::span<const std::string> names,
+                                  Progress& progress) {
+  std::vector<uint64_t> not_finite(names.size());
+  std::vector<std::string> left;
+  for (size_t c = 0; c < names.size(); ++c) {
+    if (group.has(names[c])) continue;
+    const std::optional<uint64_t> found = load_on_card(snapshot, group, names[c]);
+    not_finite[c] = found.value_or(0);
+    if (!found) left.push_back(names[c]);
+  }
+  if (left.empty()) return not_finite;
+  FileColumns columns = read_columns(snapshot, group.origin(), left, &progress);
+  move_into(group, columns, progress);
+  for (size_t c = 0; c < left.size(); ++c)
+    not_finite[std::ranges::find(names, left[c]) - names.begin()] = columns.not_finite[c];
+  return not_finite;
 }
 
 void report_columns(const World& world, const SnapshotInfo& info, std::span<const std::string> names,
@@ -61,6 +82,7 @@ std::vector<std::string> Shard::stored_among(size_t part, std::span<const std::s
 }
 
 void Shard::refuse_if_too_large(double bytes_on_this_rank, int ranks_yet_to_load) const {
+  if (gpu_of(*snapshot_)) return;  // The columns are made there.
   const double needed = bytes_on_this_rank * ranks_yet_to_load;
   const auto available = static_cast<double>(available_memory());
   if (needed <= available) return;
@@ -119,7 +141,17 @@ void Shard::read(Arrival& arrival) const {
   // Reading and ordering take about as long as each other; with a region, finding the particles is nearly all.
   Progress progress(fmt::format("Reading {} particles", name_of(arrival.family)), options_.region ? mine : 2 * mine);
   arrival.not_finite.resize(arrival.names.size());
+  const bool is_whole = !options_.region && options_.fraction >= 1;
   for (const Share& share : shares) {
+    if (std::optional<Group> group = is_whole ? group_on_card(*snapshot_, arrival.part, share) : std::nullopt) {
+      const std::vector<uint64_t> not_finite = add_columns(*snapshot_, *group, arrival.names, progress);
+      // Particles without a finite mass must be taken out, which only the host does.
+      if (not_finite[std::ranges::find(arrival.names, "mass") - arrival.names.begin()] == 0) {
+        for (size_t c = 0; c < not_finite.size(); ++c) arrival.not_finite[c] += not_finite[c];
+        arrival.groups.push_back(std::move(*group));
+        continue;
+      }
+    }
     Origin origin = find_particles(*snapshot_, arrival.part, share, arrival.family, options_,
                                    options_.region ? &progress : nullptr);
     refuse_if_too_large(bytes_to_load(static_cast<double>(count_of(origin)), arrival.names.size()), 1);
@@ -155,17 +187,14 @@ void Shard::load_columns(Group& group, std::span<const std::string> quantities) 
   const double bytes = mean * 4 * static_cast<double>(quantities.size() + 1);
   world_.together([&] { refuse_if_too_large(bytes, world_.ranks_on_node()); });
   Progress progress(fmt::format("Reading {} of {}", join(quantities), name_of(group.family())), 2 * group.size());
-  FileColumns columns;
+  std::vector<uint64_t> not_finite;
   try {
-    world_.together([&] {
-      columns = read_columns(*snapshot_, group.origin(), {quantities.begin(), quantities.end()}, &progress);
-      move_into(group, columns, progress);
-    });
+    world_.together([&] { not_finite = add_columns(*snapshot_, group, quantities, progress); });
   } catch (...) {
     for (const std::string& name : quantities) group.drop(name);  // The ranks must go on agreeing on what is loaded.
     throw;
   }
-  report_columns(world_, snapshot_->info(), columns.names, columns.not_finite);
+  report_columns(world_, snapshot_->info(), quantities, not_finite);
 }
 
 void Shard::settle_cuts(std::span<Group* const> groups, const Selection& selection, const Observer& observer) {

@@ -24,7 +24,7 @@ size_t free_bytes() {
 }
 
 void refuse_bytes(size_t bytes) {
-  throw environment_error("the GPU has {} free, and the arrays need {} more there; free some, or use --backend simd",
+  throw environment_error("the GPU has {} free, and the arrays need {} more there; free some, or copy them to the host",
                           format_bytes(static_cast<double>(free_bytes())), format_bytes(static_cast<double>(bytes)));
 }
 

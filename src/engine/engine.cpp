@@ -76,6 +76,7 @@ struct Engine::State {
   std::optional<Between> between;
   std::unique_ptr<Renderer> renderer;
   std::vector<ValueMap> maps;
+  bool has_streamed = false;
 };
 
 Engine::Engine(World world, std::shared_ptr<OpenInputs> inputs) : state_(std::make_unique<State>()) {
@@ -147,8 +148,11 @@ std::span<const ValueMap> Engine::draw(const Interaction& interaction) {
 
 std::pair<std::span<const ValueMap>, Box> Engine::stream(const Interaction& interaction) {
   const Box bounds = renderer().stream(shard().snapshot(), setup().holding.load, interaction, state_->maps);
+  state_->has_streamed = true;
   return {state_->maps, bounds};
 }
+
+bool Engine::has_streamed() const { return state_->has_streamed; }
 
 Subject Engine::subject(const Selection& selection, const Observer& observer) {
   load(selection);
@@ -161,7 +165,11 @@ const Marks& Engine::marks() const { return setup().marks ? *setup().marks : sta
 Shard& Engine::shard() { return *state_->shard; }
 
 Renderer& Engine::renderer() {
-  if (!state_->renderer) state_->renderer = std::make_unique<Renderer>(state_->world, setup().holding.backend);
+  if (!state_->renderer) {
+    const std::shared_ptr<const ArraySnapshot>& arrays = state_->inputs->arrays();
+    state_->renderer =
+        std::make_unique<Renderer>(state_->world, setup().holding.backend, arrays ? arrays->gpu() : std::nullopt);
+  }
   return *state_->renderer;
 }
 

@@ -32,6 +32,7 @@ class Engine {
   std::span<const ValueMap> draw(const Interaction& interaction);
   // The same straight from the file, which Renderer::can_stream() must allow. It also gives the particles' bounds.
   std::pair<std::span<const ValueMap>, Box> stream(const Interaction& interaction);
+  bool has_streamed() const;
   // Loads a selection, and returns it as the functions of analysis/ take it.
   Subject subject(const Selection& selection, const Observer& observer = {});
 

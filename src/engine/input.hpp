@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "dataset/arrays.hpp"
 #include "dataset/samples/galaxy.hpp"
 #include "io/open.hpp"
 
@@ -31,13 +32,14 @@ struct Input {
 class OpenInputs {
  public:
   OpenInputs() = default;
-  explicit OpenInputs(std::shared_ptr<const Snapshot> arrays) : arrays_(std::move(arrays)) {}  // Every input is these.
+  explicit OpenInputs(std::shared_ptr<const ArraySnapshot> arrays)
+      : arrays_(std::move(arrays)) {}  // Every input is these.
 
   std::shared_ptr<const Snapshot> open(const Input& input);
-  const std::shared_ptr<const Snapshot>& arrays() const { return arrays_; }
+  const std::shared_ptr<const ArraySnapshot>& arrays() const { return arrays_; }
 
  private:
-  std::shared_ptr<const Snapshot> arrays_;
+  std::shared_ptr<const ArraySnapshot> arrays_;
   std::mutex mutex_;
   GalaxySamples galaxies_;
   std::vector<std::pair<Input, std::weak_ptr<const Snapshot>>> open_;

@@ -36,6 +36,7 @@ class Ranks {
   const World& world() const { return engine_.world(); }
   const std::shared_ptr<OpenInputs>& inputs() const { return inputs_; }
   bool has_loaded(const Holding& holding) { return engine_.holds(holding) && engine_.shard().count() > 0; }
+  bool has_streamed() const { return engine_.has_streamed(); }
 
  private:
   using Handler = void (*)(Engine&, std::span<const std::byte>);

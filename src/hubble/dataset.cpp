@@ -91,7 +91,7 @@ auto ask(const Dataset::State& state, const Keywords& keywords, Job job) {
 
 Shot shoot_map(const Master& master, const Settings& settings) {
   check_panels(settings, OutputFormat::npy, Size::largest_side);
-  return shoot_as_one_map(master, settings);
+  return shoot_as_one_map(master, settings, Sequel::unknown);
 }
 
 // The dataset after the keywords, and then a command that writes a file.

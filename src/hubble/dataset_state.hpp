@@ -21,8 +21,8 @@ std::vector<Step> steps_of(const Keywords& keywords);  // In the order in which 
 struct __attribute__((visibility("hidden"))) Dataset::Shared {
   Shared(std::shared_ptr<Context::State> owner, const std::vector<std::string>& files)
       : context(std::move(owner)), ranks(context->world), source(files, ranks.inputs()), paths(files) {}
-  Shared(std::shared_ptr<Context::State> owner, std::shared_ptr<const Snapshot> arrays,
-         std::shared_ptr<const Snapshot> sample)
+  Shared(std::shared_ptr<Context::State> owner, std::shared_ptr<const ArraySnapshot> arrays,
+         std::shared_ptr<const ArraySnapshot> sample)
       : context(std::move(owner)),
         ranks(context->world, std::make_shared<OpenInputs>(std::move(arrays))),
         source(ranks.inputs(), sample),
@@ -34,7 +34,7 @@ struct __attribute__((visibility("hidden"))) Dataset::Shared {
   Ranks ranks;
   Source source;
   std::vector<std::string> paths;
-  std::shared_ptr<const Snapshot> sample_of_arrays;  // On rank 0.
+  std::shared_ptr<const ArraySnapshot> sample_of_arrays;  // On rank 0.
 };
 
 struct __attribute__((visibility("hidden"))) Dataset::State {

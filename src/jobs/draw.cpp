@@ -25,6 +25,14 @@ Shot with_blanks_explained(Shot shot, const DrawMaps& draw) {
   return shot;
 }
 
+bool pays_to_stream(const Master& master, const Settings& settings, Sequel sequel) {
+  constexpr uint64_t fewest_in_arrays = 1 << 18;  // The cells of fewer take some milliseconds.
+  const std::shared_ptr<const ArraySnapshot>& arrays = master.ranks.inputs()->arrays();
+  if (!arrays || sequel == Sequel::more) return sequel == Sequel::none;
+  if (arrays->gpu() || settings.backend == Backend::cuda) return false;  // Only the CPU streams.
+  return !master.ranks.has_streamed() && arrays->info().count() >= fewest_in_arrays;
+}
+
 std::optional<Shot> stream(const Master& master, const Settings& settings) {
   const Facts facts = master.source.facts(settings);
   const Setup setup = setup_of(settings, facts);
@@ -75,7 +83,8 @@ Facts prepare(const Master& master, const Settings& settings) {
 
 Shot shoot(const Master& master, Settings settings, Sequel sequel) {
   settle(master, settings);
-  if (auto streamed = sequel == Sequel::none ? stream(master, settings) : std::nullopt) return std::move(*streamed);
+  if (auto streamed = pays_to_stream(master, settings, sequel) ? stream(master, settings) : std::nullopt)
+    return std::move(*streamed);
   Scene scene = resolve(settings, load_shown(master, settings));
   const Stopwatch watch;
   const Draw::Result result = master.ask(settings, Draw{scene.interaction});

@@ -33,7 +33,8 @@ void settle(const Master& master, Settings& settings);
 Facts prepare(const Master& master, const Settings& settings);
 
 // Whether more frames will follow. The last one of a run needs no cells, so it is streamed from the file if it can be.
-enum class Sequel { more, none };
+// Where nobody knows, the first frame of a caller's arrays is streamed, and the second builds the cells.
+enum class Sequel { more, none, unknown };
 
 struct Shot {
   Scene scene;

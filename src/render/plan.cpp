@@ -2,14 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <glm/ext/vector_int3.hpp>
 #include <numbers>
+#include <optional>
 
 #include "core/cancel.hpp"
 #include "core/error.hpp"
 #include "core/split.hpp"
 #include "core/threads.hpp"
 #include "dataset/passing.hpp"
+#include "render/culling.hpp"
 
 namespace hubble {
 namespace {
@@ -35,6 +38,17 @@ void set_center(Piece& piece, Vec3 center) {
     piece.center[axis] = parts.high;
     piece.center_low[axis] = parts.low;
   }
+}
+
+// Empty if all cells must be looked at: where most are in view, or are not drawn where the group's tree has them.
+std::optional<std::vector<uint32_t>> cells_of_zoom(const Batch& batch, const View& view,
+                                                   const std::function<bool(const Box&)>& shows) {
+  const Group& group = *batch.group;
+  if (!group.keeps_tree() || view.tiled() || 4 * view.width > largest(group.bounds().size())) return std::nullopt;
+  for (size_t axis = 0; axis < 3; ++axis) {
+    if (batch.position[axis] != group.field(position_names[axis])) return std::nullopt;
+  }
+  return leaves_in_view(*group.tree(), wrap(view.center, view.period), view.period, shows);
 }
 
 }  // namespace
@@ -73,7 +87,7 @@ class Plan::CellPlanner {
 
     Box box = positions_.bounds(cell);
     const double farthest = farthest_in(box);
-    if (batch_.has_residuals && farthest > deepest_float_zoom * view_.pixel()) piece_.needs |= general | residuals;
+    if (batch_.has_residuals && plan_.needs_residuals(box)) piece_.needs |= general | residuals;
     const double rounding = batch_.has_residuals && (piece_.needs & residuals) == 0 ? 0x1p-23 * farthest : 0;
     box = {box.low - center_ - rounding, box.high - center_ + rounding};
     h_ = batch_.h.bounds(cell);
@@ -278,15 +292,22 @@ double Plan::gain() const {
   return scale_of_sums_ * std::pow(view_.pixel(), mode_.is_column ? -2 : -3);
 }
 
+bool Plan::needs_residuals(const Box& box) const { return farthest_in(box) > deepest_float_zoom * view_.pixel(); }
+
 ViewCensus Plan::cut_into_pieces(Batch& batch) const {
   constexpr size_t grain = 512;
-  const size_t cells = batch.group->cells().size();
+  const auto shows = [&, support = job_.is_smooth ? 2 * batch.h.magnitudes().most : 0](const Box& box) {
+    return frustum_.shadow_of(aligned_ && mode_.is_in_plane ? aligned_->nearest_to_plane(box) : box, support)
+        .has_value();
+  };
+  const auto chosen = plugins_.has_stages() ? std::nullopt : cells_of_zoom(batch, view_, shows);
+  const size_t cells = chosen ? chosen->size() : batch.group->cells().size();
   std::vector<std::vector<Piece>> runs((cells + grain - 1) / grain);
   std::vector<ViewCensus> censuses(runs.size());
   parallel_ranges(cells, grain, [&](size_t begin, size_t end, int) {
     runs[begin / grain].reserve(end - begin);
     CellPlanner planner(*this, batch, runs[begin / grain]);
-    for (size_t cell = begin; cell < end; ++cell) planner.plan(cell);
+    for (size_t i = begin; i < end; ++i) planner.plan(chosen ? (*chosen)[i] : i);
     censuses[begin / grain] = planner.census();
   });
   batch.pieces.clear();

@@ -23,6 +23,9 @@ class Plan {
   double gain() const;                                         // From what the sums hold to the map's units.
   void scale_sums(double factor) { scale_of_sums_ = factor; }  // It multiplies the gain.
 
+  // Whether particles in this box need the residuals of their double positions to land in the right place.
+  bool needs_residuals(const Box& box) const;
+
   // Fills the batch's pieces, and counts its particles in view, whatever the portion.
   ViewCensus cut_into_pieces(Batch& batch) const;
 

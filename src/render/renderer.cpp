@@ -9,6 +9,7 @@
 #include "core/local_context.hpp"
 #include "core/log.hpp"
 #include "core/stopwatch.hpp"
+#include "dataset/arrays.hpp"
 #include "render/cpu/cpu_projector.hpp"
 #include "render/gpu.hpp"
 #include "render/streaming.hpp"
@@ -16,8 +17,8 @@
 namespace hubble {
 namespace {
 
-// Smooth modes stream only above this, where memory is the limit. A run of a file covers the whole picture, so below it
-// cells draw faster, and they tell when few enough particles are in view to draw them round.
+// Smooth modes stream a file only above this, where memory is the limit. A run of a file covers the whole picture, so
+// below it cells draw faster, and they tell when few enough particles are in view to draw them round.
 constexpr uint64_t fewest_to_stream_smooth = 100'000'000;
 
 Observer observer_of(const Interaction& interaction) { return {interaction.rest_velocity, interaction.view.away()}; }
@@ -44,8 +45,8 @@ struct Renderer::State {
   // Waking a GPU takes up to a second, so it happens while the particles load.
   void wake_gpu() {
     if (gpu.valid() || asked == Backend::scalar || asked == Backend::simd) return;
-    gpu = std::async(std::launch::async, in_this_context([rank = LocalContext::current().gpu.value_or(
-                                                              world.rank_on_node())]() -> std::shared_ptr<Projector> {
+    const int rank = chosen_gpu.value_or(LocalContext::current().gpu.value_or(world.rank_on_node()));
+    gpu = std::async(std::launch::async, in_this_context([rank]() -> std::shared_ptr<Projector> {
                        try {
                          return why_no_gpu().empty() ? make_gpu_projector(rank) : nullptr;
                        } catch (const Error& error) {
@@ -117,6 +118,7 @@ struct Renderer::State {
 
   World world;
   Backend asked;
+  std::optional<int> chosen_gpu;
   Backend used = Backend::automatic;
   ReductionTree tree;
   CpuProjector cpu;
@@ -125,7 +127,9 @@ struct Renderer::State {
   FrameTimes times;
 };
 
-Renderer::Renderer(const World& world, Backend backend) : state_(std::make_unique<State>(world, backend)) {
+Renderer::Renderer(const World& world, Backend backend, std::optional<int> gpu)
+    : state_(std::make_unique<State>(world, backend)) {
+  state_->chosen_gpu = gpu;
   if (backend != Backend::cuda) return;
   world.together([] {
     if (const std::string why = why_no_gpu(); !why.empty()) {
@@ -179,7 +183,8 @@ bool Renderer::can_stream(const SnapshotInfo& info, const Interaction& interacti
   return std::ranges::all_of(interaction.layers, [&](const Layer& layer) {
     const Selection& selection = layer.selection;
     if (selection.highres || selection.cuts.size() > Selection::most_cuts) return false;
-    if (info_of(layer.mode).is_smooth && info.count() < fewest_to_stream_smooth) return false;
+    const bool is_small_file = info.format != format_of_arrays && info.count() < fewest_to_stream_smooth;
+    if (info_of(layer.mode).is_smooth && is_small_file) return false;
     if (all_have(info, selection, "")) return false;  // Nothing is chosen, which a shard will say.
     const Reading reading(layer, plugins, all_have(info, selection, "h"));
     return std::ranges::all_of(stored_quantities(reading, selection),

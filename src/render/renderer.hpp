@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -31,7 +32,8 @@ struct FrameTimes {
 // One thread at a time may use a renderer. Several renderers may work side by side, even on one GPU.
 class Renderer {
  public:
-  Renderer(const World& world, Backend backend);  // Collective. A named back end that a rank lacks is an error.
+  // Collective. A named back end that a rank lacks is an error. `gpu` overrides the choice of the context.
+  Renderer(const World& world, Backend backend, std::optional<int> gpu = {});
   ~Renderer();
 
   // Starts the GPU in the background, if it will draw. Call it before a long load; draw() does otherwise.

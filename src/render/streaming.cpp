@@ -1,16 +1,19 @@
 #include "render/streaming.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <numeric>
 
 #include "core/progress.hpp"
 #include "core/threads.hpp"
+#include "dataset/arrays.hpp"
 #include "dataset/exact_cut.hpp"
 
 namespace hubble {
 namespace {
 
 constexpr uint32_t longest_run = 8192;  // Its columns stay in the second-level cache between reading and drawing.
+constexpr uint32_t sample_step = 1021;  // It is prime, so that it does not keep step with a lattice.
 
 struct Stretch {
   size_t part;
@@ -18,16 +21,19 @@ struct Stretch {
   Share share;
 };
 
-// A run of a file as a group of one cell, in the file's order.
+// A run of a file as a group in the file's order, with a cell for each block of the run.
 Group read_run(const Stream& stream, const Stretch& source, const Share& run, std::span<const std::string> quantities,
-               Streamed& met) {
+               Streamed& met, bool with_residuals = true) {
   const Part& part = stream.snapshot.info().parts[source.part];
   Origin origin = find_particles(stream.snapshot, source.part, run, source.family, stream.options);
-  FileColumns columns = read_columns(stream.snapshot, origin, first_columns(part, quantities));
+  const Part precision{.double_positions = part.double_positions && with_residuals};
+  FileColumns columns = read_columns(stream.snapshot, origin, first_columns(precision, quantities));
   met.unusable += drop_unusable(origin, columns);
   met.not_finite += std::reduce(columns.not_finite.begin(), columns.not_finite.end());
   std::vector<Cell> cells;
-  if (const auto count = static_cast<uint32_t>(count_of(origin))) cells.push_back({0, count});
+  const auto count = static_cast<uint32_t>(count_of(origin));
+  for (uint32_t begin = 0; begin < count; begin += run.block)
+    cells.push_back({begin, std::min(run.block, count - begin)});
   Group group(source.family, part.type, std::move(origin), std::move(cells), {});
   for (size_t c = 0; c < columns.names.size(); ++c)
     group.set(columns.names[c], field_of(std::move(columns.values[c]), group.cells()));
@@ -61,6 +67,23 @@ std::vector<Stretch> sources_in(const Stream& stream, const Selection& selection
   return sources;
 }
 
+// A run's box says little of how many of its particles are in view. Those in memory are cheap to count beforehand, from
+// a sample in which each is a cell of its own.
+ViewCensus census_of_sample(const Stream& stream, const StreamedLayer& layer, const Scaling& scaling,
+                            const Pass& pass) {
+  const std::vector<std::string> quantities = stored_quantities(layer.reading, layer.selection);
+  const std::vector<std::string> needed = with_cut_quantities(layer.reading.quantities(), layer.selection);
+  ViewCensus census;
+  Streamed ignored;
+  for (const Stretch& source : sources_in(stream, layer.selection)) {
+    const Share sample{source.share.first, sample_step, 1, (source.share.count + sample_step - 1) / sample_step};
+    Group group = read_run(stream, source, sample, quantities, ignored);
+    Batch batch = scaling.scaled(batch_of(stream, layer, needed, group), pass);
+    census += scaling.plan(pass, {}).cut_into_pieces(batch);
+  }
+  return census;
+}
+
 }  // namespace
 
 std::vector<std::string> stored_quantities(const Reading& reading, const Selection& selection) {
@@ -91,27 +114,42 @@ Streamed draw_stream(const Stream& stream, const StreamedLayer& layer, const Sca
   const std::vector<std::string> quantities = stored_quantities(layer.reading, layer.selection);
   const std::vector<std::string> needed = with_cut_quantities(layer.reading.quantities(), layer.selection);
   const std::vector<Stretch> sources = sources_in(stream, layer.selection);
-  const Plan plan = scaling.plan(pass, {});
+  Plan plan = scaling.plan(pass, {});
+  const bool is_held = stream.snapshot.info().format == format_of_arrays;
+  if (is_held && plan.job().is_smooth)
+    plan.choose_quality(census_of_sample(stream, layer, scaling, pass), 1.0 / sample_step / stream.ranks);
   uint64_t particles = 0;
   for (const Stretch& source : sources) particles += source.share.count;
 
-  Progress progress("Drawing from the file", particles);
+  Progress progress(is_held ? "Drawing" : "Drawing from the file", particles);
   const int threads = projector.begin(plan, 10 * static_cast<double>(particles));  // Reading costs more than drawing.
   std::vector<Streamed> met(threads);
   for (const Stretch& source : sources) {
+    // The residuals of double positions take a quarter of the time, and the plan uses them only in a deep zoom. They
+    // are read once a run has shown that it needs them, or from the start if a cut or a quantity may.
+    std::atomic<bool> with_residuals = !is_held || !stream.snapshot.info().parts[source.part].double_positions ||
+                                       std::ranges::find_first_of(quantities, position_names) != quantities.end();
+    const auto draw_run = [&](const Share& run, int thread) {
+      const bool is_precise = with_residuals;
+      Streamed here = met[thread];
+      Group group = read_run(stream, source, run, quantities, here, is_precise);
+      Batch batch = batch_of(stream, layer, needed, group);
+      here.magnitudes.include(batch);
+      batch = scaling.scaled(std::move(batch), pass);
+      if (!is_precise && group.size() > 0 && plan.needs_residuals(batch.positions().bounds(0))) return false;
+      met[thread] = here;
+      Plan own = plan;
+      const ViewCensus census = own.cut_into_pieces(batch);
+      if (!is_held) own.choose_quality(census, run.count / static_cast<double>(stream.snapshot.info().count()));
+      projector.draw_on(thread, own, batch);
+      return true;
+    };
     const auto draw_block = [&](size_t block, int thread) {
       const uint32_t size = source.share.block_size(block);
       for (uint32_t done = 0; done < size; done += longest_run) {
         const uint32_t count = std::min(longest_run, size - done);
         const Share run{source.share.index_in_part(block * source.share.block + done), count, count, count};
-        Group group = read_run(stream, source, run, quantities, met[thread]);
-        Batch batch = batch_of(stream, layer, needed, group);
-        met[thread].magnitudes.include(batch);
-        batch = scaling.scaled(std::move(batch), pass);
-        Plan own = plan;
-
-        own.choose_quality(own.cut_into_pieces(batch), count / static_cast<double>(stream.snapshot.info().count()));
-        projector.draw_on(thread, own, batch);
+        while (!draw_run(run, thread)) with_residuals = true;
       }
       progress.advance(size);
     };

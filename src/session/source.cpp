@@ -29,7 +29,7 @@ std::string title_of(const Input& input, const SnapshotInfo& info) {
 Source::Source(std::vector<std::string> files, std::shared_ptr<OpenInputs> inputs)
     : files_(std::move(files)), inputs_(std::move(inputs)), sample_inputs_(inputs_) {}
 
-Source::Source(std::shared_ptr<OpenInputs> arrays, std::shared_ptr<const Snapshot> sample)
+Source::Source(std::shared_ptr<OpenInputs> arrays, std::shared_ptr<const ArraySnapshot> sample)
     : inputs_(std::move(arrays)),
       outputs_(std::make_shared<const std::vector<Output>>(1, Output{"", 0, inputs_->arrays()->info().time})),
       sample_inputs_(std::make_shared<OpenInputs>(std::move(sample))) {}

@@ -24,7 +24,7 @@ class Source {
   explicit Source(std::vector<std::string> files = {},
                   std::shared_ptr<OpenInputs> inputs = std::make_shared<OpenInputs>());
   // For arrays, which lie on their own ranks, so that the master needs a sample that was gathered from them.
-  Source(std::shared_ptr<OpenInputs> arrays, std::shared_ptr<const Snapshot> sample);
+  Source(std::shared_ptr<OpenInputs> arrays, std::shared_ptr<const ArraySnapshot> sample);
 
   bool is_generated() const { return files_.empty() && !inputs_->arrays(); }
   bool names(const std::string& path) const;  // Whether it is one of the files.

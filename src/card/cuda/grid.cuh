@@ -1,6 +1,8 @@
 // Work on a caller's arrays is queued on the default stream, behind whatever filled them.
 #pragma once
 
+#include <memory>
+
 #include "device/cuda.hpp"
 
 namespace hubble::card {
@@ -16,6 +18,12 @@ template <class T>
 T* reserved(cuda::Memory& memory, size_t count) {
   if (!memory.reserve(count * sizeof(T))) cuda::refuse_bytes(count * sizeof(T));
   return memory.as<T>();
+}
+
+template <class T>
+std::shared_ptr<T> allocated(size_t count) {
+  const auto memory = std::make_shared<cuda::Memory>();
+  return {memory, reserved<T>(*memory, count)};
 }
 
 // It waits for the kernels before it, and reports their failures.

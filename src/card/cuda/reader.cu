@@ -1,5 +1,6 @@
 #include <mutex>
 
+#include "card/array.hpp"
 #include "card/cuda/grid.cuh"
 #include "card/reader.hpp"
 
@@ -15,6 +16,11 @@ __global__ void pack(const char* first, ptrdiff_t stride, size_t count, const ui
 }
 
 }  // namespace
+
+void download(int gpu, const void* from, size_t bytes, void* to) {
+  const cuda::DeviceScope scope(gpu);
+  copy_to_host(to, from, bytes);
+}
 
 struct Reader::State {
   std::mutex mutex;

@@ -1,3 +1,4 @@
+#include "card/cells.hpp"
 #include "card/reader.hpp"
 #include "core/error.hpp"
 
@@ -13,6 +14,19 @@ namespace {
 }  // namespace
 
 void check_reachable(const Strided& /*numbers*/, const char* /*name*/) { refuse(); }
+
+void download(int /*gpu*/, const void* /*from*/, size_t /*bytes*/, void* /*to*/) { refuse(); }
+Tally survey(const Strided& /*numbers*/, uint32_t /*count*/) { refuse(); }
+
+std::shared_ptr<const Array<uint32_t>> order_along_curve(const std::array<Strided, 3>& /*position*/, uint32_t /*count*/,
+                                                         Cube /*cube*/, uint32_t /*cell*/) {
+  refuse();
+}
+
+Gathered gather(const Strided& /*numbers*/, Narrowing /*narrowing*/, const Array<uint32_t>& /*order*/,
+                uint32_t /*cell*/) {
+  refuse();
+}
 
 struct Reader::State {};
 Reader::Reader() = default;

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from . import _core
+from ._device import exported
 
 _FOREIGN_ORDER = ">" if sys.byteorder == "little" else "<"
 
@@ -42,7 +43,9 @@ def _of_numpy(given: Any) -> Numbers:
 
 
 def _of_dlpack(given: Any) -> Numbers:
-    numbers = Numbers(*_core.import_dlpack(given.detach() if getattr(given, "requires_grad", False) else given))
+    numbers = Numbers(
+        *_core.import_dlpack(exported(given.detach() if getattr(given, "requires_grad", False) else given))
+    )
     if numbers.type not in _core.number_types:
         raise TypeError(f"has the type {getattr(given, 'dtype', numbers.type)}; give real numbers")
     return numbers

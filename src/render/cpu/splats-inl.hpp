@@ -40,13 +40,30 @@ struct RowOf {
   typedef double Type __attribute__((vector_size(width * sizeof(double))));  // GCC drops the attribute from a `using`.
 };
 
+// No wider than a register: GCC builds wider vectors on the stack, lane by lane.
+constexpr int doubles_at_once(int wanted) { return std::clamp(static_cast<int>(sizeof(F)) / 8, 2, wanted); }
+
+template <int width>
+HUBBLE_KERNEL typename RowOf<width>::Type widened(const float* values) {
+  typename RowOf<width>::Type row;
+#pragma GCC unroll 8
+  for (int i = 0; i < width; ++i) row[i] = values[i];
+  return row;
+}
+
+template <class Row>
+HUBBLE_KERNEL void add_to(double* cells, Row more) {
+  Row row;
+  std::memcpy(&row, cells, sizeof row);
+  row += more;
+  std::memcpy(cells, &row, sizeof row);
+}
+
 // Adds a footprint of `taps` rows, whose shares lie `most_lanes` apart.
 template <int taps>
 HUBBLE_KERNEL void add_footprint(double* corner, int pitch, const float* across, const float* along, double amount) {
   constexpr int padded = taps == 6 ? 8 : taps;  // To whole vectors; the margin takes the two zeros.
-  // No wider than a register: GCC builds wider vectors on the stack, lane by lane.
-  constexpr int register_bytes = sizeof(F);
-  constexpr int width = std::clamp(register_bytes / 8, 2, padded), parts = (taps + width - 1) / width;
+  constexpr int width = doubles_at_once(padded), parts = (taps + width - 1) / width;
   using Row = typename RowOf<width>::Type;
   Row shares[parts];
 #pragma GCC unroll 4
@@ -60,12 +77,7 @@ HUBBLE_KERNEL void add_footprint(double* corner, int pitch, const float* across,
   for (int i = 0; i < taps; ++i, corner += pitch) {
     const double share = along[i * most_lanes];
 #pragma GCC unroll 4
-    for (int part = 0; part < parts; ++part) {
-      Row row;
-      std::memcpy(&row, corner + part * width, sizeof row);
-      row += shares[part] * share;
-      std::memcpy(corner + part * width, &row, sizeof row);
-    }
+    for (int part = 0; part < parts; ++part) add_to(corner + part * width, shares[part] * share);
   }
 }
 
@@ -130,11 +142,46 @@ HUBBLE_KERNEL void add_round(const Job& job, const Round& footprint, double whol
   }
 }
 
+// Nearly all round footprints are small, and their samples can wait in the cache until their total is known.
+inline constexpr int widest_kept = 4 * static_cast<int>(KernelQuality::limit(0)) + 2;
+
+template <class Round>
+HUBBLE_KERNEL void add_small_round(const Job& job, const Round& footprint, double whole, const float& value,
+                                   CpuCanvas& canvas) {
+  constexpr int width = doubles_at_once(8);
+  const int lanes = static_cast<int>(Lanes(Floats()));
+  const Rectangle sampled = footprint.whole(), pixels = footprint.pixels();
+  float samples[widest_kept][widest_kept + 2 * most_lanes];
+  F sum = all(0);
+  for (int row = 0; row < sampled.height(); ++row) {
+    int at = 0;
+    for (; at < sampled.width(); at += lanes) {
+      const F some = footprint.at(sampled.left + at, sampled.bottom + row);
+      StoreU(some, Floats(), &samples[row][at]);
+      sum = Add(sum, some);
+    }
+    StoreU(all(0), Floats(), &samples[row][at]);  // Rows are added in whole vectors, for which the margin has room.
+  }
+  const double amount = whole / GetLane(SumOfLanes(Floats(), sum));
+  for (int plane = 0; plane < (job.of_quantity ? 2 : 1); ++plane) {
+    const double factor = job.of_quantity && plane == 0 ? amount * value : amount;
+    for (int row = pixels.bottom; row < pixels.top && pixels.width() > 0; ++row) {
+      double* cells = &canvas.sums[plane][footprint.level().index(pixels.left, row)];
+      const float* line = &samples[row - sampled.bottom][pixels.left - sampled.left];
+      for (int at = 0; at < pixels.width(); at += width) add_to(cells + at, widened<width>(line + at) * factor);
+    }
+  }
+}
+
 template <class Footprint>
 void drain_round(const Job& job, Queue& queue, CpuCanvas& canvas) {
   for (size_t i = 0; i < queue.count; ++i) {
     const RoundFootprint<Footprint> footprint(canvas.pyramid, job, queue.x[i], queue.y[i], queue.h[i], queue.height[i]);
-    add_round(job, footprint, queue.amount[i], queue.value[i], canvas);
+    if (std::max(footprint.whole().width(), footprint.whole().height()) <= widest_kept) {
+      add_small_round(job, footprint, queue.amount[i], queue.value[i], canvas);
+    } else {
+      add_round(job, footprint, queue.amount[i], queue.value[i], canvas);
+    }
   }
   queue.count = 0;
 }

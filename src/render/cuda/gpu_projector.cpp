@@ -25,10 +25,14 @@ int tile_bytes_of(int device) {
   return std::min(bytes / 2 - 2048, 96 << 10);
 }
 
-std::set<ColumnPtr> columns_of(std::span<const Batch> batches) {
+// Those that the device must be given.
+std::set<ColumnPtr> columns_of(std::span<const Batch> batches, int device) {
   std::set<ColumnPtr> columns;
   for (const Batch& batch : batches) {
-    sources_of(batch, [&](const ColumnPtr& column) { return (*columns.insert(column).first)->values().data(); });
+    sources_of(batch, [&](const ColumnPtr& column) {
+      if (column->address_on(device) == nullptr) columns.insert(column);
+      return nullptr;
+    });
   }
   return columns;
 }
@@ -47,16 +51,17 @@ class GpuProjector final : public Projector {
     if (const std::string name = plan.calls_libraries() ? plan.plugins().without_cuda() : ""; !name.empty()) {
       return fmt::format("the plugin {} has no CUDA entry", name);
     }
-    check(cudaSetDevice(device_), "starting");
-    const std::set<ColumnPtr> columns = columns_of(batches);
+    const DeviceScope scope(device_);
+    const std::set<ColumnPtr> columns = columns_of(batches, device_);
     if (!reserve_canvas(plan)) columns_.keep_only(columns);
     if (reserve_canvas(plan) && columns_.hold(columns, stream_.get())) return {};
     size_t bytes = canvas_bytes(plan.job()) + map_bytes(plan);
-    for (const ColumnPtr& column : columns) bytes += column->values().size_bytes();
+    for (const ColumnPtr& column : columns) bytes += column->size() * sizeof(float);
     return fmt::format("this rank's particles and map need {}, more than its GPU has free", format_bytes(bytes));
   }
 
   void draw(const Plan& plan, std::span<const Batch> batches, ValueMap& map) override {
+    const DeviceScope scope(device_);
     try {
       const Canvas canvas = clear_canvas(plan.job());
       draw_batches(plan, batches, canvas);
@@ -100,7 +105,10 @@ class GpuProjector final : public Projector {
     DrawingProgress progress(pieces);
     Drawing drawing{.job = plan.job(), .canvas = canvas};
     for (const Batch& batch : batches) {
-      drawing.sources = sources_of(batch, [&](const ColumnPtr& column) { return columns_.address(column); });
+      drawing.sources = sources_of(batch, [&](const ColumnPtr& column) {
+        const float* own = column->address_on(device_);
+        return own != nullptr ? own : columns_.address(column);
+      });
       const std::vector<const Piece*> order = drawing_order(plan.job().rule, batch.pieces);
       for (std::span<const Piece* const> left = order; !left.empty();) {
         const size_t taken =

@@ -23,7 +23,7 @@ void upload(std::span<const float> values, float* to, cudaStream_t stream) {
 
 bool ResidentColumns::has_room_for(const std::set<ColumnPtr>& columns) const {
   size_t missing = 0, held = 0;
-  for (const ColumnPtr& column : columns) missing += copies_.contains(column) ? 0 : column->values().size_bytes();
+  for (const ColumnPtr& column : columns) missing += copies_.contains(column) ? 0 : column->size() * sizeof(float);
   if (missing == 0) return true;
   for (const auto& [column, copy] : copies_) held += copy.size();
   const char* limit = std::getenv("HUBBLE_GPU_BYTES");
