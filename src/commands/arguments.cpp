@@ -1,33 +1,32 @@
 #include "commands/arguments.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "dataset/exact_cut.hpp"
 #include "io/ids.hpp"
 #include "session/shown.hpp"
 
 namespace hubble::arguments {
 namespace {
 
-struct Relation {
-  std::string_view symbol;
-  Comparison comparison;
-};
-// Longer symbols come first, so that "<=" is not taken for "<".
-constexpr std::array<Relation, 7> relations{{{"<=", Comparison::less_equal},
-                                             {">=", Comparison::greater_equal},
-                                             {"==", Comparison::equal},
-                                             {"!=", Comparison::not_equal},
-                                             {"<", Comparison::less},
-                                             {">", Comparison::greater},
-                                             {"=", Comparison::equal}}};
-
 bool is_any(std::string_view text, std::initializer_list<std::string_view> known) {
   return std::ranges::find(known, lower(trim(text))) != known.end();
+}
+
+std::vector<std::string_view> split_outside_brackets(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> found;
+  size_t begin = 0;
+  int depth = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    depth += text[i] == '(' || text[i] == '{' ? 1 : text[i] == ')' || text[i] == '}' ? -1 : 0;
+    if (depth > 0 || separators.find(text[i]) == std::string_view::npos) continue;
+    found.push_back(trim(text.substr(begin, i - begin)));
+    begin = i + 1;
+  }
+  found.push_back(trim(text.substr(begin)));
+  return found;
 }
 
 std::vector<std::string_view> exactly(std::string_view text, size_t how_many) {
@@ -60,7 +59,11 @@ bool is_off(std::string_view text) { return is_any(text, {"off", "none", "no", "
 bool is_automatic(std::string_view text) { return is_any(text, {"auto", "automatic"}); }
 
 std::vector<std::string_view> pieces(std::string_view text) {
-  return text.find(',') == std::string_view::npos ? words(text) : split(text, ',');
+  std::vector<std::string_view> found = split_outside_brackets(text, ",");
+  if (found.size() > 1) return found;
+  found = split_outside_brackets(text, " \t\r\n");
+  std::erase(found, "");
+  return found;
 }
 
 bool toggle(std::string_view text) {
@@ -127,18 +130,6 @@ Selection families(std::string_view text) {
   return selection;
 }
 
-Cut cut(std::string_view text) {
-  const size_t at = text.find_first_of("<>=!");
-  if (at != std::string_view::npos && !trim(text.substr(0, at)).empty()) {
-    for (const auto& [symbol, comparison] : relations) {
-      if (!text.substr(at).starts_with(symbol)) continue;
-      const std::string_view limit = text.substr(at + symbol.size());
-      return {std::string(trim(text.substr(0, at))), comparison, number(limit), excess_of(limit)};
-    }
-  }
-  throw usage_error("'{}' is not a cut such as \"temperature<3e4\"; compare with <, <=, >, >=, == or !=", text);
-}
-
 Turn turn(std::string_view text) {
   static const std::vector<std::string> axes{"x", "y", "z"};
   const std::vector<std::string_view> parts = pieces(text);
@@ -151,10 +142,5 @@ Turn turn(std::string_view text) {
 std::string text_of(double value) { return fmt::format("{}", value == 0 ? 0 : value); }
 
 std::string text_of(Vec3 value) { return text_of(value.x) + "," + text_of(value.y) + "," + text_of(value.z); }
-
-std::string text_of(const Cut& cut) {
-  const auto relation = std::ranges::find(relations, cut.comparison, &Relation::comparison);
-  return fmt::format("{}{}{}", cut.quantity, relation->symbol, limit_text(cut));
-}
 
 }  // namespace hubble::arguments

@@ -33,7 +33,6 @@ Length positive_length(std::string_view text);
 std::vector<Length> lengths(std::string_view text, size_t how_many);
 
 Selection families(std::string_view text);  // "gas,star", "highres", "type2" or "all".
-Cut cut(std::string_view text);             // "temperature<3e4".
 
 struct Turn {
   Vec3 axis;
@@ -44,6 +43,5 @@ Turn turn(std::string_view text);  // "x,-30".
 // With every digit that is needed to read the same value back.
 std::string text_of(double value);
 std::string text_of(Vec3 value);
-std::string text_of(const Cut& cut);
 
 }  // namespace hubble::arguments

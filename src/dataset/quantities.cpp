@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "core/error.hpp"
 #include "core/text.hpp"
+#include "expression/formula.hpp"
+#include "expression/meaning.hpp"
 
 namespace hubble {
 namespace {
@@ -24,11 +25,18 @@ Field line_of_sight_velocity(std::span<const Field> velocity, const Observer& ob
   return along;
 }
 
-void speed(std::span<const Field> velocity, const Observer& observer, size_t first, std::span<double> values) {
-  for (size_t i = 0; i < values.size(); ++i) {
-    const size_t slot = first + i;
-    values[i] = glm::length(Vec3{velocity[0][slot], velocity[1][slot], velocity[2][slot]} - observer.velocity);
-  }
+std::string formula_of_speed() {
+  const auto input = [](const std::string& name) { return expression::term_of_input(name, {}); };
+  return expression::meaning_of("sqrt(vx^2 + vy^2 + vz^2)", {.find = input}).formula;
+}
+
+// An expression's name has its label on the first line, these marks on the second, and then its formula.
+constexpr std::string_view of_gas_mark = "gas", condition_mark = "condition";
+
+bool has_mark(std::string_view quantity, std::string_view mark) {
+  if (!is_expression(quantity)) return false;
+  quantity.remove_prefix(quantity.find('\n') + 1);
+  return quantity.substr(0, quantity.find('\n')).find(mark) != std::string_view::npos;
 }
 
 std::vector<KnownQuantity> make_registry() {
@@ -42,7 +50,10 @@ std::vector<KnownQuantity> make_registry() {
       velocity_component(0),
       velocity_component(1),
       velocity_component(2),
-      {.name = "speed", .sources = {"vx", "vy", "vz"}, .relative = Relative::to_velocity, .column = speed},
+      {.name = "speed",
+       .sources = {"vx", "vy", "vz"},
+       .relative = Relative::to_velocity,
+       .formula = formula_of_speed()},
       {.name = "vlos",
        .spoken = "line-of-sight velocity",
        .sources = {"vx", "vy", "vz"},
@@ -62,12 +73,6 @@ std::vector<Field> fields_of(const Group& group, std::span<const std::string> na
   fields.reserve(names.size());
   for (const std::string& name : names) fields.push_back(group.field(name));
   return fields;
-}
-
-// The observer, with what does not matter to the quantity left at its default. Turning the view then costs no pass.
-Observer as_it_matters(const Observer& observer, Relative relative) {
-  if (relative == Relative::to_velocity_and_sight) return observer;
-  return relative == Relative::to_velocity ? Observer{observer.velocity} : Observer{};
 }
 
 void add_once(std::vector<std::string>& names, const std::string& name) {
@@ -98,36 +103,56 @@ const KnownQuantity* find_known(std::string_view name) {
 }
 
 std::vector<std::string> sources_of(const std::string& quantity) {
+  if (!is_expression(quantity)) {
+    const KnownQuantity* known = find_known(quantity);
+    return known != nullptr && !known->sources.empty() ? known->sources : std::vector{quantity};
+  }
+  std::vector<std::string> sources;
+  for (const std::string& input : expression::inputs_of(formula_in(quantity))) {
+    for (const std::string& source : sources_of(input)) add_once(sources, source);
+  }
+  return sources;
+}
+
+std::string name_of_expression(const expression::Term& term) {
+  std::string label = term.label;
+  std::ranges::replace(label, '\n', ' ');
+  return fmt::format("={}\n{} {}\n{}", label, term.is_of_gas ? of_gas_mark : "",
+                     term.form == expression::Term::Form::condition ? condition_mark : "", term.formula);
+}
+
+bool is_expression(std::string_view quantity) {
+  return quantity.starts_with('=') && std::ranges::count(quantity, '\n') > 1;
+}
+
+std::string_view formula_in(std::string_view quantity) {
+  if (is_expression(quantity)) return quantity.substr(quantity.find('\n', quantity.find('\n') + 1) + 1);
   const KnownQuantity* known = find_known(quantity);
-  return known != nullptr && !known->sources.empty() ? known->sources : std::vector{quantity};
+  return known != nullptr ? std::string_view(known->formula) : "";
 }
 
-bool is_due(const Group& group, const std::string& quantity, const Observer& observer) {
-  const KnownQuantity* known = find_known(quantity);
-  return known != nullptr && known->column && !group.has_derived(quantity, as_it_matters(observer, known->relative));
+bool is_of_gas(std::string_view quantity) { return has_mark(quantity, of_gas_mark); }
+
+std::string label_of(const Cut& cut) {
+  const std::string name = is_expression(cut.quantity) ? spoken_name(cut.quantity) : cut.quantity;
+  return has_mark(cut.quantity, condition_mark) ? name
+                                                : fmt::format("{}{}{:g}", name, symbol_of(cut.comparison), cut.value);
 }
 
-Field compute_column(const Group& group, const std::string& quantity, const Observer& observer) {
-  const KnownQuantity& known = *find_known(quantity);
-  const std::vector<Field> sources = fields_of(group, known.sources);
-  return computed_field(
-      group.cells(), [&](size_t first, std::span<double> values) { known.column(sources, observer, first, values); });
-}
-
-void keep_column(Group& group, const std::string& quantity, const Observer& observer, Field column) {
-  const KnownQuantity& known = *find_known(quantity);
-  group.set_derived(quantity, std::move(column), known.sources, as_it_matters(observer, known.relative));
+expression::Term term_of_stored(const SnapshotInfo& info, const std::string& name) {
+  expression::Term term = expression::term_of_input(name, dimension_of(info, name));
+  term.label = spoken_name(name);
+  if (const KnownQuantity* known = find_known(name)) {
+    term.is_signed = known->is_signed;
+    if (!known->formula.empty()) term.formula = known->formula;
+  }
+  return term;
 }
 
 Field quantity_of(const Group& group, const std::string& quantity, const Observer& observer) {
   const KnownQuantity* known = find_known(quantity);
   if (known == nullptr || !known->linear) return group.field(quantity);
   return known->linear(fields_of(group, known->sources), observer);
-}
-
-bool is_signed(const std::string& quantity) {
-  const KnownQuantity* known = find_known(quantity);
-  return known != nullptr && known->is_signed;
 }
 
 bool is_searched(const std::string& quantity) {
@@ -143,6 +168,7 @@ std::vector<std::string> searched_quantities() {
 }
 
 std::string spoken_name(const std::string& quantity) {
+  if (is_expression(quantity)) return quantity.substr(1, quantity.find('\n') - 1);
   const KnownQuantity* known = find_known(quantity);
   return known != nullptr && !known->spoken.empty() ? known->spoken : quantity;
 }
@@ -192,9 +218,22 @@ bool all_have(const SnapshotInfo& info, const Selection& selection, const std::s
 }
 
 bool serves(const Part& part, const std::string& name) {
+  if (part.family != Family::gas && is_of_gas(name)) return false;
   return std::ranges::all_of(sources_of(name), [&](const std::string& source) {
     return supply_of(source) != Supply::file || part.has(source);
   });
+}
+
+bool any_serves(std::span<const Part* const> parts, const std::string& name) {
+  return std::ranges::any_of(parts, [&](const Part* part) { return serves(*part, name); });
+}
+
+std::string lacking_in(std::span<const Part* const> parts, const std::string& quantity) {
+  if (!is_expression(quantity)) return quantity;
+  for (const std::string& input : expression::inputs_of(formula_in(quantity))) {
+    if (!any_serves(parts, input)) return input;
+  }
+  return spoken_name(quantity) + (is_of_gas(quantity) ? " (it is for gas alone)" : "");
 }
 
 std::vector<std::string> quantity_names(const std::vector<const Part*>& parts) {
@@ -219,16 +258,6 @@ std::vector<std::string> listed_quantities(const SnapshotInfo& info, FamilySet f
       words("mass density h temperature metals potential softening tform age id vx vy vz speed vlos");
   std::ranges::stable_sort(names, {}, [&](const std::string& name) { return std::ranges::find(own, name); });
   return names;
-}
-
-std::string find_quantity(const SnapshotInfo& info, const std::string& name) {
-  const std::vector<std::string> known = quantity_names(parts_in(info, {}));
-  if (supply_of(name) == Supply::everyone || known.empty() || std::ranges::count(known, name) > 0) return name;
-  const auto found = std::ranges::find(known, lower(name), [](const std::string& other) { return lower(other); });
-  if (found != known.end()) return *found;
-  const std::string nearest = nearest_name(name, known);
-  throw usage_error("{} has no quantity '{}'{} It has {}", info.path, name,
-                    nearest.empty() ? "." : "; did you mean '" + nearest + "'?", join(known));
 }
 
 }  // namespace hubble

@@ -1,16 +1,19 @@
-// The quantities that Hubble knows by name, and what a snapshot's header says about the families and quantities that
-// can be shown. A new derived quantity is one entry of the table in quantities.cpp: maps, cuts, streaming, the times
-// between outputs and measurements all take it from there.
+// The quantities that Particles::choose serves, and what a snapshot's header says about the families and quantities
+// that can be shown. A quantity is named by a string: a stored one's name, that of an entry in the registry here, or an
+// expression as dataset/vocabulary.hpp makes it. Maps, cuts, streaming, the times between outputs and measurements all
+// take any of them.
 #pragma once
 
 #include <functional>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "dataset/group.hpp"
 #include "dataset/selection.hpp"
+#include "expression/term.hpp"
 #include "io/snapshot.hpp"
 
 namespace hubble {
@@ -38,13 +41,12 @@ struct KnownQuantity {
   bool is_signed = false;              // Zero is the natural middle of its colours.
   Relative relative = Relative::to_nothing;
 
-  // A quantity with sources has one of these two, and gets the sources' fields in the order above.
+  // A quantity with sources has one of these two.
   // A linear one is a sum of multiples of its sources, which kernels work out as they go, so it takes no memory.
+  // It gets the sources' fields in the order above.
   std::function<Field(std::span<const Field> sources, const Observer& observer)> linear;
-  // Any other is a column, which is kept until a source or the observer changes. This fills in the values of the slots
-  // from `first` on, and many threads call it at once.
-  std::function<void(std::span<const Field> sources, const Observer& observer, size_t first, std::span<double> values)>
-      column;
+  // Any other is a column, which is kept until a source or the observer changes. See expression/formula.hpp.
+  std::string formula;
 };
 
 std::span<const KnownQuantity> known_quantities();
@@ -53,19 +55,23 @@ const KnownQuantity* find_known(std::string_view name);  // Null if the name has
 // The quantities that must be on a group before this one can be had from it.
 std::vector<std::string> sources_of(const std::string& quantity);
 
-// Whether the quantity is a column that has to be computed, for this observer, before quantity_of() can give it.
-bool is_due(const Group& group, const std::string& quantity, const Observer& observer);
-// Computes such a column, and keeps it on the group. These are two steps so that the ranks can agree in between.
-Field compute_column(const Group& group, const std::string& quantity, const Observer& observer);
-void keep_column(Group& group, const std::string& quantity, const Observer& observer, Field column);
+// The string by which an expression is served. It holds its label and its formula.
+std::string name_of_expression(const expression::Term& term);
+bool is_expression(std::string_view quantity);
+std::string_view formula_in(std::string_view quantity);  // It is empty unless the quantity is a computed column.
+bool is_of_gas(std::string_view quantity);               // Whether other particles lack it, whatever they store.
+std::string label_of(const Cut& cut);                    // For messages.
 
+// A stored quantity, or an entry of the registry, as a part of an expression.
+expression::Term term_of_stored(const SnapshotInfo& info, const std::string& name);
+
+// A computed column must be on the group already: see dataset/computed_columns.hpp.
 Field quantity_of(const Group& group, const std::string& quantity, const Observer& observer);
 
-bool is_signed(const std::string& quantity);
 bool is_searched(const std::string& quantity);   // Whether it takes a neighbour search, where the file lacks a source.
 std::vector<std::string> searched_quantities();  // Those that a search itself gives.
 std::string spoken_name(const std::string& quantity);
-Dimension dimension_of(const SnapshotInfo& info, const std::string& quantity);
+Dimension dimension_of(const SnapshotInfo& info, const std::string& quantity);  // Of any but an expression.
 
 // The families that a part may hold.
 std::vector<Family> families_in(const Part& part);
@@ -82,12 +88,13 @@ bool all_have(const SnapshotInfo& info, const Selection& selection, const std::s
 
 // Whether the part stores the quantity, or it can be worked out for the part's particles.
 bool serves(const Part& part, const std::string& name);
+bool any_serves(std::span<const Part* const> parts, const std::string& name);
+// For a message, where none of them serves it: the name of what they lack, which in an expression is one of its inputs.
+std::string lacking_in(std::span<const Part* const> parts, const std::string& quantity);
 
 // The stored and derived quantities that some of the parts serve, in the order of a menu: the usual ones first.
 std::vector<std::string> quantity_names(const std::vector<const Part*>& parts);
 // The same for some families, in the order of --info, and without the positions.
 std::vector<std::string> listed_quantities(const SnapshotInfo& info, FamilySet families);
-// The file's spelling of a name. One that no family has is a usage error.
-std::string find_quantity(const SnapshotInfo& info, const std::string& name);
 
 }  // namespace hubble

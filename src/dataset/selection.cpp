@@ -1,5 +1,7 @@
 #include "dataset/selection.hpp"
 
+#include <array>
+
 namespace hubble {
 namespace {
 
@@ -8,6 +10,11 @@ bool takes_whole(const Selection& selection, Family family, int type) {
 }
 
 }  // namespace
+
+std::string_view symbol_of(Comparison comparison) {
+  constexpr std::array<std::string_view, 6> symbols{"<", "<=", ">", ">=", "==", "!="};
+  return symbols.at(static_cast<size_t>(comparison));
+}
 
 bool takes_only_highres(const Selection& selection, Family family, int type) {
   return selection.highres && family == Family::dark && !takes_whole(selection, family, type);

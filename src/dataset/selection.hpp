@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/family.hpp"
@@ -12,6 +13,7 @@
 namespace hubble {
 
 enum class Comparison { less, less_equal, greater, greater_equal, equal, not_equal };
+std::string_view symbol_of(Comparison comparison);  // "<=".
 
 // `where "temperature<3e4"`, in the file's units. `mask LEVEL` is the cut density >= LEVEL.
 struct Cut {
@@ -50,6 +52,14 @@ bool takes_only_highres(const Selection& selection, Family family, int type);
 
 // The quantities, followed by those that the selection's cuts test.
 std::vector<std::string> with_cut_quantities(std::span<const std::string> quantities, const Selection& selection);
+
+// `define NAME=TEXT`, as it was typed.
+struct Definition {
+  std::string name;
+  std::string text;
+
+  bool operator==(const Definition&) const = default;
+};
 
 // What vlos, speed, vx, vy and vz are relative to.
 struct Observer {

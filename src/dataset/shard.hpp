@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "dataset/computed_columns.hpp"
 #include "dataset/reading.hpp"
 #include "dataset/selected_group.hpp"
 #include "dataset/selection.hpp"
@@ -88,7 +89,7 @@ class Shard final : public Particles {
   [[noreturn]] void refuse_quantity(const Selection& selection, const std::string& quantity) const;
   bool lacks_for_search(const Selection& selection, const std::string& source) const;
   void search(Family family);
-  void derive(std::span<Group* const> groups, const std::string& quantity, const Observer& observer);
+  void derive(std::span<Group* const> groups, std::span<const std::string> quantities, const Observer& observer);
   void settle_cuts(std::span<Group* const> groups, const Selection& selection, const Observer& observer);
   double lightest_dark_mass();
 
@@ -101,6 +102,7 @@ class Shard final : public Particles {
   std::vector<uint64_t> group_counts_;  // On all ranks.
   uint64_t count_ = 0;
   Box bounds_;
+  ComputedColumns computed_;
   std::optional<double> lightest_dark_mass_;
 };
 

@@ -1,5 +1,6 @@
 // Which groups serve a selection, and the quantities that have to be computed for it.
 #include <algorithm>
+#include <array>
 #include <limits>
 
 #include "core/cancel.hpp"
@@ -13,6 +14,7 @@ namespace hubble {
 namespace {
 
 bool can_serve(const Group& group, const std::string& quantity) {
+  if (group.family() != Family::gas && is_of_gas(quantity)) return false;
   return std::ranges::all_of(sources_of(quantity),
                              [&](const std::string& source) { return group.has(source) || is_searched(source); });
 }
@@ -97,24 +99,24 @@ void Shard::search(Family family) {
   }
 }
 
-void Shard::derive(std::span<Group* const> groups, const std::string& quantity, const Observer& observer) {
-  for (Group* group : groups) {
+void Shard::derive(std::span<Group* const> groups, std::span<const std::string> quantities, const Observer& observer) {
+  for (const std::string& quantity : quantities) {
     for (const std::string& source : sources_of(quantity)) {
-      if (group->has(source)) continue;
-      if (is_zero_for(group->family(), source)) {
-        group->set(source, Field(0.0));
-      } else {
-        search(group->family());
+      for (Group* group : groups) {
+        if (group->has(source)) continue;
+        if (is_zero_for(group->family(), source)) {
+          group->set(source, Field(0.0));
+        } else {
+          search(group->family());
+        }
       }
     }
   }
-  for (Group* group : groups) {
-    if (!is_due(*group, quantity, observer)) continue;
-    group->drop(quantity);  // The old column's memory is free before the new one takes any.
-    Field column;
-    world_.together([&] { column = compute_column(*group, quantity, observer); });
-    keep_column(*group, quantity, observer, std::move(column));
-  }
+  computed_.provide(world_, groups, quantities, observer, [&](const Group& group, const std::string& source) {
+    const bool is_scaled = source == "mass" && options_.fraction < 1;
+    return stores(group.origin().part, source) && !is_scaled ? further_digits(*snapshot_, group, source)
+                                                             : Buffer<double>();
+  });
 }
 
 double Shard::lightest_dark_mass() {
@@ -155,7 +157,8 @@ std::vector<SelectedGroup> Shard::choose(const Selection& selection, std::span<c
     if (lacked == needed.end()) {
       serving.push_back(&group);
     } else {
-      lacking.emplace_back(group.family(), *lacked);
+      lacking.emplace_back(group.family(),
+                           lacking_in(std::array{&snapshot_->info().parts[group.origin().part]}, *lacked));
     }
   }
   if (serving.empty() && !lacking.empty()) refuse_quantity(selection, lacking.front().second);
@@ -166,7 +169,7 @@ std::vector<SelectedGroup> Shard::choose(const Selection& selection, std::span<c
   for (const auto& [family, name] : lacking)
     note_once("{} particles have no {}, and are left out", name_of(family), name);
 
-  for (const std::string& name : needed) derive(serving, name, observer);
+  derive(serving, needed, observer);
   settle_cuts(serving, selection, observer);
 
   const double lightest = selection.highres ? lightest_dark_mass() : 0;

@@ -36,6 +36,8 @@ struct Loaded {
   std::jthread reader;
 };
 
+bool reads_marks(const std::string& quantity) { return std::ranges::count(sources_of(quantity), marked_name) > 0; }
+
 std::vector<std::string> with_cuts(std::vector<std::string> quantities, const Selection& selection) {
   for (const Cut& cut : selection.cuts) quantities.push_back(cut.quantity);
   return quantities;
@@ -114,7 +116,7 @@ void Engine::load(const Selection& selection, std::vector<std::string> quantitie
   for (Shard* shard : {state_->shard, state_->next}) {
     if (shard == nullptr) continue;
     shard->load(selection, quantities);
-    if (std::ranges::count(quantities, marked_name) > 0) marks().apply(*shard, selection);
+    if (std::ranges::any_of(quantities, reads_marks)) marks().apply(*shard, selection);
   }
 }
 

@@ -39,29 +39,44 @@ std::vector<std::string> inputs_of(std::string_view formula) {
   return inputs;
 }
 
-Program::Program(std::string_view formula) : inputs_(inputs_of(formula)), count_(inputs_.size()) {
+bool can_cancel(std::string_view formula) {
+  return std::ranges::any_of(steps_of(formula), [](std::string_view step) {
+    const std::optional<Operation> operation = operation_named(step);
+    return operation && (operation == Operation::add || operation == Operation::subtract || is_comparison(*operation));
+  });
+}
+
+Program::Program(std::string_view formula, std::span<const std::string> rounded)
+    : inputs_(inputs_of(formula)), count_(inputs_.size()) {
   std::vector<size_t> stack;
   for (const std::string_view step : steps_of(formula)) {
-    const auto* info = std::ranges::find(operations, step, &OperationInfo::name);
+    const std::optional<Operation> operation = operation_named(step);
     if (step[0] == input_mark) {
       stack.push_back(std::ranges::find(inputs_, step.substr(1)) - inputs_.begin());
-    } else if (info == operations.end()) {
+    } else if (!operation) {
       const std::optional<double> number = parse_number(step);
       HUBBLE_CHECK(number, "the step '{}'", step);
       stack.push_back(value_of_number(*number));
     } else {
-      HUBBLE_CHECK(stack.size() >= info->operands, "{} operands for {}", stack.size(), step);
-      const size_t first = stack.size() - info->operands;
+      HUBBLE_CHECK(stack.size() >= info_of(*operation).operands, "{} operands for {}", stack.size(), step);
+      const size_t first = stack.size() - info_of(*operation).operands;
       const auto operand = [&](size_t k) { return stack[std::min(first + k, stack.size() - 1)]; };
-      const auto operation = static_cast<Operation>(info - operations.begin());
+      const bool is_rounded = operand(0) < inputs_.size() && std::ranges::count(rounded, inputs_[operand(0)]) > 0;
+      const double limit = is_rounded && is_comparison(*operation) ? number_at(operand(1)).value_or(0) : 0;
+      if (std::isnormal(static_cast<float>(limit))) stack.back() = value_of_number(static_cast<float>(limit));
       stack[first] = operation == Operation::power ? value_of_power(operand(0), operand(1))
-                                                   : value_of(operation, {operand(0), operand(1), operand(2)});
+                                                   : value_of(*operation, {operand(0), operand(1), operand(2)});
       stack.resize(first + 1);
     }
   }
   HUBBLE_CHECK(stack.size() == 1, "{} results", stack.size());
   result_ = stack[0];
   assign_registers();
+}
+
+std::optional<double> Program::number_at(size_t value) const {
+  const auto found = std::ranges::find(numbers_, value, &std::pair<size_t, double>::first);
+  return found == numbers_.end() ? std::nullopt : std::optional(found->second);
 }
 
 size_t Program::value_of_number(double number) {
@@ -80,8 +95,7 @@ size_t Program::value_of(Operation operation, const std::array<size_t, 3>& opera
 
 // Small whole and half powers are products, which cost a twentieth of std::pow.
 size_t Program::value_of_power(size_t base, size_t exponent) {
-  const auto number = std::ranges::find(numbers_, exponent, &std::pair<size_t, double>::first);
-  const double halves = number == numbers_.end() ? 0 : 2 * number->second;
+  const double halves = 2 * number_at(exponent).value_or(0);
   if (inputs_.empty() || halves == 0 || halves != std::round(halves) || std::abs(halves) > 16)
     return value_of(Operation::power, {base, exponent, exponent});
   const auto whole = static_cast<int>(std::abs(halves)) / 2;
@@ -114,13 +128,6 @@ void Program::assign_registers() {
     free.pop_back();
   }
   result_ = place[result_];
-}
-
-bool Program::can_cancel() const {
-  return std::ranges::any_of(instructions_, [](const Instruction& instruction) {
-    const Operation operation = instruction.operation;
-    return operation == Operation::add || operation == Operation::subtract || is_comparison(operation);
-  });
 }
 
 void Program::run(size_t first, std::span<double> results, const Reader& read) const {

@@ -2,11 +2,14 @@
 // left. It is text, with a line for each step in postfix order, so it can be compared, sent and used as a key.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <initializer_list>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "expression/operation.hpp"
@@ -18,6 +21,8 @@ std::string formula_of_input(std::string_view name);
 std::string formula_of(Operation operation, std::initializer_list<std::string_view> operands);
 
 std::vector<std::string> inputs_of(std::string_view formula);  // Each once, in the order of their first use.
+// Whether it subtracts, adds or compares, so that the last digits of its inputs can matter.
+bool can_cancel(std::string_view formula);
 
 // A formula, ready to run. What occurs twice in it is worked out once.
 class Program {
@@ -25,11 +30,11 @@ class Program {
   // Fills `values` with those of inputs()[input] from the index `first` on.
   using Reader = std::function<void(size_t input, size_t first, std::span<double> values)>;
 
-  explicit Program(std::string_view formula);
+  // A number that one of the `rounded` inputs is compared with is rounded to a float too. So "metals>=0.02" holds
+  // where a file of floats says 0.02.
+  explicit Program(std::string_view formula, std::span<const std::string> rounded = {});
 
   const std::vector<std::string>& inputs() const { return inputs_; }
-  // Whether it subtracts, adds or compares, so that the last digits of its inputs can matter.
-  bool can_cancel() const;
 
   // Gives the results from the index `first` on. Many threads may call it at once.
   void run(size_t first, std::span<double> results, const Reader& read) const;
@@ -43,6 +48,7 @@ class Program {
     size_t result;
   };
 
+  std::optional<double> number_at(size_t value) const;
   size_t value_of_number(double number);
   size_t value_of(Operation operation, const std::array<size_t, 3>& operands);
   size_t value_of_power(size_t base, size_t exponent);

@@ -60,20 +60,21 @@ std::vector<std::string> function_names() {
 
 Operation operation_of(const Step& step) {
   if (step.text == "-" && step.operands == 1) return Operation::negate;
-  const auto* info = std::ranges::find(operations, step.text, &OperationInfo::name);
-  if (step.kind == Step::Kind::call && (info == operations.end() || !info->is_function)) {
+  const std::optional<Operation> named = operation_named(step.text);
+  if (!named || (step.kind == Step::Kind::call && !info_of(*named).is_function)) {
     if (step.text == "log") throw usage_error("'log' could mean two things; write log10 or ln");
     const std::string nearest = nearest_name(step.text, function_names());
     throw usage_error("there is no function '{}'; {}", step.text,
                       nearest.empty() ? "there are " + join(function_names()) : "did you mean '" + nearest + "'?");
   }
-  const auto operation = static_cast<Operation>(info - operations.begin());
+  const Operation operation = *named;
+  const size_t wanted = info_of(operation).operands;
   const bool takes_more = operation == Operation::min || operation == Operation::max;
-  if (step.operands == info->operands || (takes_more && step.operands > info->operands)) return operation;
-  throw usage_error("{} takes {} argument{}, and not {}", step.text, info->operands,
-                    takes_more           ? "s or more"
-                    : info->operands > 1 ? "s"
-                                         : "",
+  if (step.operands == wanted || (takes_more && step.operands > wanted)) return operation;
+  throw usage_error("{} takes {} argument{}, and not {}", step.text, wanted,
+                    takes_more   ? "s or more"
+                    : wanted > 1 ? "s"
+                                 : "",
                     step.operands);
 }
 

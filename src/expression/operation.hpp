@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <string_view>
 
 namespace hubble::expression {
@@ -49,6 +50,12 @@ inline constexpr std::array<OperationInfo, 24> operations{
      {"ln", 1, true}, {"log10", 1, true}, {"min", 2, true}, {"max", 2, true},  {"if", 3, true},  {"wrap", 2}}};
 
 constexpr const OperationInfo& info_of(Operation operation) { return operations.at(static_cast<size_t>(operation)); }
+constexpr std::optional<Operation> operation_named(std::string_view name) {
+  for (size_t i = 0; i < operations.size(); ++i) {
+    if (operations[i].name == name) return static_cast<Operation>(i);
+  }
+  return std::nullopt;
+}
 constexpr bool is_comparison(Operation operation) {
   return operation >= Operation::less && operation <= Operation::not_equal;
 }

@@ -144,8 +144,6 @@ Term compare(Operation comparison, Term a, Term b, const Units& units) {
   agree(a, b, "compare", units);
   if (a.form != single || !b.constant) return as_condition(joined(comparison, std::array{a, b}, dimensions::number));
   a.limit = {comparison, *b.constant, b.form == bare ? b.label : ""};
-  if (const auto rounded = static_cast<float>(*b.constant); a.is_float && std::isnormal(rounded))
-    b = term_of_number(rounded);
   Term result = as_condition(joined(comparison, std::array{a, b}, dimensions::number));
   result.clauses = {std::move(a)};
   return result;
@@ -196,6 +194,13 @@ Term converted(Term term, const Dimension& to, const Units& units) {
   return term;
 }
 
+Term in_unit_of(Term term, const Dimension& unit, const Units& units) {
+  Term other = term_of_input("other", unit);
+  agree(other, term, "compare", units);
+  term.dimension = unit;
+  return term;
+}
+
 Term combine(Operation operation, std::vector<Term> operands, const Units& units) {
   using enum Operation;
   Term &a = operands.front(), &b = operands.back();
@@ -216,9 +221,11 @@ Term combine(Operation operation, std::vector<Term> operands, const Units& units
     case negate:
     case abs: {
       Term result = joined(operation, operands, a.dimension);
-      if (a.form == single) result.form = single;
+      if (a.form == single) {
+        result.form = single;
+        result.label = operation == abs ? "abs(" + a.label + ")" : "-" + a.label;
+      }
       if (a.form == bare && operation == negate && !a.label.empty() && a.label[0] != '-') result.label = "-" + a.label;
-      result.is_float = a.is_float;
       result.is_signed = a.is_signed && operation == negate;
       return result;
     }

@@ -35,7 +35,6 @@ struct Term {
   std::string name;
 
   bool is_signed = false;     // Zero is the natural middle of its colours.
-  bool is_float = false;      // It is stored in single precision, so a limit that it is compared with is rounded too.
   bool follows_view = false;  // Its formula holds the view's centre.
   bool is_of_gas = false;     // It has no meaning for other particles.
 
@@ -50,6 +49,9 @@ Term term_of_constant(double value, const Dimension& dimension);
 
 // The same values in another unit of the same kind.
 Term converted(Term term, const Dimension& to, const Units& units);
+
+// The same where the term stands beside a single quantity in that unit, as in a sum.
+Term in_unit_of(Term term, const Dimension& unit, const Units& units);
 
 // Carries the dimensions along, and converts operands where they must agree. A mistake is a usage error.
 Term combine(Operation operation, std::vector<Term> operands, const Units& units);

@@ -126,8 +126,9 @@ struct Shown {
 
 Shown shown_quantity(const std::string& typed, const Settings& settings, const Facts& facts) {
   if (lower(typed) == id_name) return {id_name, dimensions::number};  // A file without ids numbers its particles.
-  const std::string name = find_quantity(facts.info(), typed);
-  return {name, dimension_of(facts.info(), name), axis_of(name) ? UnitSystem::file : settings.style.units};
+  Vocabulary vocabulary = vocabulary_of(settings, facts);
+  const ResolvedQuantity quantity = vocabulary.quantity(vocabulary.checked_quantity(typed));
+  return {quantity.served, quantity.dimension, axis_of(quantity.served) ? UnitSystem::file : settings.style.units};
 }
 
 }  // namespace
@@ -137,7 +138,7 @@ ParticleValues particle_values(const Master& master, Settings& settings, const s
   const Facts facts = master.source.facts(settings);
   const auto [name, dimension, system] = shown_quantity(quantity, settings, facts);
   const double factor = conversion(facts.units, dimension, system).factor;
-  ParticleValues listed = analyse<list_values>(master, settings, selection_of(settings), name);
+  ParticleValues listed = analyse<list_values>(master, settings, selection_of(settings, master.source), name);
   for (double& value : listed.values) value *= factor;
   listed.unit = unit_name(facts.units, dimension, system);
   return listed;

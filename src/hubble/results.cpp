@@ -16,7 +16,9 @@ Map map_of(const Shot& shot) {
   const View& view = shot.frame.view;
   const double right = view.width / 2 * scene.length.factor, top = view.height() / 2 * scene.length.factor;
   Map map = *shot.frame.layers.front().map;
-  map.unit = unit_name(scene.units, scene.legends.front().dimension, scene.style.units);
+  const Legend& legend = scene.legends.front();
+  map.unit =
+      legend.has_named_unit ? legend.unit.fits_label : unit_name(scene.units, legend.dimension, scene.style.units);
   map.extent = {-right, right, -top, top, unit_name(scene.units, dimensions::length, scene.style.units)};
   return map;
 }

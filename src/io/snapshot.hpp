@@ -43,6 +43,14 @@ struct Part {
   bool has(std::string_view name) const { return find(name) != nullptr; }
 };
 
+// What the run says of its gas, or else the usual values.
+struct Gas {
+  double adiabatic_index = 5.0 / 3;
+  double hydrogen_fraction = 0.76;  // By mass.
+  std::string energy;               // The quantity that is the internal energy per mass, if there is one.
+  std::string electrons;            // Likewise for the free electrons per hydrogen atom.
+};
+
 struct SnapshotInfo {
   std::string path;                // As the user gave it, for messages.
   std::vector<std::string> files;  // Every file that is read, side arrays too.
@@ -53,6 +61,7 @@ struct SnapshotInfo {
   Vec3 period{0};                  // What the file or its .param claims; 0 where an axis is open.
   Vec3 box_center{0};              // The middle of that box.
   Units units;
+  Gas gas;
   std::vector<Part> parts;
   std::vector<std::string> notes;  // Choices and assumptions, for --info.
 

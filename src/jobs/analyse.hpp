@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "jobs/master.hpp"
+#include "session/framing.hpp"
 #include "session/shown.hpp"
 
 namespace hubble {

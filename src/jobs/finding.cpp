@@ -10,6 +10,11 @@
 namespace hubble {
 namespace {
 
+// Cuts that are measured from the centre cannot help to find it.
+Selection to_steer_by(const Master& master, const Settings& settings) {
+  return selection_of(settings, master.source.facts(settings), Cuts::without_the_view);
+}
+
 Vec3 center_of_the_marks(const Master& master, const Settings& settings) {
   struct Request {
     Vec3 run(Engine& engine) const { return center_of_marks(engine.subject(only_marked({})), engine.marks()); }
@@ -25,7 +30,7 @@ Vec3 shrink(const Master& master, const Settings& settings, const Selection& sel
 
 // The centre of the main galaxy, unless the particles on show are those of another object.
 Vec3 center_of_galaxy(const Master& master, const Settings& settings, const Selection& galaxy) {
-  const Selection shown = selection_of(settings);
+  const Selection shown = to_steer_by(master, settings);
   if (shown == galaxy) return shrink(master, settings, galaxy);
   Vec3 in_hand;
   try {
@@ -45,7 +50,7 @@ Vec3 center_of_galaxy(const Master& master, const Settings& settings, const Sele
 }  // namespace
 
 Vec3 find_center(const Master& master, const Settings& settings, Landmark landmark, int64_t id) {
-  const Selection shown = selection_of(settings);
+  const Selection shown = to_steer_by(master, settings);
   switch (landmark) {
     case Landmark::box: return analyse<box_center>(master, settings, shown);
     case Landmark::mass: return analyse<center_of_mass>(master, settings, shown);
@@ -58,7 +63,7 @@ Vec3 find_center(const Master& master, const Settings& settings, Landmark landma
 }
 
 Vec3 refine_center(const Master& master, const Settings& settings, Sphere start) {
-  return shrink(master, settings, selection_of(settings), start);
+  return shrink(master, settings, to_steer_by(master, settings), start);
 }
 
 void orient(const Master& master, Settings& settings, Attitude attitude, std::optional<double> radius) {
@@ -69,6 +74,7 @@ void orient(const Master& master, Settings& settings, Attitude attitude, std::op
   const Spin spin = analyse<measure_spin>(master, settings, galaxy, *camera.center, radius);
   camera.rotation = attitude == Attitude::face_on ? spin.face_on() : spin.edge_on();
   camera.rest_velocity = spin.velocity;
+  camera.spin_axis = spin.axis;
 }
 
 Moment moment_of(const Settings& settings, Source& source) {

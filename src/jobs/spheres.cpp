@@ -60,7 +60,7 @@ Sphere sphere_of(const SphereChoice& choice, Settings& settings, Source& source)
 }
 
 std::vector<Measured> sum_sphere(const Master& master, const Settings& settings, Sphere sphere) {
-  const SphereSums sums = analyse<measure_sphere>(master, settings, selection_of(settings), sphere);
+  const SphereSums sums = analyse<measure_sphere>(master, settings, selection_of(settings, master.source), sphere);
   const Gauge gauge{master.source.facts(settings).units, settings.style.units};
   std::vector<Measured> all{gauge.position("center", sphere.center),
                             gauge.amount("radius", {sphere.radius}, dimensions::length)};
@@ -80,7 +80,7 @@ std::vector<Measured> sum_sphere(const Master& master, const Settings& settings,
 }
 
 RadialProfile profile_sphere(const Master& master, const Settings& settings, Sphere sphere) {
-  return {analyse<measure_profile>(master, settings, selection_of(settings), sphere, settings.binning),
+  return {analyse<measure_profile>(master, settings, selection_of(settings, master.source), sphere, settings.binning),
           {master.source.facts(settings).units, settings.style.units}};
 }
 

@@ -10,7 +10,8 @@ namespace {
 
 // What a profile depends on, besides its sphere.
 auto subject_of(const Settings& s) {
-  return std::tuple(s.position, s.sample_time, selection_of(s), s.marks, s.period, s.binning, s.style.units);
+  return std::tuple(s.position, s.sample_time, families_on_show(s), s.definitions, s.cuts, s.mask,
+                    s.marks && s.mark_style == MarkStyle::alone, s.marks, s.period, s.binning, s.style.units);
 }
 
 }  // namespace

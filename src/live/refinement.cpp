@@ -65,7 +65,7 @@ Frame Refinement::start(const Settings& settings, bool is_moving) {
     return frame_;
   }
   in_maps_.reset();
-  const double count = std::max(1.0, static_cast<double>(count_in(facts.info(), selection_of(settings))));
+  const double count = std::max(1.0, static_cast<double>(count_in(facts.info(), families_on_show(settings))));
   double& fitting = moving_particles_.at(info_of(scene_.interaction.layers[0].mode).is_smooth ? 1 : 0);
   if (fitting == 0) fitting = first_guess_a_thread * thread_count() * master_.ranks.world().size();
   // A frame that follows a single command may take a piece's time, and then often needs no second one.

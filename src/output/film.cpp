@@ -29,6 +29,9 @@ bool is_same_film(std::string_view earlier, std::string_view now, std::string_vi
   const std::vector<std::string_view> idle = lines(defaults), before = telling_lines(earlier, idle);
   std::vector<std::string_view> present = telling_lines(now, idle);
   if (std::ranges::none_of(before, is_digest)) std::erase_if(present, is_digest);
+  // Before there was a spin axis, face-on set none, and no quantity depended on one.
+  const auto is_spin_axis = [](std::string_view line) { return line.starts_with("spin-axis "); };
+  if (std::ranges::none_of(lines(earlier), is_spin_axis)) std::erase_if(present, is_spin_axis);
   return before == present;
 }
 

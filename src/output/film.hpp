@@ -27,7 +27,7 @@ struct MovieOptions {
 inline constexpr std::string_view inputs_comment = "# inputs ";
 
 // Whether frames that were made with the `earlier` options belong to the film that is made with those of `now`. The
-// version in the heading does not matter, nor do `defaults`, nor a digest that the earlier ones lack.
+// version in the heading does not matter, nor do `defaults`, nor a digest or a spin axis that the earlier ones lack.
 bool is_same_film(std::string_view earlier, std::string_view now, std::string_view defaults);
 
 class Film {

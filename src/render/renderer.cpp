@@ -187,6 +187,10 @@ bool Renderer::can_stream(const SnapshotInfo& info, const Interaction& interacti
     if (info_of(layer.mode).is_smooth && is_small_file) return false;
     if (all_have(info, selection, "")) return false;  // Nothing is chosen, which a shard will say.
     const Reading reading(layer, plugins, all_have(info, selection, "h"));
+    const auto is_gas = [](const Part* part) { return part->family == Family::gas; };
+    if (std::ranges::any_of(with_cut_quantities(reading.quantities(), selection), is_of_gas) &&
+        !std::ranges::all_of(parts_in(info, selection), is_gas))
+      return false;
     return std::ranges::all_of(stored_quantities(reading, selection),
                                [&](const std::string& quantity) { return all_have(info, selection, quantity); });
   });

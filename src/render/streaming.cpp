@@ -7,6 +7,7 @@
 #include "core/progress.hpp"
 #include "core/threads.hpp"
 #include "dataset/arrays.hpp"
+#include "dataset/computed_columns.hpp"
 #include "dataset/exact_cut.hpp"
 
 namespace hubble {
@@ -44,9 +45,9 @@ Group read_run(const Stream& stream, const Stretch& source, const Share& run, st
 // In the file's units. `needed` has the quantities that the layer reads or cuts by.
 Batch batch_of(const Stream& stream, const StreamedLayer& layer, std::span<const std::string> needed, Group& group) {
   const Observer& observer = layer.observer;
-  for (const std::string& name : needed) {
-    if (is_due(group, name, observer)) keep_column(group, name, observer, compute_column(group, name, observer));
-  }
+  compute_columns(group, needed, layer.observer, [&](const Group& run, const std::string& source) {
+    return further_digits(stream.snapshot, run, source);
+  });
   for (const Cut& cut : layer.selection.cuts) {
     if (is_unsettled(stream.snapshot, group, cut, observer))
       keep_verdict(group, cut, find_verdict(stream.snapshot, group, cut), layer.selection.cuts);

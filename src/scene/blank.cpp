@@ -1,7 +1,6 @@
 #include "scene/blank.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "core/text.hpp"
@@ -13,12 +12,7 @@ namespace {
 
 constexpr int trial_side = 256;  // Pixels. A trial map only has to tell whether anything is in view.
 
-std::string text_of(const Cut& cut) {
-  constexpr std::array symbols{"<", "<=", ">", ">=", "==", "!="};
-  if (cut.quantity == marked_name) return "marks alone";
-  const std::string limit = cut.quantity == "id" ? limit_text(cut) : fmt::format("{:g}", cut.value);
-  return fmt::format("{}{}{}", cut.quantity, symbols.at(static_cast<size_t>(cut.comparison)), limit);
-}
+std::string text_of(const Cut& cut) { return cut.quantity == marked_name ? "marks alone" : label_of(cut); }
 
 // Finds out which step on the way from the particles to a layer's map left nothing.
 class Inquiry {
@@ -41,8 +35,9 @@ class Inquiry {
     for (const std::string& name : {layer_.quantity, mode.is_weighted ? layer_.weight : ""}) {
       if (name.empty()) continue;
       const MapSample values = largest(name, cuts);
-      if (values.sorted.empty()) return fmt::format("no particle in view has a finite {}", name);
-      if (name == layer_.weight && values.max <= 0) return fmt::format("the weight, {}, is nowhere above 0", name);
+      const std::string said = is_expression(name) ? spoken_name(name) : name;
+      if (values.sorted.empty()) return fmt::format("no particle in view has a finite {}", said);
+      if (name == layer_.weight && values.max <= 0) return fmt::format("the weight, {}, is nowhere above 0", said);
     }
     if (!interaction_.plugins.empty()) return "the plugins leave nothing in view; try no-plugin";
     if (mode.is_in_plane) return "no particle's kernel reaches the plane of the slice; change z-shift or center";
@@ -74,8 +69,9 @@ class Inquiry {
     for (const Cut& cut : cuts) {
       texts.push_back(text_of(cut));
       if (cuts.size() > 1 && has_particles({cut})) continue;
-      return fmt::format("no particle in view passes the cut {}{}", texts.back(),
-                         cut.quantity == marked_name ? "" : ", whose number is in the file's units");
+      return fmt::format(
+          "no particle in view passes the cut {}{}", texts.back(),
+          cut.quantity == marked_name || is_expression(cut.quantity) ? "" : ", whose number is in the file's units");
     }
     return fmt::format("no particle in view passes the cuts {} together", join(texts, " and "));
   }

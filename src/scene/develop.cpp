@@ -93,9 +93,12 @@ void restyle(Frame& frame, const Scene& scene, std::span<const MapSample> sample
     layer.particles = legend.particles;
     layer.name = legend.name;
     layer.unit = legend.unit.label;
-    layer.wording = {scene.units, legend.dimension,
-                     legend.dimension == Dimension{} ? UnitSystem::file : scene.style.units, legend.unit.factor,
-                     scene.labelled_width / scene.length.factor};
+    layer.wording = {scene.units,
+                     legend.dimension,
+                     legend.dimension == Dimension{} ? UnitSystem::file : scene.style.units,
+                     legend.unit.factor,
+                     scene.labelled_width / scene.length.factor,
+                     legend.has_named_unit ? std::optional(legend.unit.label) : std::nullopt};
     choose_coloring(layer, legend, scene.style, samples.empty() ? layer.sample : samples[i]);
   }
   frame.canvas.background = scene.style.background == Background::white ? white : black;

@@ -18,6 +18,7 @@ struct Legend {
   Conversion unit;
   std::string colormap;  // Set for a layer that has colours of its own.
   bool is_signed = false;
+  bool has_named_unit = false;  // The user chose `unit`, so labels keep to it.
   bool is_highlight = false;
   bool is_absent = false;  // The file has none of its families, which is warned of when they are loaded.
 };

@@ -19,6 +19,7 @@ struct Style {
   std::optional<Scale> scale;
   std::optional<Range> range;  // In the units shown.
   UnitSystem units = UnitSystem::file;
+  std::string map_unit;  // As it was typed. It is empty where the values follow `units`.
   Background background = Background::automatic;
   bool sobel = false;
   bool colorbar = true;

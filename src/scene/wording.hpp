@@ -1,6 +1,7 @@
 // A map's values as people read them. The map itself keeps the fixed units on which scripts rely.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "io/units.hpp"
@@ -12,8 +13,9 @@ struct Wording {
   Units units;
   Dimension dimension;
   UnitSystem system = UnitSystem::file;
-  double shown_factor = 1;  // From the file's units to those of the map.
-  double extent = 0;        // The size of what is shown, in the file's units. See readable_unit().
+  double shown_factor = 1;                // From the file's units to those of the map.
+  double extent = 0;                      // The size of what is shown, in the file's units. See readable_unit().
+  std::optional<std::string> named_unit;  // The label of a unit that the user chose, which is then the only one.
 
   Conversion unit_for(double typical) const;  // Its factor turns the map's values into that unit.
   std::string text_of(double value) const;    // "8.08×10⁵ M☉/kpc²".

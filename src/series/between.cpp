@@ -1,14 +1,20 @@
 #include "series/between.hpp"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cmath>
+#include <functional>
+#include <iterator>
 #include <map>
+#include <optional>
+#include <utility>
 
 #include "core/log.hpp"
 #include "core/serial.hpp"
 #include "core/text.hpp"
 #include "core/threads.hpp"
+#include "expression/formula.hpp"
 #include "series/paths.hpp"
 
 namespace hubble {
@@ -49,6 +55,7 @@ class Strand {
   // what makes it visible goes to nothing.
   void set_ends(const std::string& name, std::span<const double> far, std::span<const char> stays) {
     const bool fades = name == "mass" || name == "density";
+    fraction_.reset();
     Ends& ends = ends_[name] = {own_field(name)};
     const auto far_value = [&](size_t i) {
       const size_t place = member_->start + i;
@@ -64,7 +71,9 @@ class Strand {
     if (changes) ends.far = column(far_value);  // An unchanged quantity costs a frame nothing more.
   }
 
-  const Group& at(double fraction) {
+  // The group keeps its computed columns for as long as the time and the ends stay the same.
+  Group& at(double fraction) {
+    if (std::exchange(fraction_, fraction) == fraction) return group_;
     const double s = backward_ ? 1 - fraction : fraction;
     const auto weights = Paths::weights(s);
     for (int axis = 0; axis < 3; ++axis) {
@@ -95,6 +104,7 @@ class Strand {
   const Pool::Member* member_;
   bool backward_;
   Group group_;
+  std::optional<double> fraction_;  // At which the group stands.
   std::array<Field, 3> position_;
   std::array<std::array<Field, Paths::terms>, 3> path_;
   std::map<std::string, Ends> ends_;
@@ -248,6 +258,24 @@ class Passage {
   std::map<std::string, std::vector<Field>> carried_;
 };
 
+// The quantities, with the inputs of each expression in its place: it is evaluated on the particles that have moved.
+std::vector<std::string> without_expressions(std::span<const std::string> quantities) {
+  std::vector<std::string> plain;
+  for (const std::string& name : quantities)
+    std::ranges::move(is_expression(name) ? expression::inputs_of(formula_in(name)) : std::vector{name},
+                      std::back_inserter(plain));
+  return plain;
+}
+
+// By slot of a group that has moved, with all their digits.
+Buffer<double> ids_of(const MovedParticles& particles, const Group& moved) {
+  const Provenance from = particles.provenance(moved);
+  const Buffer<double> stored = further_digits(particles.output(from.later).snapshot(), *from.group, "id");
+  Buffer<double> ids(stored.empty() ? 0 : moved.size());
+  serial_for(ids.size(), [&](size_t slot) { ids[slot] = stored[from.slot(slot)]; });
+  return ids;
+}
+
 // The columns that change evenly between the outputs. A linear quantity follows from its sources at any time.
 std::vector<std::string> carried_for(std::span<const std::string> quantities) {
   std::vector<std::string> carried{"mass"};
@@ -288,6 +316,7 @@ struct Between::State {
   Vec3 period;
   double fraction = 0;
   std::map<Family, Passage> passages;
+  ComputedColumns computed;
 };
 
 Between::Between(Shard& earlier, Shard& later, Vec3 period)
@@ -316,7 +345,10 @@ std::vector<SelectedGroup> Between::choose(const Selection& selection, std::span
   if (selection.cuts.size() > Selection::most_cuts)
     return s.earlier.choose(selection, quantities, observer);  // Refuses.
 
-  const std::vector<std::string> needed = with_cut_quantities(quantities, selection), carried = carried_for(needed);
+  std::vector<std::string> expressions = with_cut_quantities(quantities, selection);
+  const std::vector<std::string> needed = without_expressions(expressions), carried = carried_for(needed);
+  std::erase_if(expressions, std::not_fn(is_expression));
+  const bool takes_only_gas = std::ranges::any_of(expressions, is_of_gas);
   const std::vector<SelectedGroup> serving = choose_from_both(s.earlier, s.later, selection, needed, observer);
 
   Selection changing = selection;  // What is left once the outputs have chosen by mass and by id.
@@ -326,6 +358,7 @@ std::vector<SelectedGroup> Between::choose(const Selection& selection, std::span
   for (const Family family : all_families) {
     if (std::ranges::none_of(serving, [&](const SelectedGroup& one) { return one.group->family() == family; }))
       continue;
+    if (takes_only_gas && family != Family::gas) continue;
     if (!s.passages.contains(family)) {
       Progress progress(fmt::format("Matching the {} particles of two outputs", name_of(family)), Passage::steps);
       s.passages.try_emplace(family, s.earlier, s.later, family, s.period, progress);
@@ -335,7 +368,12 @@ std::vector<SelectedGroup> Between::choose(const Selection& selection, std::span
     for (Strand& strand : passage.strands()) {
       const auto source = std::ranges::find(serving, &strand.source(), &SelectedGroup::group);
       if (source == serving.end()) continue;
-      chosen.push_back(chosen_from(strand.at(s.fraction), changing, quantities, observer, 0));
+      Group& moved = strand.at(s.fraction);
+      s.computed.provide(s.earlier.world(), std::array{&moved}, expressions, observer,
+                         [&](const Group& group, const std::string& name) {
+                           return name == "id" ? ids_of(*this, group) : Buffer<double>();
+                         });
+      chosen.push_back(chosen_from(moved, changing, quantities, observer, 0));
       for (RangeFilter settled : source->filters) {
         settled.field = strand.own(settled.field);
         chosen.back().filters.push_back(std::move(settled));

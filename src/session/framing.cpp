@@ -32,13 +32,14 @@ double heaviest_of_interest(const std::vector<SelectedGroup>& groups) {
 }
 
 // The shown particles. Cuts that would start a neighbour search are left out, and so are all if nothing passes them.
-std::vector<Vec3> shown_points(const Settings& settings, Engine& sample, bool with_cuts = true) {
-  Selection selection = selection_of(settings);
+std::vector<Vec3> shown_points(const Settings& settings, const Facts& facts, Engine& sample, bool with_cuts = true) {
+  Selection selection = selection_of(settings, facts, Cuts::without_the_view);
   std::erase_if(selection.cuts, [&](const Cut& cut) { return !with_cuts || is_searched(cut.quantity); });
   if (count_in(sample.shard().snapshot().info(), selection) == 0)
     selection = {};  // As for stars, at the start of a series.
   std::vector<std::string> quantities;
-  for (const std::string& name : {settings.quantity, settings.weight}) {
+  for (const std::string& typed : {settings.quantity, settings.weight}) {
+    const std::string name = resolve_quantity(typed, settings, facts).served;
     if (!name.empty() && !is_searched(name)) quantities.push_back(name);
   }
   sample.load(selection, quantities);
@@ -58,7 +59,7 @@ std::vector<Vec3> shown_points(const Settings& settings, Engine& sample, bool wi
       if (order[slot] % stride == 0 && chosen.passes(slot)) points.push_back(positions[slot]);
     }
   }
-  return points.empty() && with_cuts ? shown_points(settings, sample, false) : points;
+  return points.empty() && with_cuts ? shown_points(settings, facts, sample, false) : points;
 }
 
 double quantile(const std::vector<double>& sorted, double fraction) {
@@ -104,7 +105,7 @@ struct Survey {
 Survey survey(const Settings& settings, Source& source) {
   const Facts facts = source.facts_of_sample(settings);
   Survey found{.period = facts.period, .box_middle = middle_of_box(facts.info(), facts.period, facts.bounds)};
-  source.use_sample(settings, [&](Engine& sample) { found.points = shown_points(settings, sample); });
+  source.use_sample(settings, [&](Engine& sample) { found.points = shown_points(settings, facts, sample); });
   return found;
 }
 
@@ -196,6 +197,15 @@ double default_width(Settings& settings, Source& source) {
 Vec3 choose_center(Settings& settings, Source& source) {
   if (!settings.camera.center) settings.camera.center = settings.default_center = default_center(settings, source);
   return *settings.camera.center;
+}
+
+Selection selection_of(const Settings& settings, Source& source) {
+  const Facts facts = source.facts(settings);
+  Selection selection = selection_of(settings, facts);
+  if (settings.camera.center || selection == selection_of(settings, facts, Cuts::without_the_view)) return selection;
+  Settings centred = settings;
+  choose_center(centred, source);
+  return selection_of(centred, source.facts(centred));
 }
 
 View choose_view(Settings& settings, Source& source) {

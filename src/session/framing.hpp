@@ -4,6 +4,7 @@
 #pragma once
 
 #include "session/source.hpp"
+#include "session/typed.hpp"
 
 namespace hubble {
 
@@ -17,5 +18,8 @@ View choose_drawable_view(Settings& settings, Source& source);
 inline bool has_chosen_center(const Settings& settings) {
   return settings.camera.center && settings.camera.center != settings.default_center;
 }
+
+// The particles on show, for a job. If no centre is set, cuts on r and the like take the one that would be chosen.
+Selection selection_of(const Settings& settings, Source& source);
 
 }  // namespace hubble

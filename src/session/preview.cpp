@@ -1,5 +1,7 @@
 #include "session/preview.hpp"
 
+#include <algorithm>
+
 #include "core/stopwatch.hpp"
 #include "plugin/catalog.hpp"
 #include "plugin/spec.hpp"
@@ -11,14 +13,17 @@
 namespace hubble {
 namespace {
 
-void avoid_search(Settings& settings, Mode mode, const Shard& sample) {
-  const Selection shown = selection_of(settings);
+void avoid_search(Settings& settings, const Facts& facts, const Shard& sample) {
+  const Mode mode = mode_of(settings, facts.info());
+  const Selection shown = families_on_show(settings);
   const auto searched = [&](const std::string& name) { return sample.needs_search(shown, name); };
   if (!searched("h") && !searched("density")) return;
   for (std::string* name : {&settings.quantity, &settings.weight}) {
-    if (searched(*name)) name->clear();
+    if (searched(resolve_quantity(*name, settings, facts).served)) name->clear();
   }
-  std::erase_if(settings.selection.cuts, [&](const Cut& cut) { return searched(cut.quantity); });
+  std::erase_if(settings.cuts, [&](const std::string& typed) {
+    return std::ranges::any_of(cuts_of(typed, settings, facts), searched, &Cut::quantity);
+  });
   if (searched("density")) settings.mask.reset();
   if (info_of(mode).is_smooth ? searched("h") : settings.quantity.empty() && searched("density")) {
     settings.mode = Mode::los;
@@ -27,6 +32,7 @@ void avoid_search(Settings& settings, Mode mode, const Shard& sample) {
     return (plugin::describe(text).needs & (HUBBLE_H | HUBBLE_DENSITY)) != 0;
   });
   settings.style.range.reset();
+  settings.style.map_unit.clear();
 }
 
 }  // namespace
@@ -39,7 +45,7 @@ Frame draw_preview(Settings settings, Source& source) {
   if (std::erase_if(settings.plugins, is_library) > 0) settings.style.range.reset();
   Frame frame;
   source.use_sample(settings, [&](Engine& sample) {
-    avoid_search(settings, mode_of(settings, facts.info()), sample.shard());
+    avoid_search(settings, facts, sample.shard());
     const Scene scene = resolve(settings, facts);
     sample.load(scene.interaction.layers);
     const Stopwatch watch;

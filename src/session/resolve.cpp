@@ -6,35 +6,60 @@
 #include "dataset/quantities.hpp"
 #include "image/colormap.hpp"
 #include "image/ticks.hpp"
+#include "io/named_unit.hpp"
 #include "io/readable_units.hpp"
 #include "session/shown.hpp"
+#include "session/typed.hpp"
 
 namespace hubble {
 namespace {
 
 constexpr const char* highlight_colormap = "lime";
 
-Legend legend_of(const Layer& layer, const plugin::Pipeline& plugins, const Settings& settings, const Facts& facts) {
+Conversion named_unit(const Legend& legend, const Settings& settings, const Facts& facts) {
+  try {
+    return conversion(facts.units, legend.dimension, parse_unit(settings.style.map_unit), settings.style.units);
+  } catch (const Error& error) {
+    throw usage_error("map-unit {} does not suit the {}: {}; change it, or use no-map-unit", settings.style.map_unit,
+                      legend.name, error.what());
+  }
+}
+
+// The highlight of marks is a plain density, in no unit of the user's.
+Legend legend_of(const Layer& layer, const plugin::Pipeline& plugins, const Settings& settings, const Facts& facts,
+                 bool is_highlight = false) {
   const std::string families = families_text(layer.selection, " + ");
   Legend legend{.particles = families == "all" ? "" : families,
+                .is_highlight = is_highlight,
                 .is_absent = count_in(facts.info(), layer.selection) == 0};
   if (plugins.sets_value()) {
     legend.name = plugins.value_name();
+    if (settings.style.map_unit.empty()) return legend;
   } else if (!layer.quantity.empty()) {
-    legend.name = spoken_name(layer.quantity);
-    legend.dimension = dimension_of(facts.info(), layer.quantity);
-    legend.is_signed = is_signed(layer.quantity);
+    const ResolvedQuantity quantity = resolve_quantity(settings.quantity, settings, facts);
+    legend.name = quantity.spoken;
+    legend.dimension = quantity.dimension;
+    legend.is_signed = quantity.is_signed;
   } else {
     const bool column = info_of(layer.mode).is_column;
     legend.dimension = column ? dimensions::surface_density : dimensions::density;
     legend.name = column ? "surface density" : "density";
     if (info_of(layer.mode).is_weighted && !layer.weight.empty()) {
-      legend.name += " × " + layer.weight;
-      legend.dimension = legend.dimension * dimension_of(facts.info(), layer.weight);
+      const bool is_sum = is_expression(layer.weight) && settings.weight.find_first_of("+-<>=") != std::string::npos;
+      legend.name += is_sum ? " × (" + settings.weight + ")" : " × " + settings.weight;
+      legend.dimension = legend.dimension * resolve_quantity(settings.weight, settings, facts).dimension;
     }
   }
-  if (!plugins.sets_value()) legend.unit = shown_unit(legend.dimension, settings, facts);
+  legend.has_named_unit = !settings.style.map_unit.empty() && !is_highlight;
+  legend.unit =
+      legend.has_named_unit ? named_unit(legend, settings, facts) : shown_unit(legend.dimension, settings, facts);
   return legend;
+}
+
+Layer shown_layer(const Settings& settings, const Facts& facts) {
+  return {selection_of(settings, facts), mode_of(settings, facts.info()),
+          resolve_quantity(settings.quantity, settings, facts).served,
+          resolve_quantity(settings.weight, settings, facts).served};
 }
 
 std::string own_colormap(const FamilyLayer& layer) {
@@ -46,11 +71,11 @@ std::string own_colormap(const FamilyLayer& layer) {
 
 void add_layers(Scene& scene, const Settings& settings, const Facts& facts) {
   const plugin::Pipeline plugins = plugins_of(scene.interaction);
-  const auto add = [&](const Layer& layer) -> Legend& {
+  const auto add = [&](const Layer& layer, bool is_highlight = false) -> Legend& {
     scene.interaction.layers.push_back(layer);
-    return scene.legends.emplace_back(legend_of(layer, plugins, settings, facts));
+    return scene.legends.emplace_back(legend_of(layer, plugins, settings, facts, is_highlight));
   };
-  const Layer shown{selection_of(settings), mode_of(settings, facts.info()), settings.quantity, settings.weight};
+  const Layer shown = shown_layer(settings, facts);
   if (settings.layers.empty()) add(shown);
   for (const FamilyLayer& family : settings.layers) {
     Layer layer = shown;
@@ -59,10 +84,9 @@ void add_layers(Scene& scene, const Settings& settings, const Facts& facts) {
     add(layer).colormap = own_colormap(family);
   }
   if (settings.marks && settings.mark_style == MarkStyle::highlight) {
-    Legend& legend = add({only_marked(shown.selection), shown.mode});
+    Legend& legend = add({only_marked(shown.selection), shown.mode}, true);
     legend.particles = "marked";
     legend.colormap = highlight_colormap;
-    legend.is_highlight = true;
   }
 }
 
@@ -112,18 +136,18 @@ Conversion shown_unit(const Dimension& dimension, const Settings& settings, cons
 }
 
 void check_drawable(const Settings& settings, const Facts& facts) {
-  const Selection selection = selection_of(settings);
+  const Layer shown = shown_layer(settings, facts);
+  const Selection& selection = shown.selection;
   std::vector<Selection> drawn{selection};
   for (const FamilyLayer& layer : settings.layers) drawn.push_back(layer.selection);
   for (const Selection& families : drawn) {
-    for (const std::string& name : {settings.quantity, settings.weight}) {
+    for (const std::string& name : {shown.quantity, shown.weight}) {
       if (!name.empty()) require_quantity(facts.info(), families, name);
     }
     for (const Cut& cut : selection.cuts) require_quantity(facts.info(), families, cut.quantity);
   }
   if (settings.style.scale && settings.style.range) check_range(*settings.style.scale, *settings.style.range);
-  shown_unit(settings.quantity.empty() ? dimensions::density : dimension_of(facts.info(), settings.quantity), settings,
-             facts);
+  legend_of(shown, {}, settings, facts);
 }
 
 Scene resolve(const Settings& settings, const Facts& facts) {
@@ -141,7 +165,7 @@ Scene resolve(const Settings& settings, const Facts& facts) {
   scene.labelled_width = view.width * scene.length.factor;
   add_layers(scene, settings, facts);
   if (settings.quick > 0) {
-    const auto count = static_cast<double>(count_in(facts.info(), selection_of(settings)));
+    const auto count = static_cast<double>(count_in(facts.info(), families_on_show(settings)));
     scene.interaction.portion.to = std::min(1.0, static_cast<double>(settings.quick) / count);
   }
   if (facts.time != 0 || facts.timeline.size() > 1) scene.caption = caption_of(facts, settings.style.units);

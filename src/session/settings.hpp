@@ -95,8 +95,10 @@ struct Settings {
 
   // What is drawn.
   std::optional<Mode> mode;
-  Selection selection;
+  Selection selection;  // Its families alone.
   std::vector<FamilyLayer> layers;
+  std::vector<Definition> definitions;
+  std::vector<std::string> cuts;  // These, the quantity and the weight are as typed: see session/typed.hpp.
   std::optional<double> mask;
   std::string quantity;
   std::string weight;

@@ -1,8 +1,6 @@
 #include "session/shown.hpp"
 
-#include <algorithm>
-
-#include "core/log.hpp"
+#include "core/error.hpp"
 #include "core/text.hpp"
 #include "dataset/quantities.hpp"
 
@@ -10,10 +8,6 @@ namespace hubble {
 namespace {
 
 constexpr uint64_t most_searched_by_default = 5'000'000;
-
-bool any_serves(const std::vector<const Part*>& parts, const std::string& name) {
-  return std::ranges::any_of(parts, [&](const Part* part) { return serves(*part, name); });
-}
 
 }  // namespace
 
@@ -28,19 +22,12 @@ Selection families_on_show(const Settings& settings) {
   return all;
 }
 
-Selection selection_of(const Settings& settings) {
-  Selection selection = families_on_show(settings);
-  selection.cuts = settings.selection.cuts;
-  if (settings.mask) selection.cuts.push_back({"density", Comparison::greater_equal, *settings.mask});
-  return settings.marks && settings.mark_style == MarkStyle::alone ? only_marked(selection) : selection;
-}
-
 std::vector<const Part*> parts_on_show(const SnapshotInfo& info, const Settings& settings) {
   return parts_in(info, families_on_show(settings));
 }
 
 void show_families(Settings& settings, const Selection& families) {
-  settings.selection = {families.families, families.types, families.highres, settings.selection.cuts};
+  settings.selection = {families.families, families.types, families.highres};
   settings.layers.clear();
 }
 
@@ -67,19 +54,7 @@ void require_quantity(const SnapshotInfo& info, const Selection& selection, cons
   const std::vector<const Part*> parts = parts_in(info, selection);
   if (parts.empty() || any_serves(parts, name)) return;
   throw usage_error("the particles on show ({}) have no {}; choose another family, or one of {}",
-                    families_text(selection), name, join(quantity_names(parts)));
-}
-
-void drop_what_is_lacking(const SnapshotInfo& info, Settings& settings) {
-  const std::vector<const Part*> parts = parts_on_show(info, settings);
-  const auto drops = [&](const std::string& name) {
-    const bool lacking = !name.empty() && !any_serves(parts, name);
-    if (lacking) note("these particles have no {}, so it is set aside", name);
-    return lacking;
-  };
-  if (drops(settings.quantity)) settings.quantity.clear();
-  if (drops(settings.weight)) settings.weight.clear();
-  std::erase_if(settings.selection.cuts, [&](const Cut& cut) { return drops(cut.quantity); });
+                    families_text(selection), lacking_in(parts, name), join(quantity_names(parts)));
 }
 
 std::string families_text(const Selection& selection, std::string_view separator) {

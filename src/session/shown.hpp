@@ -11,7 +11,6 @@
 namespace hubble {
 
 Selection families_on_show(const Settings& settings);  // Those of the layers together, or else of `family`.
-Selection selection_of(const Settings& settings);      // The same with the cuts, the mask and marks that are alone.
 std::vector<const Part*> parts_on_show(const SnapshotInfo& info, const Settings& settings);
 
 void show_families(Settings& settings, const Selection& families);  // In place of any layers. The cuts stay.
@@ -22,9 +21,6 @@ Observer observer_of(const Settings& settings);
 
 // Throws a usage error unless some of the selection's particles have the quantity.
 void require_quantity(const SnapshotInfo& info, const Selection& selection, const std::string& name);
-
-// Clears the quantity, the weight and the cuts that the families on show do not have, and says so.
-void drop_what_is_lacking(const SnapshotInfo& info, Settings& settings);
 
 inline constexpr int gadget_types = 6;
 std::string families_text(const Selection& selection, std::string_view separator = ",");  // "gas,star" or "all".

@@ -18,6 +18,7 @@ struct Viewpoint {
   double depth = infinity;
   double perspective = 0;
   Vec3 rest_velocity{0};
+  Vec3 spin_axis{0, 0, 1};  // That of R, height and v_phi, in the file's axes.
 
   // Axes and offsets are the screen's. All but turn() need the centre and the width set.
   void turn(Vec3 axis, double degrees);

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "app/flags.hpp"
+#include "commands/arguments.hpp"
 #include "commands/saved_view.hpp"
 #include "core/atomic_file.hpp"
 #include "core/random.hpp"
@@ -20,6 +21,12 @@ std::string view_of(const Scripted& scripted) { return view_script(options(), sc
 
 std::string refusal(std::string_view line, Caller caller) {
   return error_of([&] { options().compile(*parse_command(line, caller)); });
+}
+
+TEST_CASE("arguments split only outside brackets") {
+  using Pieces = std::vector<std::string_view>;
+  CHECK(arguments::pieces("max(a, b), {c,d},") == Pieces{"max(a, b)", "{c,d}", ""});
+  CHECK(arguments::pieces(" max(a, b)  c") == Pieces{"max(a, b)", "c"});
 }
 
 TEST_CASE("lines are read as editors and Fortran write them") {
@@ -82,7 +89,7 @@ TEST_CASE("a view comes back from its commands, bit for bit") {
   second.run("where mass>0\nsobel\nperspective 2\n" + view_of(first));
   CHECK(second.settings.camera == first.settings.camera);
   CHECK(view_of(second) == view_of(first));
-  CHECK(second.settings.selection.cuts.size() == 2);
+  CHECK(second.settings.cuts.size() == 2);
   CHECK(second.settings.quick == 50'000);
 }
 

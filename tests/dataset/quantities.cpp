@@ -3,6 +3,7 @@
 #include "core/random.hpp"
 #include "core/text.hpp"
 #include "dataset/shard.hpp"
+#include "dataset/vocabulary.hpp"
 #include "support/planted.hpp"
 #include "support/support.hpp"
 
@@ -20,7 +21,7 @@ TEST_CASE("every entry of the registry is complete") {
   for (const KnownQuantity& known : known_quantities()) {
     CAPTURE(known.name);
     CHECK(find_known(known.name) == &known);
-    CHECK((known.linear ? 1 : 0) + (known.column ? 1 : 0) == (known.sources.empty() ? 0 : 1));
+    CHECK((known.linear ? 1 : 0) + (known.formula.empty() ? 0 : 1) == (known.sources.empty() ? 0 : 1));
     for (const std::string& source : known.sources) CHECK(sources_of(source) == std::vector{source});
   }
 }
@@ -36,11 +37,13 @@ TEST_CASE("a header tells which quantities there are") {
   CHECK(join(quantity_names(parts_in(info, {})), " ") == "vlos speed density h mass x y z vx vy vz Spin");
   CHECK(serves(info.parts[1], marked_name));
   CHECK(!serves(info.parts[1], "speed"));
-  CHECK(find_quantity(info, "spin") == "Spin");
-  CHECK(contains(error_of([&] { find_quantity(info, "sped"); }), "did you mean 'speed'"));
+  Vocabulary vocabulary(info, {}, UnitSystem::file, {}, {});
+  CHECK(vocabulary.checked_quantity("spin") == "Spin");
+  CHECK(contains(error_of([&] { vocabulary.checked_quantity("sped"); }), "did you mean 'speed'"));
   CHECK(dimension_of(info, "vlos").velocity == 1);
   CHECK(dimension_of(info, "density").length == -3);
-  CHECK((is_signed("vy") && !is_signed("speed") && is_searched("h") && !is_searched("vlos")));
+  CHECK((vocabulary.quantity("vy").is_signed && !vocabulary.quantity("speed").is_signed && is_searched("h") &&
+         !is_searched("vlos")));
 }
 
 TEST_SUITE_BEGIN("ranks");
@@ -74,6 +77,36 @@ TEST_CASE("a derived column is kept until what it follows from changes") {
   CHECK(second != first);
   shard.groups().at(0).set("vx", Field(101.0));
   CHECK((*column({.velocity = {1, 0, 0}}))[0] >= 100);
+}
+
+TEST_CASE("an expression's column is kept until its inputs change, and old ones are dropped") {
+  Shard shard(world(), plant({moving(2'000)}));
+  const auto column = [&](const std::string& text, const Observer& observer = {}, Vec3 center = Vec3{0.5}) {
+    const std::string served =
+        Vocabulary(shard.snapshot().info(), {}, UnitSystem::file, {center}, {}).quantity(text).served;
+    return std::weak_ptr(shard.choose({}, {&served, 1}, observer).at(0).fields[0].terms().at(0).column);
+  };
+  const auto radius = column("r"), sight = column("vlos^2");
+  CHECK(column("r", {{1, 0, 0}, {1, 0, 0}}).lock() == radius.lock());
+  CHECK(!sight.expired());
+  column("vlos^2", {.away = {1, 0, 0}});
+  CHECK(sight.expired());
+  column("r", {}, Vec3{1});
+  CHECK(radius.expired());
+
+  std::vector<std::weak_ptr<const Column>> many;
+  for (int k = 2; k < 30; ++k) many.push_back(column(fmt::format("{}*vx", k)));
+  CHECK(std::ranges::count(many, false, &std::weak_ptr<const Column>::expired) == 7);
+}
+
+TEST_CASE("ranges of quantities stay cuts that need no column") {
+  const auto snapshot = plant({moving(3)});
+  Vocabulary vocabulary(snapshot->info(), {}, UnitSystem::file, {}, {});
+  const std::vector<std::string> typed{"1<speed<=2 and x!=3", "r<1"};
+  const std::vector<Cut> plain{
+      {"speed", Comparison::greater, 1}, {"speed", Comparison::less_equal, 2}, {"x", Comparison::not_equal, 3}};
+  CHECK(vocabulary.cuts(typed, Cuts::without_the_view, 6) == plain);
+  CHECK(vocabulary.cuts(typed, Cuts::all, 6).back() == Cut{vocabulary.quantity("r").served, Comparison::less, 1});
 }
 
 TEST_SUITE_END();

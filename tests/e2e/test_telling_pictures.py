@@ -183,7 +183,7 @@ def test_shrink_prefers_the_resolved_halo_to_a_richer_one_in_the_boundary(hubble
 
 
 def test_a_hint_is_given_for_a_near_name_alone(hubble):
-    for name, hint in [("temprature", True), ("temp", True), ("pressure", False)]:
+    for name, hint in [("temprature", True), ("temp", True), ("vorticity", False)]:
         said = hubble(*GALAXY, "--quantity", name, "-o", "a.png", status=2).stderr
         assert ("did you mean 'temperature'" in said) == ("did you mean" in said) == hint
     assert "did you mean" not in hubble("--frobnicate", status=2).stderr

@@ -6,7 +6,7 @@ hubble_test(fuzz LIBRARIES hubble_app)
 target_compile_definitions(test_fuzz PRIVATE HUBBLE_FINDINGS="${CMAKE_CURRENT_SOURCE_DIR}/findings")
 
 if(HUBBLE_FUZZ)
-  add_executable(fuzz driver/main.cpp commands.cpp targets.cpp)
+  add_executable(fuzz driver/main.cpp commands.cpp expressions.cpp targets.cpp)
   target_include_directories(fuzz PRIVATE .)
   target_link_libraries(fuzz PRIVATE hubble_app)
   # No target draws, and Clang takes minutes to instrument the kernels for every instruction set.

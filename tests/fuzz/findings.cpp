@@ -27,6 +27,7 @@ TEST_CASE("a file cut or changed at any byte is read or refused") {
       {"array", "6\n1\n2\n3\n4\n5\n6\n<next>dtype: int32<next>6 2 1\n1 2 3 4 5 6"},
       {"commands",
        "WIDTH = 1.5D0 ! why\r\nwhere \"mass>=0\"\nrotate x,-30\nplugin 'lens zoom=3'\nno-sobel\nkeyframe 2"},
+      {"expression", "n_H^(1/3)*1.5D0keV/cm^2\nif(1e3<{temperature}<=1e5 and not r>2kpc, d0, min(0, -d0))*v_phi/G"},
       {"param", "dKpcUnit = 5D4 # Box\ndMsolUnit=1e16\nbComove=1\ndHubble0=2.9\ndLambda=.7"}};
   for (const auto& entry : inputs) {
     const test::TemporaryFolder folder;

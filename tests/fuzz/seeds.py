@@ -81,6 +81,13 @@ SEEDS = {
         NEXT.join([write.binary_array(np.tile(SIX, 3), "<f8", 6), b"", write.ascii_array(SIX, "6 2 1")]),
     ],
     "param": [PARAM.encode()],
+    "expression": [
+        b"density^2*sqrt(temperature)",
+        b"1e3<temperature<1e5 and not (abs(height)>2ckpc/h or id==7)",
+        b"k_B*temperature/m_p\nif(d0>1e4km^2/s^2, log10(n_H), max(0, v_phi/sound_speed, pi))",
+        b"1e+10 solMass / (pc2 kpc) g(1/2) g**-0.5",
+        b"~screw(z, 90, 0.5) * exp(-0.3 * e1^e2|e3)",
+    ],
     "commands": [
         (ROOT / "data/galaxy-flight.script").read_bytes(),
         b"--face-on 3kpc -o a.png --no-colorbar --center=1,2,3 -- file",

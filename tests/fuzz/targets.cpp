@@ -8,6 +8,7 @@
 
 #include "commands.hpp"
 #include "core/text.hpp"
+#include "expressions.hpp"
 #include "io/lists.hpp"
 #include "io/open.hpp"
 #include "io/tipsy/layout.hpp"
@@ -67,6 +68,7 @@ void read_everything(const Snapshot& snapshot) {
 
 bool exercise(std::string_view name, std::string_view input, const std::string& folder) {
   if (name == "commands") return exercise_commands(input);
+  if (name == "expression") return exercise_expression(input);
   const auto* target = std::ranges::find(targets, name, &Target::name);
   HUBBLE_CHECK(target != targets.end(), "there is no target {}", name);
   if (name == "nchilada") {

@@ -30,6 +30,16 @@ def snap(path):
     return hubble.open(path, **VIEW)
 
 
+def test_a_view_takes_expressions_and_definitions(snap):
+    gas = snap.view(family="gas", units="physical", define=["volume=mass/density"])
+    mass, density = (gas[name] * u.Unit(gas.unit_of(name)) for name in ("mass", "density"))
+    found = gas["volume^(1/3)"] * u.Unit(gas.unit_of("volume^(1/3)"))
+    assert u.allclose(found, np.cbrt(mass / density), rtol=1e-6)
+    radius = gas["r"]
+    np.testing.assert_array_equal(gas.view(where=f"r<{np.median(radius)}kpc")["r"], radius[radius < np.median(radius)])
+    assert gas.map(map_unit="g/cm^2").unit == "g cm-2"
+
+
 def replayed(program, line):
     """The map that a shell line saves as map.npy."""
     environment = program.environment | {"PATH": f"{os.path.dirname(program.command()[0])}:{os.environ['PATH']}"}

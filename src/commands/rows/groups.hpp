@@ -12,6 +12,8 @@ std::vector<Option> files(const OptionTable& table);
 std::vector<Option> speed();
 std::vector<Option> series();
 std::vector<Option> particles();
+std::vector<Option> quantities();
+std::vector<Option> loading();
 std::vector<Option> plugins();
 std::vector<Option> picture();
 std::vector<Option> marks_by_id();

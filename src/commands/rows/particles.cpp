@@ -1,9 +1,10 @@
-// Which particles are drawn, and what a pixel holds.
+// Which families are drawn and in which mode, and how they are loaded.
 #include "commands/rows/rows.hpp"
 #include "core/text.hpp"
 #include "dataset/quantities.hpp"
 #include "image/colormap.hpp"
 #include "session/shown.hpp"
+#include "session/typed.hpp"
 
 namespace hubble::rows {
 namespace {
@@ -12,7 +13,6 @@ using enum Option::Trait;
 using arguments::text_of;
 
 constexpr size_t most_layers = 4;
-constexpr size_t most_cuts = Selection::most_cuts - 2;  // The mask and the marks are cuts too.
 
 // At a live view, other families set aside what they lack, where a script would get an error at its next frame.
 Action changing_families(Caller caller, std::function<void(Settings&)> change) {
@@ -21,7 +21,7 @@ Action changing_families(Caller caller, std::function<void(Settings&)> change) {
     const Selection before = families_on_show(settings);
     change(settings);
     if (is_live(caller) && families_on_show(settings) != before) {
-      drop_what_is_lacking(source.facts(settings).info(), settings);
+      drop_what_is_lacking(source.facts(settings), settings);
     }
   }};
 }
@@ -80,53 +80,6 @@ Action set_layers(const Command& command) {
                            [layers = parse_layers(command.argument)](Settings& settings) { settings.layers = layers; });
 }
 
-Action add_cut(const Command& command) {
-  if (arguments::is_off(command.argument)) return HUBBLE_SETTING(selection.cuts).set({});
-  return {[cut = arguments::cut(command.argument)](Session& session, Source& source) {
-    std::vector<Cut>& cuts = session.settings.selection.cuts;
-    if (cuts.size() == most_cuts) throw usage_error("at most {} cuts apply at once; no-where removes them", most_cuts);
-    cuts.push_back(
-        {find_quantity(source.facts(session.settings).info(), cut.quantity), cut.comparison, cut.value, cut.excess});
-  }};
-}
-
-std::string cuts_text(const Session& session) {
-  const Settings& settings = session.settings;
-  std::vector<std::string> texts;
-  texts.reserve(settings.selection.cuts.size());
-  for (const Cut& cut : settings.selection.cuts) texts.push_back(text_of(cut));
-  return texts.empty() ? "off" : join(texts, "\n");
-}
-
-Option mask() {
-  const auto slot = HUBBLE_SETTING(mask);
-  return setting(
-      {"mask", "LEVEL", "Hides the particles whose density is below this", of_view, "off"}, Argument::number,
-      [](const Session& s) { return s.settings.mask ? text_of(*s.settings.mask) : "off"; },
-      [=](const Command& c) {
-        const double level = arguments::is_off(c.argument) ? 0 : arguments::number(c.argument);
-        return slot.set(level > 0 ? std::optional(level) : std::nullopt);
-      });
-}
-
-Option quantity(Row row, Slot<std::string> slot) {
-  const auto offers = [none = std::string(row.off)](const Session& session, const SnapshotInfo& info) {
-    std::vector<std::string> names = quantity_names(parts_on_show(info, session.settings));
-    std::erase(names, none);
-    names.insert(names.begin(), none);
-    return names;
-  };
-  return setting(
-             row, Argument::text, [=](const Session& s) { return slot.read(s).empty() ? row.off : slot.read(s); },
-             [=](const Command& c) {
-               if (arguments::is_off(c.argument) || arguments::is_word(c.argument, row.off)) return slot.set("");
-               return Action{[=, name = c.argument](Session& session, Source& source) {
-                 slot.of(session) = find_quantity(source.facts(session.settings).info(), name);
-               }};
-             })
-      .with(&Option::offers, offers);
-}
-
 Action set_period(const Command& command) {
   if (arguments::is_automatic(command.argument)) return HUBBLE_SETTING(period).set(std::nullopt);
   const std::string text = arguments::is_off(command.argument) ? "0" : command.argument;
@@ -165,14 +118,11 @@ std::vector<Option> particles() {
                "off"},
               Argument::text, layers_text, set_layers)
           .with(&Option::replaces, "family"),
-      setting({"where", "CUT", "A cut on any quantity, such as \"temperature<3e4\"", of_view | repeats, "off"},
-              Argument::text, cuts_text, add_cut),
-      mask(),
-      quantity({"quantity", "NAME", "Maps this property in place of the density", of_view, "none"},
-               HUBBLE_SETTING(quantity))
-          .shown_as(Control::menu),
-      quantity({"weight", "NAME", "Multiplies each particle's mass by this property", of_view, "mass"},
-               HUBBLE_SETTING(weight)),
+  };
+}
+
+std::vector<Option> loading() {
+  return {
       setting(
           {"period", "L", "The periodic box's side, or its three sides; 0 for none", of_view, "0"}, Argument::text,
           [](const Session& s) { return s.settings.period ? text_of(*s.settings.period) : "auto"; }, set_period),

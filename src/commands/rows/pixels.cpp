@@ -29,10 +29,10 @@ void check_inside(const Pixel& pixel, Size size) {
 }
 
 Sight sight_of(const Master& master, Settings& settings, const Pixel& pixel) {
-  const Facts facts = master.load(settings, selection_of(settings));  // This settles the period.
+  const Facts facts = master.load(settings, selection_of(settings, master.source));  // This settles the period.
   const View view = choose_view(settings, master.source);
-  return {view, mode_of(settings, facts.info()), settings.quantity, pixel.empty() ? view.size.width / 2.0 : pixel[0],
-          pixel.empty() ? view.size.height / 2.0 : pixel[1]};
+  return {view, mode_of(settings, facts.info()), resolve_quantity(settings.quantity, settings, facts).served,
+          pixel.empty() ? view.size.width / 2.0 : pixel[0], pixel.empty() ? view.size.height / 2.0 : pixel[1]};
 }
 
 // What function(subject, sight) finds at a pixel, which must be something.
@@ -40,7 +40,7 @@ template <auto function>
 auto find_at(const Master& master, Settings& settings, const Pixel& pixel) {
   if (!settings.plugins.empty()) note_once("particles are picked where the file has them, before any plugin");
   const Sight sight = sight_of(master, settings, pixel);
-  if (auto found = analyse<function>(master, settings, selection_of(settings), sight)) return *found;
+  if (auto found = analyse<function>(master, settings, selection_of(settings, master.source), sight)) return *found;
   throw usage_error("no particle is drawn near the pixel {:.0f},{:.0f}; try nearer to one", std::floor(sight.column),
                     std::floor(sight.row));
 }

@@ -50,6 +50,9 @@ Option count(Row row, Slot<uint64_t> slot, uint64_t least, uint64_t most);
 Option count(Row row, Slot<int> slot, int least, int most);
 Option text(Row row, Slot<std::string> slot, std::function<void(const std::string&)> check = {});
 
+// It takes a name or an expression, which is kept as text: see session/typed.hpp.
+Option quantity(Row row, Slot<std::string> slot);
+
 // The choices are in the order of the enum.
 template <class Enum>
 Option choice(Row row, Slot<Enum> slot, const std::vector<std::string>& choices) {

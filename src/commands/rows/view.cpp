@@ -142,6 +142,14 @@ Action set_z_shift(const Command& command) {
   }};
 }
 
+Action set_spin_axis(const Command& command) {
+  const std::vector<double> v = arguments::numbers(command.argument, 3);
+  const Vec3 axis{v[0], v[1], v[2]};
+  if (!std::isnormal(glm::dot(axis, axis)))
+    throw usage_error("'{}' has no direction; give one such as 0,0,1", command.argument);
+  return HUBBLE_SETTING(camera.spin_axis).set(axis);
+}
+
 // Each part is a number in the file's units, or has a unit after a space: "-15 km/s".
 Action set_rest_velocity(const Command& command) {
   std::vector<std::string_view> numbers;
@@ -184,6 +192,9 @@ std::vector<Option> view() {
       setting(
           {"rest-velocity", "VX,VY,VZ", "Velocities are relative to this; face-on and edge-on set it", of_view},
           Argument::text, [](const Session& s) { return text_of(s.settings.camera.rest_velocity); }, set_rest_velocity),
+      setting(
+          {"spin-axis", "X,Y,Z", "The axis of R, height and v_phi; face-on and edge-on set it", of_view},
+          Argument::text, [](const Session& s) { return text_of(s.settings.camera.spin_axis); }, set_spin_axis),
       setting({"quat", "X,Y,Z,W", "The rotation, real part last", of_view}, Argument::text, quat_text, set_quat),
       look(),
       orienting({"face-on", "[R]", "Points the spin of the gas and stars within R at the viewer", optional, "off"},

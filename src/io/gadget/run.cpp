@@ -117,11 +117,15 @@ void add_temperature(Assembly& assembly, SourcedPart& gas, const Run& run, const
   Dimension unit = stored != nullptr ? stored->dimension : Dimension{};
   if (!unit.expansion_power) unit.expansion_power = run.code == Code::swift ? -3 * (gamma - 1) : 0;
   if (!name.empty()) gas.set(name, gas.at(name), holds_entropy ? Dimension{} : unit);
+  const Quantity* abundance_array = gas.find_any("ElectronAbundance NE");
+  const std::string electrons = abundance_array != nullptr ? abundance_array->name : "";
+  const bool is_energy = unit.velocity == 2 && unit.length == 0 && unit.mass == 0;
+  assembly.info.gas = {gamma, x, is_energy && !holds_entropy ? name : "", electrons};
   if (alias(gas, basis, "temperature", "Temperature Temperatures TEMP", !name.empty())) {
     for (Guess& guess : units.guesses) guess.temperature = false;
     return;
   }
-  if (unit.velocity != 2 || unit.length != 0 || unit.mass != 0 || units.velocity_kms <= 0) return;
+  if (!is_energy || units.velocity_kms <= 0) return;
 
   Source energy = gas.at(name);
   if (holds_entropy) {
@@ -131,12 +135,11 @@ void add_temperature(Assembly& assembly, SourcedPart& gas, const Run& run, const
       return row[0] / (gamma - 1) * std::pow(row[1] / (a * a * a), gamma - 1);
     });
   }
-  const Quantity* electrons = gas.find_any("ElectronAbundance NE");
   const double factor = (gamma - 1) * proton_mass_over_boltzmann * physical_factor(units, unit);
   assembly.note(
       fmt::format("Temperature is from {}, for an adiabatic index of {:.4g}, a hydrogen fraction of {:.3g} and {}",
-                  name, gamma, x, electrons != nullptr ? "the electrons of " + electrons->name : "fully ionised gas"));
-  const Source abundance = electrons != nullptr ? gas.at(electrons->name) : constant((1 + x) / (2 * x));
+                  name, gamma, x, electrons.empty() ? "fully ionised gas" : "the electrons of " + electrons));
+  const Source abundance = electrons.empty() ? constant((1 + x) / (2 * x)) : gas.at(electrons);
   gas.set("temperature", derived({energy, abundance}, [factor, x](std::span<const double> row) {
             return factor * row[0] * 4 / (1 + 3 * x + 4 * x * row[1]);
           }));

@@ -100,6 +100,7 @@ void add_particles(Assembly& assembly, const Dump& dump) {
   check_count(dump, "nparttot", dump.particles.rows, path);
   if (dump.particles.rows == 0) return;
   require(dump.particles, "x y z h", "particles", path);
+  if (const double gamma = dump.number("gamma").value_or(0); gamma >= 1) assembly.info.gas.adiabatic_index = gamma;
   uint64_t left_out = dump.particles.rows;
   for (auto& [type, rows] : living_by_type(dump.particles, path)) {
     left_out -= rows.size();
@@ -108,6 +109,7 @@ void add_particles(Assembly& assembly, const Dump& dump) {
     part.rename("iorig", "id");
     add_mass_and_density(assembly, part, dump);
     give_dimension(part, "u", {.velocity = 2});
+    if (part.about.has("u")) assembly.info.gas.energy = "u";
     give_dimension(part, "dt tstop", dimensions::time);
     give_dimension(part, "divv curlvx curlvy curlvz", {.time = -1});
     give_dimension(part, "poten", {.mass = 1, .velocity = 2});

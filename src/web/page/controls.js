@@ -31,7 +31,7 @@ function toggle(option) {
   return row(option.name, option.help, box);
 }
 
-export function menu(option) {
+function menu(option) {
   const select = element("select");
   let current = "";
   select.onchange = () => {
@@ -46,6 +46,16 @@ export function menu(option) {
     select.value = current = value;
   });
   return row(option.name, option.help, select);
+}
+
+/** Under the menu, a field takes what the menu does not offer. */
+export function menuOrExpression(option) {
+  const field = new Field("or an expression", (typed) => set(option, typed || option.off));
+  field.input.ariaLabel = `${option.name} as an expression`;
+  follow(option, (value, choices) => field.show(choices.includes(value) ? "" : value));
+  const made = menu(option);
+  made.append(field.input);
+  return made;
 }
 
 /** One button a choice. With `several`, Shift adds a choice to the others or takes it away. */

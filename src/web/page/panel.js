@@ -1,6 +1,6 @@
 // The panel is built from the server's table of options, so a new option appears here by itself.
 import { colormapPicker } from "./colormaps.js";
-import { controlFor, menu, segments } from "./controls.js";
+import { controlFor, menuOrExpression, segments } from "./controls.js";
 import { byId, element, setPressed } from "./dom.js";
 import { rangeControl } from "./histogram.js";
 import { run } from "./outbox.js";
@@ -13,7 +13,7 @@ import { isEmbedded } from "./transport.js";
 const featured = {
   one_of: segments,
   several_of: (option) => segments(option, { several: true }),
-  menu,
+  menu: menuOrExpression,
   colormap: colormapPicker,
   range: rangeControl,
 };

@@ -13,16 +13,6 @@ std::string help_of(const Option& option) {
                      limits ? fmt::format("\nFrom {:g} to {:g}", limits->least, limits->most) : "");
 }
 
-// Leaves room at the row's end for a square button.
-void narrow_next_field() { ImGui::SetNextItemWidth(-ImGui::GetFrameHeight() - ImGui::GetStyle().ItemSpacing.x); }
-
-std::optional<std::string> field_with_suggestions(const std::string& value, const OptionState& state) {
-  if (!state.choices.empty()) narrow_next_field();
-  const auto typed = value_field("##value", value, state.option->placeholder);
-  const auto picked = suggestions(state.choices);
-  return picked ? picked : typed;
-}
-
 }  // namespace
 
 void OptionRows::send(const Option& option, const std::string& argument) const {
@@ -40,7 +30,7 @@ void OptionRows::show_value(const OptionState& state) {
   } else if (option.argument == Argument::choice) {
     changed = drop_down("##value", state.choices, state.value);
   } else {
-    changed = field_with_suggestions(state.value, state);
+    changed = field_with_suggestions(state.value, state.choices, option.placeholder);
   }
   if (changed) send(option, *changed);
 }
@@ -59,7 +49,7 @@ void OptionRows::show_uses(const OptionState& state) {
     if (i > 0) row_label("");
     ImGui::SetNextItemWidth(-FLT_MIN);
     if (i + 1 == uses.size()) {
-      if (const auto added = field_with_suggestions("", state)) send(option, *added);
+      if (const auto added = field_with_suggestions("", state.choices, option.placeholder)) send(option, *added);
     } else if (auto edited = value_field("##use", uses[i], option.placeholder)) {
       uses[i] = std::move(*edited);
       changed = true;

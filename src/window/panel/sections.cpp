@@ -50,8 +50,8 @@ void Sections::show_featured(const OptionState& state) {
     if (const auto pressed = segments(state.choices, chosen)) send(option.name, chosen_after(*pressed, chosen));
   } else if (option.control == Control::menu) {
     row_label(option.name, option.help);
-    ImGui::SetNextItemWidth(-FLT_MIN);
-    send(option.name, drop_down("##menu", state.choices, state.value));
+    const std::optional<std::string> typed = field_with_suggestions(state.value, state.choices, option.placeholder);
+    send(option.name, typed && trim(*typed).empty() ? option.off : typed);
   } else if (option.control == Control::colormap) {
     const std::string& colormap = state.in_effect;
     gap();

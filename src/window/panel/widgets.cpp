@@ -179,6 +179,16 @@ std::optional<std::string> suggestions(std::span<const std::string> choices) {
   return combo("##suggestions", choices, "", ImGuiComboFlags_NoPreview | ImGuiComboFlags_PopupAlignLeft);
 }
 
+void narrow_next_field() { ImGui::SetNextItemWidth(-ImGui::GetFrameHeight() - ImGui::GetStyle().ItemSpacing.x); }
+
+std::optional<std::string> field_with_suggestions(const std::string& value, std::span<const std::string> choices,
+                                                  const std::string& hint) {
+  if (!choices.empty()) narrow_next_field();
+  const auto typed = value_field("##value", value, hint);
+  const auto picked = suggestions(choices);
+  return picked ? picked : typed;
+}
+
 std::optional<std::string> colormap_drop_down(const char* id, const std::string& chosen) {
   std::optional<std::string> picked;
   if (!ImGui::BeginCombo(id, chosen.c_str(), ImGuiComboFlags_HeightLargest)) return picked;

@@ -41,6 +41,9 @@ std::optional<std::string> segments(std::span<const std::string> choices, std::s
 std::optional<std::string> drop_down(const char* id, std::span<const std::string> choices, const std::string& chosen);
 // An arrow after a field, if there are choices.
 std::optional<std::string> suggestions(std::span<const std::string> choices);
+void narrow_next_field();  // Leaves room at the row's end for a square button.
+std::optional<std::string> field_with_suggestions(const std::string& value, std::span<const std::string> choices,
+                                                  const std::string& hint);
 std::optional<std::string> colormap_drop_down(const char* id, const std::string& chosen);
 
 // Shows a value with its numbers rounded, and edits it whole. Returns the text when the user has finished changing it.

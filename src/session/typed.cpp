@@ -1,0 +1,47 @@
+#include "session/typed.hpp"
+
+#include <algorithm>
+
+#include "core/log.hpp"
+#include "dataset/quantities.hpp"
+#include "session/shown.hpp"
+
+namespace hubble {
+
+Vocabulary vocabulary_of(const Settings& settings, const Facts& facts) {
+  const Bearings bearings{settings.camera.center.value_or(Vec3{0}), settings.camera.spin_axis, facts.period};
+  return {facts.info(), facts.units, settings.style.units, bearings, settings.definitions};
+}
+
+ResolvedQuantity resolve_quantity(std::string_view text, const Settings& settings, const Facts& facts) {
+  return text.empty() ? ResolvedQuantity{} : vocabulary_of(settings, facts).quantity(text);
+}
+
+std::vector<Cut> cuts_of(const std::string& text, const Settings& settings, const Facts& facts) {
+  return vocabulary_of(settings, facts).cuts({&text, 1}, Cuts::all, most_typed_cuts);
+}
+
+Selection selection_of(const Settings& settings, const Facts& facts, Cuts which) {
+  Selection selection = families_on_show(settings);
+  if (!settings.cuts.empty())
+    selection.cuts = vocabulary_of(settings, facts).cuts(settings.cuts, which, most_typed_cuts);
+  if (settings.mask) selection.cuts.push_back({"density", Comparison::greater_equal, *settings.mask});
+  return settings.marks && settings.mark_style == MarkStyle::alone ? only_marked(selection) : selection;
+}
+
+void drop_what_is_lacking(const Facts& facts, Settings& settings) {
+  const std::vector<const Part*> parts = parts_on_show(facts.info(), settings);
+  const auto drops = [&](const std::string& served) {
+    const bool lacking = !served.empty() && !any_serves(parts, served);
+    if (lacking) note("these particles have no {}, so it is set aside", lacking_in(parts, served));
+    return lacking;
+  };
+  for (std::string* typed : {&settings.quantity, &settings.weight}) {
+    if (drops(resolve_quantity(*typed, settings, facts).served)) typed->clear();
+  }
+  std::erase_if(settings.cuts, [&](const std::string& typed) {
+    return std::ranges::any_of(cuts_of(typed, settings, facts), drops, &Cut::quantity);
+  });
+}
+
+}  // namespace hubble
