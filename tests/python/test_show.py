@@ -146,6 +146,12 @@ def test_a_notebook_without_anywidget_is_told_what_to_install(galaxy, monkeypatc
         galaxy.show()
 
 
+def test_a_cell_cannot_wait_for_its_own_viewer(galaxy, monkeypatch):
+    monkeypatch.setattr("hubble._show.in_notebook", lambda: True)
+    with pytest.raises(ValueError, match="next cell"):
+        galaxy.show(block=True)
+
+
 @contextlib.contextmanager
 def python(folder, *arguments):
     """Another Python, and a function that returns the URL with which it has started the browser."""

@@ -26,6 +26,11 @@ if TYPE_CHECKING:
     from ._view import View
     from ._widget import Widget
 
+_CANNOT_WAIT = (
+    "a viewer in a notebook does not answer while a cell waits for it; "
+    "read live.view in the next cell, or use show(browser=True)"
+)
+
 
 class Live:
     """A live viewer, which `View.show()` opens. It shares the particles of that view.
@@ -83,6 +88,8 @@ class Live:
 
     def wait(self) -> None:
         """Returns when the page is closed, when the viewer ends, or on Ctrl-C."""
+        if self._widget is not None:
+            raise UsageError(_CANNOT_WAIT)
         with contextlib.suppress(KeyboardInterrupt):
             self._running.wait()
 
@@ -152,7 +159,10 @@ def show(view: View, height: int, browser: bool, port: int, block: bool | None) 
         raise UsageError(f"port: {port} is not a port; give one from 1 to 65535, or 0 for any that is free")
     if operator.index(height) < 200:
         raise UsageError(f"height: the viewer needs at least 200 pixels, not {height}")
-    widget = _widget_class() if in_notebook() and not browser else None
+    is_inline = in_notebook() and not browser
+    if is_inline and block:
+        raise UsageError(_CANNOT_WAIT)
+    widget = _widget_class() if is_inline else None
     block = not _is_at_prompt() if block is None else block
     live = Live(view, None if widget else port)
     with contextlib.ExitStack() as ending:
