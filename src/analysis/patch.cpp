@@ -4,7 +4,7 @@
 #include <limits>
 #include <numeric>
 
-#include "dataset/passing.hpp"
+#include "dataset/range_filter.hpp"
 #include "space/tree.hpp"
 
 namespace hubble::analysis {

@@ -9,8 +9,8 @@
 #include "core/text.hpp"
 #include "core/threads.hpp"
 #include "dataset/on_card.hpp"
-#include "dataset/passing.hpp"
 #include "dataset/quantities.hpp"
+#include "dataset/range_filter.hpp"
 #include "dataset/reading.hpp"
 #include "io/ids.hpp"
 

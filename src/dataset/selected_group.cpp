@@ -1,9 +1,8 @@
 #include "dataset/selected_group.hpp"
 
-#include <limits>
-
-#include <algorithm>
 #include <cmath>
+#include <utility>
+
 #include "dataset/exact_cut.hpp"
 #include "dataset/quantities.hpp"
 
@@ -12,14 +11,6 @@ namespace {
 
 // Zoom levels differ in mass by factors of 8; masses within a level may differ by rounding or a little more.
 constexpr double highres_tolerance = 1.1;
-
-// A power of two that leaves floats able to tell on which side of the limit each value lies.
-int exponent_for(const Field& field, double limit) {
-  const Magnitudes sizes = field.magnitudes();
-  const int own = sizes.fit_floats() ? 0 : sizes.middle_exponent();
-  if (sizes.fit_floats(own) || !std::isnormal(limit)) return own;
-  return Magnitudes::round_exponent(std::ilogb(limit));
-}
 
 // The cut's filter, made to take or to leave all the ties. dataset/exact_cut.hpp says what those are.
 RangeFilter filter_with_ties(Field field, const Cut& cut, bool ties_pass) {
@@ -44,24 +35,6 @@ RangeFilter filter_for(const Group& group, const Cut& cut, const Observer& obser
 }
 
 }  // namespace
-
-RangeFilter filter_of(Field field, Comparison comparison, double value) {
-  constexpr float endless = std::numeric_limits<float>::infinity();
-  const int exponent = exponent_for(field, value);
-  field = field.for_kernels(exponent);
-  // The limit is rounded as the column was. One that is not 0 stays so, however small it is.
-  const double scaled = std::ldexp(value, -exponent);
-  const float limit = narrowed(scaled == 0 ? std::clamp(value, -0x1p-200, 0x1p-200) : scaled);
-  switch (comparison) {
-    case Comparison::less: return {std::move(field), limit, endless, true};
-    case Comparison::less_equal: return {std::move(field), -endless, limit, false};
-    case Comparison::greater: return {std::move(field), -endless, limit, true};
-    case Comparison::greater_equal: return {std::move(field), limit, endless, false};
-    case Comparison::equal: return {std::move(field), limit, limit, false};
-    case Comparison::not_equal: break;
-  }
-  return {std::move(field), limit, limit, true};
-}
 
 SelectedGroup chosen_from(const Group& group, const Selection& selection, std::span<const std::string> quantities,
                           const Observer& observer, double lightest_dark_mass) {

@@ -4,23 +4,10 @@
 #include <vector>
 
 #include "dataset/group.hpp"
+#include "dataset/range_filter.hpp"
 #include "dataset/selection.hpp"
 
 namespace hubble {
-
-// A cut, ready to apply: low <= field <= high, or the opposite. NaN passes neither. All three are in a unit that
-// floats hold, which is not always the file's.
-struct RangeFilter {
-  Field field;
-  float low = 0;
-  float high = 0;
-  bool outside = false;
-
-  bool passes(size_t slot) const {
-    const auto value = static_cast<float>(field[slot]);
-    return outside ? value < low || value > high : value >= low && value <= high;
-  }
-};
 
 // A group that a selection takes, with its cuts and the quantities that were asked for, in the order asked.
 struct SelectedGroup {
@@ -35,8 +22,6 @@ struct SelectedGroup {
     return true;
   }
 };
-
-RangeFilter filter_of(Field field, Comparison comparison, double value);
 
 // A group with a selection's cuts, whose sources are all loaded and whose columns are computed. `lightest_dark_mass`
 // matters to highres alone.

@@ -11,7 +11,7 @@
 #include "core/error.hpp"
 #include "core/split.hpp"
 #include "core/threads.hpp"
-#include "dataset/passing.hpp"
+#include "dataset/range_filter.hpp"
 #include "render/culling.hpp"
 
 namespace hubble {

@@ -1,8 +1,27 @@
 #pragma once
 
-#include "dataset/selected_group.hpp"
+#include <cstddef>
+
+#include "dataset/field.hpp"
+#include "dataset/selection.hpp"
 
 namespace hubble {
+
+// A cut, ready to apply: low <= field <= high, or the opposite. NaN passes neither. All three are in a unit that
+// floats hold, which is not always the file's.
+struct RangeFilter {
+  Field field;
+  float low = 0;
+  float high = 0;
+  bool outside = false;
+
+  bool passes(size_t slot) const {
+    const auto value = static_cast<float>(field[slot]);
+    return outside ? value < low || value > high : value >= low && value <= high;
+  }
+};
+
+RangeFilter filter_of(Field field, Comparison comparison, double value);
 
 enum class Passing { none, some, all };
 
