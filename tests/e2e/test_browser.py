@@ -186,6 +186,15 @@ def test_two_fingers_zoom(page):
     until(lambda: float(page.value("width")) == pytest.approx(20, rel=0.02))
 
 
+def test_the_quantity_can_be_typed_as_an_expression(page):
+    before = page.pixels()
+    page.find("[data-option=quantity] input").send_keys("n_H*temperature", Keys.ENTER)
+    until(lambda: page.value("quantity") == "n_H*temperature")
+    assert not np.array_equal(page.settled(), before)
+    page.screenshot("expression")
+    page.server.run("no-quantity")
+
+
 def test_the_panel_has_the_table_and_its_controls_work(page):
     shown = page.browser.execute_script("return [...document.querySelectorAll('[data-option]')].length")
     assert shown > 0.75 * len(page.server.state()["options"])  # Keys and gestures stand for the rest.

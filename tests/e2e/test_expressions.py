@@ -34,12 +34,13 @@ class Row:
         self.flags = ["snap", "--family", "gas", "--mode", "max", "--size", f"{N}x1", "--center", center]
         self.flags += ["--width", f"{WIDTH.value}pkpc", "--units", "physical"]
         self.offset, self.velocity = (gas["pos"] - middle) * u.cm, gas["vel"] * u.cm / u.s
+        self.energy = gas["u"] * u.erg / u.g
         self.values = {
             "mass": gas["mass"] * u.g,
             "density": gas["rho"] * u.g / u.cm**3,
             "h": gas["h"] * u.cm,
             "temperature": gas["u"] * KELVIN_PER_ENERGY * u.K,
-            "InternalEnergy" if code != "swift" else "InternalEnergies": gas["u"] * u.erg / u.g,
+            "InternalEnergy" if code != "swift" else "InternalEnergies": self.energy,
             "StarFormationRate" if code != "swift" else "StarFormationRates": gas["sfr"] * u.g / u.s,
             "speed": np.linalg.norm(self.velocity, axis=1),
             "r": np.linalg.norm(self.offset, axis=1),
@@ -106,14 +107,14 @@ def test_random_expressions_agree_with_numpy_and_astropy(hubble, code, seed, ran
         np.testing.assert_allclose(values.to_value(truth.unit), truth.value, rtol=1e-4, err_msg=text)
 
 
-@pytest.mark.parametrize("ranks", [1, 3])
-def test_built_in_quantities_follow_their_definitions(hubble, ranks):
-    row = Row(hubble)
+@pytest.mark.parametrize(("code", "ranks"), [("gadget4", 1), ("swift", 3)])
+def test_built_in_quantities_follow_their_definitions(hubble, code, ranks):
+    row = Row(hubble, code)
     axis, rest = np.array([1, 2, -2]) / 3, np.array([10, -20, 5])
     d, v = row.offset, row.velocity - rest * row.velocity[0, 0] / row.stored["vel"][0, 0]
     height, spin = d @ axis, np.cross(d, v) @ axis
     flat = d - height[:, None] * axis
-    cylindrical, n_h, energy = np.linalg.norm(flat, axis=1), row.values["n_H"], row.values["InternalEnergy"]
+    cylindrical, n_h, energy = np.linalg.norm(flat, axis=1), row.values["n_H"], row.energy
     truth = {
         "r": row.values["r"],
         "v_r": (d * v).sum(1) / row.values["r"],
