@@ -6,6 +6,7 @@
 #include <bit>
 #include <limits>
 #include "core/error.hpp"
+#include "expression/precision.hpp"
 
 namespace hubble {
 namespace {
@@ -36,6 +37,8 @@ Field& Field::add(const Field& other, double factor) {
 }
 
 void Field::read(size_t first, std::span<double> values) const {
+  if (terms_.size() == 1 && !terms_[0].column->is_wide())
+    return expression::widen(terms_[0].column->values().data() + first, terms_[0].factor, offset_, values);
   std::ranges::fill(values, offset_);
   add_terms(first, values);
 }

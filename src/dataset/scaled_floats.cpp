@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/threads.hpp"
+#include "expression/precision.hpp"
 
 namespace hubble {
 namespace {
@@ -38,14 +39,11 @@ int typical_exponent(std::span<const double> values) {
 
 // Returns whether the floats may have lost any of the numbers.
 bool narrow_run(std::span<const double> values, float* floats) {
-  uint32_t odd = 0;
+  if (!expression::narrow(values, floats, least_float, largest_float)) return false;
   for (size_t i = 0; i < values.size(); ++i) {
-    const double size = std::abs(values[i]);
-    floats[i] = static_cast<float>(values[i]);
-    odd += size > largest_float || (size < least_float && size != 0) ? 1 : 0;
+    const auto rounded = static_cast<float>(values[i]);  // Some instruction sets' vectors stop at the largest float.
+    floats[i] = std::isinf(rounded) ? NAN : rounded;
   }
-  if (odd == 0) return false;
-  std::replace_if(floats, floats + values.size(), [](float value) { return std::isinf(value); }, NAN);
   return !std::ranges::all_of(values, fits_float);
 }
 
