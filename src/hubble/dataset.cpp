@@ -41,9 +41,10 @@ void list_members(Archive& archive, std::string& text) {
 }
 template <class Archive>
 void list_members(Archive& archive, Map& map) {
-  auto& [size, values, empty_is_nan, name, unit, extent, doubles] = map;
+  auto& [size, values, empty_is_nan, name, unit, extent, doubles, planes, bins] = map;
   auto& [left, right, bottom, top, length_unit] = extent;
   archive(size, values, empty_is_nan, name, unit, left, right, bottom, top, length_unit, doubles);
+  archive(planes, bins.quantity, bins.low, bins.high, bins.unit);
 }
 template <class Archive>
 void list_members(Archive& archive, DatasetInfo& info) {

@@ -42,7 +42,8 @@ std::vector<T> sample_grid(const Map& map) {
   for (int j = 0; j < MapSample::side; ++j) {
     const int row = (2 * j + 1) * map.size.height / (2 * MapSample::side);
     for (int i = 0; i < MapSample::side; ++i) {
-      const double value = map.value((2 * i + 1) * map.size.width / (2 * MapSample::side), row);
+      const int plane = (i + 37 * j) % MapSample::side * map.planes / MapSample::side;
+      const double value = map.value((2 * i + 1) * map.size.width / (2 * MapSample::side), row, plane);
       if (is_lit(map, value)) sample.push_back(static_cast<T>(value));
     }
   }

@@ -98,8 +98,10 @@ std::span<const std::byte> pack_chunk(Merge rule, ConstPlanes planes, bool fast,
     Entry* entries = entries_of(index);
     if (entries->form == Form::empty) continue;
     for (int plane = 0; plane < planes.count; ++plane) {
-      const bool is_depth = rule == Merge::nearest && plane == planes.count - 1;
-      entries[plane] = put(block_at(index)[plane], fast && !is_depth, out);
+      // Depths are compared, and the means of a spread are subtracted, so both keep all their bits.
+      const bool is_delicate =
+          (rule == Merge::nearest && plane == planes.count - 1) || (rule == Merge::moments && plane == 1);
+      entries[plane] = put(block_at(index)[plane], fast && !is_delicate, out);
     }
   }
   const std::span<const std::byte> packed(room.data(), out);

@@ -1,5 +1,7 @@
 #include "parallel/merge.hpp"
 
+#include <cmath>
+
 #include "core/error.hpp"
 
 namespace hubble {
@@ -40,7 +42,25 @@ void keep_nearer(Planes into, ConstPlanes from) {
   }
 }
 
+void pool(Planes into, ConstPlanes from) {
+  for (size_t pixel = 0; pixel < into.pixels; ++pixel) {
+    const auto moments_in = [pixel](ConstPlanes planes) {
+      const double deviation = planes[0][pixel];
+      return Moments<double>{deviation * deviation, planes[1][pixel], planes[2][pixel]};
+    };
+    if (from[2][pixel] == 0) continue;
+    const Moments both = pooled(moments_in(into), moments_in(from));
+    into[0][pixel] = static_cast<float>(std::sqrt(both.variance));
+    into[1][pixel] = static_cast<float>(both.mean);
+    into[2][pixel] = static_cast<float>(both.weight);
+  }
+}
+
 }  // namespace
+
+void fill_empty(Merge rule, Planes planes) {
+  for (int plane = 0; plane < planes.count; ++plane) std::ranges::fill(planes[plane], empty_value(rule));
+}
 
 void merge(Merge rule, Planes into, ConstPlanes from) {
   HUBBLE_CHECK(into.count == from.count && into.pixels == from.pixels, "{} planes of {} pixels, and {} of {}",
@@ -53,6 +73,7 @@ void merge(Merge rule, Planes into, ConstPlanes from) {
       for (int plane = 0; plane < into.count; ++plane) keep_larger(into[plane], from[plane].data());
       break;
     case Merge::nearest: keep_nearer(into, from); break;
+    case Merge::moments: pool(into, from); break;
   }
 }
 

@@ -6,7 +6,9 @@ static_assert(KernelField::most_terms == Field::most_terms);
 static_assert(Sources::most_filters == Selection::most_cuts + 1, "one more for highres");
 
 Reading::Reading(const Layer& layer, const plugin::Pipeline& plugins, bool stores_h)
-    : of_quantity_(!layer.quantity.empty() || plugins.sets_value()), columns_(plugins.needs()) {
+    : of_quantity_(!layer.quantity.empty() || plugins.sets_value()),
+      columns_(plugins.needs()),
+      blur_factor_(layer.stack.blur_factor) {
   const ModeInfo& mode = info_of(layer.mode);
   const uint32_t reads = of_quantity_ ? mode.reads & ~HUBBLE_DENSITY : mode.reads;  // A quantity takes its place.
   const bool shows_density = (reads & HUBBLE_DENSITY) != 0;
@@ -19,6 +21,9 @@ Reading::Reading(const Layer& layer, const plugin::Pipeline& plugins, bool store
   if (shows_density) value_ = density_;
   if (!layer.quantity.empty()) value_ = add(layer.quantity);
   if (mode.is_weighted && !layer.weight.empty() && layer.weight != "mass") weight_ = add(layer.weight);
+  if (mode.is_weighted && !layer.amount.empty()) amount_ = add(layer.amount);
+  if (!layer.stack.quantity.empty()) along_ = add(layer.stack.quantity);
+  if (!layer.stack.blur.empty()) blur_ = add(layer.stack.blur);
   if ((columns_ & HUBBLE_VELOCITY) != 0) {
     velocity_ = static_cast<int>(quantities_.size());
     for (const char* name : velocity_names) add(name);
@@ -41,11 +46,13 @@ Batch Reading::batch_of(SelectedGroup chosen) const {
     if (batch.has_residuals) batch.residual[axis] = group.field(residual_names[axis]);
     if (velocity_ >= 0) batch.velocity[axis] = chosen.fields[velocity_ + axis];
   }
-  if ((columns_ & HUBBLE_MASS) != 0) batch.mass = group.field("mass");
+  if ((columns_ & HUBBLE_MASS) != 0) batch.mass = amount_ >= 0 ? chosen.fields[amount_] : group.field("mass");
   if (weight_ >= 0) batch.weight = chosen.fields[weight_];
   if (h_ >= 0) batch.h = chosen.fields[h_];
   if (density_ >= 0) batch.density = chosen.fields[density_];
   if (value_ >= 0) batch.value = chosen.fields[value_];
+  if (along_ >= 0) batch.along = chosen.fields[along_];
+  if (blur_ >= 0) batch.blur.add(chosen.fields[blur_], blur_factor_);
   return batch;
 }
 
@@ -62,7 +69,9 @@ Sources sources_of(const Batch& batch, const std::function<const float*(const Co
                   .weight = source_of(batch.weight),
                   .h = source_of(batch.h),
                   .density = source_of(batch.density),
-                  .value = source_of(batch.value)};
+                  .value = source_of(batch.value),
+                  .along = source_of(batch.along),
+                  .blur = source_of(batch.blur)};
   for (int axis = 0; axis < 3; ++axis) {
     sources.position[axis] = source_of(batch.position[axis]);
     sources.residual[axis] = source_of(batch.residual[axis]);

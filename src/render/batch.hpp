@@ -17,6 +17,7 @@ struct Batch {
   const Group* group = nullptr;
   std::array<Field, 3> position, residual, velocity;
   Field mass, weight{1}, h, density, value;
+  Field along, blur;  // For a cube: see Sources.
   std::vector<RangeFilter> filters;
   bool has_residuals = false;
   uint32_t columns = 0;  // Which there are for plugins: HUBBLE_H and so on.
@@ -42,6 +43,8 @@ class Reading {
   bool of_quantity_ = false;
   uint32_t columns_ = 0;
   int weight_ = -1, h_ = -1, density_ = -1, value_ = -1, velocity_ = -1;  // Indices into quantities_.
+  int amount_ = -1, along_ = -1, blur_ = -1;
+  double blur_factor_ = 1;
 };
 
 // The batch has been scaled for its pass. `address` says where a column's values are for the kernel that will read

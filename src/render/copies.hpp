@@ -12,7 +12,7 @@ namespace hubble {
 
 class Copies {
  public:
-  enum Name : uint8_t { x, y, z, h, mass, density, value, keep, vx, vy, vz, weight, columns };
+  enum Name : uint8_t { x, y, z, h, mass, density, value, keep, vx, vy, vz, weight, along, blur, columns };
 
   // `memory` has room for `columns` arrays of `capacity`. `present` has the bits HUBBLE_H and so on.
   Copies(float* memory, size_t capacity, uint32_t present, const Sources& originals);
@@ -29,7 +29,7 @@ class Copies {
   float* memory_;
   size_t capacity_;
   uint32_t present_;
-  float constant_weight_;
+  float constant_weight_, constant_along_, constant_blur_;
 };
 
 }  // namespace hubble

@@ -45,6 +45,7 @@ std::optional<Shadow> Frustum::shadow_of(const Box& box, double support) const {
   Shadow shadow{.is_cut = !is_in_plane_ && (low.z < depths_.low || high.z >= depths_.high)};
   const Interval seen{std::max(low.z, depths_.low), std::min(high.z, depths_.high)};
   if (high.z > low.z) shadow.share = (is_in_plane_ ? 2 * reach : seen.high - seen.low) / (high.z - low.z);
+  shadow.depths = {low.z, high.z};
   shadow.scale = {magnification(camera_, seen.low), magnification(camera_, seen.high)};
 
   // The box's far and near faces bound its image between them.

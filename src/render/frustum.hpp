@@ -14,6 +14,7 @@ struct Shadow {
   Rectangle reach;
   double share = 1;        // About how much of it is in the picture.
   Interval scale{1, 1};    // Of perspective.
+  Interval depths;         // Its screen z, in pixels.
   bool is_cut = false;     // By the slab or the eye.
   bool is_inside = false;  // Wholly in the picture.
 };

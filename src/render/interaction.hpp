@@ -8,22 +8,53 @@
 #include "parallel/reduction_tree.hpp"
 #include "plugin/pipeline.hpp"
 #include "render/mode.hpp"
+#include "render/stack.hpp"
 #include "render/view.hpp"
 
 namespace hubble {
+
+enum class Statistic { mean, std };
+
+// The third axis of a map. See render/stack.hpp.
+struct Stack {
+  int sheets = 0;  // A flat map has none.
+  LineShape shape = LineShape::ngp;
+  // A cube's sheets are equal bins of this quantity. Without one the stack is a grid: its sheets are one pixel deep and
+  // lie about z = 0, and the picture must be as many pixels wide and high.
+  std::string quantity;
+  double low = 0;  // In the file's units.
+  double high = 0;
+  std::string blur;        // The standard deviation of LineShape::gaussian, as a quantity.
+  double blur_factor = 1;  // From its unit to that of the cube's quantity.
+
+  bool is_grid() const { return sheets > 0 && quantity.empty(); }
+  bool operator==(const Stack&) const = default;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(sheets, shape, quantity, low, high, blur, blur_factor);
+  }
+};
 
 // One map of a frame.
 struct Layer {
   Selection selection;
   Mode mode = Mode::max;
-  std::string quantity;  // Empty for the density, or the mass.
-  std::string weight;    // Multiplies the mass; empty or "mass" for none.
+  std::string quantity;                   // Empty for the density, or the mass.
+  std::string weight;                     // Multiplies the mass; empty or "mass" for none.
+  std::string amount;                     // Takes the mass's place in a summed mode; empty for the mass.
+  Statistic statistic = Statistic::mean;  // Of the quantity, in a summed mode.
+  double least_h = 0;                     // Limits on the h that is drawn, in the file's units.
+  double most_h = infinity;
+  Stack stack;
 
+  // The power of length that a sum of masses is divided by.
+  int dimensions() const { return info_of(mode).is_column && !stack.is_grid() ? 2 : 3; }
   bool operator==(const Layer&) const = default;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(selection, mode, quantity, weight);
+    archive(selection, mode, quantity, weight, amount, statistic, least_h, most_h, stack);
   }
 };
 

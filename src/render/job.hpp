@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 
 #include "plugin/stages.hpp"
 #include "render/camera/camera.hpp"
 #include "render/faces.hpp"
 #include "render/mode.hpp"
+#include "render/stack.hpp"
 
 namespace hubble {
 
@@ -40,6 +42,8 @@ struct Sources {
   KernelField h;
   KernelField density;  // For plugins. Where the density is what is shown, kernels read it as the value.
   KernelField value;
+  KernelField along;  // The place on a cube's axis.
+  KernelField blur;   // The standard deviation there.
   Filter filters[most_filters];
   int filter_count = 0;
 };
@@ -66,13 +70,16 @@ struct KernelQuality {
 // One layer of a frame.
 struct Job {
   Mode mode{};
-  Merge rule = Merge::sum;  // This and the next two are the mode's.
-  int planes = 1;
+  Merge rule = Merge::sum;  // On the canvas. It is the mode's.
+  int planes = 1;           // Where they are summed, the last takes the mass, and each other the next times the value.
   bool is_smooth = false;
   bool of_quantity = false;  // Else the sums take the mass alone, and the value is the density.
   KernelCamera camera;
   Period period;
   Faces faces;
+  KernelStack stack;
+  float least_h = 0;  // Limits on a particle's h, in pixels and before perspective.
+  float most_h = std::numeric_limits<float>::infinity();
   KernelQuality quality;
   bool staged = false;  // Built-in plugin stages apply.
   plugin::Stages stages;
@@ -89,6 +96,7 @@ enum Needs : uint32_t {
   general = 32,     // Sources with several terms, filters, weights and NaNs.
   filtering = 64,   // With `general`: some particle may fail a filter.
   residuals = 128,  // With `general`: the zoom is deeper than floats reach.
+  presorted = 256,  // Alone: the sources are SortedParticles, which have taken all the other steps.
 };
 
 // Pixels [left, right) x [bottom, top).
@@ -111,6 +119,7 @@ struct Piece {
   float center[3] = {};  // The view's centre, as this copy sees it.
   float center_low[3] = {};
   float shift[3] = {};  // Added after the plugins, for tiles.
+  SheetSpan sheets;     // Those of a stack that it may reach.
 
   // Hints that make it faster to draw; none is needed to draw it right, unless it says so.
   Rectangle reach;    // All that it may touch, in the picture.

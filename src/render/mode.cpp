@@ -14,6 +14,7 @@ constexpr bool can_be_drawn(Recipe recipe, bool of_quantity) {
     case Merge::sum: return recipe.planes == (of_quantity ? 2 : 1);
     case Merge::max: return recipe.planes == 1;
     case Merge::nearest: return recipe.planes == 2;
+    case Merge::moments: break;
   }
   return false;
 }

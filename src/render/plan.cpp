@@ -9,6 +9,7 @@
 
 #include "core/cancel.hpp"
 #include "core/error.hpp"
+#include "core/narrow.hpp"
 #include "core/split.hpp"
 #include "core/threads.hpp"
 #include "dataset/range_filter.hpp"
@@ -51,6 +52,27 @@ std::optional<std::vector<uint32_t>> cells_of_zoom(const Batch& batch, const Vie
   return leaves_in_view(*group.tree(), wrap(view.center, view.period), view.period, shows);
 }
 
+Recipe recipe_of(const Layer& layer, bool of_quantity) {
+  const ModeInfo& mode = info_of(layer.mode);
+  if (!of_quantity) return mode.plain;
+  return mode.is_weighted && layer.statistic == Statistic::std ? spread_recipe : mode.of_quantity;
+}
+
+// The sheets of particles that lie at these places on the stack's axis, and are at most so many sheets wide.
+SheetSpan sheets_reached(const KernelStack& stack, Interval places, double width) {
+  const double low = (places.low - stack.low) / stack.step, high = (places.high - stack.low) / stack.step;
+  const double rounding = 0x1p-20 * (std::abs(stack.low / stack.step) + stack.sheets);
+  const double reach = reach_of(stack.shape) * width * (1 + 0x1p-20) + rounding;
+  const double first = std::floor(low - reach), last = std::floor(high + reach), sheets = stack.sheets;
+  if (stack.wraps) {
+    if (!(last - first < sheets && std::abs(first) < 0x1p30)) return {0, stack.sheets};
+    return {static_cast<int>(first - sheets * std::floor(first / sheets)), static_cast<int>(last - first) + 1};
+  }
+  if (!(first <= last && last >= 0 && first < sheets)) return {};
+  const auto begin = static_cast<int>(std::max(first, 0.0));
+  return {begin, static_cast<int>(std::min(last + 1, sheets)) - begin};
+}
+
 }  // namespace
 
 // Plans one cell after another, for one thread.
@@ -67,7 +89,8 @@ class Plan::CellPlanner {
         has_stages_(plan.plugins_.has_stages()) {
     needs_ = plan.frustum_.needs();
     if (plan.job_.staged) needs_ |= staging;
-    if (!is_simple(batch) || plan.calls_libraries() || plan.job_.stages.has_spin) needs_ |= general;
+    if (!is_simple(batch) || plan.calls_libraries() || plan.job_.stages.has_spin || plan.job_.stack.sheets > 0)
+      needs_ |= general;
   }
 
   const ViewCensus& census() const { return census_; }
@@ -165,7 +188,13 @@ class Plan::CellPlanner {
     return true;
   }
 
-  double support() const { return plan_.job_.is_smooth && !support_in_box_ ? 2 * h_.high : 0; }
+  double support() const { return plan_.support_of(support_in_box_ ? 0 : h_.high); }
+
+  SheetSpan sheets_of(const Shadow& shadow) const {
+    const KernelStack& stack = plan_.job_.stack;
+    if (stack.is_grid) return sheets_reached(stack, shadow.depths, stack.is_mesh() ? 1 : support() / 2 / view_.pixel());
+    return sheets_reached(stack, batch_.along.bounds(cell_), size_of(batch_.blur.bounds(cell_)) / stack.step);
+  }
 
   void add_copies(const Box& box, Vec3 center) {
     cancellation_point();  // The copies of one cell may take milliseconds.
@@ -196,6 +225,9 @@ class Plan::CellPlanner {
   void add(const Box& box) {
     const std::optional<Shadow> shadow = plan_.frustum_.shadow_of(box, support());
     if (!shadow) return;
+    const bool is_stacked = plan_.job_.stack.sheets > 0;
+    if (is_stacked) piece_.sheets = sheets_of(*shadow);
+    if (is_stacked && piece_.sheets.count == 0) return;
     const uint32_t whole_cell = batch_.group->cells()[cell_].count;
     count_in((has_stages_ ? 1 : shadow->share) * whole_cell, shadow->scale.high);
     if (piece_.count == 0) return;
@@ -203,8 +235,8 @@ class Plan::CellPlanner {
     Piece& piece = pieces_.emplace_back(piece_);
     if (shadow->is_cut) piece.needs |= depth_cut;
     piece.reach = shadow->reach;
-    piece.least_h = static_cast<float>(h_.low * shadow->scale.low / view_.pixel());
-    piece.most_h = static_cast<float>(h_.high * shadow->scale.high / view_.pixel());
+    piece.least_h = static_cast<float>(plan_.drawn_h(h_.low) * shadow->scale.low);
+    piece.most_h = static_cast<float>(plan_.drawn_h(h_.high) * shadow->scale.high);
     const Interval value = batch_.value.bounds(cell_);
     piece.most_value = static_cast<float>(intact_                     ? value.high
                                           : std::isinf(density_gain_) ? infinity
@@ -213,7 +245,8 @@ class Plan::CellPlanner {
     piece.most_amount = static_cast<float>(mass * shadow->scale.high * shadow->scale.high);
 
     piece.is_inside = intact_ && is_well_inside(box, piece.reach);
-    const bool is_plain = intact_ && !has_nan_ && (piece.needs & (filtering | depth_cut | perspective)) == 0;
+    const bool is_plain =
+        intact_ && !has_nan_ && !is_stacked && (piece.needs & (filtering | depth_cut | perspective)) == 0;
     if (is_plain && piece.count == whole_cell && shadow->is_inside && piece.reach.area() == 1) make_lump(piece);
   }
 
@@ -229,7 +262,7 @@ class Plan::CellPlanner {
     const auto [begin, count] = batch_.group->cells()[cell_];
     const uint32_t sampled = std::min(count, batch_.group->cells().size() == 1 ? 256U : 16U);
     for (uint32_t i = 0; i < sampled; ++i) {
-      census_.add_size(particles / sampled, static_cast<float>(batch_.h[begin + i] * scale / view_.pixel()));
+      census_.add_size(particles / sampled, static_cast<float>(plan_.drawn_h(batch_.h[begin + i]) * scale));
     }
   }
 
@@ -266,20 +299,31 @@ class Plan::CellPlanner {
   double density_gain_ = 1;
 };
 
-Plan::Plan(const View& view, Mode mode, bool of_quantity, Portion portion, const plugin::Pipeline& plugins)
-    : mode_(info_of(mode)), view_(view), frustum_(view, mode_.is_in_plane), portion_(portion), plugins_(plugins) {
-  job_ = {
-      .mode = mode, .is_smooth = mode_.is_smooth, .of_quantity = of_quantity, .camera = for_kernels(frustum_.camera())};
-  job_.rule = recipe().rule;
-  job_.planes = recipe().planes;
+Plan::Plan(const View& view, const Layer& layer, bool of_quantity, Portion portion, const plugin::Pipeline& plugins)
+    : mode_(info_of(layer.mode)),
+      recipe_(recipe_of(layer, of_quantity)),
+      dimensions_(layer.dimensions()),
+      view_(view),
+      frustum_(view, mode_.is_in_plane),
+      portion_(portion),
+      plugins_(plugins) {
+  job_ = {.mode = layer.mode,
+          .is_smooth = mode_.is_smooth,
+          .of_quantity = of_quantity,
+          .camera = for_kernels(frustum_.camera())};
+  job_.rule = mode_.plain.rule;
+  job_.planes = recipe_.planes;
+  job_.least_h = saturated(layer.least_h / view.pixel());
+  job_.most_h = static_cast<float>(std::min(layer.most_h / view.pixel(), largest_float));
   for (int axis = 0; axis < 3; ++axis) {
     const Split period = split_in_two(view.period[axis]);
     job_.period.high[axis] = period.high;
     job_.period.low[axis] = period.low;
   }
   // What a plugin has moved no longer repeats with the period.
-  if (mode_.is_smooth && (plugins.changes() & HUBBLE_POSITION) == 0)
+  if ((mode_.is_smooth || layer.stack.is_grid()) && (plugins.changes() & HUBBLE_POSITION) == 0)
     aligned_ = AlignedBox::seen_in(view, frustum_.camera());
+  set_stack(layer.stack);
   if (aligned_) job_.faces = aligned_->faces();
   if (plugins.has_stages() && plugins.fused() != nullptr) {
     job_.staged = true;
@@ -287,16 +331,47 @@ Plan::Plan(const View& view, Mode mode, bool of_quantity, Portion portion, const
   }
 }
 
+void Plan::set_stack(const Stack& stack) {
+  job_.stack = {.sheets = stack.sheets, .shape = stack.shape, .is_grid = stack.is_grid()};
+  if (!stack.is_grid()) {
+    job_.stack.low = static_cast<float>(stack.low);
+    if (stack.sheets > 0) job_.stack.step = static_cast<float>((stack.high - stack.low) / stack.sheets);
+    return;
+  }
+  const bool is_cubic = view_.size == Size{stack.sheets, stack.sheets} && view_.perspective == 0;
+  HUBBLE_CHECK(is_cubic && mode_.is_column && mode_.is_smooth == (stack.shape == LineShape::sph),
+               "a grid of {} cells a side is drawn by {} on {}x{} pixels", stack.sheets, mode_.name, view_.size.width,
+               view_.size.height);
+  job_.stack.low = -0.5F * static_cast<float>(stack.sheets);
+  job_.stack.wraps = aligned_ && largest(glm::abs(view_.period - view_.width)) <= 2e-6 * view_.width;
+  if (!job_.stack.wraps || !mode_.is_smooth) aligned_.reset();
+}
+
+double Plan::drawn_h(double h) const {
+  return std::min<double>(std::max<double>(h / view_.pixel(), job_.least_h), job_.most_h);
+}
+
+double Plan::support_of(double h) const {
+  return (job_.stack.is_mesh() ? 1.5 : job_.is_smooth ? 2 * drawn_h(h) : 0) * view_.pixel();
+}
+
+Plan Plan::for_sheet(int sheet, const KernelQuality& quality) const {
+  Plan own = *this;
+  own.job_.stack.sheet = sheet;
+  own.job_.quality = quality;
+  return own;
+}
+
 double Plan::gain() const {
   if (job_.of_quantity) return 1;  // It would cancel in the mean.
-  return scale_of_sums_ * std::pow(view_.pixel(), mode_.is_column ? -2 : -3);
+  return scale_of_sums_ * std::pow(view_.pixel(), -dimensions_);
 }
 
 bool Plan::needs_residuals(const Box& box) const { return farthest_in(box) > deepest_float_zoom * view_.pixel(); }
 
 ViewCensus Plan::cut_into_pieces(Batch& batch) const {
   constexpr size_t grain = 512;
-  const auto shows = [&, support = job_.is_smooth ? 2 * batch.h.magnitudes().most : 0](const Box& box) {
+  const auto shows = [&, support = support_of(batch.h.magnitudes().most)](const Box& box) {
     return frustum_.shadow_of(aligned_ && mode_.is_in_plane ? aligned_->nearest_to_plane(box) : box, support)
         .has_value();
   };

@@ -14,12 +14,13 @@ namespace hubble {
 
 class Plan {
  public:
-  Plan(const View& view, Mode mode, bool of_quantity, Portion portion, const plugin::Pipeline& plugins);
+  // Of the layer it takes the mode, the statistic, the limits on h and the stack.
+  Plan(const View& view, const Layer& layer, bool of_quantity, Portion portion, const plugin::Pipeline& plugins);
 
   const Job& job() const { return job_; }
   const plugin::Pipeline& plugins() const { return plugins_; }
   bool calls_libraries() const { return plugins_.has_stages() && !job_.staged; }
-  const Recipe& recipe() const { return job_.of_quantity ? mode_.of_quantity : mode_.plain; }
+  const Recipe& recipe() const { return recipe_; }
   double gain() const;                                         // From what the sums hold to the map's units.
   void scale_sums(double factor) { scale_of_sums_ = factor; }  // It multiplies the gain.
 
@@ -32,10 +33,18 @@ class Plan {
   // Spends more on each particle where there are few. `share` is the part of the snapshot that was counted.
   void choose_quality(const ViewCensus& census, double share);
 
+  Plan for_sheet(int sheet, const KernelQuality& quality) const;  // The same plan, for one sheet of its stack.
+
  private:
   class CellPlanner;
 
+  void set_stack(const Stack& stack);
+  double drawn_h(double h) const;     // From the file's lengths to pixels within the limits, before perspective.
+  double support_of(double h) const;  // How far a particle reaches, in the file's lengths.
+
   const ModeInfo& mode_;
+  Recipe recipe_;
+  int dimensions_;
   View view_;
   Frustum frustum_;
   std::optional<AlignedBox> aligned_;  // Where kernels come back through the faces of the box.

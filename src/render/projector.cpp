@@ -14,6 +14,11 @@ size_t canvas_cells(const Job& job) {
 
 size_t bytes_a_cell(const Job& job) { return job.planes * (job.rule == Merge::sum ? sizeof(double) : sizeof(float)); }
 
+// Each round develops every cell, so it should have about as many particles, as far as memory allows.
+size_t particles_a_round(size_t cells) {
+  return std::clamp<size_t>(cells, 1 << 20, std::max<size_t>(1 << 24, cells / 8));
+}
+
 std::vector<const Piece*> drawing_order(Merge rule, std::span<const Piece> pieces) {
   std::vector<const Piece*> order;
   order.reserve(pieces.size());

@@ -28,6 +28,9 @@ class Projector {
 size_t canvas_cells(const Job& job);
 size_t bytes_a_cell(const Job& job);
 
+// How many particles the CPU sorts for a stack of so many cells before it draws them.
+size_t particles_a_round(size_t cells);
+
 // For a maximum the thinner half of the pieces goes last: by then many of them are hidden.
 std::vector<const Piece*> drawing_order(Merge rule, std::span<const Piece> pieces);
 

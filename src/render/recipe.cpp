@@ -17,4 +17,9 @@ void finish_winner(ConstPlanes planes, Finishing finishing, std::span<float> val
   for (size_t i = 0; i < values.size(); ++i) values[i] = kept[i] != empty_value(Merge::max) ? kept[i] : finishing.blank;
 }
 
+void finish_spread(ConstPlanes planes, Finishing finishing, std::span<float> values) {
+  const std::span deviations = planes[0], weights = planes[2];
+  for (size_t i = 0; i < values.size(); ++i) values[i] = weights[i] != 0 ? deviations[i] : finishing.blank;
+}
+
 }  // namespace hubble

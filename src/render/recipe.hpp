@@ -18,6 +18,7 @@ using Finish = void (*)(ConstPlanes planes, Finishing finishing, std::span<float
 void finish_total(ConstPlanes planes, Finishing finishing, std::span<float> values);   // The sum in plane 0.
 void finish_mean(ConstPlanes planes, Finishing finishing, std::span<float> values);    // Plane 0 over plane 1.
 void finish_winner(ConstPlanes planes, Finishing finishing, std::span<float> values);  // The value that plane 0 kept.
+void finish_spread(ConstPlanes planes, Finishing finishing, std::span<float> values);  // That of Merge::moments.
 
 struct Recipe {
   Merge rule;
@@ -30,5 +31,8 @@ struct Recipe {
 
   bool operator==(const Recipe&) const = default;
 };
+
+// What any summed mode draws for the standard deviation of a quantity.
+inline constexpr Recipe spread_recipe{Merge::moments, 3, finish_spread};
 
 }  // namespace hubble

@@ -88,13 +88,14 @@ struct Renderer::State {
   template <class Draw>
   void draw_and_merge(const Interaction& interaction, const Plan& plan, ValueMap& map, std::exception_ptr& first_error,
                       Draw draw) {
+    const int sheets = plan.job().stack.sheets;
     const std::exception_ptr failure = world.attempt([&] {
-      map.reshape(interaction.view.size, plan.recipe(), plan.job().of_quantity);
+      map.reshape(interaction.view.size, plan.recipe(), plan.job().of_quantity, sheets);
       draw();
     });
     const Stopwatch watch;
     try {
-      const Planes without_data{nullptr, plan.recipe().planes, interaction.view.size.area()};
+      const Planes without_data{nullptr, plan.recipe().planes, interaction.view.size.area() * std::max(sheets, 1)};
       tree.reduce(plan.recipe().rule, failure ? without_data : map.planes(), interaction.tree, failure);
     } catch (...) {
       if (!first_error) first_error = std::current_exception();
@@ -157,7 +158,7 @@ void Renderer::draw(Particles& particles, const Interaction& interaction, std::v
     for (SelectedGroup& some : particles.choose(layer.selection, reading.quantities(), observer_of(interaction)))
       magnitudes.include(unscaled.emplace_back(reading.batch_of(std::move(some))));
     magnitudes.agree(state.world);
-    const Scaling scaling(interaction.view, layer.mode, reading.of_quantity(), plugins);
+    const Scaling scaling(interaction.view, layer, reading.of_quantity(), plugins);
     const std::vector<Pass> passes = scaling.passes_for(magnitudes);
     state.draw_passes(interaction, scaling, passes, maps[i], error, [&](Plan& plan, const Pass& pass, ValueMap& map) {
       const Stopwatch watch;
@@ -216,7 +217,7 @@ Box Renderer::stream(const Snapshot& snapshot, const LoadOptions& options, const
     const Reading reading(layer, plugins, all_have(snapshot.info(), layer.selection, "h"));
     const Stream stream{snapshot, options, world.rank(), world.size()};
     const StreamedLayer taken{layer.selection, reading, observer_of(interaction)};
-    const Scaling scaling(interaction.view, layer.mode, reading.of_quantity(), plugins);
+    const Scaling scaling(interaction.view, layer, reading.of_quantity(), plugins);
     Streamed met;
     const auto draw = [&](Plan&, const Pass& pass, ValueMap& map) {
       met = draw_stream(stream, taken, scaling, pass, state.cpu, map);

@@ -53,6 +53,12 @@ int exponent_of_lengths(const View& view, bool has_plugins) {
   return Magnitudes::round_exponent(pixel);
 }
 
+int exponent_along(const Stack& stack) {
+  if (stack.quantity.empty()) return 0;
+  const int range = std::ilogb(stack.high / 2 - stack.low / 2);
+  return std::abs(range) < 40 ? 0 : Magnitudes::round_exponent(range);
+}
+
 View in_lengths(View view, int exponent) {
   const double factor = std::ldexp(1.0, -exponent);
   view.center *= factor;
@@ -209,12 +215,17 @@ class Scaling::Search {
   Octaves dilution_;          // Of the largest kernels, which give each of their many pixels a small share.
 };
 
-Scaling::Scaling(const View& view, Mode mode, bool of_quantity, const plugin::Pipeline& plugins)
-    : mode_(info_of(mode)),
+Scaling::Scaling(const View& view, const Layer& layer, bool of_quantity, const plugin::Pipeline& plugins)
+    : mode_(info_of(layer.mode)),
       of_quantity_(of_quantity),
       plugins_(plugins),
       length_(exponent_of_lengths(view, plugins.has_stages())),
-      view_(in_lengths(view, length_)) {}
+      along_(exponent_along(layer.stack)),
+      view_(in_lengths(view, length_)),
+      layer_(layer) {
+  for (double* length : {&layer_.least_h, &layer_.most_h}) *length = std::ldexp(*length, -length_);
+  for (double* place : {&layer_.stack.low, &layer_.stack.high}) *place = std::ldexp(*place, -along_);
+}
 
 std::vector<Pass> Scaling::passes_for(const LayerMagnitudes& magnitudes) const {
   const Search search(*this, magnitudes);
@@ -229,7 +240,7 @@ bool Scaling::suits(const Pass& pass, const LayerMagnitudes& magnitudes) const {
 }
 
 Plan Scaling::plan(const Pass& pass, Portion portion) const {
-  Plan plan(view_, mode_.mode, of_quantity_, portion, plugins_);
+  Plan plan(view_, layer_, of_quantity_, portion, plugins_);
   plan.scale_sums(std::ldexp(1.0, -pass.sums));
   return plan;
 }
@@ -242,6 +253,8 @@ Batch Scaling::scaled(Batch batch, const Pass& pass) const {
     batch.velocity[axis] = batch.velocity[axis].for_kernels(0);
   }
   batch.h = batch.h.for_kernels(length_);
+  batch.along = batch.along.for_kernels(along_);
+  batch.blur = batch.blur.for_kernels(along_);
   batch.mass = in_band(batch.mass, pass.mass, *batch.group);
   batch.weight = in_band(batch.weight, pass.weight, *batch.group);
   batch.value = in_band(batch.value, pass.value, *batch.group);

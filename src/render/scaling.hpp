@@ -41,7 +41,7 @@ struct Pass {
 // The passes of one layer, and how each is drawn.
 class Scaling {
  public:
-  Scaling(const View& view, Mode mode, bool of_quantity, const plugin::Pipeline& plugins);
+  Scaling(const View& view, const Layer& layer, bool of_quantity, const plugin::Pipeline& plugins);
 
   // It throws a usage error if the plugins would have to work on numbers that floats cannot hold.
   std::vector<Pass> passes_for(const LayerMagnitudes& magnitudes) const;
@@ -55,14 +55,16 @@ class Scaling {
  private:
   class Search;
 
-  int dimensions() const { return mode_.is_column ? 2 : 3; }
+  int dimensions() const { return layer_.dimensions(); }
   bool is_summed() const { return mode_.is_weighted; }
 
   const ModeInfo& mode_;
   bool of_quantity_;
   const plugin::Pipeline& plugins_;
   int length_;  // The exponent of all lengths.
-  View view_;   // In those lengths.
+  int along_;   // That of the places on a cube's axis.
+  View view_;   // In those units, as is the layer.
+  Layer layer_;
 };
 
 }  // namespace hubble

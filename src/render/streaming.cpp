@@ -154,7 +154,11 @@ Streamed draw_stream(const Stream& stream, const StreamedLayer& layer, const Sca
       }
       progress.advance(size);
     };
-    parallel_for(source.share.blocks(), draw_block, threads);
+    for (size_t first = 0, count = 0; first < source.share.blocks(); first += count) {
+      const size_t blocks_a_round = projector.end_round(plan, map) / source.share.block;
+      count = std::min<size_t>(std::max<size_t>(blocks_a_round, threads), source.share.blocks() - first);
+      parallel_for(count, [&](size_t index, int thread) { draw_block(first + index, thread); }, threads);
+    }
   }
   projector.end(plan, map);
 

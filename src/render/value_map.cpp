@@ -14,11 +14,13 @@ constexpr size_t grain = 1 << 16;
 
 }  // namespace
 
-void ValueMap::reshape(Size size, Recipe recipe, bool of_quantity) {
-  const size_t count = size.area() * recipe.planes;
-  if (count > values_.capacity()) *this = {};  // The old planes are freed first, rather than copied.
+void ValueMap::reshape(Size size, Recipe recipe, bool of_quantity, int sheets) {
+  const size_t count = size.area() * std::max(sheets, 1) * recipe.planes;
+  // The old planes are freed first, rather than copied. Those of a stack are too large to keep for a flat map.
+  if (count > values_.capacity() || sheets < sheets_) *this = {};
   values_.resize(count);
   size_ = size;
+  sheets_ = sheets;
   recipe_ = recipe;
   of_quantity_ = of_quantity;
   exponents_ = {};
@@ -26,12 +28,12 @@ void ValueMap::reshape(Size size, Recipe recipe, bool of_quantity) {
 }
 
 void ValueMap::merge(const ValueMap& other) {
-  HUBBLE_CHECK(size_ == other.size_ && recipe_ == other.recipe_, "{} planes of {} pixels, and {} of {}", recipe_.planes,
-               size_.area(), other.recipe_.planes, other.size_.area());
+  HUBBLE_CHECK(size_ == other.size_ && sheets_ == other.sheets_ && recipe_ == other.recipe_,
+               "{} planes of {} pixels, and {} of {}", recipe_.planes, pixels(), other.recipe_.planes, other.pixels());
   HUBBLE_CHECK(exponents_ == other.exponents_ && other_passes_.size() == other.other_passes_.size(),
                "portions are scaled by 2^{} and 2^{}", exponents_.first, other.exponents_.first);
   for (size_t i = 0; i < other_passes_.size(); ++i) other_passes_[i].merge(other.other_passes_[i]);
-  parallel_ranges(size_.area(), grain, [&](size_t begin, size_t end, int) {
+  parallel_ranges(pixels(), grain, [&](size_t begin, size_t end, int) {
     hubble::merge(recipe_.rule, planes().part(begin, end - begin), other.planes().part(begin, end - begin));
   });
 }
@@ -44,10 +46,11 @@ Map ValueMap::finish(double drawn) const {
 
 void ValueMap::finish(Map& map, double drawn) const {
   map.size = size_;
+  map.planes = sheets_;
   map.empty_is_nan = of_quantity_;
   if (!other_passes_.empty()) return set_values(map, finish_passes(drawn));
   map.doubles.clear();
-  map.values.resize(size_.area());
+  map.values.resize(pixels());
   finish_planes(map.values, drawn);
   multiply(map, 1, exponents_.first);
 }
@@ -55,7 +58,7 @@ void ValueMap::finish(Map& map, double drawn) const {
 void ValueMap::finish_planes(std::span<float> values, double drawn) const {
   const Finishing finishing{.gain = drawn > 0 ? static_cast<float>(1 / drawn) : 1,
                             .blank = of_quantity_ ? std::numeric_limits<float>::quiet_NaN() : 0};
-  parallel_ranges(size_.area(), grain, [&](size_t begin, size_t end, int) {
+  parallel_ranges(pixels(), grain, [&](size_t begin, size_t end, int) {
     recipe_.finish(planes().part(begin, end - begin), finishing, values.subspan(begin, end - begin));
   });
 }
@@ -66,10 +69,11 @@ std::vector<double> ValueMap::finish_passes(double drawn) const {
     long double value = 0;
     long double rank = 0;  // The weight of a mean, or what the winner won by.
     bool is_lit = false;
+    long double mean = 0;  // Of the values whose standard deviation is shown.
   };
   const bool is_mean = recipe_.rule == Merge::sum && of_quantity_;
-  std::vector<Pixel> pixels(size_.area());
-  std::vector<float> finished(size_.area());
+  std::vector<Pixel> pixels(this->pixels());
+  std::vector<float> finished(pixels.size());
   for (size_t k = 0; k <= other_passes_.size(); ++k) {
     const ValueMap& pass = k == 0 ? *this : other_passes_[k - 1];
     pass.finish_planes(finished, drawn);
@@ -84,6 +88,10 @@ std::vector<double> ValueMap::finish_passes(double drawn) const {
         if (recipe_.rule == Merge::sum) {
           const long double weight = is_mean ? unit_weight * last[i] : 1;
           pixel = {pixel.value + weight * value, is_mean ? pixel.rank + weight : 1, true};
+        } else if (recipe_.rule == Merge::moments) {
+          const Moments both = pooled<long double>({pixel.value * pixel.value, pixel.mean, pixel.rank},
+                                                   {value * value, unit * pass.planes()[1][i], unit_weight * last[i]});
+          pixel = {std::sqrt(both.variance), both.weight, true, both.mean};
         } else if (const long double rank = recipe_.rule == Merge::max ? value : last[i];
                    !pixel.is_lit || std::pair(rank, value) > std::pair(pixel.rank, pixel.value)) {
           pixel = {value, rank, true};

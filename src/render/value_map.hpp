@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include <span>
@@ -13,11 +14,12 @@ namespace hubble {
 class ValueMap {
  public:
   // Takes this shape, keeping its memory. The values are then unspecified. The map of a quantity finishes its empty
-  // pixels as NaN, and any other as 0.
-  void reshape(Size size, Recipe recipe, bool of_quantity);
+  // pixels as NaN, and any other as 0. In a stack, each plane has the pixels of one sheet after another.
+  void reshape(Size size, Recipe recipe, bool of_quantity, int sheets = 0);
 
-  Planes planes() { return {values_.data(), recipe_.planes, size_.area()}; }
-  ConstPlanes planes() const { return {values_.data(), recipe_.planes, size_.area()}; }
+  Planes planes() { return {values_.data(), recipe_.planes, pixels()}; }
+  ConstPlanes planes() const { return {values_.data(), recipe_.planes, pixels()}; }
+  Planes sheet(int number) { return planes().part(number * size_.area(), size_.area()); }
 
   // The finished values are the planes' times 2 to the power of `of_values`, and the weights of a mean likewise.
   // render/scaling.hpp says why. Both are 0 after reshape().
@@ -34,10 +36,12 @@ class ValueMap {
   void finish(Map& map, double drawn = 1) const;  // The same, keeping the map's memory.
 
  private:
+  size_t pixels() const { return size_.area() * std::max(sheets_, 1); }
   void finish_planes(std::span<float> values, double drawn) const;
   std::vector<double> finish_passes(double drawn) const;
 
   Size size_{0, 0};
+  int sheets_ = 0;
   Recipe recipe_{Merge::sum, 1, finish_total};
   bool of_quantity_ = false;
   std::vector<float> values_;  // One plane after another.

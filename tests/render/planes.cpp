@@ -1,4 +1,4 @@
-// Maps with more planes than any mode draws yet.
+// A ValueMap and the tree take any number of planes, whatever the modes draw.
 #include <cmath>
 
 #include "parallel/reduction_tree.hpp"

@@ -1,9 +1,11 @@
 #include "frames.hpp"
 
+#include <filesystem>
 #include <fstream>
 #include <glm/ext/quaternion_trigonometric.hpp>
 #include <glm/trigonometric.hpp>
 
+#include "core/atomic_file.hpp"
 #include "core/error.hpp"
 
 namespace hubble::bench {
@@ -52,6 +54,24 @@ double Frames::time(const View& view, Mode mode, int repeats) {
   const double ms = median_ms(repeats, [&](int frame) { draw(view, mode, frame); });
   check();
   return ms;
+}
+
+std::string save_columns(const Bench& bench, const Shard& shard, Vec3 center) {
+  const std::string folder = bench.temporary("columns");
+  std::filesystem::create_directory(folder);
+  for (const std::string name : {"x", "y", "z", "mass", "h", "density"}) {
+    AtomicFile file(fmt::format("{}/{}.f32", folder, name));
+    const double shift = name.size() == 1 && name != "h" ? center[name[0] - 'x'] : 0;
+    for (const Group& group : shard.groups()) {
+      const Field& field = group.field(name);
+      std::vector<float> values(group.size());
+      for (size_t slot = 0; slot < values.size(); ++slot)
+        values[group.order()[slot]] = static_cast<float>(field[slot] - shift);
+      file.write(std::as_bytes(std::span(values)));
+    }
+    file.commit();
+  }
+  return folder;
 }
 
 double peak_memory_of(const std::function<void()>& work) {

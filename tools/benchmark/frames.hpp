@@ -38,6 +38,9 @@ class Frames {
   std::vector<ValueMap> maps_;
 };
 
+// For the peers: a folder with one raw file a column, about `center` and in the file's order.
+std::string save_columns(const Bench& bench, const Shard& shard, Vec3 center);
+
 // The most memory that this process held while the work ran, in bytes.
 double peak_memory_of(const std::function<void()>& work);
 

@@ -7,6 +7,7 @@
 
 #include "core/threads.hpp"
 #include "render/keys.hpp"
+#include "render/moments.hpp"
 #include "render/projector.hpp"
 
 namespace hubble {
@@ -29,7 +30,8 @@ void gather(std::span<CpuCanvas* const> canvases, size_t cells, T blank, Plane p
 }
 
 // Writes a row of the map from the pyramid's first two levels, where a periodic box may cover only a part of it.
-void write_row(const Pyramid& pyramid, const Faces& faces, const double* cells, int row, double gain, float* out) {
+template <class T>
+void write_row(const Pyramid& pyramid, const Faces& faces, const double* cells, int row, double gain, T* out) {
   const Level level = pyramid.level[0], coarser = pyramid.level[1];
   const double* line = cells + level.index(0, row);
   int first = 0, last = level.width;  // These pixels are wholly in the box.
@@ -38,7 +40,7 @@ void write_row(const Pyramid& pyramid, const Faces& faces, const double* cells, 
     last = faces.along.cover(row) < 1 ? first : std::max(first, static_cast<int>(faces.across.seen_high));
   }
   const auto write = [&](int column) {
-    out[column] = static_cast<float>(gain * (line[column] + inherited(cells, coarser, column, row)));
+    out[column] = static_cast<T>(gain * (line[column] + inherited(cells, coarser, column, row)));
   };
   // Two pixels at a time share a parent.
   if (first % 2 != 0 && first < last) write(first);
@@ -55,13 +57,14 @@ void write_row(const Pyramid& pyramid, const Faces& faces, const double* cells, 
                                  std::pair{last, static_cast<int>(std::ceil(faces.across.seen_high))}}) {
     for (int column = from; column < to; ++column) {
       const double sum = faces.cut(line[column], inherited(cells, coarser, column, row), column, row);
-      out[column] = static_cast<float>(gain * sum);
+      out[column] = static_cast<T>(gain * sum);
     }
   }
 }
 
 // Spreads every level over the next finer one, and the last into the map.
-void collapse(const Pyramid& pyramid, const Faces& faces, double* cells, double gain, float* map) {
+template <class T>
+void collapse(const Pyramid& pyramid, const Faces& faces, double* cells, double gain, T* map) {
   for (int n = Pyramid::levels - 2; n > 0; --n) {
     const Level level = pyramid.level[n], coarser = pyramid.level[n + 1];
     constexpr int border = 1;
@@ -85,13 +88,15 @@ void collapse(const Pyramid& pyramid, const Faces& faces, double* cells, double 
                   [&](size_t begin, size_t end, int) { std::fill(cells + begin, cells + end, 0); });
 }
 
-void develop_smooth(const Plan& plan, std::span<CpuCanvas* const> canvases, int which, std::span<float> map) {
+template <class T>
+void develop_smooth(const Plan& plan, std::span<CpuCanvas* const> canvases, int which, std::span<T> map) {
   const auto plane = [which](CpuCanvas& canvas) -> auto& { return canvas.sums[which]; };
   if (canvases.size() > 1) gather(canvases, canvas_cells(plan.job()), 0.0, plane, std::plus(), [](auto...) {});
   collapse(canvases[0]->pyramid, plan.job().faces, plane(*canvases[0]).data(), plan.gain(), map.data());
 }
 
-void develop_points(const Plan& plan, std::span<CpuCanvas* const> canvases, int which, std::span<float> map) {
+template <class T>
+void develop_points(const Plan& plan, std::span<CpuCanvas* const> canvases, int which, std::span<T> map) {
   const double gain = plan.gain();
   parallel_ranges(map.size(), grain / 4, [&](size_t begin, size_t end, int) {
     std::array<double, grain / 4> whole{};
@@ -103,6 +108,27 @@ void develop_points(const Plan& plan, std::span<CpuCanvas* const> canvases, int 
       if (canvas->equal_masses.total > 0) take(canvas->equal_masses.counts.data(), gain * canvas->equal_masses.mass);
     }
     std::copy_n(whole.begin(), end - begin, &map[begin]);
+  });
+}
+
+template <class T>
+void develop_sums(const Plan& plan, std::span<CpuCanvas* const> canvases, PlanesOf<T> planes) {
+  for (int which = 0; which < planes.count; ++which)
+    (plan.job().is_smooth ? develop_smooth<T> : develop_points<T>)(plan, canvases, which, planes[which]);
+}
+
+void develop_spread(const Plan& plan, std::span<CpuCanvas* const> canvases, Planes planes) {
+  Buffer<double>& totals = canvases[0]->totals;
+  if (totals.empty()) totals = Buffer<double>(planes.count * planes.pixels);
+  const PlanesOf<double> sums{totals.data(), planes.count, planes.pixels};
+  develop_sums(plan, canvases, sums);
+  parallel_ranges(planes.pixels, grain, [&](size_t begin, size_t end, int) {
+    for (size_t i = begin; i < end; ++i) {
+      const Moments moments = moments_of(sums[0][i], sums[1][i], sums[2][i]);
+      planes[0][i] = static_cast<float>(std::sqrt(moments.variance));
+      planes[1][i] = static_cast<float>(moments.mean);
+      planes[2][i] = static_cast<float>(moments.weight);
+    }
   });
 }
 
@@ -150,12 +176,11 @@ void CpuCanvas::prepare(const Job& job) {
 }
 
 void develop(const Plan& plan, std::span<CpuCanvas* const> canvases, Planes planes) {
-  switch (plan.job().rule) {
+  switch (plan.recipe().rule) {
     case Merge::max: return develop_maxima(canvases, planes[0]);
     case Merge::nearest: return develop_nearest(canvases, planes[0], planes[1]);
-    case Merge::sum:
-      for (int which = 0; which < planes.count; ++which)
-        (plan.job().is_smooth ? develop_smooth : develop_points)(plan, canvases, which, planes[which]);
+    case Merge::sum: return develop_sums(plan, canvases, planes);
+    case Merge::moments: return develop_spread(plan, canvases, planes);
   }
 }
 

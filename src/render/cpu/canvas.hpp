@@ -6,6 +6,7 @@
 #include <span>
 
 #include "core/buffer.hpp"
+#include "render/cpu/sorted_particles.hpp"
 #include "render/plan.hpp"
 #include "render/pyramid.hpp"
 
@@ -30,12 +31,15 @@ struct EqualMasses {
 // Between frames it is blank.
 struct CpuCanvas {
   Pyramid pyramid;
-  std::array<Buffer<double>, 2> sums;  // One for each plane.
+  std::array<Buffer<double>, 3> sums;  // One for each plane.
   bool has_sums = false;               // Whether any point was added to them.
   EqualMasses equal_masses;
   Buffer<float> maxima;
   Buffer<uint64_t> nearest;  // Keys.
   Buffer<float> scratch;     // For plugin libraries.
+  Buffer<double> totals;     // The sums of a spread, between the pyramid and the map.
+  SortedParticles sorted;    // What a stack has yet to draw.
+  Buffer<float> developed;   // A sheet, before it is merged into the stack.
 
   void prepare(const Job& job);
 };

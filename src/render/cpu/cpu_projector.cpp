@@ -1,6 +1,7 @@
 #include "render/cpu/cpu_projector.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "core/error.hpp"
 #include "core/memory.hpp"
@@ -50,7 +51,12 @@ int CpuProjector::begin(const Plan& plan, double particles) {
     threads_ = static_cast<int>(std::min<size_t>(threads_, affordable_bytes_ / bytes));
   }
   canvases_.resize(std::max<size_t>(canvases_.size(), threads_));
-  parallel_for(threads_, [&](size_t thread, int) { canvases_[thread].prepare(job); });
+  parallel_for(threads_, [&](size_t thread, int) {
+    canvases_[thread].prepare(job);
+    canvases_[thread].sorted.clear(job);
+  });
+  for (CpuCanvas& idle : std::span(canvases_).subspan(threads_)) idle.sorted = {};
+  sheets_ = {draw_piece_, job.stack.sheets};
   return threads_;
 }
 
@@ -59,10 +65,26 @@ void CpuProjector::draw_on(int thread, const Plan& plan, const Batch& batch) {
   for (const Piece& piece : batch.pieces) draw_piece_(plan, batch, sources, piece, canvases_[thread]);
 }
 
+size_t CpuProjector::end_round(const Plan& plan, ValueMap& map) {
+  if (plan.job().stack.sheets == 0) return std::numeric_limits<size_t>::max();
+  const std::span used = std::span(canvases_).first(threads_);
+  const size_t round = particles_a_round(map.planes().pixels);
+  size_t sorted = 0;
+  for (const CpuCanvas& canvas : used) sorted += canvas.sorted.room_used();
+  if (sorted < round / 2) return round - sorted;
+  sheets_.draw_round(plan, used, map);
+  return round;
+}
+
 void CpuProjector::end(const Plan& plan, ValueMap& map) {
-  std::vector<CpuCanvas*> used(threads_);
-  for (int thread = 0; thread < threads_; ++thread) used[thread] = &canvases_[thread];
-  develop(plan, used, map.planes());
+  if (plan.job().stack.sheets > 0) {
+    sheets_.draw_round(plan, std::span(canvases_).first(threads_), map);
+    sheets_.finish(plan, map);
+  } else {
+    std::vector<CpuCanvas*> used(threads_);
+    for (int thread = 0; thread < threads_; ++thread) used[thread] = &canvases_[thread];
+    develop(plan, used, map.planes());
+  }
   are_blank_ = true;
 }
 
@@ -98,7 +120,11 @@ void CpuProjector::draw(const Plan& plan, std::span<const Batch> batches, ValueM
     }
     progress.advance(drawn);
   };
-  parallel_for(turns.size() - 1, take_turn, threads);
+  for (size_t first = 0, count = 0; first + 1 < turns.size(); first += count) {
+    const size_t turns_a_round = end_round(plan, map) / std::max(turn, particles / (turns.size() - 1) + 1);
+    count = std::min(std::max<size_t>(turns_a_round, threads), turns.size() - 1 - first);
+    parallel_for(count, [&](size_t index, int thread) { take_turn(first + index, thread); }, threads);
+  }
   end(plan, map);
 }
 

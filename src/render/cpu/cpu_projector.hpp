@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "render/cpu/canvas.hpp"
+#include "render/cpu/sheets.hpp"
 #include "render/projector.hpp"
 
 namespace hubble {
@@ -21,14 +22,18 @@ class CpuProjector final : public Projector {
   void draw(const Plan& plan, std::span<const Batch> batches, ValueMap& map) override;
 
   // The same in steps, for particles that come and go: begin() says how many threads may then call draw_on().
+  // For a stack, end_round() must be called now and then, while no thread draws. It returns how many more particles may
+  // come before the next call.
   int begin(const Plan& plan, double particles);
   void draw_on(int thread, const Plan& plan, const Batch& batch);
+  size_t end_round(const Plan& plan, ValueMap& map);
   void end(const Plan& plan, ValueMap& map);
 
  private:
-  decltype(&draw_piece_simd) draw_piece_;
+  DrawPiece draw_piece_;
   int ranks_on_node_;
   std::vector<CpuCanvas> canvases_;
+  SheetDrawer sheets_;
   int threads_ = 0;
   bool are_blank_ = true;
   size_t affordable_bytes_ = 0;

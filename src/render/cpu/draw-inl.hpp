@@ -8,6 +8,7 @@
 
 #include "core/cancel.hpp"
 #include "render/cpu/points-inl.hpp"
+#include "render/cpu/sorting-inl.hpp"
 #include "render/cpu/splats-inl.hpp"
 #include "render/kernels/copies-inl.hpp"
 
@@ -15,8 +16,12 @@ HUBBLE_BEFORE_TARGET();
 namespace hubble::HUBBLE_TARGET {
 
 inline void draw_particles(const Job& job, const Sources& sources, const Piece& piece, CpuCanvas& canvas) {
-  if (job.is_smooth) {
+  if (job.stack.sheets > 0 && piece.needs != presorted) {
+    sort_particles(job, sources, piece, canvas.sorted);
+  } else if (job.is_smooth) {
     draw_splats(job, sources, piece, canvas);
+  } else if (piece.needs == presorted) {
+    draw_presorted_points(job, sources, piece, canvas);
   } else {
     draw_points(job, sources, piece, canvas);
   }
@@ -45,7 +50,9 @@ inline void draw_through_libraries(const Plan& plan, const Batch& batch, const S
 inline void draw_piece(const Plan& plan, const Batch& batch, const Sources& sources, const Piece& piece,
                        CpuCanvas& canvas) {
   const Job& job = plan.job();
-  if (piece.is_lump) {
+  if (piece.needs == presorted) {
+    draw_particles(job, sources, piece, canvas);
+  } else if (piece.is_lump) {
     draw_lump(job, sources, piece, canvas);
   } else if (plan.calls_libraries()) {
     draw_through_libraries(plan, batch, sources, piece, canvas);

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <type_traits>
 #include <utility>
 
 #include "render/cpu/canvas.hpp"
@@ -74,6 +75,32 @@ struct AddToMean {
   }
 };
 
+struct AddToSpread {
+  static constexpr int reads = masses | values;
+  double *squares, *sums, *weights;
+  HUBBLE_KERNEL void operator()(size_t pixel, Amounts run, size_t i) const {
+    const double term = double{run.mass[i]} * run.value[i];
+    // All are read before any is written, since a load waits for a store whose address has the same last 12 bits.
+    const double square = squares[pixel] + term * run.value[i], sum = sums[pixel] + term;
+    const double weight = weights[pixel] + run.mass[i];
+    squares[pixel] = square;
+    sums[pixel] = sum;
+    weights[pixel] = weight;
+  }
+};
+
+// Calls draw(write) with the way to write that the job's planes need.
+template <class Draw>
+void with_write(const Job& job, CpuCanvas& canvas, Draw draw) {
+  if (job.rule == Merge::max) return draw(KeepLargest{canvas.maxima.data()});
+  if (job.rule == Merge::nearest) return draw(KeepNearest{canvas.nearest.data()});
+  canvas.has_sums = true;
+  auto& [first, second, third] = canvas.sums;
+  if (job.planes == 3) return draw(AddToSpread{first.data(), second.data(), third.data()});
+  if (job.planes == 2) return draw(AddToMean{first.data(), second.data()});
+  draw(AddMass{first.data()});
+}
+
 // Puts a vector of particles at place `at` of the ring. Those that are dropped get a spare cell.
 template <bool is_inside, int stores>
 HUBBLE_KERNEL void locate(const KernelCamera& camera, const Points& points, I spare, Ring& ring, size_t at) {
@@ -131,7 +158,9 @@ void scatter(const Job& __restrict job, const Sources& __restrict sources, const
 
 template <class Write, uint32_t... needs>
 auto scatter_for(const Piece& piece, std::integer_sequence<uint32_t, needs...> /*each*/) {
-  static constexpr std::array specialised{&scatter<needs, false, Write>...};
+  // A spread spends its time on writing, so it gains too little from most of these to be worth compiling them.
+  constexpr uint32_t always = std::is_same_v<Write, AddToSpread> ? rotation | wrapping | depth_cut : 0;
+  static constexpr std::array specialised{&scatter<needs | always, false, Write>...};
   if (piece.is_inside && piece.needs == 0) return &scatter<0, true, Write>;
   if (piece.is_inside && piece.needs == rotation) return &scatter<rotation, true, Write>;
   if (piece.needs == staging || piece.needs == (rotation | staging)) return &scatter<rotation | staging, false, Write>;
@@ -162,12 +191,8 @@ inline void draw_points(const Job& job, const Sources& sources, const Piece& pie
   const auto draw = [&]<class Write>(Write write) {
     scatter_for<Write>(piece, std::make_integer_sequence<uint32_t, any_geometry + 1>())(job, sources, piece, write);
   };
-  if (job.rule == Merge::max) return draw(KeepLargest{canvas.maxima.data()});
-  if (job.rule == Merge::nearest) return draw(KeepNearest{canvas.nearest.data()});
   if (books_as_count(job, sources, piece, canvas)) return draw(Count{canvas.equal_masses.counts.data()});
-  canvas.has_sums = true;
-  if (job.of_quantity) return draw(AddToMean{canvas.sums[0].data(), canvas.sums[1].data()});
-  draw(AddMass{canvas.sums[0].data()});
+  with_write(job, canvas, draw);
 }
 
 // Whether every pixel that a piece can touch already shows as much as its largest value.

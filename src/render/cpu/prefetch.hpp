@@ -14,7 +14,9 @@ class Prefetcher {
 
   Prefetcher(const Sources& sources, const Piece& piece) {
     for (const KernelField& source : sources.position) add(source);
-    for (const KernelField* source : {&sources.mass, &sources.value, &sources.h, &sources.weight}) add(*source);
+    for (const KernelField* source :
+         {&sources.mass, &sources.value, &sources.h, &sources.weight, &sources.along, &sources.blur})
+      add(*source);
     if ((piece.needs & residuals) != 0) {
       for (const KernelField& source : sources.residual) add(source);
     }

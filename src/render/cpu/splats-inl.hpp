@@ -13,6 +13,7 @@
 
 #include "render/cpu/canvas.hpp"
 #include "render/kernels/faces-inl.hpp"
+#include "render/kernels/sheets-inl.hpp"
 #include "render/modes/all-inl.hpp"
 
 HUBBLE_BEFORE_TARGET();
@@ -100,8 +101,10 @@ class Footprints {
     const Level& grid = canvas.pyramid.level[level_[lane]];
     const int corner = grid.index(column_[lane], row_[lane]);
     const float *x = &shares_[0][0][lane], *y = &shares_[1][0][lane];
-    if (job.of_quantity) add_footprint<taps>(&canvas.sums[0][corner], grid.pitch, x, y, amount * value);
-    add_footprint<taps>(&canvas.sums[job.of_quantity ? 1 : 0][corner], grid.pitch, x, y, amount);
+    for (int plane = job.planes - 1;; --plane, amount *= value) {
+      add_footprint<taps>(&canvas.sums[plane][corner], grid.pitch, x, y, amount);
+      if (plane == 0) break;
+    }
   }
 
  private:
@@ -134,10 +137,11 @@ HUBBLE_KERNEL void add_round(const Job& job, const Round& footprint, double whol
   for (int row = pixels.bottom; row < pixels.top; ++row) {
     float line[5 * static_cast<int>(KernelQuality::limit(KernelQuality::tiers - 1)) + most_lanes];
     for (int at = 0; at < pixels.width(); at += lanes) StoreU(footprint.at(pixels.left + at, row), Floats(), line + at);
-    for (int plane = 0; plane < (job.of_quantity ? 2 : 1); ++plane) {
-      const double factor = job.of_quantity && plane == 0 ? amount * value : amount;
+    double factor = amount;
+    for (int plane = job.planes - 1;; --plane, factor *= value) {
       double* cells = &canvas.sums[plane][footprint.level().index(pixels.left, row)];
       for (int at = 0; at < pixels.width(); ++at) cells[at] += factor * line[at];
+      if (plane == 0) break;
     }
   }
 }
@@ -162,14 +166,14 @@ HUBBLE_KERNEL void add_small_round(const Job& job, const Round& footprint, doubl
     }
     StoreU(all(0), Floats(), &samples[row][at]);  // Rows are added in whole vectors, for which the margin has room.
   }
-  const double amount = whole / GetLane(SumOfLanes(Floats(), sum));
-  for (int plane = 0; plane < (job.of_quantity ? 2 : 1); ++plane) {
-    const double factor = job.of_quantity && plane == 0 ? amount * value : amount;
+  double factor = whole / GetLane(SumOfLanes(Floats(), sum));
+  for (int plane = job.planes - 1;; --plane, factor *= value) {
     for (int row = pixels.bottom; row < pixels.top && pixels.width() > 0; ++row) {
       double* cells = &canvas.sums[plane][footprint.level().index(pixels.left, row)];
       const float* line = &samples[row - sampled.bottom][pixels.left - sampled.left];
       for (int at = 0; at < pixels.width(); at += width) add_to(cells + at, widened<width>(line + at) * factor);
     }
+    if (plane == 0) break;
   }
 }
 
@@ -252,7 +256,9 @@ class Splatter {
  public:
   static void run(const Job& job, const Sources& sources, const Piece& piece, CpuCanvas& canvas) {
     Splatter splatter(job, canvas);
-    if ((piece.needs & (general | staging)) != 0) {
+    if (piece.needs == presorted) {
+      splatter.draw<presorted>(sources, piece);
+    } else if ((piece.needs & (general | staging)) != 0) {
       splatter.draw<anything>(sources, piece);
     } else {
       splatter.draw<any_geometry>(sources, piece);
@@ -266,7 +272,8 @@ class Splatter {
   void draw(const Sources& sources, const Piece& piece) {
     const Job job = job_;  // A copy that no store can alter stays in registers.
     for (size_t slot = piece.begin, end = slot + piece.count; slot < end; slot += Lanes(Floats())) {
-      Points points = project_points<needs>(job, sources, piece, slot);
+      Points points = needs == presorted ? presorted_points(job, sources, piece, slot)
+                                         : project_points<needs>(job, sources, piece, slot);
       points.keep = And(points.keep, FirstN(Floats(), end - slot));
       if (job.faces.wrap) set_aside(points, crosses_faces<Footprint>(job.faces, points));
       const Splats splats = splats_of<Footprint>(job, points);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/cancel.hpp"
 #include "core/error.hpp"
 #include "core/memory.hpp"
 #include "core/threads.hpp"
@@ -63,9 +64,19 @@ class GpuProjector final : public Projector {
   void draw(const Plan& plan, std::span<const Batch> batches, ValueMap& map) override {
     const DeviceScope scope(device_);
     try {
-      const Canvas canvas = clear_canvas(plan.job());
-      draw_batches(plan, batches, canvas);
-      fetch_map(plan, canvas, map.planes());
+      is_timing_ = false;
+      const int sheets = std::max(plan.job().stack.sheets, 1);
+      size_t pieces = 0;
+      for (const Batch& batch : batches) {
+        for (const Piece& piece : batch.pieces) pieces += std::max(piece.sheets.count, 1);
+      }
+      DrawingProgress progress(pieces);
+      for (int sheet = 0; sheet < sheets; ++sheet) {
+        cancellation_point();
+        const Canvas canvas = clear_canvas(plan.job());
+        draw_batches(plan.for_sheet(sheet, plan.job().quality), batches, canvas, progress);
+        fetch_map(plan, canvas, map.sheet(sheet));
+      }
     } catch (...) {
       // What is queued still uses the frame's plugins, and an error that stayed set would be blamed on the next frame.
       cudaStreamSynchronize(stream_.get());
@@ -88,28 +99,28 @@ class GpuProjector final : public Projector {
 
   bool reserve_canvas(const Plan& plan) {
     return canvas_.reserve(canvas_bytes(plan.job())) && map_.reserve(map_bytes(plan)) &&
+           (plan.recipe() != spread_recipe || totals_.reserve(2 * map_bytes(plan))) &&
            (!plan.calls_libraries() || copies_.reserve(sizeof(float) * Copies::columns * most_copied));
   }
 
   Canvas clear_canvas(const Job& job) {
     check(cudaMemsetAsync(canvas_.as<char>(), 0, canvas_bytes(job), stream_.get()), "clearing the map");
-    is_timing_ = false;
     return {canvas_.as<void>(), canvas_cells(job), {job.camera.width, job.camera.height}, tile_bytes_};
   }
 
   // Sending pieces waits for the launch before the last, so the host stays close enough to the GPU to report its
   // progress and to stop it.
-  void draw_batches(const Plan& plan, std::span<const Batch> batches, const Canvas& canvas) {
-    size_t pieces = 0;
-    for (const Batch& batch : batches) pieces += batch.pieces.size();
-    DrawingProgress progress(pieces);
+  void draw_batches(const Plan& plan, std::span<const Batch> batches, const Canvas& canvas, DrawingProgress& progress) {
+    const KernelStack& stack = plan.job().stack;
     Drawing drawing{.job = plan.job(), .canvas = canvas};
     for (const Batch& batch : batches) {
       drawing.sources = sources_of(batch, [&](const ColumnPtr& column) {
         const float* own = column->address_on(device_);
         return own != nullptr ? own : columns_.address(column);
       });
-      const std::vector<const Piece*> order = drawing_order(plan.job().rule, batch.pieces);
+      std::vector<const Piece*> order = drawing_order(plan.job().rule, batch.pieces);
+      if (stack.sheets > 0)
+        std::erase_if(order, [&](const Piece* piece) { return !piece->sheets.holds(stack.sheet, stack.sheets); });
       for (std::span<const Piece* const> left = order; !left.empty();) {
         const size_t taken =
             plan.calls_libraries() ? draw_through_libraries(plan, batch, drawing, left) : draw_some(drawing, left);
@@ -122,7 +133,7 @@ class GpuProjector final : public Projector {
   void fetch_map(const Plan& plan, const Canvas& canvas, Planes planes) {
     start_timing();
     const Planes developed{map_.as<float>(), planes.count, planes.pixels};
-    develop(plan.job(), canvas, plan.gain(), developed, stream_.get());
+    develop(plan.job(), canvas, plan.gain(), developed, totals_.as<double>(), stream_.get());
     check(cudaEventRecord(finished_.get(), stream_.get()), "drawing");
     check(cudaGetLastError(), "drawing");
     for (int plane = 0; plane < planes.count; ++plane) read_back(developed[plane].data(), planes[plane]);
@@ -198,7 +209,7 @@ class GpuProjector final : public Projector {
   Event sent_ = make_event(), started_ = make_event(), finished_ = make_event();
   bool is_timing_ = false;
   ResidentColumns columns_;
-  Memory canvas_, map_, pieces_, copies_;
+  Memory canvas_, map_, totals_, pieces_, copies_;
   Memory staged_{Memory::host}, landing_{Memory::host};
 };
 

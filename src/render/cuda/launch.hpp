@@ -38,8 +38,9 @@ void draw_splats(const Drawing& drawing, cudaStream_t stream);
 // Copies each piece's particles to where the piece of the same number in `places` begins.
 void copy_particles(const Drawing& drawing, const Copies& copies, const Piece* places, cudaStream_t stream);
 
-// Turns the canvas into the planes of a ValueMap, which are in device memory too.
-void develop(const Job& job, const Canvas& canvas, double gain, Planes planes, cudaStream_t stream);
+// Turns the canvas into the planes of a ValueMap, which are in device memory too. For a spread, `totals` is room
+// for as many doubles.
+void develop(const Job& job, const Canvas& canvas, double gain, Planes planes, double* totals, cudaStream_t stream);
 
 // Fails if the kernels were not built for the current device.
 cudaError_t check_kernels();

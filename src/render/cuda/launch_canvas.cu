@@ -2,6 +2,7 @@
 #include "render/cuda/launch.hpp"
 #include "render/kernels/copies-inl.hpp"
 #include "render/keys.hpp"
+#include "render/moments.hpp"
 
 namespace hubble::cuda {
 namespace {
@@ -26,13 +27,23 @@ __global__ void inherit_kernel(double* cells, Level level, Level coarser) {
 }
 
 // `coarser` has no width in the point modes.
-__global__ void sums_kernel(const double* cells, Level level, Level coarser, Faces faces, double gain, float* map) {
+template <class T>
+__global__ void sums_kernel(const double* cells, Level level, Level coarser, Faces faces, double gain, T* map) {
   const int column = thread_index() % level.width, row = thread_index() / level.width;
   if (row >= level.height) return;
   const double drawn = cells[level.index(column, row)];
   const double coarse = coarser.width > 0 ? inherited(cells, coarser, column, row) : 0;
   const double sum = faces.wrap ? faces.cut(drawn, coarse, column, row) : drawn + coarse;
-  map[thread_index()] = static_cast<float>(gain * sum);
+  map[thread_index()] = static_cast<T>(gain * sum);
+}
+
+__global__ void spread_kernel(const double* sums, int pixels, float* planes) {
+  if (thread_index() >= pixels) return;
+  const size_t first = thread_index(), second = first + pixels, third = second + pixels;
+  const Moments<double> moments = moments_of(sums[first], sums[second], sums[third]);
+  planes[first] = static_cast<float>(sqrt(moments.variance));
+  planes[second] = static_cast<float>(moments.mean);
+  planes[third] = static_cast<float>(moments.weight);
 }
 
 // A key of `nearest` is two words: the value's, then the depth's.
@@ -43,10 +54,11 @@ __global__ void keys_kernel(const uint32_t* keys, int pixels, float* values, flo
   if (depths != nullptr) depths[pixel] = value_of(keys[2 * pixel + 1]);
 }
 
-void develop_sum(const Job& job, const Pyramid& pyramid, double* cells, double gain, float* map, cudaStream_t stream) {
+template <class T>
+void develop_sum(const Job& job, const Pyramid& pyramid, double* cells, double gain, T* map, cudaStream_t stream) {
   const int width = job.camera.width, height = job.camera.height, blocks = blocks_for(width * height);
   if (!job.is_smooth) {
-    sums_kernel<<<blocks, threads, 0, stream>>>(cells, {0, width, width, height}, {}, {}, gain, map);
+    sums_kernel<T><<<blocks, threads, 0, stream>>>(cells, {0, width, width, height}, {}, {}, gain, map);
     return;
   }
   for (int n = Pyramid::levels - 2; n > 0; --n) {
@@ -54,7 +66,7 @@ void develop_sum(const Job& job, const Pyramid& pyramid, double* cells, double g
     inherit_kernel<<<blocks_for((level.width + 2) * (level.height + 2)), threads, 0, stream>>>(cells, level,
                                                                                                pyramid.level[n + 1]);
   }
-  sums_kernel<<<blocks, threads, 0, stream>>>(cells, pyramid.level[0], pyramid.level[1], job.faces, gain, map);
+  sums_kernel<T><<<blocks, threads, 0, stream>>>(cells, pyramid.level[0], pyramid.level[1], job.faces, gain, map);
 }
 
 }  // namespace
@@ -63,13 +75,19 @@ void copy_particles(const Drawing& drawing, const Copies& copies, const Piece* p
   copy_kernel<<<drawing.count, 2 * threads, 0, stream>>>(drawing, copies, places);
 }
 
-void develop(const Job& job, const Canvas& canvas, double gain, Planes planes, cudaStream_t stream) {
+void develop(const Job& job, const Canvas& canvas, double gain, Planes planes, double* totals, cudaStream_t stream) {
+  const auto pixels = static_cast<int>(planes.pixels);
+  if (job.planes == spread_recipe.planes) {
+    for (int plane = 0; plane < planes.count; ++plane)
+      develop_sum(job, canvas.pyramid, canvas.sums(plane), gain, totals + plane * planes.pixels, stream);
+    spread_kernel<<<blocks_for(pixels), threads, 0, stream>>>(totals, pixels, planes.data);
+    return;
+  }
   if (job.rule == Merge::sum) {
     for (int plane = 0; plane < planes.count; ++plane)
       develop_sum(job, canvas.pyramid, canvas.sums(plane), gain, planes[plane].data(), stream);
     return;
   }
-  const auto pixels = static_cast<int>(planes.pixels);
   float* depths = job.rule == Merge::nearest ? planes[1].data() : nullptr;
   keys_kernel<<<blocks_for(pixels), threads, 0, stream>>>(static_cast<const uint32_t*>(canvas.memory), pixels,
                                                           planes[0].data(), depths);

@@ -2,7 +2,7 @@
 #include <type_traits>
 
 #include "render/cuda/tile.cuh"
-#include "render/kernels/transform-inl.hpp"
+#include "render/kernels/sheets-inl.hpp"
 
 namespace hubble::cuda {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 using namespace device;
 
 // A thread has `together` particles' loads under way before it writes any pixel.
-template <uint32_t needs, int together, class Rule>
+template <uint32_t needs, int together, bool is_stacked = false, class Rule>
 __device__ void draw_piece(const Drawing& drawing, const Piece& piece, const Rule& rule, const Tile<Rule>& tile,
                            const Patch& patch) {
   const KernelCamera& camera = drawing.job.camera;
@@ -19,7 +19,9 @@ __device__ void draw_piece(const Drawing& drawing, const Piece& piece, const Rul
     Points points[together];
 #pragma unroll
     for (int i = 0; i < together; ++i) {
-      points[i] = project_points<needs>(drawing.job, drawing.sources, piece, min(first + i * block_threads, end - 1));
+      const uint32_t slot = min(first + i * block_threads, end - 1);
+      points[i] = is_stacked ? project_into_sheet<needs>(drawing.job, drawing.sources, piece, slot)
+                             : project_points<needs>(drawing.job, drawing.sources, piece, slot);
     }
 #pragma unroll
     for (int i = 0; i < together; ++i) {
@@ -36,7 +38,8 @@ __device__ void draw_piece(const Drawing& drawing, const Piece& piece, const Rul
   }
 }
 
-template <class Rule>
+// Stacks have a kernel of their own, so that flat maps pay nothing for them.
+template <class Rule, bool is_stacked>
 __global__ void __launch_bounds__(block_threads, blocks_a_processor)
     points_kernel(const __grid_constant__ Drawing drawing) {
   const Piece piece = drawing.pieces[blockIdx.x];
@@ -67,7 +70,9 @@ __global__ void __launch_bounds__(block_threads, blocks_a_processor)
   if (__syncthreads_or(may_show) == 0) return;
 
   constexpr uint32_t unwrapped = rotation | depth_cut | perspective;
-  if ((piece.needs & ~rotation) == 0) {
+  if constexpr (is_stacked) {
+    draw_piece<anything, 1, true>(drawing, piece, rule, tile, patch);
+  } else if ((piece.needs & ~rotation) == 0) {
     draw_piece<rotation, 8>(drawing, piece, rule, tile, patch);
   } else if ((piece.needs & ~unwrapped) == 0) {
     draw_piece<unwrapped, 4>(drawing, piece, rule, tile, patch);
@@ -80,14 +85,47 @@ __global__ void __launch_bounds__(block_threads, blocks_a_processor)
   tile.flush(patch, grid);
 }
 
+// ngp, cic and tsc. A sheet gets a thin layer of a piece, which would not pay for a tile.
+template <class Rule, int taps>
+__global__ void __launch_bounds__(block_threads) mesh_kernel(const __grid_constant__ Drawing drawing) {
+  const Job& job = drawing.job;
+  const Piece piece = drawing.pieces[blockIdx.x];
+  const Rule rule(drawing.canvas, piece);
+  for (uint32_t slot = piece.begin + threadIdx.x; slot < piece.begin + piece.count; slot += block_threads) {
+    const Points point = project_into_sheet<anything>(job, drawing.sources, piece, slot);
+    if (!point.keep) continue;
+    const auto mark = rule.mark(point.mass, point.value, 0, slot);
+    const MeshLine<taps> across(job.stack, point.x), along(job.stack, point.y);
+    for (int j = 0; j < taps; ++j) {
+      for (int i = 0; i < taps; ++i) {
+        const float share = along.share[j] * across.share[i];
+        if (share > 0) rule.add(along.cell[j] * job.camera.width + across.cell[i], mark, share);
+      }
+    }
+  }
+}
+
+template <class Rule>
+auto kernel_for(const KernelStack& stack) -> void (*)(Drawing) {
+  if constexpr (Rule::is_sum) {
+    if (stack.is_mesh()) {
+      return stack.shape == LineShape::ngp   ? mesh_kernel<Rule, 1>
+             : stack.shape == LineShape::cic ? mesh_kernel<Rule, 2>
+                                             : mesh_kernel<Rule, 3>;
+    }
+  }
+  return stack.sheets > 0 ? points_kernel<Rule, true> : points_kernel<Rule, false>;
+}
+
 }  // namespace
 
 void draw_points(const Drawing& drawing, cudaStream_t stream) {
   const Job& job = drawing.job;
-  launch(job.rule == Merge::max       ? points_kernel<Maximum>
-         : job.rule == Merge::nearest ? points_kernel<Nearest>
-         : job.of_quantity            ? points_kernel<FloatSum<2>>
-                                      : points_kernel<FixedSum>,
+  launch(job.rule == Merge::max       ? kernel_for<Maximum>(job.stack)
+         : job.rule == Merge::nearest ? kernel_for<Nearest>(job.stack)
+         : job.planes == 3            ? kernel_for<SpreadSum>(job.stack)
+         : job.planes == 2            ? kernel_for<FloatSum<2>>(job.stack)
+                                      : kernel_for<FixedSum>(job.stack),
          drawing, stream);
 }
 

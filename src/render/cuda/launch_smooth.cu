@@ -4,6 +4,7 @@
 
 #include "render/cuda/tile.cuh"
 #include "render/kernels/faces-inl.hpp"
+#include "render/kernels/sheets-inl.hpp"
 #include "render/modes/all-inl.hpp"
 
 namespace hubble::cuda {
@@ -145,7 +146,7 @@ __device__ __noinline__ void add_images(const Drawing& drawing, const Piece& pie
   const Job& job = drawing.job;
   const Pyramid& pyramid = drawing.canvas.pyramid;
   const Rule rule(drawing.canvas, piece);
-  const Points point = project_points<anything>(job, drawing.sources, piece, slot);
+  const Points point = project_into_sheet<anything>(job, drawing.sources, piece, slot);
   for_each_image<Footprint>(job.faces, point, [&](const ImageSplats& image) {
     const Splats& splat = image.splats;
     const auto mark = rule.mark(splat.amount, splat.value, 0, slot);
@@ -193,8 +194,9 @@ class Crossers {
   uint32_t slot_ = 0;
 };
 
-// `wraps` is Faces::wrap. It has a kernel of its own, so that other views pay no registers for it.
-template <class Footprint, class Rule, bool wraps>
+// `is_special` where the faces wrap or the job has a stack. Those have a kernel of their own, so that other views pay
+// no registers for them.
+template <class Footprint, class Rule, bool is_special>
 __global__ void __launch_bounds__(block_threads, blocks_a_processor)
     splats_kernel(const __grid_constant__ Drawing drawing) {
   const Job& job = drawing.job;
@@ -219,13 +221,14 @@ __global__ void __launch_bounds__(block_threads, blocks_a_processor)
   const auto draw_images = [&](uint32_t slot) { add_images<Footprint, Rule>(drawing, piece, slot); };
   for (uint32_t first = piece.begin; first < end; first += block_threads) {
     const uint32_t slot = min(first + threadIdx.x, end - 1);
-    const Points point = is_plain ? project_points<rotation>(job, drawing.sources, piece, slot)
-                                  : project_points<anything>(job, drawing.sources, piece, slot);
+    const Points point = is_plain     ? project_points<rotation>(job, drawing.sources, piece, slot)
+                         : is_special ? project_into_sheet<anything>(job, drawing.sources, piece, slot)
+                                      : project_points<anything>(job, drawing.sources, piece, slot);
     const Splats splat = splats_of<Footprint>(job, point);
     const auto mark = rule.mark(splat.amount, splat.value, 0, slot);
     bool keep = splat.keep && first + threadIdx.x < end;
-    if constexpr (wraps) {
-      const bool crosses = first + threadIdx.x < end && crosses_faces<Footprint>(job.faces, point);
+    if constexpr (is_special) {
+      const bool crosses = job.faces.wrap && first + threadIdx.x < end && crosses_faces<Footprint>(job.faces, point);
       crossers.add(crosses, slot, draw_images);
       keep = keep && !crosses;
     }
@@ -244,7 +247,7 @@ __global__ void __launch_bounds__(block_threads, blocks_a_processor)
     if (taps == 6) add_footprint<6>(placed, mark, rule, tile, patch, pyramid);
     if (taps == 8) add_footprint<8>(placed, mark, rule, tile, patch, pyramid);
   }
-  if constexpr (wraps) crossers.flush(draw_images);
+  if constexpr (is_special) crossers.flush(draw_images);
   __syncthreads();
   for (int i = 0; i < Patches::most; ++i) {
     if (patches.patch[i].area() > 0) tile.flush(patches.patch[i], pyramid.level[patches.first_level + i]);
@@ -255,13 +258,17 @@ template <class Footprint>
 struct SplatsLauncher {
   static void run(const Drawing& drawing, cudaStream_t stream) {
     using Total = std::conditional_t<Footprint::holds_whole_mass, FixedSum, FloatSum<1>>;
-    launch(drawing.job.of_quantity ? kernel_for<FloatSum<2>>(drawing.job) : kernel_for<Total>(drawing.job), drawing,
-           stream);
+    const Job& job = drawing.job;
+    launch(job.planes == 3   ? kernel_for<SpreadSum>(job)
+           : job.planes == 2 ? kernel_for<FloatSum<2>>(job)
+                             : kernel_for<Total>(job),
+           drawing, stream);
   }
 
   template <class Rule>
   static auto kernel_for(const Job& job) -> void (*)(Drawing) {
-    return job.faces.wrap ? splats_kernel<Footprint, Rule, true> : splats_kernel<Footprint, Rule, false>;
+    return job.faces.wrap || job.stack.sheets > 0 ? splats_kernel<Footprint, Rule, true>
+                                                  : splats_kernel<Footprint, Rule, false>;
   }
 };
 

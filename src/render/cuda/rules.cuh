@@ -86,6 +86,48 @@ class FloatSum {
   const Canvas& canvas_;
 };
 
+// The three sums of a spread. They are doubles in the tile too, since the variance is a small difference of them.
+class SpreadSum {
+ public:
+  static constexpr int planes = 3;
+  struct Cell {
+    double plane[planes];
+  };
+  static constexpr bool is_sum = true;
+  struct Mark {
+    float amount, value;
+  };
+
+  __device__ SpreadSum(const Canvas& canvas, const Piece& /*piece*/) : canvas_(canvas) {}
+
+  __device__ Mark mark(float amount, float value, float /*depth*/, uint32_t /*slot*/) const { return {amount, value}; }
+  __device__ bool suits_tile(const Mark& /*mark*/) const { return true; }
+  __device__ Cell start(int /*pixel*/) const { return {}; }
+  __device__ void add(Cell* cell, const Mark& mark, float across = 1, float along = 1) const {
+    if (across * along != 0) add_terms(cell->plane, 1, mark, across * along);
+  }
+  __device__ void add(int pixel, const Mark& mark, float share = 1) const {
+    add_terms(canvas_.sums(0) + pixel, canvas_.cells, mark, share);
+  }
+  static __device__ Cell combined(Cell a, Cell b) {
+    for (int i = 0; i < planes; ++i) a.plane[i] += b.plane[i];
+    return a;
+  }
+  __device__ void flush(Cell cell, int pixel) const {
+    if (cell.plane[0] == 0 && cell.plane[planes - 1] == 0) return;
+    for (int i = 0; i < planes; ++i) atomicAdd(canvas_.sums(i) + pixel, cell.plane[i]);
+  }
+
+ private:
+  static __device__ void add_terms(double* first, size_t stride, const Mark& mark, float share) {
+    double term = double{mark.amount} * share;
+#pragma unroll 1  // A footprint repeats this up to 64 times, which makes enough code.
+    for (int i = planes - 1; i >= 0; --i, term *= mark.value) atomicAdd(first + i * stride, term);
+  }
+
+  const Canvas& canvas_;
+};
+
 // Merge::max with 32-bit keys, and Merge::nearest with 64. Most particles lose, so each reads its pixel before it tries
 // an atomic.
 template <class Key>

@@ -26,7 +26,9 @@ HUBBLE_KERNEL void copy_points(const Job& job, const Sources& sources, const Pie
                                       fetch<general>(sources.velocity[0], slot),
                                       fetch<general>(sources.velocity[1], slot),
                                       fetch<general>(sources.velocity[2], slot),
-                                      fetch<general>(sources.weight, slot)};
+                                      fetch<general>(sources.weight, slot),
+                                      fetch<general>(sources.along, slot),
+                                      fetch<general>(sources.blur, slot)};
   for (int c = 0; c < Copies::columns; ++c) {
     if (copies.has(c)) StoreU(columns[c], Floats(), copies.column(c) + place);
   }

@@ -128,7 +128,7 @@ HUBBLE_KERNEL Points project_points(const Job& job, const Sources& sources, cons
   const float plus_x = in_perspective ? 0 : middle_x, plus_y = in_perspective ? 0 : middle_y;
   Triple<Floats> at =
       screen_of<(needs & rotation) != 0>(Floats(), camera, {points.x, points.y, points.z}, plus_x, plus_y);
-  points.h = Max(Mul(points.h, all(camera.per_length)), all(0));
+  points.h = Min(Max(Mul(points.h, all(camera.per_length)), all(job.least_h)), all(job.most_h));
   if constexpr ((needs & depth_cut) != 0) points.keep = And(points.keep, is_in_slab(Floats(), camera, at.z));
   if (in_perspective) {
     const F scale = magnification_at(Floats(), camera, at.z);

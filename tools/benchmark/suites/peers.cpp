@@ -2,7 +2,6 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "core/atomic_file.hpp"
 #include "core/error.hpp"
 #include "core/threads.hpp"
 #include "dataset/samples/box.hpp"
@@ -11,25 +10,6 @@
 
 namespace hubble::bench {
 namespace {
-
-// One raw file a column, about `center`, in the file's order.
-std::string save_columns(const Bench& bench, const Shard& shard, Vec3 center) {
-  const std::string folder = bench.temporary("columns");
-  std::filesystem::create_directory(folder);
-  for (const std::string name : {"x", "y", "z", "mass", "h", "density"}) {
-    AtomicFile file(fmt::format("{}/{}.f32", folder, name));
-    const double shift = name.size() == 1 && name != "h" ? center[name[0] - 'x'] : 0;
-    for (const Group& group : shard.groups()) {
-      const Field& field = group.field(name);
-      std::vector<float> values(group.size());
-      for (size_t slot = 0; slot < values.size(); ++slot)
-        values[group.order()[slot]] = static_cast<float>(field[slot] - shift);
-      file.write(std::as_bytes(std::span(values)));
-    }
-    file.commit();
-  }
-  return folder;
-}
 
 struct Course {
   std::string name;

@@ -16,6 +16,14 @@ struct Extent {
   std::string unit;
 };
 
+// What the planes of a cube are equal bins of, from the first one's lower edge to the last one's upper edge.
+struct Bins {
+  std::string quantity;
+  double low = 0;
+  double high = 0;
+  std::string unit;
+};
+
 // A finished map, with one physical value a pixel. The rows follow one another, and row 0 is the bottom.
 // Units are spelled as in FITS, such as "solMass kpc-2", and are empty where they are unknown.
 struct Map {
@@ -28,11 +36,17 @@ struct Map {
   // A map is *wide* if some pixel is too large or too small for a float. This then has all the pixels, and `values`
   // has NaN for those that a float cannot hold. For any other map it is empty.
   std::vector<double> doubles;
+  // A cube or a grid has so many planes of this size, one after another. For a flat map it is 0.
+  int planes = 0;
+  Bins bins;  // Of a cube. Those of a grid are its z, over the same extent as x and y.
 
   bool is_wide() const { return !doubles.empty(); }
-  float at(int column, int row) const { return values[static_cast<size_t>(row) * size.width + column]; }
-  double value(int column, int row) const {  // Of any map.
-    return is_wide() ? doubles[static_cast<size_t>(row) * size.width + column] : at(column, row);
+  size_t index(int column, int row, int plane = 0) const {
+    return plane * size.area() + static_cast<size_t>(row) * size.width + column;
+  }
+  float at(int column, int row, int plane = 0) const { return values[index(column, row, plane)]; }
+  double value(int column, int row, int plane = 0) const {  // Of any map.
+    return is_wide() ? doubles[index(column, row, plane)] : at(column, row, plane);
   }
 };
 

@@ -61,7 +61,7 @@ class Laborious {
 
  private:
   std::pair<Plan, Batch> plan_of(int frame) {
-    const Plan plan(turned(whole_box, frame), layer_.mode, false, {}, plugins_);
+    const Plan plan(turned(whole_box, frame), layer_, false, {}, plugins_);
     Batch batch = reading_.batch_of(shard_.choose({}, reading_.quantities()).at(0));
     plan.cut_into_pieces(batch);
     for (Piece& piece : batch.pieces) {
