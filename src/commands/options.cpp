@@ -22,6 +22,7 @@ std::vector<Option> all_rows(const OptionTable& table) {
   add(Topic::particles, rows::particles());
   add(Topic::particles, rows::quantities());
   add(Topic::particles, rows::loading());
+  add(Topic::particles, rows::sums());
   add(Topic::particles, rows::plugins());
   add(Topic::picture, rows::picture());
   add(Topic::measure, rows::marks_by_id());  // They need no view, and `center marks` needs them.

@@ -61,6 +61,8 @@ Legend legend_of(const PortableMap& portable, const Units& units) {
 // The map is put in a scene whose file has the units kpc, solar masses and km/s.
 Frame frame_of(const PortableMap& portable) {
   const auto& [map, notes] = portable;
+  if (map.planes > 0)
+    throw usage_error("a picture is flat, and this map has {} planes; take one of them with plane(k)", map.planes);
   Scene scene{.style = style_of(notes),
               .units = {.length_kpc = 1, .mass_msun = 1, .velocity_kms = 1, .cosmological = notes.header.comoving},
               .labelled_width = map.extent.right - map.extent.left,

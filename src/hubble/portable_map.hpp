@@ -36,6 +36,10 @@ struct MapNotes {
     visit("time", header.time);
     visit("redshift", header.redshift);
     visit("options", header.options);
+    visit("binned", header.bins.quantity);
+    visit("bins_low", header.bins.low);
+    visit("bins_high", header.bins.high);
+    visit("bins_unit", header.bins.unit);
     visit("particles", particles);
     visit("caption", caption);
     visit("is_signed", is_signed);

@@ -20,6 +20,8 @@ Map map_of(const Shot& shot) {
   map.unit =
       legend.has_named_unit ? legend.unit.fits_label : unit_name(scene.units, legend.dimension, scene.style.units);
   map.extent = {-right, right, -top, top, unit_name(scene.units, dimensions::length, scene.style.units)};
+  if (const std::optional<CubeAxis>& cube = scene.cube)
+    map.bins = {cube->name, cube->low, cube->high, unit_name(scene.units, cube->dimension, scene.style.units)};
   return map;
 }
 

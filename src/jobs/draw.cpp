@@ -7,6 +7,8 @@
 #include "scene/develop.hpp"
 #include "session/framing.hpp"
 #include "session/shown.hpp"
+#include "session/stacks.hpp"
+#include "session/sums.hpp"
 
 namespace hubble {
 namespace {
@@ -73,6 +75,7 @@ void settle(const Master& master, Settings& settings) {
   const View view = choose_drawable_view(settings, master.source);
   if (settings.follow && !settings.marks) warn("follow has no effect until particles are marked");
   if (view.tile && !view.tiled()) warn("tile has no effect without a period; give --period L");
+  warn_of_idle_options(settings, mode_of(settings, master.source.facts(settings).info()));
 }
 
 Facts prepare(const Master& master, const Settings& settings) {
@@ -96,6 +99,8 @@ Shot shoot(const Master& master, Settings settings, Sequel sequel) {
 }
 
 Shot shoot_as_one_map(const Master& master, Settings settings, Sequel sequel) {
+  check_room_for_planes(settings, master.ranks.world().ranks_on_node(), 2);
+  settings.keeps_planes = planes_of(settings) > 0;
   settle(master, settings);
   show_families(settings, families_on_show(settings));
   return shoot(master, std::move(settings), sequel);

@@ -42,7 +42,8 @@ struct Shot {
 };
 Shot shoot(const Master& master, Settings settings, Sequel sequel = Sequel::more);
 
-// The same with the families of all the layers together in one map, as an array holds them.
+// The same with the families of all the layers together in one map, as an array holds them, and with all
+// the planes of a cube or a grid.
 Shot shoot_as_one_map(const Master& master, Settings settings, Sequel sequel = Sequel::more);
 
 }  // namespace hubble

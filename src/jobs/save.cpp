@@ -1,11 +1,13 @@
 #include "jobs/save.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 
 #include "core/atomic_file.hpp"
 #include "core/cancel.hpp"
 #include "dataset/export/pot.hpp"
+#include "io/named_unit.hpp"
 #include "jobs/film.hpp"
 #include "jobs/panels.hpp"
 #include "output/bmp.hpp"
@@ -14,6 +16,7 @@
 #include "output/pdf.hpp"
 #include "output/png.hpp"
 #include "session/shown.hpp"
+#include "session/stacks.hpp"
 
 namespace hubble {
 namespace {
@@ -26,6 +29,18 @@ struct WritePot {
     archive(path);
   }
 };
+
+bool holds_values(OutputFormat format) { return format == OutputFormat::npy || format == OutputFormat::fits; }
+
+// Velocities are in km/s whatever the units shown, since a spectral axis can have no multiple of a unit.
+Bins bins_of(const CubeAxis& axis, const Units& units) {
+  const bool is_spectral = kind_of(axis.dimension) == UnitKind{.length = 1, .time = -1} &&
+                           can_convert(units, axis.dimension, UnitSystem::physical);
+  if (!is_spectral) return {axis.name, axis.low, axis.high, axis.unit.fits_label};
+  const double factor =
+      conversion(units, axis.dimension, parse_unit("km/s"), UnitSystem::physical).factor / axis.unit.factor;
+  return {axis.name, axis.low * factor, axis.high * factor, FitsHeader::spectral_unit};
+}
 
 // One view, drawn at most once however many formats ask for it.
 class Still {
@@ -59,7 +74,7 @@ class Still {
   }
 
   const Shot& values() {
-    if (settings_.layers.empty()) return shot();
+    if (settings_.layers.empty() && planes_of(settings_) == 0) return shot();
     settle(master_, settings_);
     if (!merged_) merged_ = shoot_as_one_map(master_, settings_, sequel_);
     return *merged_;
@@ -98,13 +113,15 @@ FitsHeader fits_header(const Scene& scene, const Facts& facts, std::string view_
           .rotation = view.rotation,
           .time = facts.time,
           .redshift = facts.units.cosmological ? std::optional(facts.units.redshift()) : std::nullopt,
-          .options = std::move(view_text)};
+          .options = std::move(view_text),
+          .bins = scene.cube ? bins_of(*scene.cube, scene.units) : Bins{}};
 }
 
 void check_saveable(const Settings& settings, const Facts& facts, const std::string& path) {
   const OutputFormat format = output_format(path);
   check_available(format);
   check_writable(path);
+  if (holds_values(format)) check_room_for_planes(settings, 1, format == OutputFormat::fits ? 3 : 2);
   check_drawable(settings, facts);
   check_panels(settings, format, Size::largest_side);
   if (is_movie(format)) check_film(settings, facts);
@@ -144,6 +161,11 @@ std::string encode(const Master& master, Settings& settings, OutputFormat format
   if (is_movie(format)) throw usage_error("a movie is written to a file; give its name to save");
   check_available(format);
   check_panels(settings, format, Size::largest_side / 2);  // It is asked for from afar, and held in memory.
+  const double side = Size::largest_side / 2.0, pixels = settings.grid.cells > 0
+                                                             ? std::pow(settings.grid.cells, 2)
+                                                             : static_cast<double>(settings.size.area());
+  if (holds_values(format) && pixels * planes_of(settings) > 2 * side * side)
+    throw usage_error("so large a cube or grid is not held in memory as a file; give its name to save");
   return Still(master, settings, write_view, Sequel::more).encode(format);
 }
 

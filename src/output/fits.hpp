@@ -22,6 +22,9 @@ struct FitsHeader {
   double time = 0;  // As in the file.
   std::optional<double> redshift;
   std::string options;  // The commands that made the map, one a line.
+  Bins bins;            // Of a cube. With the unit `spectral_unit` they make a spectral axis.
+
+  static constexpr const char* spectral_unit = "km s-1";
 };
 
 std::string encode_fits(const Map& map, const FitsHeader& header);

@@ -14,9 +14,9 @@ namespace {
 constexpr std::string_view magic = "\x93NUMPY";
 constexpr char native_order = std::endian::native == std::endian::little ? '<' : '>';
 
-std::string header_for(size_t rows, size_t columns, size_t item_size) {
-  std::string text = fmt::format("{{'descr': '{}f{}', 'fortran_order': False, 'shape': ({}, {}), }}", native_order,
-                                 item_size, rows, columns);
+std::string header_for(size_t rows, size_t columns, size_t item_size, int planes = 0) {
+  std::string text = fmt::format("{{'descr': '{}f{}', 'fortran_order': False, 'shape': ({}{}, {}), }}", native_order,
+                                 item_size, planes > 0 ? fmt::format("{}, ", planes) : "", rows, columns);
   const size_t before = magic.size() + 4;
   text.append(63 - (before + text.size()) % 64, ' ').push_back('\n');  // The data start at a multiple of 64.
   return std::string(magic) + '\1' + '\0' + static_cast<char>(text.size()) + '\0' + text;
@@ -105,7 +105,8 @@ void write_npy(const std::string& path, const Array& array) {
 
 std::string encode_npy(const Map& map) {
   const auto data = map.is_wide() ? std::as_bytes(std::span(map.doubles)) : std::as_bytes(std::span(map.values));
-  std::string bytes = header_for(map.size.height, map.size.width, map.is_wide() ? sizeof(double) : sizeof(float));
+  std::string bytes =
+      header_for(map.size.height, map.size.width, map.is_wide() ? sizeof(double) : sizeof(float), map.planes);
   bytes.append(reinterpret_cast<const char*>(data.data()), data.size());
   return bytes;
 }

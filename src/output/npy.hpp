@@ -21,7 +21,8 @@ struct Array {
 Array read_npy(const std::string& path);
 void write_npy(const std::string& path, const Array& array);
 
-// The bytes of a file of shape (height, width), with the map's bottom row first. A wide map is float64.
+// The bytes of a file of shape (height, width) or (planes, height, width), with the map's bottom row first. A wide map
+// is float64.
 std::string encode_npy(const Map& map);
 
 }  // namespace hubble

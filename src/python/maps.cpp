@@ -27,13 +27,15 @@ namespace hubble::python {
 namespace {
 
 PortableMap from_python(nb::handle given) {
-  const auto values =
-      nb::cast<nb::ndarray<const double, nb::ndim<2>, nb::c_contig, nb::device::cpu>>(given.attr("values"));
+  const auto values = nb::cast<nb::ndarray<const double, nb::c_contig, nb::device::cpu>>(given.attr("values"));
   const auto [left, right, bottom, top] = nb::cast<std::array<double, 4>>(given.attr("extent"));
   const nb::object notes = given.attr("_notes");
   PortableMap portable;
   Map& map = portable.map;
-  map.size = {static_cast<int>(values.shape(1)), static_cast<int>(values.shape(0))};
+  const size_t axes = values.ndim();
+  if (axes != 2 && axes != 3) throw nb::value_error("a map's values have two axes, or three");
+  map.size = {static_cast<int>(values.shape(axes - 1)), static_cast<int>(values.shape(axes - 2))};
+  map.planes = axes == 3 ? static_cast<int>(values.shape(0)) : 0;
   set_values(map, std::vector<double>(values.data(), values.data() + values.size()));
   map.empty_is_nan = nb::cast<bool>(notes["empty_is_nan"]);
   map.name = nb::cast<std::string>(given.attr("name"));
@@ -100,7 +102,10 @@ nb::dict to_python(PortableMap portable) {
   });
   nb::dict result;
   const nb::object values = map.is_wide() ? array_of(std::move(map.doubles)) : array_of(std::move(map.values));
-  result["values"] = values.attr("reshape")(map.size.height, map.size.width);
+  const auto [width, height] = map.size;
+  result["values"] =
+      map.planes > 0 ? values.attr("reshape")(map.planes, height, width) : values.attr("reshape")(height, width);
+  if (!map.bins.quantity.empty()) result["_bins"] = nb::make_tuple(map.bins.low, map.bins.high, text_of(map.bins.unit));
   result["name"] = text_of(map.name);
   result["unit"] = text_of(map.unit);
   result["extent"] = nb::make_tuple(map.extent.left, map.extent.right, map.extent.bottom, map.extent.top);

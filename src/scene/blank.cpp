@@ -29,16 +29,20 @@ class Inquiry {
                                                     : "no particle is in view; change center or width";
     }
     const ModeInfo& mode = info_of(layer_.mode);
-    if (is_zero(masses) && (mode.is_weighted || layer_.quantity.empty())) {
+    if (is_zero(masses) && layer_.amount.empty() && (mode.is_weighted || layer_.quantity.empty())) {
       return "the masses in view are 0; mode nearest with a quantity shows such particles";
     }
-    for (const std::string& name : {layer_.quantity, mode.is_weighted ? layer_.weight : ""}) {
+    for (const std::string& name : {layer_.quantity, mode.is_weighted ? layer_.weight : "",
+                                    mode.is_weighted ? layer_.amount : "", layer_.stack.quantity, layer_.stack.blur}) {
       if (name.empty()) continue;
       const MapSample values = largest(name, cuts);
       const std::string said = is_expression(name) ? spoken_name(name) : name;
       if (values.sorted.empty()) return fmt::format("no particle in view has a finite {}", said);
       if (name == layer_.weight && values.max <= 0) return fmt::format("the weight, {}, is nowhere above 0", said);
+      if (name == layer_.amount && is_zero(values)) return fmt::format("{} is 0 for all the particles in view", said);
     }
+    if (!layer_.stack.quantity.empty())
+      return "no particle in view lies in the cube's channels; change its limits, or try no-channel";
     if (!interaction_.plugins.empty()) return "the plugins leave nothing in view; try no-plugin";
     if (mode.is_in_plane) return "no particle's kernel reaches the plane of the slice; change z-shift or center";
     if (interaction_.portion.to < 1) return "none of the particles that quick draws is in view; try no-quick";

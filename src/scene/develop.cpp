@@ -34,6 +34,22 @@ void filter_wide(Map& map, const plugin::Pipeline& plugins, std::span<const std:
   set_values(map, std::move(filtered));
 }
 
+// Filters know only flat maps, so they take a cube or a grid plane by plane.
+void filter(Map& map, const plugin::Pipeline& plugins, std::span<const std::string> specs) {
+  if (map.planes == 0) return map.is_wide() ? filter_wide(map, plugins, specs) : plugins.filter(map);
+  const size_t area = map.size.area();
+  std::vector<double> all =
+      map.is_wide() ? std::move(map.doubles) : std::vector<double>(map.values.begin(), map.values.end());
+  for (int plane = 0; plane < map.planes; ++plane) {
+    const std::span own = std::span(all).subspan(plane * area, area);
+    Map flat{map.size, {}, map.empty_is_nan};
+    set_values(flat, {own.begin(), own.end()});
+    filter(flat, plugins, specs);
+    for (size_t i = 0; i < area; ++i) own[i] = flat.is_wide() ? flat.doubles[i] : flat.values[i];
+  }
+  set_values(map, std::move(all));
+}
+
 void choose_coloring(FrameLayer& layer, const Legend& legend, const Style& style, const MapSample& sample) {
   const Style automatic;
   const Style& asked = legend.is_highlight ? automatic : style;
@@ -74,8 +90,7 @@ Frame develop(const Scene& scene, std::span<const ValueMap> maps, double drawn) 
   Frame frame{.view = scene.interaction.view, .exact = drawn >= 1, .drawn = drawn};
   for (size_t i = 0; i < maps.size(); ++i) {
     Map map = maps[i].finish(drawn);
-    if (plugins.has_filters())
-      map.is_wide() ? filter_wide(map, plugins, scene.interaction.plugins) : plugins.filter(map);
+    if (plugins.has_filters()) filter(map, plugins, scene.interaction.plugins);
     multiply(map, scene.legends[i].unit.factor);
     map.name = scene.legends[i].name;
     map.unit = scene.legends[i].unit.fits_label;

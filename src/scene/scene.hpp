@@ -23,6 +23,15 @@ struct Legend {
   bool is_absent = false;  // The file has none of its families, which is warned of when they are loaded.
 };
 
+// The stretch of a cube's quantity that is drawn.
+struct CubeAxis {
+  std::string name;
+  Dimension dimension;
+  Conversion unit;
+  double low = 0;  // In the units shown.
+  double high = 0;
+};
+
 struct Scene {
   Interaction interaction;      // Its portion is all the particles, or those that `quick` asks for.
   std::vector<Legend> legends;  // One a layer.
@@ -34,6 +43,7 @@ struct Scene {
   double labelled_width = 0;
   std::string caption;
   std::optional<Box> box;
+  std::optional<CubeAxis> cube;
 
   bool is_whole() const { return interaction.portion.to >= 1; }
 };

@@ -164,7 +164,8 @@ void face_flat_run(Settings& settings, const Survey& found) {
 
 // It may also turn the view, since that decides what has to fit.
 double default_width(Settings& settings, Source& source) {
-  const double aspect = static_cast<double>(settings.size.width) / settings.size.height;
+  // A grid is as high as it is wide, whatever the picture's shape.
+  const double aspect = settings.grid.cells > 0 ? 1 : static_cast<double>(settings.size.width) / settings.size.height;
   if (settings.region) return 2 * settings.region->radius * std::max(1.0, aspect);
   const Survey found = survey(settings, source);
   face_flat_run(settings, found);

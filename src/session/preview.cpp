@@ -18,13 +18,16 @@ void avoid_search(Settings& settings, const Facts& facts, const Shard& sample) {
   const Selection shown = families_on_show(settings);
   const auto searched = [&](const std::string& name) { return sample.needs_search(shown, name); };
   if (!searched("h") && !searched("density")) return;
-  for (std::string* name : {&settings.quantity, &settings.weight}) {
+  for (std::string* name : typed_quantities(settings)) {
     if (searched(resolve_quantity(*name, settings, facts).served)) name->clear();
   }
   std::erase_if(settings.cuts, [&](const std::string& typed) {
     return std::ranges::any_of(cuts_of(typed, settings, facts), searched, &Cut::quantity);
   });
-  if (searched("density")) settings.mask.reset();
+  if (searched("density")) {
+    settings.mask.reset();
+    settings.integrand.clear();
+  }
   if (info_of(mode).is_smooth ? searched("h") : settings.quantity.empty() && searched("density")) {
     settings.mode = Mode::los;
   }

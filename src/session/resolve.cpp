@@ -9,6 +9,8 @@
 #include "io/named_unit.hpp"
 #include "io/readable_units.hpp"
 #include "session/shown.hpp"
+#include "session/stacks.hpp"
+#include "session/sums.hpp"
 #include "session/typed.hpp"
 
 namespace hubble {
@@ -32,18 +34,26 @@ Legend legend_of(const Layer& layer, const plugin::Pipeline& plugins, const Sett
   Legend legend{.particles = families == "all" ? "" : families,
                 .is_highlight = is_highlight,
                 .is_absent = count_in(facts.info(), layer.selection) == 0};
+  const bool is_spread = info_of(layer.mode).is_weighted && layer.statistic == Statistic::std;
+  const std::string statistic = is_spread ? " dispersion" : "";
   if (plugins.sets_value()) {
-    legend.name = plugins.value_name();
+    legend.name = plugins.value_name() + statistic;
     if (settings.style.map_unit.empty()) return legend;
   } else if (!layer.quantity.empty()) {
     const ResolvedQuantity quantity = resolve_quantity(settings.quantity, settings, facts);
-    legend.name = quantity.spoken;
+    legend.name = quantity.spoken + statistic;
     legend.dimension = quantity.dimension;
-    legend.is_signed = quantity.is_signed;
+    legend.is_signed = quantity.is_signed && !is_spread;
   } else {
-    const bool column = info_of(layer.mode).is_column;
+    const bool column = layer.dimensions() == 2;
     legend.dimension = column ? dimensions::surface_density : dimensions::density;
     legend.name = column ? "surface density" : "density";
+    if (info_of(layer.mode).is_weighted && !layer.amount.empty()) {
+      const ResolvedQuantity amount = amount_of(settings, facts);
+      legend.name = name_of_sum(settings, facts, column);
+      legend.dimension = amount.dimension / pow(dimensions::length, layer.dimensions());
+      legend.is_signed = amount.is_signed;
+    }
     if (info_of(layer.mode).is_weighted && !layer.weight.empty()) {
       const bool is_sum = is_expression(layer.weight) && settings.weight.find_first_of("+-<>=") != std::string::npos;
       legend.name += is_sum ? " × (" + settings.weight + ")" : " × " + settings.weight;
@@ -57,9 +67,17 @@ Legend legend_of(const Layer& layer, const plugin::Pipeline& plugins, const Sett
 }
 
 Layer shown_layer(const Settings& settings, const Facts& facts) {
-  return {selection_of(settings, facts), mode_of(settings, facts.info()),
-          resolve_quantity(settings.quantity, settings, facts).served,
-          resolve_quantity(settings.weight, settings, facts).served};
+  if (settings.least_h > settings.most_h) throw usage_error("min-h is larger than max-h; change one of them");
+  Layer layer{.selection = selection_of(settings, facts),
+              .mode = mode_of(settings, facts.info()),
+              .quantity = resolve_quantity(settings.quantity, settings, facts).served,
+              .weight = resolve_quantity(settings.weight, settings, facts).served,
+              .amount = amount_of(settings, facts).served,
+              .statistic = settings.statistic,
+              .least_h = settings.least_h,
+              .most_h = settings.most_h};
+  add_stack(layer, settings, facts);
+  return layer;
 }
 
 std::string own_colormap(const FamilyLayer& layer) {
@@ -83,8 +101,12 @@ void add_layers(Scene& scene, const Settings& settings, const Facts& facts) {
     layer.selection.cuts = shown.selection.cuts;
     add(layer).colormap = own_colormap(family);
   }
-  if (settings.marks && settings.mark_style == MarkStyle::highlight) {
-    Legend& legend = add({only_marked(shown.selection), shown.mode}, true);
+  if (settings.marks && settings.mark_style == MarkStyle::highlight && !settings.keeps_planes) {
+    Legend& legend = add({.selection = only_marked(shown.selection),
+                          .mode = shown.mode,
+                          .least_h = shown.least_h,
+                          .most_h = shown.most_h},
+                         true);
     legend.particles = "marked";
     legend.colormap = highlight_colormap;
   }
@@ -99,6 +121,13 @@ std::string caption_of(const Facts& facts, UnitSystem system) {
   const Conversion unit = readable_unit(facts.units, dimensions::time, is_known ? system : UnitSystem::file, longest);
   return fmt::format("t = {}{}{}", format_number(facts.time * unit.factor, 4), unit.label.empty() ? "" : " ",
                      unit.label);
+}
+
+// "vlos from -200 to 200 km/s".
+std::string caption_of(const CubeAxis& axis) {
+  const std::string& unit = axis.unit.label;
+  return fmt::format("{} from {} to {}{}{}", axis.name, format_number(axis.low, 4), format_number(axis.high, 4),
+                     unit.empty() ? "" : " ", unit);
 }
 
 // The periodic box's copy that holds the centre, or else the particles' bounds.
@@ -141,18 +170,20 @@ void check_drawable(const Settings& settings, const Facts& facts) {
   std::vector<Selection> drawn{selection};
   for (const FamilyLayer& layer : settings.layers) drawn.push_back(layer.selection);
   for (const Selection& families : drawn) {
-    for (const std::string& name : {shown.quantity, shown.weight}) {
+    for (const std::string& name :
+         {shown.quantity, shown.weight, shown.amount, shown.stack.quantity, shown.stack.blur}) {
       if (!name.empty()) require_quantity(facts.info(), families, name);
     }
     for (const Cut& cut : selection.cuts) require_quantity(facts.info(), families, cut.quantity);
   }
   if (settings.style.scale && settings.style.range) check_range(*settings.style.scale, *settings.style.range);
-  legend_of(shown, {}, settings, facts);
+  // The array of a grid and its picture differ in their units, so map-unit is held against the one that is drawn.
+  if (settings.grid.cells == 0 || settings.keeps_planes) legend_of(shown, {}, settings, facts);
 }
 
 Scene resolve(const Settings& settings, const Facts& facts) {
   check_drawable(settings, facts);
-  const View view = view_of(settings, facts);
+  const View view = view_of_grid(view_of(settings, facts), settings);
   Scene scene{.interaction = {.view = view,
                               .rest_velocity = settings.camera.rest_velocity,
                               .plugins = settings.plugins,
@@ -169,6 +200,9 @@ Scene resolve(const Settings& settings, const Facts& facts) {
     scene.interaction.portion.to = std::min(1.0, static_cast<double>(settings.quick) / count);
   }
   if (facts.time != 0 || facts.timeline.size() > 1) scene.caption = caption_of(facts, settings.style.units);
+  scene.cube = cube_axis_of(settings, facts);
+  if (scene.cube && !settings.keeps_planes)
+    scene.caption += (scene.caption.empty() ? "" : ",  ") + caption_of(*scene.cube);
   if (settings.style.outline && !settings.style.bare) {
     if (const Box box = box_of(view, facts); !box.empty()) scene.box = box;
   }

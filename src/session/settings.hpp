@@ -60,6 +60,22 @@ struct PanelPlan {
   bool operator==(const PanelPlan&) const = default;
 };
 
+// Equal bins of a quantity. The texts are as they were typed, and the quantity is empty for no cube.
+struct CubeChoice {
+  std::string quantity;
+  std::string low, high;
+  int channels = 0;
+
+  bool operator==(const CubeChoice&) const = default;
+};
+
+struct GridChoice {
+  int cells = 0;  // Along each side; 0 for no grid.
+  LineShape assignment = LineShape::sph;
+
+  bool operator==(const GridChoice&) const = default;
+};
+
 enum class MarkStyle { highlight, alone, off };
 
 struct FrameSpan {
@@ -102,6 +118,15 @@ struct Settings {
   std::optional<double> mask;
   std::string quantity;
   std::string weight;
+  std::string sum, integrand;  // At most one is set.
+  Statistic statistic = Statistic::mean;
+  double least_h = 0;
+  double most_h = infinity;
+  CubeChoice cube;  // There is either a cube or a grid.
+  std::string line_width;
+  std::optional<int> channel;  // The one that pictures show.
+  GridChoice grid;
+  bool keeps_planes = false;  // The frame is for an array, and not for a picture. No option sets this.
   std::vector<std::string> plugins;
   std::shared_ptr<const Marks> marks;  // Null for none.
   MarkStyle mark_style = MarkStyle::highlight;

@@ -3,6 +3,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "dataset/quantities.hpp"
+#include "session/sums.hpp"
 
 namespace hubble {
 namespace {
@@ -33,7 +34,7 @@ void show_families(Settings& settings, const Selection& families) {
 
 Mode mode_of(const Settings& settings, const SnapshotInfo& info) {
   if (settings.mode) return *settings.mode;
-  if (info.density_file) return Mode::max;
+  if (info.density_file && !wants_sums(settings)) return Mode::max;
   uint64_t searched = 0;
   for (const Part* part : parts_on_show(info, settings)) {
     if (!part->has("h") || settings.smoothing.resmooth) searched += part->count;

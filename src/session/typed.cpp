@@ -29,6 +29,11 @@ Selection selection_of(const Settings& settings, const Facts& facts, Cuts which)
   return settings.marks && settings.mark_style == MarkStyle::alone ? only_marked(selection) : selection;
 }
 
+std::array<std::string*, 6> typed_quantities(Settings& settings) {
+  return {&settings.quantity,  &settings.weight,        &settings.sum,
+          &settings.integrand, &settings.cube.quantity, &settings.line_width};
+}
+
 void drop_what_is_lacking(const Facts& facts, Settings& settings) {
   const std::vector<const Part*> parts = parts_on_show(facts.info(), settings);
   const auto drops = [&](const std::string& served) {
@@ -36,7 +41,7 @@ void drop_what_is_lacking(const Facts& facts, Settings& settings) {
     if (lacking) note("these particles have no {}, so it is set aside", lacking_in(parts, served));
     return lacking;
   };
-  for (std::string* typed : {&settings.quantity, &settings.weight}) {
+  for (std::string* typed : typed_quantities(settings)) {
     if (drops(resolve_quantity(*typed, settings, facts).served)) typed->clear();
   }
   std::erase_if(settings.cuts, [&](const std::string& typed) {

@@ -4,6 +4,7 @@
 // values are to be used. Their units and sources do not depend on it.
 #pragma once
 
+#include <array>
 #include <string_view>
 
 #include "dataset/vocabulary.hpp"
@@ -24,7 +25,10 @@ Selection selection_of(const Settings& settings, const Facts& facts, Cuts which 
 
 inline constexpr size_t most_typed_cuts = Selection::most_cuts - 2;  // The mask and the marks are cuts too.
 
-// Clears the quantity, the weight and the cuts that the families on show do not have, and says so.
+// The members that hold one quantity each. Clearing one switches it off.
+std::array<std::string*, 6> typed_quantities(Settings& settings);
+
+// Clears those of them, and the cuts, that the families on show do not have, and says so.
 void drop_what_is_lacking(const Facts& facts, Settings& settings);
 
 }  // namespace hubble

@@ -143,3 +143,29 @@ def test_the_readmes_lines_make_a_figure(script, tmp_path):
     script(re.search(r"```python\n(.*?)```", readme, re.DOTALL)[1])
     (figure,) = tmp_path.glob("*.png")
     assert len(np.unique(np.asarray(Image.open(figure).convert("L")))) > 100
+
+
+def test_a_cube_has_three_axes_and_saves_the_programs_file(snap, tmp_path):
+    view = snap.view(cube=("x", -0.3, 0.5, 4), size=(24, 16))
+    cube = view.map()
+    assert cube.shape == (4, 16, 24)
+    np.testing.assert_allclose(cube.edges, [-0.3, -0.1, 0.1, 0.3, 0.5])
+    assert u.Unit(cube.edge_unit) == u.kpc
+    view.save(tmp_path / "view.fits")
+    pickle.loads(pickle.dumps(cube)).save(tmp_path / "map.fits")
+    (values, header), (own_values, own_header) = (
+        fits.getdata(tmp_path / name, header=True) for name in ("view.fits", "map.fits")
+    )
+    np.testing.assert_allclose(own_values, values, rtol=1e-5)
+    assert all(own_header[key] == header[key] for key in ("CTYPE3", "CRVAL3", "CDELT3", "CUNIT3"))
+
+
+def test_a_grid_is_plotted_one_plane_at_a_time(snap, ax):
+    grid = snap.map(grid=(6, "tsc"))
+    assert grid.shape == (6, 6, 6)
+    assert u.Unit(grid.unit) == u.Unit("solMass kpc-3")
+    half = 1e3 * snap.map().extent[1]
+    np.testing.assert_allclose(grid.to(length="pc").edges, np.linspace(-half, half, 7), atol=1e-9)
+    np.testing.assert_array_equal(grid.plane(3).plot(ax).get_array(), grid.values[3])
+    with pytest.raises(ValueError, match=r"plane\(k\)"):
+        grid.plot(ax)

@@ -14,6 +14,7 @@ std::vector<Option> series();
 std::vector<Option> particles();
 std::vector<Option> quantities();
 std::vector<Option> loading();
+std::vector<Option> sums();
 std::vector<Option> plugins();
 std::vector<Option> picture();
 std::vector<Option> marks_by_id();

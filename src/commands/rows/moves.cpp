@@ -67,6 +67,7 @@ double lowest_mask(const Master& master, Settings settings) {
   settings.size = {128, 128};
   settings.style = {};
   settings.quantity.clear();
+  settings.cube = {};
   settings.mask.reset();
   const MapSample sample = shoot(master, std::move(settings)).frame.layers[0].sample;
   return sample.sorted.empty() ? 0 : sample.percentile(1);

@@ -16,13 +16,6 @@ using arguments::text_of;
 
 constexpr size_t most_definitions = 64;
 
-// A script and a saved view have one line for each.
-std::string on_one_line(std::string_view text) {
-  std::string line(trim(text));
-  std::ranges::replace_if(line, [](char c) { return c == '\n' || c == '\r'; }, ' ');
-  return line;
-}
-
 Action define(const Command& command) {
   if (arguments::is_off(command.argument)) return HUBBLE_SETTING(definitions).set({});
   const std::string_view text = command.argument;

@@ -1,5 +1,9 @@
 #include "commands/rows/rows.hpp"
 
+#include <algorithm>
+
+#include "core/text.hpp"
+
 namespace hubble::rows {
 namespace {
 
@@ -54,6 +58,28 @@ Option text(Row row, Slot<std::string> slot, std::function<void(const std::strin
         if (check) check(c.argument);
         return slot.set(c.argument);
       });
+}
+
+Option distance(Row row, Slot<double> slot) {
+  const double unset = slot.read(Session{});
+  return setting(
+      row, Argument::number,
+      [=](const Session& s) { return slot.read(s) == unset ? row.off : arguments::text_of(slot.read(s)); },
+      [=](const Command& c) {
+        if (arguments::is_off(c.argument) || arguments::is_word(c.argument, row.off) ||
+            parse_number(c.argument) == unset) {
+          return slot.set(unset);
+        }
+        return Action{[=, length = arguments::positive_length(c.argument)](Session& session, Source& source) {
+          slot.of(session) = source.in_file_units(length, session.settings);
+        }};
+      });
+}
+
+std::string on_one_line(std::string_view text) {
+  std::string line(trim(text));
+  std::ranges::replace_if(line, [](char c) { return c == '\n' || c == '\r'; }, ' ');
+  return line;
 }
 
 Action quietly(std::function<void(Settings&, const Master&)> work, std::function<void(Session&, Source&)> change) {

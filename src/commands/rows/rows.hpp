@@ -50,6 +50,11 @@ Option count(Row row, Slot<uint64_t> slot, uint64_t least, uint64_t most);
 Option count(Row row, Slot<int> slot, int least, int most);
 Option text(Row row, Slot<std::string> slot, std::function<void(const std::string&)> check = {});
 
+Option distance(Row row, Slot<double> slot);  // A length that is above 0, or else off.
+
+// A script and a saved view have one line for each option.
+std::string on_one_line(std::string_view text);
+
 // It takes a name or an expression, which is kept as text: see session/typed.hpp.
 Option quantity(Row row, Slot<std::string> slot);
 

@@ -120,22 +120,6 @@ Action set_width(const Command& command) {
   }};
 }
 
-// One that is above 0, or else off.
-Option distance(Row row, Slot<double> slot) {
-  const double unset = slot.read(Session{});
-  return setting(
-      row, Argument::number, [=](const Session& s) { return slot.read(s) == unset ? row.off : text_of(slot.read(s)); },
-      [=](const Command& c) {
-        if (arguments::is_off(c.argument) || arguments::is_word(c.argument, row.off) ||
-            parse_number(c.argument) == unset) {
-          return slot.set(unset);
-        }
-        return Action{[=, length = arguments::positive_length(c.argument)](Session& session, Source& source) {
-          slot.of(session) = source.in_file_units(length, session.settings);
-        }};
-      });
-}
-
 Action set_z_shift(const Command& command) {
   return {[length = parse_length(command.argument)](Session& session, Source& source) {
     session.settings.camera.z_shift = source.in_file_units(length, session.settings);

@@ -3,10 +3,13 @@
 #include <fitsio.h>
 
 #include <charconv>
+#include <cmath>
 #include <cstdlib>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <utility>
+#include <vector>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -68,15 +71,56 @@ class Fits {
   int status = 0;
 };
 
-void describe_axes(Fits& fits, Size size, const FitsHeader& header) {
-  for (const int axis : {1, 2}) {
-    const auto key = [axis](const char* name) { return name + std::to_string(axis); };
-    fits.put(key("CTYPE"), axis == 1 ? "X" : "Y", "offset from the centre, on the screen");
-    fits.put(key("CRPIX"), ((axis == 1 ? size.width : size.height) + 1) / 2.0, "the centre of the view");
-    fits.put(key("CRVAL"), 0, "");
-    fits.put(key("CDELT"), header.pixel, "the side of a pixel");
-    if (!header.length_unit.empty()) fits.put(key("CUNIT"), header.length_unit, "");
+// A coordinate that grows by `step` with each pixel, and is `value` at the pixel `at`, which counts from 1.
+struct Axis {
+  std::string type;
+  const char* comment;
+  double at, value, step;
+  std::string unit;
+};
+
+// `variant` is empty for the main coordinates, and a letter for others.
+void describe_axes(Fits& fits, std::span<const Axis> axes, std::string_view variant = "") {
+  for (size_t i = 0; i < axes.size(); ++i) {
+    const auto key = [&](const char* name) { return fmt::format("{}{}{}", name, i + 1, variant); };
+    fits.put(key("CTYPE"), axes[i].type, axes[i].comment);
+    fits.put(key("CRPIX"), axes[i].at, i < 2 ? "the centre of the view" : "");
+    fits.put(key("CRVAL"), axes[i].value, "");
+    fits.put(key("CDELT"), axes[i].step, "the side of a pixel");
+    if (!axes[i].unit.empty()) fits.put(key("CUNIT"), axes[i].unit, "");
   }
+}
+
+// Programs that read spectral cubes need the other two axes to be on the sky, where x grows to the west.
+std::vector<Axis> on_the_sky(Fits& fits, std::vector<Axis> axes, double width) {
+  const double lengths = width > 1e-2 && width < 1e4 ? 1 : std::pow(10, std::round(std::log10(width)) - 2);
+  fits.put("LENSCALE", lengths, "lengths of the axes P in an arcsecond");
+  fits.put("RADESYS", "ICRS", "");
+  fits.put("SPECSYS", "SOURCE", "velocities are in the view's rest frame");
+  const double degrees = axes[0].step / lengths / 3600;
+  axes[0] = {"RA---TAN", "", axes[0].at, 0, -degrees, "deg"};
+  axes[1] = {"DEC--TAN", "", axes[1].at, 0, degrees, "deg"};
+  return axes;
+}
+
+void describe_axes(Fits& fits, const Map& map, const FitsHeader& header) {
+  const auto length = [&](const char* type, int pixels) {
+    return Axis{type, "offset from the centre, on the screen", (pixels + 1) / 2.0, 0, header.pixel, header.length_unit};
+  };
+  std::vector axes{length("X", map.size.width), length("Y", map.size.height)};
+  const Bins& bins = header.bins;
+  if (map.planes == 0) return describe_axes(fits, axes);
+  if (bins.quantity.empty()) {
+    axes.push_back(length("Z", map.planes));
+    return describe_axes(fits, axes);
+  }
+  const bool is_spectral = bins.unit == FitsHeader::spectral_unit;
+  const double step = (bins.high - bins.low) / map.planes;
+  axes.push_back({is_spectral ? "VRAD" : "BIN", "", 1, bins.low + step / 2, step, bins.unit});
+  fits.put("BINNED", bins.quantity, "what the third axis bins");
+  if (!is_spectral) return describe_axes(fits, axes);
+  describe_axes(fits, on_the_sky(fits, axes, header.pixel * map.size.width));
+  describe_axes(fits, axes, "P");
 }
 
 void describe_view(Fits& fits, const FitsHeader& header) {
@@ -131,10 +175,10 @@ std::string encode_fits(const Map& map, const FitsHeader& header) {
 
   Fits fits;
   fits_create_memfile(&fits.file, &memory.data, &memory.size, 0, std::realloc, &fits.status);
-  long sides[2] = {map.size.width, map.size.height};
-  fits_create_img(fits.file, map.is_wide() ? DOUBLE_IMG : FLOAT_IMG, 2, sides, &fits.status);
+  long sides[3] = {map.size.width, map.size.height, map.planes};
+  fits_create_img(fits.file, map.is_wide() ? DOUBLE_IMG : FLOAT_IMG, map.planes > 0 ? 3 : 2, sides, &fits.status);
   fits_write_key_longwarn(fits.file, &fits.status);
-  describe_axes(fits, map.size, header);
+  describe_axes(fits, map, header);
   describe_view(fits, header);
   map.is_wide() ? write_rows(fits, TDOUBLE, map.doubles, map.size.width)
                 : write_rows(fits, TFLOAT, map.values, map.size.width);

@@ -23,6 +23,7 @@ class Map:
     ----------
     values : ndarray
         Indexed [row, column], with row 0 at the bottom. Empty pixels are 0, or NaN in a map of a quantity.
+        A cube or a grid is indexed [plane, row, column].
     name : str
         What a pixel holds, such as "surface density".
     unit : str
@@ -41,6 +42,7 @@ class Map:
     extent: tuple[float, float, float, float]
     length_unit: str
     _notes: dict[str, Any] = field(repr=False)  # What its files say besides: see MapNotes in the library.
+    _bins: tuple[float, float, str] | None = None  # The two ends of a cube's axis, and their unit.
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -60,6 +62,20 @@ class Map:
     def label(self) -> str:
         """The name with the families, such as "gas surface density"."""
         return f"{self._notes['particles']} {self.name}".strip()
+
+    @property
+    def edges(self) -> NDArray[np.float64]:
+        """The N + 1 edges of a cube's channels or of a grid's planes, in `edge_unit`."""
+        low, high = self._bins[:2] if self._bins else self.extent[:2]
+        return np.linspace(low, high, self._planes() + 1)
+
+    @property
+    def edge_unit(self) -> str:
+        return self._bins[2] if self._bins else self.length_unit
+
+    def plane(self, number: int) -> Map:
+        """One channel of a cube or one plane of a grid, as a flat map that shares its values."""
+        return replace(self, values=self.values[range(self._planes())[number]], _bins=None)
 
     def to(self, unit: Any = None, *, length: Any = None) -> Map:
         """The same map with its values in another unit, such as "Msun/pc^2", or its extent in another `length` unit.
@@ -104,8 +120,13 @@ class Map:
         size = "×".join(map(str, reversed(self.shape)))
         return f"<hubble.Map of {self.label}: {size} pixels, {width} wide, {span.strip()}{comoving}>"
 
-    def _repr_png_(self) -> bytes:
-        return bytes(_core.encode_map(self, ".png"))
+    def _repr_png_(self) -> bytes | None:
+        return bytes(_core.encode_map(self, ".png")) if self.values.ndim == 2 else None
+
+    def _planes(self) -> int:
+        if self.values.ndim != 3:
+            raise ValueError("the map is flat; the options cube and grid give it planes")
+        return len(self.values)
 
     def _conversion(self, own: str, wanted: Any) -> tuple[float, str]:
         if not own:

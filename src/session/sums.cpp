@@ -1,0 +1,46 @@
+#include "session/sums.hpp"
+
+#include "core/log.hpp"
+#include "session/typed.hpp"
+
+namespace hubble {
+
+ResolvedQuantity amount_of(const Settings& settings, const Facts& facts) {
+  if (settings.integrand.empty()) return resolve_quantity(settings.sum, settings, facts);
+  return resolve_quantity(fmt::format("({})*mass/density", settings.integrand), settings, facts);
+}
+
+std::string name_of_sum(const Settings& settings, const Facts& facts, bool is_column) {
+  if (!settings.integrand.empty()) {
+    const std::string integrand = resolve_quantity(settings.integrand, settings, facts).spoken;
+    return is_column ? "integrated " + integrand : integrand;
+  }
+  const ResolvedQuantity amount = amount_of(settings, facts);
+  if (settings.sum == "1") return is_column ? "number per area" : "number density";
+  return (is_column ? "surface density of " : "density of ") + amount.spoken;
+}
+
+bool wants_sums(const Settings& settings) {
+  return !settings.sum.empty() || !settings.integrand.empty() || settings.statistic != Statistic::mean ||
+         !settings.cube.quantity.empty() || settings.grid.cells > 0;
+}
+
+void warn_of_idle_options(const Settings& settings, Mode mode) {
+  const ModeInfo& info = info_of(mode);
+  const bool is_grid = settings.grid.cells > 0;
+  const auto needs_sums = [&](bool is_set, std::string_view name) {
+    if (is_set && !info.is_weighted && !is_grid) warn("{} has no effect in mode {}; try mode project", name, info.name);
+  };
+  needs_sums(!settings.sum.empty(), "sum");
+  needs_sums(!settings.integrand.empty(), "integrate");
+  needs_sums(settings.statistic != Statistic::mean, "statistic");
+  if (settings.statistic != Statistic::mean && settings.quantity.empty() && settings.plugins.empty())
+    warn("statistic has no effect without a quantity, such as vlos");
+  const bool has_kernels = info.is_smooth || (is_grid && settings.grid.assignment == LineShape::sph);
+  if ((settings.least_h > 0 || settings.most_h < infinity) && !has_kernels)
+    warn("min-h and max-h have no effect in mode {}; try mode project", info.name);
+  if (settings.cube.quantity.empty() && (!settings.line_width.empty() || settings.channel))
+    warn("{} has no effect without a cube", settings.channel ? "channel" : "line-width");
+}
+
+}  // namespace hubble
