@@ -50,9 +50,8 @@ inline void draw_through_libraries(const Plan& plan, const Batch& batch, const S
 inline void draw_piece(const Plan& plan, const Batch& batch, const Sources& sources, const Piece& piece,
                        CpuCanvas& canvas) {
   const Job& job = plan.job();
-  if (piece.needs == presorted) {
-    draw_particles(job, sources, piece, canvas);
-  } else if (piece.is_lump) {
+  if (piece.needs == presorted) return draw_particles(job, sources, piece, canvas);  // The plugins have had their turn.
+  if (piece.is_lump) {
     draw_lump(job, sources, piece, canvas);
   } else if (plan.calls_libraries()) {
     draw_through_libraries(plan, batch, sources, piece, canvas);
