@@ -55,8 +55,11 @@ class Builder {
 
   Term build(const BuiltIn& entry) const {
     Term term = meaning_of(entry.text, scope_);
-    if (!entry.fixed_unit.empty()) term = converted(term, {.fixed_unit = std::string(entry.fixed_unit)}, scope_.units);
-    if (entry.name == "sound_speed") term = converted(term, dimensions::velocity, scope_.units);
+    if (term.dimension.is_known()) {  // It is not where the file lacks a source, which is told later.
+      if (!entry.fixed_unit.empty())
+        term = converted(term, {.fixed_unit = std::string(entry.fixed_unit)}, scope_.units);
+      if (entry.name == "sound_speed") term = converted(term, dimensions::velocity, scope_.units);
+    }
     term.form = Term::Form::single;
     term.label = entry.spoken;
     term.is_signed = entry.is_signed;

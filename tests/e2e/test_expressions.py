@@ -263,6 +263,12 @@ def test_a_mistake_is_explained_before_any_frame(hubble, flags):
     assert not (hubble.folder / "a.png").exists()
 
 
+def test_a_built_in_quantity_names_the_source_that_is_missing(hubble):
+    (hubble.folder / "snap").write_text("x[kpc] y[kpc] z[kpc] mass[Msun] vx[km/s] vy[km/s] vz[km/s]\n1 2 3 4 5 6 7\n")
+    for name in ("sound_speed", "pressure", "entropy"):
+        assert f"{name} is made from temperature" in hubble("snap", "--quantity", name, "-o", "a.png", status=2).stderr
+
+
 def test_hydrogen_is_gas_alone(hubble):
     flags = ["--sample", "galaxy", "--particles", 5000, "--center", "0,0,0", "--width", 30, "--size", "16x16"]
     of_all = hubble.map(*flags, "--mode", "los", "--quantity", "n_H")

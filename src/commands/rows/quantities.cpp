@@ -35,6 +35,7 @@ Action define(const Command& command) {
 
 std::string definitions_text(const Session& session) {
   std::vector<std::string> texts;
+  texts.reserve(session.settings.definitions.size());
   for (const auto& [name, text] : session.settings.definitions) texts.push_back(fmt::format("{}={}", name, text));
   return texts.empty() ? "off" : join(texts, "\n");
 }
