@@ -31,7 +31,8 @@ std::optional<std::string_view> below_lone_heading(std::string_view text) {
     if (cells.empty()) continue;
     if (std::ranges::all_of(cells, is_number)) break;
     const bool follows_index = line.find_first_of(",;\t") < line.find(cells[0]);
-    if (cells.size() == 1 && !follows_index && parse_heading(cells[0]).role == "id") return text;
+    const bool is_from_r = trim(line) == "\"x\"" || trim(line) == "\"V1\"";  // Its headings for a vector with no name.
+    if (cells.size() == 1 && !follows_index && (is_from_r || parse_heading(cells[0]).role == "id")) return text;
   }
   return std::nullopt;
 }
@@ -70,9 +71,22 @@ bool is_prose(const Column& column) {
   return std::ranges::count(words("ids list numbers particle of the in to for from at and"), lower(column.heading)) > 0;
 }
 
-// The column id of a table, or the one column of values that pandas wrote beside its index.
-std::optional<std::vector<int64_t>> ids_in_a_column(const FilePtr& file) {
-  const std::optional<Form> form = find_form(*file, {{"id"}});
+// One column of any name beside an index with none, as R's write.csv and pandas save a vector.
+std::optional<Form> indexed_form(std::string_view text) {
+  std::string_view rest = without_byte_order_mark(text), line;
+  while (!rest.empty() && !has_content(line)) line = next_line(rest);
+  for (const char separator : {',', ';', '\t'}) {
+    const Cells headings = split_cells(line, separator);
+    if (filled_width(headings) == 2 && headings[0].empty() && !is_number(headings[1]))
+      return Form{.start = text.size() - rest.size(), .separator = separator, .columns = std::vector<Column>(2)};
+  }
+  return std::nullopt;
+}
+
+// The column id of a table, or the one column of values beside an index.
+std::optional<std::vector<int64_t>> ids_in_a_column(const FilePtr& file, std::string_view text) {
+  std::optional<Form> form = find_form(*file, {{"id"}});
+  if (!form) form = indexed_form(text);
   if (!form || (!form->has_header && form->columns.size() != 2)) return std::nullopt;
   const size_t column = form->has_header ? find_role(form->columns, "id") - form->columns.data() : 1;
   if (form->is_header_comment) {
@@ -94,7 +108,7 @@ std::vector<int64_t> read_id_file(const std::string& path) {
   const std::string text = read_text_file(path);
   const FilePtr file = file_in_memory(path, text);
   const std::optional<std::string_view> below = below_lone_heading(without_byte_order_mark(text));
-  std::optional<std::vector<int64_t>> ids = below ? std::nullopt : ids_in_a_column(file);
+  std::optional<std::vector<int64_t>> ids = below ? std::nullopt : ids_in_a_column(file, text);
   const std::string_view cells = below.value_or(without_byte_order_mark(text));
   if (!ids) ids = ids_in_every_cell(*file, cells, text.size() - cells.size(), below && has_row_names(cells));
   if (ids->empty()) throw data_error("{}: holds no ids; it should list whole numbers", path);

@@ -6,10 +6,9 @@
 #include "core/text.hpp"
 #include "io/lists.hpp"
 #include "io/numbers.hpp"
-#include "io/text/column_unit.hpp"
+#include "io/sphere_units.hpp"
 #include "io/text/loose_row.hpp"
 #include "io/text/rows.hpp"
-#include "io/text/table_units.hpp"
 
 namespace hubble {
 namespace {
@@ -39,7 +38,7 @@ Places sphere_columns(const Form& form, const std::string& path) {
   const Column* radius = find_role(columns, "radius");
   const Column* fourth = std::max({places[0], places[1], places[2]}) == 2 && columns.size() > 3 ? &columns[3] : nullptr;
   if (fourth != nullptr && lower(fourth->name).starts_with('r') &&
-      (radius == nullptr || lower(radius->name) != "radius"))
+      (radius == nullptr || (lower(radius->name) != "radius" && (fourth->unit.empty() || is_length(*fourth)))))
     radius = fourth;
   if (radius == nullptr && fourth != nullptr) {
     warn("{}: no column is headed radius, so the fourth, '{}', is taken as that", path, fourth->heading);
@@ -49,26 +48,6 @@ Places sphere_columns(const Form& form, const std::string& path) {
     throw data_error("{}: its header names x, y and z, but no radius; head that column radius", path);
   places[3] = radius - columns.data();
   return places;
-}
-
-// The snapshot's lengths in one of the column's. Catalogues give positions as comoving, unless they say otherwise.
-double snapshot_lengths_in(const Column& x, const Universe& universe, const Units& units, const std::string& path) {
-  if (x.unit.empty()) return 1;
-  const std::optional<NamedUnit> unit = find_column_unit(x.unit);
-  const double little_h = units.little_h > 0 ? units.little_h : universe.little_h;
-  const bool is_length = unit && unit->kind == UnitKind{.length = 1};
-  if (!is_length || units.length_kpc <= 0 || (unit->little_h != 0 && little_h <= 0)) {
-    warn("{}: its positions in {} are taken to be in the snapshot's unit, since {}", path, x.unit,
-         !is_length              ? "Hubble knows no such length"
-         : units.length_kpc <= 0 ? "that is unknown; give --param FILE or --length-unit"
-                                 : "neither file gives h");
-    return 1;
-  }
-  if (units.expansion != 1 && unit->comoving == 0 && !unit->says_physical)
-    note("{}: its positions in {} are taken as comoving; head them as in pkpc if they are physical", path, x.unit);
-  const UnitSystem system = unit->says_physical ? UnitSystem::physical : UnitSystem::comoving;
-  return static_cast<double>(unit->size) * std::pow(little_h, unit->little_h) /
-         conversion(units, dimensions::length, system).factor;
 }
 
 class SphereRows {
@@ -191,22 +170,25 @@ class SphereRows {
 
 }  // namespace
 
-std::vector<Sphere> read_sphere_list(const std::string& path, const Units& units) {
+std::vector<Sphere> read_sphere_list(const std::string& path, const Units& units, const Box& box, bool is_periodic) {
   const std::string text = with_one_comment_mark(read_text_file(path));
   const FilePtr file = file_in_memory(path, text);
-  const std::optional<Form> form = find_form(*file, {{"x", "y", "z"}, 4, true});
+  std::optional<Form> form = find_form(*file, {{"x", "y", "z"}, 4, true});
   if (!form) throw data_error("{}: lists no sphere; it should have lines of x y z radius", path);
   const Places places = sphere_columns(*form, path);
-  const Column& x = form->columns[places[0]];
+  const bool is_ahf = give_ahf_units(*form, places, units, path);
   SphereRow factors{};
-  const double x_factor = snapshot_lengths_in(x, form->universe, units, path);
   for (size_t k = 0; k < factors.size(); ++k)
-    factors[k] = x_factor * unit_ratio(form->columns[places[k]], x, form->universe, path);
+    factors[k] = snapshot_lengths_in(form->columns[places[k]], form->columns[places[0]], form->universe, units, path);
+  const Vec3 origin = is_ahf && is_periodic ? box.low : Vec3{0};
 
   const SphereRows rows(file, text, *form);
+  const bool are_leading = places == Places{0, 1, 2, 3} && !form->has_fixed_places;
   std::vector<Sphere> spheres;
-  for (const SphereRow& row : places == Places{0, 1, 2, 3} ? rows.leading() : rows.in_columns(places))
-    spheres.push_back({{factors[0] * row[0], factors[1] * row[1], factors[2] * row[2]}, factors[3] * row[3]});
+  for (const SphereRow& row : are_leading ? rows.leading() : rows.in_columns(places))
+    spheres.push_back(
+        {origin + Vec3{factors[0] * row[0], factors[1] * row[1], factors[2] * row[2]}, factors[3] * row[3]});
+  check_scale(spheres, box, is_periodic, path);
   return spheres;
 }
 

@@ -245,6 +245,15 @@ def test_a_written_pots_param_is_its_own(hubble):
     assert "is not replaced" in hubble(path, "--write", "mine.pot", status=2).stderr
 
 
+def test_a_written_pot_says_what_it_could_not_keep(hubble):
+    rows = "".join(f"{k},{k % 3},{k % 5},1,2,0.02,100,7\n" for k in range(40))
+    table = put(hubble, "stars.csv", "x [kpc],y,z,mass [Msun],density [cm^-3],metals,age [Myr],SFR\n" + rows)
+    said = hubble(table, "--write", "out.pot").stderr
+    assert "no place for the metals, age of dark particles" in said
+    assert "numbers of density, but not their unit" in said
+    assert "does not keep SFR" in said
+
+
 def test_a_written_pot_keeps_its_sources_doubts(hubble):
     hubble(put(hubble, "snap", write.gadget(SET)), "--write", "out.pot")
     assert "rest on a guess" in warnings_of(hubble, "out.pot", "--units", "physical")

@@ -75,6 +75,37 @@ TEST_CASE("a sphere list's unit is converted to the snapshot's") {
         std::vector<Sphere>{{{1e3, 2e3, 3e3}, 500}});
 }
 
+TEST_CASE("a radius has its own unit") {
+  const Units units{.length_kpc = 1, .cosmological = true, .expansion = 0.25, .little_h = 0.5, .per_h = true};
+  for (const char* text : {"x,y,z,r [pkpc]\n300,400,500,50\n", "x [cMpc/h],y,z,R200c [pkpc]\n0.3,0.4,0.5,50\n",
+                           "x [kpc],y,z,r [pkpc]\n600,800,1000,50\n", "x [pkpc],y,z,r [kpc]\n150,200,250,50\n",
+                           "x,y,z,r [mag],Rvir\n300,400,500,17,100\n",
+                           "GroupPos_0,GroupPos_1,GroupPos_2,Group_M_Crit200,Group_R_Crit200\n300,400,500,5,100\n"}) {
+    CAPTURE(text);
+    const Sphere sphere = spheres_in(text, units).at(0);
+    CHECK(sphere.center.y == doctest::Approx(400));
+    CHECK(sphere.radius == doctest::Approx(100));
+  }
+}
+
+TEST_CASE("AHF's lengths are comoving kpc/h from the corner, and spheres out of scale are warned of") {
+  const TemporaryFolder folder;
+  const auto read = [&](const char* text) {
+    write_file(folder / "list", text);
+    const Units units{.length_kpc = 2000, .cosmological = true, .expansion = 0.25, .little_h = 0.5};
+    return read_sphere_list(folder / "list", units, {Vec3{-0.5}, Vec3{0.5}}, true).at(0);
+  };
+  const Messages kept;
+  const Sphere halo = read("#ID(1) hostHalo(2) Xc(3) Yc(4) Zc(5) Rvir(6)\n0 -1 750 500 500 100\n");
+  CHECK(halo.center.x == doctest::Approx(0.25));
+  CHECK(halo.radius == doctest::Approx(0.1));
+  CHECK(!contains(kept.text, "another unit"));
+  read("750 500 500 100\n");
+  CHECK(contains(kept.text, "exceed the box"));
+  read("750 500 500 0.1\n");
+  CHECK(contains(kept.text, "far outside"));
+}
+
 TEST_CASE("a bad sphere list is refused at its line") {
   const auto refusal = [](const char* text) { return error_of([&] { spheres_in(text); }); };
   CHECK(contains(refusal("1 2 3\n1 2 3 4\n"), ":1:"));
@@ -89,11 +120,26 @@ TEST_CASE("a bad sphere list is refused at its line") {
 }
 
 TEST_CASE("ids come from a table's column, or from every cell") {
-  for (const char* text :
-       {"3 4\n5", "ParticleIDs\n3\n+4\n5.0\n", "\"3\";\"4\";5;;\n", "# ids of stars\n3 4 5\n",
-        "mass,id\n0.5,3\n1.5,4\n2.5,5\n", ",id\n0,3\n1,4\n2,5\n", ",0\n0,3\n1,4\n2,5\n",
-        "\"id\"\n\"1\" 3\n\"2\" 4\n\"3\" 5\n", "# id halo\n3 1\n4 1\n5 2\n", "Stars of halo 7\nid\n3\n4\n5\n",
-        "ID\n\"3\"\n4\n5,\n", "# my ids\n3 4\n5\n", "id\n3, 4\n5\t\n", "name;id\na;3\nb;4\nc;5\n"}) {
+  for (const char* text : {"3 4\n5",
+                           "ParticleIDs\n3\n+4\n5.0\n",
+                           "\"3\";\"4\";5;;\n",
+                           "# ids of stars\n3 4 5\n",
+                           "mass,id\n0.5,3\n1.5,4\n2.5,5\n",
+                           ",id\n0,3\n1,4\n2,5\n",
+                           ",0\n0,3\n1,4\n2,5\n",
+                           "\"id\"\n\"1\" 3\n\"2\" 4\n\"3\" 5\n",
+                           "# id halo\n3 1\n4 1\n5 2\n",
+                           "Stars of halo 7\nid\n3\n4\n5\n",
+                           "ID\n\"3\"\n4\n5,\n",
+                           "# my ids\n3 4\n5\n",
+                           "id\n3, 4\n5\t\n",
+                           "name;id\na;3\nb;4\nc;5\n",
+                           "\"\",\"x\"\n\"1\",3\n\"2\",4\n\"3\",5\n",
+                           "\"\";\"V1\"\r\n\"1\";3\r\n\"2\";4\r\n\"3\";5\r\n",
+                           "\"x\"\n3\n4\n5\n",
+                           "\"x\"\n\"1\" 3\n\"2\" 4\n\"3\" 5\n",
+                           ",members\n0,3\n1,4\n2,5\n",
+                           "name,id\n#1,3\nb,4\n#3,5\n"}) {
     CAPTURE(text);
     CHECK(from_text(read_id_file, text) == Ids{3, 4, 5});
   }

@@ -179,6 +179,144 @@ TEST_CASE("Rockstar's comments give the units, the time and the box") {
   CHECK(table.snapshot->info().period.x == 50);
 }
 
+Table with_columns(const std::string& headings, const std::string& cells) {
+  return Table(fmt::format("x [kpc],y [kpc],z [kpc],{}\n1,2,3,{}\n", headings, cells));
+}
+
+TEST_CASE("an evident mass is the mass, and keeps its own name") {
+  for (const char* heading : {"Mstar [Msun]", "stellar_mass", "M200c", "SubhaloMass", "Group_M_Crit200", "MassMsun"}) {
+    CAPTURE(heading);
+    const Table table = with_columns(heading, "5e9");
+    CHECK(table["mass"][0] == 5e9);
+    CHECK(table.messages.text.empty());
+  }
+  const Table table = with_columns("Mstar,M200c", "5e9,1e12");
+  CHECK(table["mass"][0] == 1e12);
+  CHECK(table["Mstar"][0] == 5e9);
+  CHECK(table["M200c"][0] == 1e12);
+}
+
+TEST_CASE("a logarithm of the mass is raised") {
+  for (const char* heading :
+       {"mass [log Msun]", "mass [dex(solMass)]", "M (log10(Msun))", "log mass [Msun]", "log10(M/Msun)",
+        "log(Mstar) [Msun]", "logMvir_Msun", "lgM [dex(Msun)]", "mass..log.Msun."}) {
+    CAPTURE(heading);
+    CHECK(with_columns(heading, "10").physical("mass") == Approx(1e10));
+  }
+  for (const char* heading : {"logM", "log10_mass", "log10(mass)", "mass [dex]"}) {
+    CAPTURE(heading);
+    CHECK(with_columns(heading, "10")["mass"][0] == Approx(1e10));
+  }
+  CHECK(with_columns("ln(mass)", "2")["mass"][0] == Approx(7.389056));
+  CHECK(with_columns("logM", "10")["logM"][0] == 10);
+  CHECK(with_columns("logM,mass", "10,7")["mass"][0] == 7);
+  CHECK(with_columns("temperature [log K]", "4").physical("temperature") == Approx(1e4));
+}
+
+TEST_CASE("a magnitude is no mass, and an open choice of mass is warned of") {
+  struct Case {
+    const char *headings, *cells;
+    double mass;
+    bool warns;
+  };
+  for (const Case& one : {Case{"m [mag],Mvir", "21.5,1e12", 1e12, false},
+                          {"m [Msun],Mvir", "21.5,1e12", 21.5, false},
+                          {"m,Mvir", "21.5,1e12", 1e12, true},
+                          {"m,Mvir [Msun]", "0.5,1e12", 1e12, true},
+                          {"m,Mvir", "1e6,1e12", 1e6, true},
+                          {"M", "-21", 1, true},
+                          {"Mgas,Mstar", "3,4", 4, true},
+                          {"host_mass", "7", 1, true},
+                          {"heft [Msun]", "7", 1, true}}) {
+    CAPTURE(one.headings);
+    const Table table = with_columns(one.headings, one.cells);
+    CHECK(table["mass"][0] == one.mass);
+    CHECK(contains(table.messages.text, "mass") == one.warns);
+  }
+}
+
+TEST_CASE("a magnitude is no smoothing length") {
+  const auto has_h = [](const Table& table) { return table.snapshot->info().parts[0].has("h"); };
+  CHECK(!has_h(with_columns("H", "12")));
+  CHECK(!has_h(with_columns("H,He", "0.75,0.25")));
+  CHECK(!has_h(with_columns("h [mag]", "12")));
+  CHECK(!has_h(with_columns("H [km/s/Mpc]", "70")));
+  CHECK(with_columns("H [pc]", "12")["h"][0] == Approx(0.012));
+  CHECK(Table("X,Y,Z,H\n1,2,3,0.5\n").messages.text.empty());
+  const Table open("x,y,z,H\n1,2,3,12\n");
+  CHECK(open["h"][0] == 12);
+  CHECK(contains(open.messages.text, "'H' is taken as the smoothing length"));
+}
+
+TEST_CASE("a name such as #2 begins no comment, and a row that is left out is told of") {
+  for (const char* text : {"name,x,y,z,m\na,1.5,-4,6,20\n#2,2.5,0.25,7,30\n",
+                           "name\tx\ty\tz\tm\n#1\t1.5\t-4\t6\t20\n#2\t2.5\t0.25\t7\t30\n",
+                           "name x y z m\n#1 1.5 -4 6 20\n# A remark\nb 2.5 0.25 7 30 # Another\n",
+                           "x,name,y,z,m\n1.5,a#b,-4,6,20\n2.5,#c,0.25,7,30\n",
+                           "name,x,y,z,m\n\"#a\",1.5,-4,6,20\n\"%b\",2.5,0.25,7,30\n"}) {
+    CAPTURE(text);
+    const Table table(text);
+    check_two_particles(table);
+    CHECK(table.messages.text.empty());
+  }
+  for (const char* text : {"name,x,y,z,m\n#c,9,9,9,9\na,1.5,-4,6,20\nb,2.5,0.25,7,30\n",
+                           "name,x,y,z,m\na,1.5,-4,6,20\n%c,9,9,9,9\nb,2.5,0.25,7,30\n",
+                           "id,x,y,z,m\n1,1.5,-4,6,20\n#2,9,9,9,9\n3,2.5,0.25,7,30\n"}) {
+    CAPTURE(text);
+    const Table table(text);
+    check_two_particles(table);
+    CHECK(contains(table.messages.text, "left out as a comment"));
+  }
+}
+
+TEST_CASE("mpc is a milliparsec where a standard says so, and is otherwise warned of") {
+  CHECK(Table("# %ECSV 1.0\n# - {name: x, unit: mpc}\nx y z\n1 2 3\n").physical("x") * 1e6 == Approx(1));
+  const Table typed("x [mpc],y,z\n1,2,3\n");
+  CHECK(typed.physical("x") == Approx(1e3));
+  CHECK(contains(typed.messages.text, "milliparsecs"));
+}
+
+TEST_CASE("a rate reads in solar masses a year") {
+  const Table table = with_columns("m [Msun],vx [km/s],SFR [Msun/Gyr],flux [Msun/yr/pc^2]", "1,1,1000,2");
+  CHECK(table.physical("SFR") * 1e6 == Approx(1));
+  CHECK(table.physical("flux") == Approx(2e6));
+  const SnapshotInfo& info = table.snapshot->info();
+  CHECK(conversion(info.units, info.parts[0].find("SFR")->dimension, UnitSystem::physical).label == "M☉/yr");
+}
+
+TEST_CASE("headings are read as R mangles them, and as Subfind's catalogues number them") {
+  const Table mangled("x..pc.,y.pc.,z.pc,mass..Msun.,vx..km.s.\n1,2,3,4,5\n");
+  CHECK(mangled.physical("z") * 1e3 == Approx(3));
+  CHECK(mangled.physical("mass") == Approx(4));
+  CHECK(mangled.physical("vx") == Approx(5));
+  const Units lost = Table("x..Mpc.h.,y..Mpc.h.,z..Mpc.h.,mass..10.10.Msun.\n1,2,3,4\n").snapshot->info().units;
+  CHECK((lost.length_kpc == 0 && lost.mass_msun == 0));
+  check_two_particles(Table("SubhaloMass,SubhaloPos_0,SubhaloPos_1,SubhaloPos_2\n20,1.5,-4,6\n30,2.5,0.25,7\n"));
+  CHECK(Table("x,y,z,Vel_0,Vel_1,Vel_2\n1,2,3,4,5,6\n")["vy"][0] == 5);
+  CHECK(!Table("x,y,z,vel_1,vel_2,vel_3\n1,2,3,4,5,6\n").snapshot->info().parts[0].has("vy"));
+}
+
+TEST_CASE("a machine-readable table is read by its byte-by-byte description") {
+  const std::string rule = std::string(80, '-') + "\n";
+  const auto described = [&](std::string_view x) {
+    return fmt::format(
+        "Title: Clusters\nByte-by-byte Description of file: table.dat\n{0} Bytes Format Units Label Explanations\n{0}"
+        " 1- 5 A5 --- Name The name,\n      in 2 words\n 7- 8 I2 10+10solMass mass The mass\n    10 I1 Myr age ? Its "
+        "age\n"
+        "12-14 F3.1 pc {1} Across\n15-18 F4.2 pc y Up\n20-20 I1 pc z Depth\n22-22 I1 [K] temp Warmth\n{0}"
+        "Note (1): 1 2 3 4\n{0}",
+        rule, x);
+  };
+  const std::string rows = "M 13  20   1.5-4.0 6 4\nPal 5 30 8 2.50.25 7 5\n";
+  const Table table(described("x") + rows);
+  check_two_particles(table);
+  CHECK(table.physical("mass") == Approx(2e11));
+  CHECK(table.physical("temperature") == Approx(1e4));
+  CHECK(std::isnan(table["age"][0]));
+  CHECK(contains(refusal_of(described("RAdeg") + rows), "no column labelled x"));
+  CHECK(contains(refusal_of(described("x")), "has no rows"));
+}
+
 TEST_CASE("a table's ids keep all their bits, and print as it has them") {
   const Table wide("id x y z\n18446744073709551614 1 2 3\n9007199254740993.0 1 2 3\n");
   CHECK(values_of<int64_t>(*wide.snapshot, "id") == std::vector<int64_t>{-2, 9007199254740993});

@@ -126,8 +126,12 @@ Option sphere_list() {
       [](const Command& c) {
         if (arguments::is_off(c.argument)) return HUBBLE_SETTING(style.spheres).set(nullptr);
         return Action{[path = c.argument](Session& session, Source& source) {
+          const Facts facts = source.facts(session.settings);
+          const bool has_box = facts.period.x > 0 && facts.period.y > 0 && facts.period.z > 0;
+          const Vec3 middle = facts.info().box_center;
+          const Box box = has_box ? Box{middle - 0.5 * facts.period, middle + 0.5 * facts.period} : facts.bounds;
           session.settings.style.spheres =
-              std::make_shared<const std::vector<Sphere>>(read_sphere_list(path, source.facts(session.settings).units));
+              std::make_shared<const std::vector<Sphere>>(read_sphere_list(path, facts.units, box, has_box));
           session.settings.style.spheres_file = path;
         }};
       });

@@ -16,6 +16,7 @@
 #include "core/narrow.hpp"
 #include "core/text.hpp"
 #include "core/threads.hpp"
+#include "dataset/export/pot_losses.hpp"
 #include "io/open.hpp"
 #include "io/paths.hpp"
 #include "io/tipsy/own_param.hpp"
@@ -305,6 +306,7 @@ void write_pot(Shard& shard, const std::string& path) {
     if (param) param->commit();
   });
 
+  if (world.is_master()) report_pot_losses(info, path);
   if (tipsy::contents_of(path, {}) != tipsy::Contents::pot)
     note("{}: does not end in .pot, so open it with --pot", path);
   if (world.reduced<uint64_t>(writer.moved_a_birth() ? 1 : 0, Reduction::max) > 0) {

@@ -59,12 +59,13 @@ bool has_content(std::string_view line) {
   return line.find_first_not_of(" \t\f\v,;\"\x1a|-=+:`") != std::string_view::npos && !is_comment(line);
 }
 
-void split_cells(std::string_view line, char separator, Cells& cells) {
+void split_cells(std::string_view line, char separator, Cells& cells, bool ends_at_comment) {
   cells.clear();
   bool in_quotes = false;
   size_t begin = 0;
   for (size_t i = 0; i <= line.size(); ++i) {
-    const bool ends_line = i == line.size() || (line[i] == '#' && !in_quotes && begins_comment(line.substr(i)));
+    const bool ends_line =
+        i == line.size() || (line[i] == '#' && ends_at_comment && !in_quotes && begins_comment(line.substr(i)));
     if (!ends_line && line[i] == '"') in_quotes = !in_quotes;
     if (!ends_line && (in_quotes || (line[i] != separator && !(separator == ' ' && line[i] == '\t')))) continue;
     const std::string_view cell = trim(line.substr(begin, i - begin));

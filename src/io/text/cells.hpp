@@ -21,8 +21,8 @@ bool is_comment(std::string_view line);
 // Not a comment, a rule of dashes, or a spreadsheet's row of empty cells.
 bool has_content(std::string_view line);
 
-// Up to any #, without quotes and surrounding blanks. Empty cells are kept, also at the end.
-void split_cells(std::string_view line, char separator, Cells& cells);
+// Without quotes and surrounding blanks. Empty cells are kept, also at the end.
+void split_cells(std::string_view line, char separator, Cells& cells, bool ends_at_comment = true);
 Cells split_cells(std::string_view line, char separator);
 // How many there are up to the last that is not empty.
 size_t filled_width(const Cells& cells);

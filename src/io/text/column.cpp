@@ -8,6 +8,7 @@
 #include "core/log.hpp"
 #include "core/text.hpp"
 #include "io/text/column_unit.hpp"
+#include "io/text/logarithm.hpp"
 
 namespace hubble::io::text {
 namespace {
@@ -20,9 +21,13 @@ struct Spellings {
 };
 
 constexpr std::array<Spellings, 12> known{{
-    {"@", "@ pos@ @pos position@ @position coord@ @coord coordinate@ @coordinate coordinates@ @c", ""},
-    {"v@", "v@ vel@ velocity@", "@vel @velocity velocities@ velocityv@ v@c"},
-    {"mass", "mass masses m", "mvir mhalo"},
+    {"@", "@ pos@ @pos position@ @position coord@ @coord coordinate@ @coordinate coordinates@ @c subhalopos@ grouppos@",
+     ""},
+    {"v@", "v@ vel@ velocity@", "@vel @velocity velocities@ velocityv@ v@c subhalovel@ groupvel@"},
+    {"mass", "mass masses m",
+     "mvir mhalo mtot mtotal totalmass subhalomass halomass m200c m200crit mcrit200 groupmcrit200 m200 m200m m200b "
+     "m500c m500 groupmass currentmass initialmass mstar mstars mstellar m* stellarmass starmass massstar mdm dmmass "
+     "mgas gasmass"},
     {"id", "id iord", "ids iorig"},
     {"density", "density rho", "massdensity"},
     {"h", "h", ""},
@@ -31,7 +36,9 @@ constexpr std::array<Spellings, 12> known{{
     {"potential", "potential", ""},
     {"tform", "tform", ""},
     {"age", "age", ""},
-    {"radius", "", "radius r rad size rvir rhalo r200c r200 r200m r200b r500c r500"},
+    {"radius", "",
+     "radius r rad size rvir rhalo r200c r200crit rcrit200 grouprcrit200 r200 r200m r200b r500c r500 "
+     "subhalohalfmassrad"},
 }};
 
 std::string plain_form(std::string_view name) {
@@ -65,9 +72,16 @@ const std::map<std::string, Suggestion>& suggestions() {
         }
       }
     }
-    for (const std::string word : {"pos", "position", "coordinates"}) {
-      for (int axis = 0; axis < 3; ++axis) by_spelling[word + std::to_string(axis)] = {std::string(1, "xyz"[axis]), 20};
-    }
+    const auto add_numbered = [&](std::string_view role, std::string_view vectors, bool stands_in) {
+      size_t rank = 20;
+      for (const std::string_view vector : words(vectors)) {
+        for (int axis = 0; axis < 3; ++axis)
+          by_spelling[fmt::format("{}{}", vector, axis)] = {on_axis(role, "xyz"[axis]), rank, stands_in};
+        ++rank;
+      }
+    };
+    add_numbered("@", "pos position coordinates subhalopos grouppos", false);
+    add_numbered("v@", "vel velocity velocities subhalovel groupvel", true);
     return by_spelling;
   }();
   return all;
@@ -86,9 +100,9 @@ void suggest_role(Column& column, std::string_view name) {
   column.stands_in = suggestion.stands_in || (is_prefixed && column.role.size() > 1);
 }
 
-// "x_kpc" and "mass_Msun".
+// "x_kpc", "x.kpc" and "mass_Msun".
 void split_suffix(Column& column) {
-  const size_t cut = column.name.rfind('_');
+  const size_t cut = column.name.find_last_of("_. ");
   if (cut == std::string::npos) return;
   const std::string suffix = column.name.substr(cut + 1);
   const std::optional<NamedUnit> unit = find_column_unit(suffix);
@@ -105,6 +119,21 @@ void split_suffix(Column& column) {
   column.rank = stem.rank + 2;
   column.stands_in = stem.stands_in;
   if (column.unit.empty()) column.unit = suffix;
+}
+
+// R puts a point for every sign and blank in a heading, so that "x [Mpc/h]" becomes "x..Mpc.h.". A last h or s was
+// divided by. Any other point is a sign that is lost, which leaves the unit unknown.
+void split_mangled(Column& column) {
+  const std::string& name = column.name;
+  if (!name.ends_with('.')) return;
+  const size_t cut = std::min(name.find(".."), name.size()) < name.size() - 2 ? name.find("..") : name.find('.');
+  const size_t first = name.find_first_not_of('.', cut);
+  if (first == std::string::npos) return;
+  suggest_role(column, name.substr(0, cut));
+  if (column.role.empty()) return;
+  column.unit = name.substr(first, name.find_last_not_of('.') + 1 - first);
+  if (column.unit.ends_with(".h") || column.unit.ends_with(".s")) column.unit[column.unit.size() - 2] = '/';
+  std::ranges::replace(column.unit, '.', '?');
 }
 
 bool has_capital(const Column& column) { return column.name != lower(column.name); }
@@ -139,9 +168,7 @@ void choose_axes(std::vector<Column>& columns) {
   for (Column& column : columns) column.rank = std::ranges::count(best, &column) > 0 ? 0 : column.rank + 1;
 }
 
-}  // namespace
-
-Column parse_heading(std::string_view heading) {
+Column parse_linear_heading(std::string_view heading) {
   heading = trim(heading);
   if (heading.starts_with("('") && heading.ends_with("')") && heading.size() > 4) {  // yt's ('gas', 'density').
     heading.remove_suffix(2);
@@ -168,8 +195,32 @@ Column parse_heading(std::string_view heading) {
   } else {
     suggest_role(column, heading);
   }
+  if (column.role.empty()) split_mangled(column);
   if (column.role.empty()) split_suffix(column);
+  if (column.role.empty() && plain_form(column.name).starts_with("massms"))
+    suggest_role(column, "masses");  // MassMsun.
   return column;
+}
+
+}  // namespace
+
+Column parse_heading(std::string_view heading) {
+  Column column = parse_linear_heading(heading);
+  const std::optional<Logarithm> logarithm = column.role.empty() ? split_logarithm(column.heading) : std::nullopt;
+  const Column linear = logarithm ? parse_linear_heading(logarithm->of) : Column{};
+  if (!logarithm || linear.role != "mass") return column;
+  column.unit = linear.unit;
+  column.role = linear.role;
+  column.rank = linear.rank + 2;
+  column.stands_in = true;
+  column.log_base = logarithm->base;
+  return column;
+}
+
+bool is_part_of_mass(const Column& column) {
+  Column first_part;
+  suggest_role(first_part, "mstar");
+  return column.role == "mass" && column.rank >= first_part.rank;
 }
 
 const Column* find_role(std::span<const Column> columns, std::string_view role) {
@@ -179,6 +230,11 @@ const Column* find_role(std::span<const Column> columns, std::string_view role) 
 
 void tell_apart(std::vector<Column>& columns, const std::string& path) {
   choose_axes(columns);
+  // Components that are counted from 1 have no vx, and vel_1 is then not vy.
+  const bool has_vx = find_role(columns, "vx") != nullptr;
+  for (Column& column : columns) {
+    if (!has_vx && column.stands_in && (column.role == "vy" || column.role == "vz")) column.role.clear();
+  }
   std::map<std::string, const Column*> holders;
   std::map<std::string, size_t> uses;
   for (const Column& column : columns) {

@@ -14,4 +14,10 @@ std::optional<NamedUnit> find_column_unit(std::string_view text) {
   return has_symbol && std::ranges::all_of(unit->powers, is_basic) ? unit : std::nullopt;
 }
 
+std::string with_standard_prefixes(std::string_view unit) {
+  std::string spelled(unit);
+  const size_t at = spelled.find("mpc");
+  return at == std::string::npos ? spelled : spelled.replace(at, 3, "(1e-3 pc)");
+}
+
 }  // namespace hubble::io::text

@@ -6,7 +6,10 @@
 #include "core/log.hpp"
 #include "core/text.hpp"
 #include "io/numbers.hpp"
+#include "io/text/cds.hpp"
+#include "io/text/doubts.hpp"
 #include "io/text/header.hpp"
+#include "io/text/labels.hpp"
 #include "io/text/loose_row.hpp"
 
 namespace hubble::io::text {
@@ -31,6 +34,7 @@ class FormFinder {
   }
 
   std::optional<Form> find() {
+    if (const std::optional<CdsTable> table = find_cds_table(lines_)) return form_of(*table);
     for (; first_ < std::min(lines_.size(), most_titles); ++first_) {
       if (has_content(lines_[first_]) && !is_numbering()) {
         if (std::optional<Form> form = form_of_first_row()) return finished(std::move(*form));
@@ -60,6 +64,52 @@ class FormFinder {
     return rows;
   }
 
+  Form form_of(const CdsTable& table) {
+    if (!Header{.columns = table.columns}.names(purpose_.roles)) {
+      throw data_error(
+          "{}: is a machine-readable (CDS) table with no column labelled {}; relabel the one that is meant",
+          file_.path(), *std::ranges::find_if(purpose_.roles, [&](std::string_view role) {
+            return find_role(table.columns, role) == nullptr;
+          }));
+    }
+    first_ = table.first_row;
+    if (first_ == lines_.size() || lines_[first_].starts_with("(End)"))
+      throw data_error("{}: describes a CDS table, but has no rows; append them to the description", file_.path());
+    Form form{
+        .start = offset_of(lines_[first_]), .columns = table.columns, .has_header = true, .has_fixed_places = true};
+    std::vector<Cells> rows(std::min(lines_.size() - first_, most_sampled_rows));
+    for (size_t k = 0; k < rows.size(); ++k) cut_cells(lines_[first_ + k], form.columns, rows[k]);
+    settle_roles(form, rows);
+    return form;
+  }
+
+  void settle_roles(Form& form, std::span<const Cells> rows) const {
+    heed_units(form.columns, file_.path());
+    if (purpose_.has_particles) {
+      choose_mass(form.columns, rows, file_.path());
+      check_smoothing_length(form.columns, rows, file_.path());
+    }
+    tell_apart(form.columns, file_.path());
+  }
+
+  // Overwrites the comment marks in the labels below a header, in this copy of the head, so that those rows count.
+  void mask_labels(Header header) {
+    std::vector<bool> has_values(header.columns.size());
+    for (const Cells& row : first_rows(header.separator)) {
+      for (size_t k = 0; k < std::min(row.size(), has_values.size()); ++k)
+        has_values[k] = has_values[k] || (is_value(row[k]) && !is_missing(row[k]));
+    }
+    for (size_t k = 0; k < has_values.size(); ++k) {
+      const std::string& role = header.columns[k].role;
+      header.columns[k].numeric = has_values[k] || std::ranges::count(purpose_.roles, role) > 0;
+    }
+    const auto is_mark = [](char c) { return c == '#' || c == '%' || c == '!'; };
+    for (const std::string_view line : std::span(lines_).subspan(first_ + 1)) {
+      if (judge_marks(line, header.separator, header.columns) == Marked::row)
+        std::ranges::replace_if(std::span(head_).subspan(offset_of(line), line.size()), is_mark, '_');
+    }
+  }
+
   // For columns without names pandas writes "0,1,2", after an empty cell if there is an index. Without the index only
   // the fractions in the next row tell that from a particle.
   bool is_numbering() const {
@@ -80,6 +130,7 @@ class FormFinder {
     std::vector<Header> readings = readings_of(line);
     std::erase_if(readings, [&](const Header& header) { return !header.names(purpose_.roles); });
     if (!readings.empty()) damaged_.reset();
+    if (!readings.empty() && !is_comment(line) && headers_.empty()) mask_labels(readings.front());
     headers_.insert(headers_.begin(), readings.begin(), readings.end());
     if (!readings.empty() || !has_content(line) || damaged_) return;
     const Cells cells = words(line, any_separator);
@@ -253,12 +304,13 @@ class FormFinder {
     refuse_any_damaged_row();
     form.start = offset_of(lines_[first_]);
     if (form.has_header) {
-      tell_apart(form.columns, file_.path());
+      sample_rows(form);
+      settle_roles(form, first_rows(form.separator));
       form.universe = read_rockstar_comments(above(), form.columns);
-    } else if (purpose_.unnamed_numbers > 0) {
-      report_unused_header(form);
+    } else {
+      if (purpose_.unnamed_numbers > 0) report_unused_header(form);
+      if (form.loose_numbers == 0) sample_rows(form);
     }
-    if (form.loose_numbers == 0) sample_rows(form);
     for (const std::string_view line : above()) {
       if (is_digits(trim(line)) && line != numbering_) form.stated_rows = parse_count(line);
     }

@@ -17,6 +17,7 @@ struct Purpose {
   std::vector<std::string_view> roles;  // A header that names them all is used.
   size_t unnamed_numbers = 0;           // Without one, a row needs so many numbers. 0 if there must be a header.
   bool is_ragged = false;               // Rows may differ in their separators, and in what follows those numbers.
+  bool has_particles = false;           // The mass and the smoothing length matter.
 };
 
 struct Form {
@@ -27,6 +28,7 @@ struct Form {
   bool has_header = false;
   bool is_header_comment = false;
   bool has_unused_header = false;  // It has been warned of.
+  bool has_fixed_places = false;   // The columns say which bytes of a line are theirs.
   size_t loose_numbers = 0;        // In a ragged table, the numbers that begin every row.
   std::optional<uint64_t> stated_rows;
   Universe universe;

@@ -68,7 +68,7 @@ Column described_column(std::string_view description) {
   Column column = parse_heading(description);
   const std::string name = lower(column.name);
   if (!column.role.empty()) return column;
-  column.rank = name == "current mass" ? 100 : 101;
+  column.rank = 1000;  // After every heading that is known by name.
   column.stands_in = true;
   if (name.ends_with(" mass")) column.role = "mass";
   if (name.ends_with(" mass density")) column.role = "density";
@@ -116,7 +116,7 @@ void add_ecsv_units(Header& header, std::span<const std::string_view> above) {
     if (const auto unit = yaml_value(line, "unit:")) units.emplace(name, *unit);
   }
   for (Column& column : header.columns) {
-    if (units.contains(column.heading)) column.unit = units.at(column.heading);
+    if (units.contains(column.heading)) column.unit = with_standard_prefixes(units.at(column.heading));
   }
 }
 

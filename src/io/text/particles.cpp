@@ -1,6 +1,7 @@
 #include "io/text/particles.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/log.hpp"
 #include "io/numbers.hpp"
@@ -33,7 +34,10 @@ void name_by_place(Form& form, const std::shared_ptr<const Rows>& rows, const st
 
 // The kernels and the geometry take these to be in the file's units, so their values are converted. Any other
 // quantity keeps its values, and has a unit of its own.
-void add_role(SourcedPart& part, const Column& column, const Source& source, const TableUnits& units) {
+void add_role(SourcedPart& part, const Column& column, Source source, const TableUnits& units) {
+  if (column.log_base != 0)
+    source =
+        derived({source}, [base = column.log_base](std::span<const double> row) { return std::pow(base, row[0]); });
   const std::optional<double> factor = units.factor_to_file(column);
   const double total = factor.value_or(1) * column.factor;
   part.set(column.role, total == 1 ? source : scaled(source, total));
@@ -51,12 +55,15 @@ SourcedPart part_of(Assembly& assembly, const Form& form, const std::shared_ptr<
     if (!column.numeric && !is_needed) continue;
     const bool has_role = !column.role.empty() && column.role != "radius";
     if (has_role) add_role(part, column, {rows, k}, units);
-    if (has_role && column.stands_in)
-      assembly.note(fmt::format("Column '{}' is taken as {}", column.heading, column.role));
+    if (has_role && (column.stands_in || column.log_base != 0)) {
+      assembly.note(fmt::format("Column '{}' is taken as {}{}", column.heading,
+                                column.log_base != 0 ? "the logarithm of " : "", column.role));
+    }
     if (column.factor != 1 && has_role)
       assembly.note("h is half the stored smoothing length, so that the kernel ends at 2h");
     if (column.name.empty() || (has_role && !column.stands_in) || part.about.has(column.name)) continue;
     part.set(column.name, {rows, k});
+    if (column.log_base != 0) continue;  // The unit is not that of the logarithms.
     part.about.quantities.back().dimension = units.dimension_of(column, part.about.quantities.back().dimension);
   }
   return part;
@@ -65,7 +72,7 @@ SourcedPart part_of(Assembly& assembly, const Form& form, const std::shared_ptr<
 }  // namespace
 
 std::shared_ptr<const Snapshot> open(const FilePtr& file, Assembly assembly, const OpenOptions& options) {
-  std::optional<Form> form = find_form(*file, {{"x", "y", "z"}, 3});
+  std::optional<Form> form = find_form(*file, {.roles = {"x", "y", "z"}, .unnamed_numbers = 3, .has_particles = true});
   if (!form) return nullptr;
   choose_frame(assembly, options);
   const auto rows = std::make_shared<const Rows>(file, *form);

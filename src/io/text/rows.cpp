@@ -5,6 +5,7 @@
 #include "core/log.hpp"
 #include "core/text.hpp"
 #include "io/numbers.hpp"
+#include "io/text/cds.hpp"
 
 namespace hubble::io::text {
 namespace {
@@ -17,17 +18,26 @@ bool is_total(std::string_view label) { return std::ranges::count(words("total t
 
 Rows::Rows(FilePtr file, Form form, bool is_ragged)
     : file_(std::move(file)), form_(std::move(form)), is_ragged_(is_ragged) {
-  uint64_t last_start = 0;
+  uint64_t last_start = 0, left_out = 0, first_left_out = 0;
   scan_text(*file_, [&](uint64_t offset, std::string_view piece) {
     for (std::string_view rest = piece; !rest.empty();) {
       const std::string_view line = next_line(rest);
       const uint64_t start = offset + (line.data() - piece.data());
-      if (start < form_.start || !has_content(line)) continue;
+      if (start < form_.start || !is_row(line)) {
+        const Marked marks = is_comment(line) ? marks_of(line) : Marked::other;
+        const bool is_like_row = marks == Marked::commented_out ? start > form_.start : marks != Marked::other;
+        if (is_like_row && left_out++ == 0) first_left_out = start;
+        continue;
+      }
       if (count_++ % row_spacing == 0) offsets_.push_back(start);
       last_start = start;
     }
   });
   offsets_.push_back(file_->size());
+  if (left_out > 0) {
+    warn("{}: looks like a row, but is left out as a comment ({} in all); if the mark belongs to a name, remove it",
+         place_of(first_left_out), format_count(left_out));
+  }
   const std::string end = file_->bytes_at(last_start, 256);
   std::string_view rest = end;
   if (count_ > 1 && std::ranges::any_of(split_cells(next_line(rest), form_.separator), is_total)) {
@@ -44,9 +54,16 @@ std::string Rows::place_of(uint64_t offset) const {
   return fmt::format("{}:{}", file_->path(), line_at(*file_, offset));
 }
 
+Marked Rows::marks_of(std::string_view line) const {
+  return form_.has_header && !form_.has_fixed_places ? judge_marks(line, form_.separator, form_.columns)
+                                                     : Marked::other;
+}
+
 void Rows::split(std::string_view line, uint64_t offset, Cells& cells) const {
   const size_t width = form_.columns.size();
+  if (form_.has_fixed_places) return cut_cells(line, form_.columns, cells);
   split_cells(line, form_.separator, cells);
+  if (cells.size() < width && marks_of(line) == Marked::row) split_cells(line, form_.separator, cells, false);
   const size_t found = cells.size() < width ? cells.size() : filled_width(cells);
   if (is_ragged_ || (cells.size() >= width && found <= width)) return;
   throw data_error("{}: has {} values where the first row has {}; correct or remove the line", place_of(offset), found,
@@ -63,7 +80,7 @@ void Rows::for_each(uint64_t first, size_t count,
   for (uint64_t row = first - first % row_spacing; row < first + count;) {
     if (rest.empty()) throw data_error("{}: has a line that is too long for a table; check the name", file_->path());
     const std::string_view line = next_line(rest);
-    if (!has_content(line) || row++ < first) continue;
+    if (!is_row(line) || row++ < first) continue;
     const uint64_t offset = begin + (line.data() - text.data());
     split(line, offset, cells);
     visit(row - 1, cells, offset);

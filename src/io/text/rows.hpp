@@ -8,6 +8,7 @@
 #include "io/table.hpp"
 #include "io/text/cells.hpp"
 #include "io/text/form.hpp"
+#include "io/text/labels.hpp"
 
 namespace hubble::io::text {
 
@@ -27,6 +28,8 @@ class Rows final : public Table {
   Error not_a_number(std::string_view cell, uint64_t offset) const;
 
  private:
+  Marked marks_of(std::string_view line) const;
+  bool is_row(std::string_view line) const { return has_content(line) || marks_of(line) == Marked::row; }
   void split(std::string_view line, uint64_t offset, Cells& cells) const;
 
   FilePtr file_;

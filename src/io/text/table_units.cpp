@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/log.hpp"
 #include "io/constants.hpp"
 #include "io/text/column_unit.hpp"
 
@@ -81,6 +82,10 @@ std::optional<double> TableUnits::factor_to_file(const Column& column) const {
   const bool is_velocity = role == "vx" || role == "vy" || role == "vz";
   if (is_length || is_velocity) {
     const Column* first = find_role(form_.columns, is_length ? "x" : "vx");
+    if (first != nullptr && first->unit.empty() && !column.unit.empty()) {
+      warn("{}: '{}' names no unit, so it is taken to share the {} of '{}'; if it does not, head it with its own",
+           path_, first->name, column.unit, column.name);
+    }
     return first == nullptr ? 1 : unit_ratio(column, *first, form_.universe, path_);
   }
   if (role == "mass") return 1;
@@ -101,9 +106,15 @@ Dimension TableUnits::dimension_of(const Column& column, const Dimension& usual)
   };
   const std::optional<NamedUnit> unit = find_column_unit(column.unit);
   if (!unit) return as_named();
-  Dimension dimension = file_dimension(unit->kind);
-  dimension.scale = rounded_to_one(shown_size(*unit, form_.universe) / physical_factor(units_, dimension));
-  return dimension.has_powers() && std::isnormal(dimension.scale) ? dimension : as_named();
+  // A rate of mass, also one per area or volume, reads in solar masses a year.
+  const UnitKind& kind = unit->kind;
+  const bool is_rate = kind.mass == 1 && kind.time == -1 && kind.length <= 0;
+  Dimension dimension = is_rate ? dimensions::mass_rate : file_dimension(kind);
+  if (is_rate) dimension.length = kind.length;
+  const double size =
+      is_rate ? physical_size(*unit, form_.universe) * seconds_per_year : shown_size(*unit, form_.universe);
+  dimension.scale = rounded_to_one(size / physical_factor(units_, dimension));
+  return (is_rate || dimension.has_powers()) && std::isnormal(dimension.scale) ? dimension : as_named();
 }
 
 }  // namespace hubble::io::text

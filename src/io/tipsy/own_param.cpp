@@ -35,7 +35,7 @@ std::string absent_lines(const SnapshotInfo& info) {
     std::vector<std::string> absent;
     for (const std::string_view name : words(fields)) {
       const auto has_it = [&, kind = record](const Part& part) {
-        return record_of(part.family) == kind && part.has(name);
+        return record_of(part.family) == kind && part.has(name) && (name != "age" || part.has("tform"));
       };
       if (std::ranges::none_of(info.parts, has_it)) absent.emplace_back(name);
     }
