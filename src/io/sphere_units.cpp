@@ -63,7 +63,7 @@ bool give_ahf_units(text::Form& form, std::span<const size_t> places, const Unit
     return false;
   }
   for (const size_t place : places) form.columns[place].unit = "ckpc/h";
-  note("{}: is AHF's, so its lengths are taken as comoving kpc/h, from the corner of the box", path);
+  note_once("{}: is AHF's, so its lengths are taken as comoving kpc/h, from the corner of the box", path);
   return true;
 }
 

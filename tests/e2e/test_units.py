@@ -251,7 +251,7 @@ def test_a_written_pot_says_what_it_could_not_keep(hubble):
     said = hubble(table, "--write", "out.pot").stderr
     assert "no place for the metals, age of dark particles" in said
     assert "numbers of density, but not their unit" in said
-    assert "does not keep SFR" in said
+    assert "not the ids or other arrays" in said
 
 
 def test_a_written_pot_keeps_its_sources_doubts(hubble):

@@ -267,6 +267,7 @@ TEST_CASE("a name such as #2 begins no comment, and a row that is left out is to
     check_two_particles(table);
     CHECK(contains(table.messages.text, "left out as a comment"));
   }
+  CHECK(contains(refusal_of("name,x,y,z\na,1,2,3\n#2,about 4,5,6\n"), ":3: 'about 4'"));
 }
 
 TEST_CASE("mpc is a milliparsec where a standard says so, and is otherwise warned of") {

@@ -27,22 +27,25 @@ bool has_another_unit(const Quantity& quantity) {
   return !own.is_known() || own.scale != 1 || own.fixed_unit != usual.fixed_unit || own.mass != usual.mass;
 }
 
-void add_once(std::vector<std::string>& names, const std::string& name) {
-  if (std::ranges::count(names, name) == 0) names.push_back(name);
+// Stars and black holes have one kind of record, and all parts of a family another. A field that some have is in all.
+bool gets_placeholder(const SnapshotInfo& source, const Part& part, std::string_view name) {
+  const auto record = [](const Part& one) { return one.family == Family::bh ? Family::star : one.family; };
+  const auto brings_it = [&](const Part& other) { return record(other) == record(part) && other.has(name); };
+  return !part.has(name) && is_kept(part, name) && std::ranges::any_of(source.parts, brings_it);
 }
 
 }  // namespace
 
 void report_pot_losses(const SnapshotInfo& source, const std::string& path) {
   if (source.format.starts_with("tipsy")) return;
-  constexpr size_t most_named = 8;
-  std::vector<std::string> others;
+  bool has_others = false;
   for (const Part& part : source.parts) {
     if (part.count == 0) continue;
     std::vector<std::string> lost;
     for (const Quantity& quantity : part.quantities) {
       if (!is_kept(part, quantity.name)) {
-        add_once(is_among("temperature metals tform age", quantity.name) ? lost : others, quantity.name);
+        if (is_among("temperature metals tform age", quantity.name)) lost.push_back(quantity.name);
+        has_others = true;
       } else if (has_another_unit(quantity)) {
         warn("{}: keeps the numbers of {}, but not their unit, and will read them as {}; convert them in {}", path,
              quantity.name,
@@ -52,16 +55,16 @@ void report_pot_losses(const SnapshotInfo& source, const std::string& path) {
              source.path);
       }
     }
+    for (const std::string_view name : words("temperature metals tform")) {
+      if (gets_placeholder(source, part, name))
+        note_once("{}: gives a placeholder to the {} particles that have no {}", path, name_of(part.family), name);
+    }
     if (!lost.empty()) {
       warn("{}: has no place for the {} of {} particles; to keep h and the density beside {}, use --cache", path,
            join(lost), name_of(part.family), source.path);
     }
   }
-  if (others.size() > most_named) {
-    others[most_named - 1] = fmt::format("and {} more", others.size() - most_named + 1);
-    others.resize(most_named);
-  }
-  if (!others.empty()) note("{}: does not keep {}", path, join(others));
+  if (has_others) note("{}: has TIPSY's fields alone, and not the ids or other arrays of {}", path, source.path);
 }
 
 }  // namespace hubble
