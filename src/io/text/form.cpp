@@ -147,7 +147,8 @@ class FormFinder {
                          : headers_.empty() ? "correct it, or name the columns x, y and z in a header row"
                                             : "write them without words or thousands separators";
     throw data_error("{}: '{}' is not a row of {} or more plain numbers; {}", place_of(*damaged_),
-                     trim(*damaged_).substr(0, 60), purpose_.unnamed_numbers, remedy);
+                     trim(file_.bytes_at(offset_of(*damaged_), damaged_->size())).substr(0, 60),
+                     purpose_.unnamed_numbers, remedy);
   }
 
   // R and pandas give the column of row names no heading. Only R's quotes and pandas's indent make that certain.
