@@ -2,11 +2,13 @@
 
 #include <sys/stat.h>
 
+#include <algorithm>
+#include <iterator>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "io/open.hpp"
-#include "output/formats.hpp"
 
 namespace hubble {
 namespace {
@@ -27,19 +29,20 @@ std::vector<std::string> existing_files(const Step& step, Option::Trait trait, c
   return paths;
 }
 
-bool carries_view(const std::string& path) {
-  try {
-    read_embedded_options(path);
-    return true;
-  } catch (const Error&) {
-    return false;
+// A picture that an earlier step saves is the run's own, even if the last run left one of that name.
+std::vector<std::string> inputs_from_outside(std::span<const Step> steps) {
+  std::vector<std::string> inputs;
+  std::set<std::string> saved;
+  for (const Step& step : steps) {
+    if (!saved.contains(step.action.restores)) std::ranges::move(inputs_of({&step, 1}), std::back_inserter(inputs));
+    if (!step.action.saves.empty()) saved.insert(step.action.saves);
   }
+  return inputs;
 }
 
 struct Target {
   std::string path;
   Command command;
-  bool is_saved_frame = false;
 };
 
 std::vector<Target> targets_of(const Session& session, std::span<const Step> steps) {
@@ -49,7 +52,7 @@ std::vector<Target> targets_of(const Session& session, std::span<const Step> ste
   }
   for (const Step& step : steps) {
     for (const std::string& path : existing_files(step, Option::writes, step.option->outputs)) {
-      targets.push_back({path, step.command, !step.action.saves.empty()});
+      targets.push_back({path, step.command});
     }
   }
   return targets;
@@ -60,11 +63,11 @@ void check_targets(std::span<const Target> targets, std::span<const std::string>
   for (const std::string& input : inputs) {
     if (const auto inode = inode_of(input)) by_inode.try_emplace(inode, input);
   }
-  for (const auto& [path, command, is_saved_frame] : targets) {
+  for (const auto& [path, command] : targets) {
     const auto found = by_inode.find(inode_of(path));
     // A glob also names earlier pictures, which are passed over, and copies of snapshots, which are still the user's.
     const bool is_input = found != by_inode.end() || (looks_like_snapshot(path) && source.names(path));
-    if (!is_input || (is_saved_frame && carries_view(path))) continue;
+    if (!is_input) continue;
     const std::string alias = found == by_inode.end() || found->second == path ? "" : " as " + found->second;
     const std::string message = fmt::format("{} is read by this run{}, so it is not replaced", path, alias);
     blame(command, [&] { throw usage_error("{}; choose another name", message); });
@@ -83,7 +86,7 @@ std::vector<std::string> inputs_of(std::span<const Step> steps) {
 }
 
 void protect_inputs(const Session& session, std::span<const Step> steps, Source& source) {
-  const std::vector<std::string> named = inputs_of(steps);
+  const std::vector<std::string> named = inputs_from_outside(steps);
   if (const std::vector<Target> targets = targets_of(session, steps); !targets.empty()) {
     std::vector<std::string> inputs = source.inputs_of_run(session.settings);
     inputs.insert(inputs.end(), named.begin(), named.end());

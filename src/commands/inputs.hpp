@@ -15,9 +15,6 @@ std::vector<std::string> inputs_of(std::span<const Step> steps);
 
 // Throws if one of the steps, or the session's record, would replace what the run has read or what any of the steps
 // reads, before or after it. Otherwise the source keeps the steps' inputs, for later calls.
-//
-// A picture that carries a view may be saved anew. That is how a figure is revised with view-from, and the new one
-// carries the view again.
 void protect_inputs(const Session& session, std::span<const Step> steps, Source& source);
 
 }  // namespace hubble

@@ -85,13 +85,17 @@ def test_a_script_on_standard_input_is_not_recorded_over(hubble, run, tmp_path):
     assert (tmp_path / "script").read_text() == INPUTS["script"][1]
 
 
-def test_a_picture_is_revised_in_place_but_not_recorded_over(hubble, run, tmp_path):
+def test_a_picture_whose_view_is_taken_is_kept(hubble, run, tmp_path):
     hubble(*run, "-o", "run.png")
     before = (tmp_path / "run.png").read_bytes()
     hubble("run.0", "--view-from", "run.png", "--record", "run.png", status=2)
+    hubble("run.0", "--view-from", "run.png", "--zoom", 2, "-o", "run.png", status=2)
     assert (tmp_path / "run.png").read_bytes() == before
-    hubble("run.0", "--view-from", "run.png", "--zoom", 2, "-o", "run.png")
-    assert (tmp_path / "run.png").read_bytes() != before
+
+
+def test_a_script_that_returns_to_its_own_picture_can_run_again(hubble, run):
+    for _ in range(2):
+        hubble(*run, "--script", "-", stdin="save a.png\nzoom 2\nview-from a.png\nsave b.png")
 
 
 def test_a_glob_may_name_earlier_results(hubble, run):
