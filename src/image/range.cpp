@@ -99,9 +99,18 @@ std::span<const double> positive_part(const MapSample& sample) {
 
 // A nucleus is too small for a sample to find, and the very brightest pixel is often noise: take the middle way.
 double bright_end(std::span<const double> positive, double max) {
-  // One point, such as a star that outweighs its cloud, must not leave all else in the dark.
-  const double bright = percentile_of(positive, 99.9);
-  return bright * std::min(std::cbrt(max / bright), 10.0);
+  // One point, such as a star that outweighs its cloud, must not leave all else in the dark. The flatter the rest is,
+  // the less of the range the point gets.
+  const double bright = percentile_of(positive, 99.9), contrast = bright / percentile_of(positive, 50);
+  return bright * std::min({std::cbrt(max / bright), 10.0, std::max(contrast * contrast, 2.0)});
+}
+
+// The pixels of a smoothed density are good to about 0.05 dex. A narrower range would show that noise as structure.
+Range above_noise(Range range, const MapSample& sample) {
+  const double least_ratio = std::pow(10, 0.1);
+  if (sample.of_quantity || range.low <= 0 || range.high >= least_ratio * range.low) return range;
+  const double widening = std::sqrt(least_ratio * range.low / range.high);
+  return {range.low / widening, range.high * widening};
 }
 
 // The rims of kernels fade through many decades, and show nothing. They begin where a log-normal spread like that of
@@ -177,13 +186,14 @@ MapSample merge_samples(std::span<const MapSample> samples) {
 }
 
 Range automatic_range(const MapSample& sample, Scale scale, bool symmetric) {
-  if (scale == Scale::log) return log_range(sample);
+  if (scale == Scale::log) return above_noise(log_range(sample), sample);
   if (scale == Scale::tipsy) return {0, Stretch{scale}.value(1)};
   if (scale == Scale::equalize && sample.min < sample.max) return {sample.min, sample.max};
   const bool compresses = scale == Scale::asinh;
   if (symmetric || sample.is_signed()) return symmetric_range(sample, compresses ? 99.9 : 99.5);
   const bool has_peak = compresses && !positive_part(sample).empty();
-  return linear_range(sample, has_peak ? bright_end(positive_part(sample), sample.max) : sample.percentile(99.5));
+  const double high = has_peak ? bright_end(positive_part(sample), sample.max) : sample.percentile(99.5);
+  return above_noise(linear_range(sample, high), sample);
 }
 
 Stretch make_stretch(const MapSample& sample, Scale scale, std::optional<Range> range, bool symmetric) {

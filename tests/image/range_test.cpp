@@ -42,6 +42,23 @@ TEST_CASE("a thin tail of very faint pixels takes little of a log range, unless 
   CHECK(automatic_range(sample_map(map), Scale::log).low > 10);
 }
 
+TEST_CASE("the noise of a uniform density does not fill the range, but small changes of a quantity do") {
+  for (const Scale scale : {Scale::log, Scale::linear}) {
+    Map map = uniform_map(0.998, 1.002);
+    CHECK(automatic_range(sample_map(map), scale).high < 1.003);
+    map.empty_is_nan = false;
+    const Range range = automatic_range(sample_map(map), scale);
+    CHECK(range.low < 0.9);
+    CHECK(range.high > 1.1);
+  }
+}
+
+TEST_CASE("one point takes little of the range of a flat map") {
+  Map map = uniform_map(1, 2);
+  map.values[0] = 1e9;
+  CHECK(automatic_range(sample_map(map), Scale::log).high < 4.01);
+}
+
 TEST_CASE("signed values get a symmetric range") {
   const Range range = automatic_range(sample_map(uniform_map(-1, 3)), Scale::linear);
   CHECK(range.low == -range.high);
