@@ -16,6 +16,7 @@
 #include "core/threads.hpp"
 #include "expression/formula.hpp"
 #include "series/paths.hpp"
+#include "series/unit_changes.hpp"
 
 namespace hubble {
 namespace {
@@ -347,6 +348,7 @@ std::vector<SelectedGroup> Between::choose(const Selection& selection, std::span
 
   std::vector<std::string> expressions = with_cut_quantities(quantities, selection);
   const std::vector<std::string> needed = without_expressions(expressions), carried = carried_for(needed);
+  require_same_units(info_of(s.earlier), info_of(s.later), carried);
   std::erase_if(expressions, std::not_fn(is_expression));
   const bool takes_only_gas = std::ranges::any_of(expressions, is_of_gas);
   const std::vector<SelectedGroup> serving = choose_from_both(s.earlier, s.later, selection, needed, observer);

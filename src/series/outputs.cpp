@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <map>
 #include <optional>
 #include <set>
 
@@ -11,6 +12,7 @@
 #include "io/assembly.hpp"
 #include "io/listings.hpp"
 #include "io/paths.hpp"
+#include "series/unit_changes.hpp"
 
 namespace hubble {
 namespace {
@@ -94,6 +96,9 @@ std::vector<Output> find_outputs(std::span<const std::string> paths, const OpenO
   std::set<std::string> used;
   std::optional<Error> failure;  // Forgiven only if no output comes after it.
   std::string failed;
+  std::optional<SnapshotInfo> first;
+  std::string change;                      // The first change of units.
+  std::map<std::string, double> time_gyr;  // By the path: its unit of time, or 0 if its time is not one of known unit.
   Progress progress("Looking at the outputs", candidates.size());
   for (const std::string& path : candidates) {
     progress.advance();
@@ -111,6 +116,9 @@ std::vector<Output> find_outputs(std::span<const std::string> paths, const OpenO
     const SnapshotInfo& info = snapshot->info();
     if (!used.insert(info.files.at(0)).second) continue;
     used.insert(info.files.begin(), info.files.end());
+    if (!first) first = info;
+    if (change.empty()) change = series::unit_change(*first, info);
+    time_gyr[path] = info.units.cosmological ? 0 : info.units.time_gyr();
     const std::vector<double>& times = dynamic_cast<const io::AssembledSnapshot&>(*snapshot).frame_times();
     for (size_t frame = 0; frame < times.size(); ++frame) {
       outputs.push_back({path, static_cast<int>(frame), std::isfinite(times[frame]) ? times[frame] : 0, info.files});
@@ -122,7 +130,13 @@ std::vector<Output> find_outputs(std::span<const std::string> paths, const OpenO
                      paths.size() > 1 ? " and the others" : "");
   }
 
-  std::ranges::stable_sort(outputs, {}, &Output::time);
+  if (!change.empty()) {
+    warn("{}; a centre, a width, a range and a time are kept as numbers, so their meaning changes between outputs",
+         change);
+  }
+  const bool by_gyr = !change.empty() && std::ranges::all_of(time_gyr, [](const auto& one) { return one.second > 0; });
+  std::ranges::stable_sort(outputs, {},
+                           [&](const Output& output) { return output.time * (by_gyr ? time_gyr[output.path] : 1); });
   std::vector<Output> distinct;
   for (Output& output : outputs) {
     if (distinct.empty() || !is_copy(output, distinct.back())) distinct.push_back(std::move(output));
