@@ -1,6 +1,7 @@
 #include "analysis/records.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "core/error.hpp"
@@ -53,6 +54,25 @@ std::optional<double> read_property(const Snapshot& snapshot, FileRecord record,
   }
 }
 
+// The digits of a value that was read as a double, if it is a whole number that a result line would round.
+std::optional<std::string> read_digits(const Snapshot& snapshot, FileRecord record, const Quantity& quantity,
+                                       double value) {
+  const bool is_bare = quantity.dimension == Dimension{} || quantity.dimension == dimensions::number;
+  const bool is_long = value == std::floor(value) && std::abs(value) >= 1e8 && value >= -0x1p63 && value <= 0x1p64;
+  if (!is_bare || !is_long || snapshot.is_single(record.part, quantity.name)) return std::nullopt;
+  if (std::abs(value) < 0x1p53) return fmt::format("{:.0f}", value);
+  int64_t bits = 0;
+  try {
+    snapshot.read(record.part, record.index, 1, std::array{Destination{quantity.name, &bits}});
+  } catch (const Error& error) {
+    if (error.fault() != Fault::data) throw;
+    return std::nullopt;  // It is text such as 1e18, which is no integer.
+  }
+  if (static_cast<double>(bits) == value) return std::to_string(bits);
+  const auto without_sign = static_cast<uint64_t>(bits);
+  return static_cast<double>(without_sign) == value ? std::optional(std::to_string(without_sign)) : std::nullopt;
+}
+
 PickedParticle read_record(const Snapshot& snapshot, FileRecord record, std::vector<std::string>& complaints) {
   const Part& part = snapshot.info().parts[record.part];
   PickedParticle particle{static_cast<int64_t>(particles_before(snapshot.info(), record.part) + record.index),
@@ -66,6 +86,8 @@ PickedParticle read_record(const Snapshot& snapshot, FileRecord record, std::vec
       destinations.push_back({quantity.name, &particle.position[static_cast<int>(axis)]});
     } else if (const std::optional<double> value = read_property(snapshot, record, quantity.name, complaints)) {
       particle.properties.emplace_back(quantity.name, *value);
+      if (const auto digits = read_digits(snapshot, record, quantity, *value))
+        particle.digits.emplace_back(quantity.name, *digits);
     }
   }
   snapshot.read(record.part, record.index, 1, destinations);

@@ -22,10 +22,12 @@ struct PickedParticle {
   Family family = Family::dark;
   Vec3 position{0};
   std::vector<std::pair<std::string, double>> properties;  // All that the file has, and a computed h and density.
+  // Of those that are large whole numbers without a unit, such as a parent's id: all their digits, by name.
+  std::vector<std::pair<std::string, std::string>> digits;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(id, family, position, properties);
+    archive(id, family, position, properties, digits);
   }
 };
 

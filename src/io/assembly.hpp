@@ -1,6 +1,8 @@
 // A snapshot as a reader puts it together.
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -38,6 +40,8 @@ struct Assembly {
   std::vector<double> frame_times;  // Of a format that can hold several.
   // Tells a neighbouring snapshot from a side array. It comes from the opener, which alone knows all the formats.
   bool (*is_snapshot)(const std::string& path) = nullptr;
+  // The header of the output that is numbered next to this one, if there is one. It may be empty.
+  std::function<std::optional<SnapshotInfo>()> neighbor;
 
   void note(const std::string& text);  // Once.
   void guess(Guess assumed);           // It is noted too.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/local_context.hpp"
 #include "core/text.hpp"
 #include "io/gadget/binary.hpp"
 #include "io/gadget/blocks.hpp"
@@ -73,9 +74,30 @@ std::string completed(const std::string& path) {
       path);
 }
 
-std::shared_ptr<const Snapshot> open_file_as(const std::string& path, const std::string& shown,
-                                             const OpenOptions& options) {
-  Assembly assembly{.info = {.path = shown, .files = {path}}, .is_snapshot = looks_like_snapshot};
+// The names of the outputs before and after this one. Its number is the last one of three digits or more in the file's
+// name, and a folder such as snapdir_012 has it too.
+std::vector<std::string> neighbors_of(const std::string& path) {
+  const std::string name = file_name(path);
+  size_t start = 0;
+  std::string digits;
+  for (size_t at = 0; at < name.size(); ++at) {
+    const size_t end = std::min(name.find_first_not_of("0123456789", at), name.size());
+    if (end - at >= 3 && end - at <= 9) digits = name.substr(start = at, end - at);
+    at = end;
+  }
+  if (digits.empty()) return {};
+  std::vector<std::string> paths;
+  for (const int step : {-1, 1}) {
+    const std::string number = fmt::format("{:0{}}", std::stoi(digits) + step, digits.size());
+    std::string folder = folder_of(path);
+    if (folder.ends_with(digits + "/")) folder.replace(folder.size() - digits.size() - 1, digits.size(), number);
+    paths.push_back(folder + std::string(name).replace(start, digits.size(), number));
+  }
+  return paths;
+}
+
+std::shared_ptr<const Snapshot> open_assembly(Assembly assembly, const OpenOptions& options) {
+  const std::string path = assembly.info.files.front();
   if (is_folder(path)) return nchilada::open(path, std::move(assembly), options);
   const FilePtr file = open_file(path);
   const std::string head = file->head(head_bytes);
@@ -91,6 +113,29 @@ std::shared_ptr<const Snapshot> open_file_as(const std::string& path, const std:
   std::shared_ptr<const Snapshot> table = is_text(head) ? text::open(file, std::move(assembly), options) : nullptr;
   if (!table) refuse(file, head);
   return table;
+}
+
+Assembly assembly_for(const std::string& path, const std::string& shown) {
+  return {.info = {.path = shown, .files = {path}}, .is_snapshot = looks_like_snapshot};
+}
+
+std::optional<SnapshotInfo> header_of_neighbor(const std::string& path, const OpenOptions& options) {
+  const Hush hush;
+  for (const std::string& other : neighbors_of(path)) {
+    try {
+      if (exists(other)) return open_assembly(assembly_for(other, other), {.param_file = options.param_file})->info();
+    } catch (const Error& error) {
+      if (error.fault() != Fault::data) throw;  // One that is damaged or still being written tells nothing.
+    }
+  }
+  return std::nullopt;
+}
+
+std::shared_ptr<const Snapshot> open_file_as(const std::string& path, const std::string& shown,
+                                             const OpenOptions& options) {
+  Assembly assembly = assembly_for(path, shown);
+  assembly.neighbor = [&] { return header_of_neighbor(path, options); };
+  return open_assembly(std::move(assembly), options);
 }
 
 std::shared_ptr<const Snapshot> open_folder(const std::string& path, const OpenOptions& options) {

@@ -1,10 +1,13 @@
 #include "io/readable_units.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
 #include <span>
 
 #include "io/constants.hpp"
+#include "io/named_unit.hpp"
 #include "io/unit_spelling.hpp"
 
 namespace hubble {
@@ -52,6 +55,34 @@ struct Choice {
   }
 };
 
+// The unit of a kind that is written in one way at any scale. `value` is in cgs.
+std::optional<Choice> customary(const UnitKind& kind, double value) {
+  // Energies and powers: whole, by area, by volume and by mass.
+  constexpr std::array<UnitKind, 5> in_ergs{{{2, 1, -2}, {2, 1, -3}, {-1, 1, -2}, {0, 1, -3}, {-1, 1, -3}}};
+  if (std::ranges::count(in_ergs, kind) > 0) return Choice{{{"erg", 1}, {"s", kind.time + 2}, {"cm", kind.length - 2}}};
+  if (kind == UnitKind{2, 0, -3}) return Choice{{{"erg", 1}, {"s", -1}, {"g", -1}}};
+  // Atoms are counted by the centimetre, but stars and particles, which are far rarer, by the parsec.
+  if ((kind == UnitKind{-3} || kind == UnitKind{-2}) && value > 1e-15) return Choice{{{"cm", kind.length}}};
+  return std::nullopt;
+}
+
+// The same for a value whose powers of the file's units are in cgs. A unit that is named alone, such as L☉ or keV, is
+// kept, unless it is a heap of grams, centimetres and seconds.
+std::optional<Choice> customary(const Dimension& d, double value) {
+  const std::optional<UnitKind> kind = kind_of(d);
+  const auto is_kept = [&](const UnitPower& power) {
+    const bool is_cgs = power.symbol == "g" || power.symbol == "cm" || power.symbol == "s";
+    return power.symbol == "solLum" || (!is_cgs && !d.has_powers());
+  };
+  if (!kind || std::ranges::any_of(io::powers_in(d.fixed_unit), is_kept)) return std::nullopt;
+  const NamedUnit fixed = parse_unit(d.fixed_unit);
+  const auto fixed_cgs = static_cast<double>(fixed.size * std::pow(static_cast<long double>(kpc), fixed.kind.length) *
+                                             std::pow(static_cast<long double>(msun), fixed.kind.mass));
+  std::optional<Choice> choice = customary(*kind, value * fixed_cgs);
+  if (choice) choice->cgs /= fixed_cgs;
+  return choice;
+}
+
 // `value` and `extent` are in cgs.
 Choice choose(const Dimension& d, double value, double extent) {
   const std::array kind{d.length + d.velocity, d.mass, d.time - d.velocity};  // Powers of cm, g and s.
@@ -71,8 +102,6 @@ Choice choose(const Dimension& d, double value, double extent) {
   } else if (is(0, 1, -1)) {
     choice.add(masses.back(), 1);
     choice.add({"yr", year}, -1);
-  } else if (is(2, 1, -2) || is(2, 1, -3) || is(-1, 1, -2)) {  // An energy, a power or a pressure.
-    choice.powers = {{"erg", 1}, {"cm", kind[0] - 2}, {"s", kind[2] + 2}};
   } else if (is_small) {
     choice.powers.insert(choice.powers.end(), {{"g", kind[1]}, {"cm", kind[0]}, {"s", kind[2]}});
   } else {
@@ -82,6 +111,14 @@ Choice choose(const Dimension& d, double value, double extent) {
     choice.add(times.back(), d.time);
   }
   return choice;
+}
+
+// Lengths, masses, times, velocities, their powers and densities read well enough in kpc, M☉, Gyr and km/s.
+bool is_plain(const Dimension& d) {
+  const std::array powers{d.length, d.mass, d.velocity, d.time};
+  const bool is_density = d.mass == 1 && d.velocity == 0 && d.time == 0;
+  const bool is_one_power = std::ranges::count(powers, 0) == 3 && std::ranges::max(powers) > 0;
+  return d.fixed_unit.empty() && (is_density || is_one_power);
 }
 
 }  // namespace
@@ -104,6 +141,8 @@ Conversion readable_unit(const Units& units, const Dimension& d, UnitSystem syst
 
   // A value of 0 reads best in the unit that suits the file's own.
   const double size = std::isnormal(typical) ? std::abs(typical) : 1;
+  if (const std::optional<Choice> usual = customary(d, size * to_cgs))
+    return {to_cgs / usual->cgs, io::spell(usual->powers)};
   Choice choice = choose(d, size * to_cgs * (is_length_or_mass ? rescaling : 1),
                          (extent > 0 ? extent : 1) * length_cm * by_a * by_h);
   const bool is_rescaled = choice.may_be_comoving || (is_length_or_mass && d.length == 0);
@@ -125,11 +164,17 @@ std::string readable_value(const Units& units, const Dimension& d, UnitSystem sy
   return is_unit ? number + " " + unit.label : number + " (" + unit.label + ")";
 }
 
+void warn_of_guessed_unit(const Units& units, const Dimension& d) {
+  if (can_convert(units, d, UnitSystem::physical)) conversion(units, d, UnitSystem::physical);
+}
+
 std::string readable_suffix(const Units& units, const Dimension& d, UnitSystem system, double value, double extent) {
-  if (system != UnitSystem::file || !std::isfinite(value)) return "";
+  warn_of_guessed_unit(units, d);
+  if (!can_convert(units, d, UnitSystem::physical) || !std::isfinite(value)) return "";
   const std::string label = conversion(units, d, system).label;
-  const bool has_number = !label.empty() && label[0] >= '0' && label[0] <= '9' && !label.starts_with("1/");
-  return has_number ? " (" + readable_value(units, d, system, value, extent) + ")" : "";
+  const bool has_number = !label.empty() && label[0] >= '0' && label[0] <= '9';
+  const bool is_odd = d.is_known() && !is_plain(d) && readable_unit(units, d, system, value, extent).label != label;
+  return has_number || is_odd ? " (" + readable_value(units, d, system, value, extent) + ")" : "";
 }
 
 }  // namespace hubble

@@ -24,8 +24,12 @@ Conversion readable_unit(const Units& units, const Dimension& dimension, UnitSys
 std::string readable_value(const Units& units, const Dimension& dimension, UnitSystem system, double value,
                            double extent = 0);
 
-// What follows a result line whose unit has a number in it: " (9 Gyr)" after "9.2 × 0.978 Gyr". For other lines it is
-// empty.
+// Warns of the guesses on which the name of a unit rests, for whatever shows that name. In UnitSystem::file the numbers
+// rest on none, so conversion() is silent there.
+void warn_of_guessed_unit(const Units& units, const Dimension& dimension);
+
+// What follows a result line whose unit is hard to read: " (9 Gyr)" after "9.2 × 0.978 Gyr", or " (10⁴² erg/s)" after a
+// value in M☉ (km/s)³/kpc. For other lines it is empty. It warns if the line's unit is a guess.
 std::string readable_suffix(const Units& units, const Dimension& dimension, UnitSystem system, double value,
                             double extent = 0);
 

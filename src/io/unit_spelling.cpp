@@ -65,19 +65,22 @@ std::vector<UnitPower> powers_in(std::string_view unit) {
 
 std::string spell(const std::vector<UnitPower>& powers) {
   std::string above, below, unknown;
-  for (const auto& [symbol, exponent] : gathered(powers)) {
+  const std::vector<UnitPower> distinct = gathered(powers);
+  const bool has_slashes =
+      std::ranges::any_of(distinct, [](const UnitPower& power) { return power.symbol != "?" && power.exponent > 0; });
+  for (const auto& [symbol, exponent] : distinct) {
     if (symbol == "?") {
       unknown = "unknown unit";
       continue;
     }
     std::string term = symbol == "solMass" ? "M☉" : symbol == "solLum" ? "L☉" : symbol == "M_p" ? "m_p" : symbol;
     if (exponent != 1 && term.find('/') != std::string::npos) term = fmt::format("({})", term);
-    const double size = std::abs(exponent);
-    term += !is_whole(size) ? "^" + bracketed_fraction(size) : size > 1.5 ? superscript(size) : "";
-    if (exponent < 0) below += "/" + term;
-    if (exponent > 0) above += (above.empty() ? "" : " ") + term;
+    const double shown = has_slashes ? std::abs(exponent) : exponent;
+    term += !is_whole(shown) ? "^" + bracketed_fraction(shown) : std::lround(shown) != 1 ? superscript(shown) : "";
+    if (shown != exponent) below += "/" + term;
+    if (shown == exponent) above += (above.empty() ? "" : " ") + term;
   }
-  const std::string known = (above.empty() && !below.empty() ? "1" : above) + below;
+  const std::string known = above + below;
   return known.empty() || unknown.empty() ? known + unknown : known + " × " + unknown;
 }
 

@@ -56,6 +56,7 @@ Look choose_look(const Master& master, Settings settings, const Storyboard& stor
   Look look{.labelled_width = shot.scene.labelled_width};
   for (const std::vector<MapSample>& samples : by_layer) look.samples.push_back(merge_samples(samples));
   restyle(shot.frame, shot.scene, look.samples);
+  if (!shot.scene.style.bare) warn_of_guessed_labels(shot.scene);
   look.on_light = shot.frame.decorations.on_light;
   return look;
 }

@@ -66,6 +66,7 @@ FigureRow row_of(std::vector<Shot>& shots, const std::string& family, const std:
   FigureRow row;
   for (size_t column = 0; column < shots.size(); ++column) {
     restyle(shots[column].frame, shots[column].scene, shared);
+    warn_of_guessed_labels(shots[column].scene);
     Panel& panel = row.panels.emplace_back(Panel{.title = title_for(family, views[column])});
     paint_maps(shots[column].frame, panel.picture);
   }

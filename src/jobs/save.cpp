@@ -15,6 +15,7 @@
 #include "output/npy.hpp"
 #include "output/pdf.hpp"
 #include "output/png.hpp"
+#include "scene/develop.hpp"
 #include "session/shown.hpp"
 #include "session/stacks.hpp"
 
@@ -52,9 +53,11 @@ class Still {
     if (format == OutputFormat::npy) return encode_npy(*values().frame.layers[0].map);
     if (format == OutputFormat::fits) {
       const Shot& drawn = values();
+      warn_of_guessed_labels(drawn.scene);
       return encode_fits(*drawn.frame.layers[0].map,
                          fits_header(drawn.scene, master_.source.facts(settings_), view_text()));
     }
+    if (!has_panels() && !settings_.style.bare) warn_of_guessed_labels(shot().scene);
     if (format == OutputFormat::pdf) {
       const Drawing drawing = page();
       return encode_pdf(drawing, view_text());

@@ -119,6 +119,7 @@ Frame Refinement::draw_up_to(double fraction) {
     maps_.assign(result.maps.begin(), result.maps.end());
   }
   frame_ = develop(scene_, is_first ? result.maps : maps_, drawn_);
+  if (is_first) warn_of_guessed_labels(scene_);
   frame_.draw_ms = total_ms;
   in_maps_ = std::move(drawn);
   return frame_;

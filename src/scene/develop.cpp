@@ -5,6 +5,7 @@
 
 #include "core/map_values.hpp"
 #include "dataset/magnitudes.hpp"
+#include "io/readable_units.hpp"
 #include "plugin/spec.hpp"
 #include "scene/box_edges.hpp"
 
@@ -120,6 +121,12 @@ void restyle(Frame& frame, const Scene& scene, std::span<const MapSample> sample
   frame.box = scene.box;
   frame.spheres = scene.style.bare ? nullptr : scene.style.spheres;
   frame.decorations = decorations_of(frame, scene);
+}
+
+void warn_of_guessed_labels(const Scene& scene) {
+  warn_of_guessed_unit(scene.units, dimensions::length);
+  if (!scene.caption.empty()) warn_of_guessed_unit(scene.units, dimensions::time);
+  for (const Legend& legend : scene.legends) warn_of_guessed_unit(scene.units, legend.dimension);
 }
 
 }  // namespace hubble

@@ -15,4 +15,7 @@ Frame develop(const Scene& scene, std::span<const ValueMap> maps, double drawn);
 // Chooses the colours and decorations again. Each layer's range comes from the given sample, or else from its own.
 void restyle(Frame& frame, const Scene& scene, std::span<const MapSample> samples = {});
 
+// Warns of the guesses on which the scene's labels rest. Whatever shows or saves those calls it; an array has none.
+void warn_of_guessed_labels(const Scene& scene);
+
 }  // namespace hubble

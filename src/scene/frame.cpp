@@ -3,8 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
+#include "core/local_context.hpp"
 #include "core/text.hpp"
+#include "io/readable_units.hpp"
+#include "io/unit_spelling.hpp"
 #include "scene/spheres.hpp"
 
 namespace hubble {
@@ -14,11 +18,30 @@ std::string title_of(const FrameLayer& layer) {
   return layer.particles.empty() ? layer.name : layer.particles + " " + layer.name;
 }
 
+// In a unit that suits the view, with enough digits to tell neighbouring pixels apart, however deep the zoom.
+std::string place_of(Vec3 point, const Frame& frame) {
+  const View& view = frame.view;
+  const Wording& wording = frame.layers.front().wording;
+  const double reach = std::max(largest(glm::abs(view.center)), view.width / 4);
+  const Hush hush;  // A front end's thread asks for this, and any guess was warned of when the map was drawn.
+  const bool is_known = can_convert(wording.units, dimensions::length, UnitSystem::physical);
+  Conversion unit = is_known ? readable_unit(wording.units, dimensions::length, wording.system, reach) : Conversion{};
+  if (const double power = std::pow(10, std::floor(std::log10(reach * unit.factor))); power > 1e6 || power < 1e-6) {
+    unit.factor /= power;
+    unit.label = fmt::format("× {}{}{}", io::spell_number(power), is_known ? " " : "", unit.label);
+  }
+  point *= unit.factor;
+  const int decimals = std::clamp(static_cast<int>(std::ceil(-std::log10(view.pixel() * unit.factor))), 0, 30);
+  return fmt::format("{0:.{3}f}, {1:.{3}f}, {2:.{3}f}{4}{5}", point.x, point.y, point.z, decimals,
+                     unit.label.empty() ? "" : " ", unit.label);
+}
+
 }  // namespace
 
 std::string FrameLayer::label() const { return with_unit(title_of(*this), unit); }
 
 ColorBar FrameLayer::bar() const {
+  const Hush hush;  // Front ends ask for this too, and any guess was warned of when the map was drawn.
   const Stretch& stretch = coloring.stretch;
   const Conversion readable = wording.unit_for(std::max(std::abs(stretch.value(0)), std::abs(stretch.value(1))));
   if (!std::isnormal(readable.factor)) return {coloring, label()};
@@ -50,10 +73,7 @@ std::string reading_at(const Frame& frame, Cursor cursor) {
     const std::string name = frame.layers.size() > 1 && !layer.particles.empty() ? layer.particles : layer.name;
     values.push_back(fmt::format("{} {}", name, std::isnan(value) ? "none" : layer.wording.text_of(value)));
   }
-  // Enough digits to tell neighbouring pixels apart, however deep the zoom.
-  const Vec3 point = view.to_file(offset_of(cursor, view));
-  const int decimals = std::clamp(static_cast<int>(std::ceil(-std::log10(view.pixel()))), 0, 30);
-  return fmt::format("{0} at {1:.{4}f}, {2:.{4}f}, {3:.{4}f}", join(values), point.x, point.y, point.z, decimals);
+  return fmt::format("{} at {}", join(values), place_of(view.to_file(offset_of(cursor, view)), frame));
 }
 
 }  // namespace hubble

@@ -8,9 +8,9 @@
 namespace hubble::web {
 namespace {
 
-Json describe_ticks(const Stretch& axis, double ems, Direction direction) {
+Json describe_ticks(const Stretch& axis, double ems, Direction direction, double factor = 1) {
   Json ticks = Json::array();
-  for (const Tick& tick : choose_ticks(axis, ems, direction)) {
+  for (const Tick& tick : choose_ticks(axis, ems, direction, factor)) {
     if (!tick.label.empty()) ticks.push_back({std::round(1e3 * tick.level) / 1e3, tick.label});
   }
   return ticks;
@@ -49,10 +49,12 @@ Json describe_plot(const Plot& plot) {
 Json describe_histogram(const FrameLayer& layer) {
   const Stretch& stretch = layer.coloring.stretch;
   const auto [axis, counts] = histogram(layer.sample, stretch.scale, 72);
+  const ColorBar bar = layer.bar();
   return {{"scale", name_of(axis.scale)},
+          {"label", bar.label},
           {"axis", {axis.range.low, axis.range.high}},
           {"knee", axis.knee()},
-          {"ticks", describe_ticks(axis, 24, Direction::horizontal)},
+          {"ticks", describe_ticks(axis, 24, Direction::horizontal, bar.factor)},
           {"counts", list_of(counts, [](float count) { return static_cast<int>(count); })}};
 }
 

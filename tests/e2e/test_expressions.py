@@ -247,7 +247,7 @@ MISTAKES = {
     "--define Density=1": "has a meaning already",
     "--define a=a+1": "only those before it",
     "--define a": "NAME=EXPRESSION",
-    "--map-unit cm^-2": "a surface density cannot be given in 1/cm²",
+    "--map-unit cm^-2": "a surface density cannot be given in cm⁻²",
     "--map-unit furlongs": "not a unit",
     "--family star --quantity 2*n_H": "for gas alone",
     "--family star --quantity 2*temperature": "have no temperature",

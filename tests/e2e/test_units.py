@@ -95,14 +95,20 @@ def box(hubble, side, unit_kpc):
 
 @pytest.mark.parametrize(
     ("unit_kpc", "taken", "warning"),
-    [(1, 1, None), (1000, 1000, "Mpc is assumed"), (100, 1, "10⁶ times as dense"), (0.1, 1, "names no unit")],
+    [
+        (1, 1, None),
+        (1000, 1000, "Mpc is assumed"),
+        (1000 * 0.01 ** (1 / 3), 1000, "assumes Mpc/h, 10¹⁰ M☉/h and km/s, since in kpc the box would be 10⁷ times"),
+        (10, 1, "10³ times as dense"),
+        (0.1, 1, "names no unit"),
+    ],
 )
 def test_the_boxes_density_tells_kpc_from_mpc(hubble, unit_kpc, taken, warning):
     path = box(hubble, 50, unit_kpc)
     assert info(hubble, path)["units"]["length_kpc"] == taken
     said = warnings_of(hubble, path, "--units", "physical")
     assert warning in said if warning else "warning" not in said
-    assert taken != 1 or "warning" not in warnings_of(hubble, path)  # A scale bar in Mpc depends on the guess.
+    assert "warning" not in warnings_of(hubble, path)  # An array has the file's own numbers, and no label.
     given = ("--length-unit", "2kpc/h", "--mass-unit", "1e10Msun/h")
     assert "warning" not in warnings_of(hubble, path, "--units", "physical", *given)
 
@@ -257,3 +263,73 @@ def test_a_written_pot_says_what_it_could_not_keep(hubble):
 def test_a_written_pot_keeps_its_sources_doubts(hubble):
     hubble(put(hubble, "snap", write.gadget(SET)), "--write", "out.pot")
     assert "rest on a guess" in warnings_of(hubble, "out.pot", "--units", "physical")
+
+
+@pytest.mark.parametrize(
+    "use",
+    ["-o a.png", "-o a.png -o b.bmp", "--panels x,y -o a.png", "--turntable 2 -o f%d.png", "--measure 1", "--value"],
+)
+def test_whatever_names_a_guessed_unit_warns_once(hubble, use):
+    arguments = (put(hubble, "snap", write.gadget(SET)), "--mode", "los", "--size", "64x64", *use.split())
+    assert hubble(*arguments).stderr.count("names no unit") == 1
+    put(hubble, "mine.param", "".join(f"{key} {value}\n" for key, value in UNITS.items()))
+    assert "warning" not in hubble(*arguments, "--param", "mine.param").stderr
+
+
+def boxed(hubble, name, time, redshift=0.0, mass=1e-4):
+    header = UNITS | MODEL | {"Time": time, "Redshift": redshift, "BoxSize": 600.0}
+    stars = {4: {"Masses": mass, "StellarFormationTime": 0.5}, 2: {"Masses": mass, "ParticleIDs": np.arange(8, 16)}}
+    return hdf5(hubble, {"Header": header}, stars, name)
+
+
+def test_an_isolated_run_stays_so_at_a_time_of_1(hubble):
+    path = boxed(hubble, "snap_001.hdf5", 1.0)
+    assert "may be an isolated run" in warnings_of(hubble, path)
+    for name, time in [("snap_002.hdf5", 1.1), ("snap_000.hdf5", 0.9)]:
+        boxed(hubble, name, time)
+        assert info(hubble, path)["families"]["star"]["count"] == 16
+        assert picked(hubble, path)["age"] == approx(0.5 * KPC / 1e14 / YEAR / 0.7)
+        assert "warning" not in warnings_of(hubble, path, "--units", "physical")
+
+
+def test_a_cosmological_run_is_known_today_by_its_density_or_its_past(hubble):
+    whole = boxed(hubble, "whole", 1.0, mass=0.3 * CRITICAL * 600**3 / 16)
+    boxed(hubble, "part_009", 0.5, 1.0)
+    for path in (whole, boxed(hubble, "part_010", 1.0)):
+        assert picked(hubble, path)["age"] == approx(age_of_universe(1) - age_of_universe(0.5), rel=1e-5)
+        assert "warning" not in warnings_of(hubble, path, "--units", "physical")
+
+
+@pytest.mark.parametrize(("unit", "what"), list(zip(UNITS, ("lengths", "masses", "velocities"), strict=True)))
+def test_outputs_in_different_units_are_not_mixed(hubble, unit, what):
+    slower = {"lengths": 1e3, "masses": 1, "velocities": 1e-3}[what]
+    first = hdf5(hubble, {"Header": UNITS | {"Time": 1.0}}, {1: {"Masses": 1.0}}, "s_0")
+    header = UNITS | {"Time": 2.0 / slower, unit: 1e3 * UNITS[unit]}
+    series = (first, hdf5(hubble, {"Header": header}, {1: {"Masses": 2.0}}, "s_1"), "--measure", "0,0,0,9")
+    for position, mass in enumerate((8, 16)):
+        done = hubble(*series, "--at", position)
+        assert numbers_in(done.stdout)["mass"] == mass and f"store {what} in different units" in done.stderr
+    assert "nothing can be shown between them" in hubble(*series, "--at", 0.5, status=2).stderr
+
+
+def test_an_array_whose_own_unit_changes_is_not_mixed(hubble):
+    for k, to_cgs in enumerate((1e30, 1e32)):
+        arrays = {"Masses": 1.0, "Lum": (1.0, scaling(-1, 1, 3, 0, 0, to_cgs))}
+        hdf5(hubble, {"Header": UNITS | {"Time": k + 1.0}}, {0: arrays}, f"s_{k}")
+    between = ("s_0", "s_1", "--at", 0.5, "--mode", "los", "--size", "8x8", "-o", "a.npy")
+    hubble(*between)
+    assert "store Lum in different units" in hubble(*between, "--quantity", "Lum", status=2).stderr
+
+
+def test_pick_prints_whole_numbers_whole_and_odd_units_readably(hubble):
+    arrays = {
+        "Masses": 1.0,
+        "Parent": np.arange(8) - 2**60 - 1,
+        "Key": np.full(8, 2**64 - 1, "u8"),
+        "Group": np.full(8, 2**30 + 1, "i4"),
+        "Lum": (1e10, scaling(-1, 1, 3, 0, 0, 1e32)),
+        "Electrons": (1.0, scaling(-3, 0, 0, 0, 0, 1)),
+    }
+    lines = hubble(hdf5(hubble, {"Header": UNITS}, {0: arrays}), "--units", "physical", "--pick", "id:0").stdout
+    assert {f"Parent: {-(2**60) - 1}", f"Key: {2**64 - 1}", f"Group: {2**30 + 1}"} <= set(lines.splitlines())
+    assert " M☉ (km/s)³/kpc (10⁴² erg/s)\n" in lines and " kpc⁻³ (1 cm⁻³)\n" in lines

@@ -104,6 +104,12 @@ TEST_CASE("values read as an astronomer writes them") {
   CHECK(text(isolated, {.length = -3, .mass = 1, .velocity = 2}, 1) == "6.77×10⁻¹² erg/cm³");
   CHECK(text(isolated, {.mass = 1, .time = -1}, 1) == "10.2 M☉/yr");
   CHECK(text(isolated, dimensions::temperature, 1e4) == "10⁴ K");
+  CHECK(text(isolated, {.length = -3}, std::pow(io::cm_per_kpc, 3)) == "1 cm⁻³");
+  CHECK(text(isolated, {.length = -3}, 5) == "5 kpc⁻³");
+  CHECK(text(isolated, {.length = 1, .fixed_unit = "cm-3"}, 1) == "3.09×10²¹ cm⁻²");
+  CHECK(text(isolated, {.fixed_unit = "g cm-1 s-3"}, 2) == "2 erg/s/cm³");
+  CHECK(text(isolated, {.length = -2, .fixed_unit = "solLum"}, 2) == "2 L☉/kpc²");
+  CHECK(text(isolated, {.fixed_unit = "keV"}, 2) == "2 keV");
   CHECK(text(isolated, dimensions::length, 0) == "0 kpc");
   for (const auto& [cm, expected] : {std::pair{0.5, "0.5 cm"},
                                      {7e8, "7×10³ km"},

@@ -1,4 +1,5 @@
 // Commands about one pixel of the picture.
+#include <algorithm>
 #include <cmath>
 
 #include "analysis/cursor.hpp"
@@ -81,7 +82,9 @@ Outcome describe(const PickedParticle& particle, const Settings& settings, const
       result_line("id", format_id(*snapshot, particle.id)) + result_line("family", name_of(particle.family));
   text += result_line(gauge.position("position", particle.position));
   for (const auto& [name, value] : particle.properties) {
-    text += result_line(gauge.amount(name, {value}, dimension_of(facts.info(), name)));
+    const auto whole = std::ranges::find(particle.digits, name, &std::pair<std::string, std::string>::first);
+    text += whole != particle.digits.end() ? result_line(name, whole->second)
+                                           : result_line(gauge.amount(name, {value}, dimension_of(facts.info(), name)));
   }
   return {text};
 }

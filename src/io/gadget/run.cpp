@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/log.hpp"
 #include "core/text.hpp"
 #include "io/constants.hpp"
 #include "io/gadget/array_units.hpp"
@@ -175,6 +176,28 @@ void add_names(Assembly& assembly, SourcedPart& part, const Run& run, const Unit
   if (part.about.family == Family::gas) add_temperature(assembly, part, run, basis);
 }
 
+// At a time of 1 and a redshift of 0 the header cannot tell. A whole box can, and so can another output of the run.
+Run with_epoch_checked(Assembly& assembly, Run run, const OpenOptions& options) {
+  if (!may_be_today_or_isolated(run) || has_mean_density(assembly, run, options)) return run;
+  if (const std::optional<SnapshotInfo> other = assembly.neighbor ? assembly.neighbor() : std::nullopt;
+      other && std::abs(other->time - 1) > 1e-3 && is_same_unit(other->period.x, run.box.x)) {
+    run.comoving = other->units.cosmological;
+    assembly.note(
+        fmt::format("The run is taken as {}cosmological, as {} is", *run.comoving ? "" : "not ", other->path));
+    return run;
+  }
+  const Guess guess{.text =
+                        "the snapshot is taken as cosmological, at z = 0, but may be an isolated run at t = 1; a "
+                        "file given by --param can say ComovingIntegrationOn 0 or 1",
+                    .time = true};
+  // Ages depend on it, and so does the family of types 2 and 3, and with that any result. At a = 1 no other number
+  // does.
+  const bool decides_families = count_of_type(assembly, 2) + count_of_type(assembly, 3) > 0;
+  if (decides_families || count_of_type(assembly, 4) + count_of_type(assembly, 5) > 0) assembly.guess(guess);
+  if (decides_families) warn("{}", guess.text);
+  return run;
+}
+
 }  // namespace
 
 void take_params(Run& run, const Params& params) {
@@ -194,8 +217,9 @@ void take_params(Run& run, const Params& params) {
                      params.number("UnitVelocity_in_cm_per_s").value_or(0), params.path()};
 }
 
-void interpret(Assembly& assembly, const Run& run, const OpenOptions& options) {
+void interpret(Assembly& assembly, const Run& stated, const OpenOptions& options) {
   choose_frame(assembly, options);
+  const Run run = with_epoch_checked(assembly, stated, options);
   for (const Guess& guess : run.guesses) assembly.guess(guess);
   set_epoch(assembly, run);
   const UnitBasis basis = set_units(assembly, run, options);

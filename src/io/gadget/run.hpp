@@ -11,6 +11,6 @@ namespace hubble::io::gadget {
 void take_params(Run& run, const Params& params);
 
 // Sets the time, box and units, gives each type its family, and adds Hubble's names for the file's arrays.
-void interpret(Assembly& assembly, const Run& run, const OpenOptions& options);
+void interpret(Assembly& assembly, const Run& stated, const OpenOptions& options);
 
 }  // namespace hubble::io::gadget

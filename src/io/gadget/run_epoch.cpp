@@ -66,6 +66,11 @@ std::optional<double> expansion_of(Assembly& assembly, const Run& run) {
 
 }  // namespace
 
+bool may_be_today_or_isolated(const Run& run) {
+  return !run.comoving && !run.expansion && run.redshift == 0.0 && std::abs(run.time - 1) < 1e-3 &&
+         run.omega_matter > 0 && run.box.x > 0;
+}
+
 void set_epoch(Assembly& assembly, const Run& run) {
   const std::optional<double> expansion = expansion_of(assembly, run);
   assembly.info.units.cosmological = expansion.has_value();

@@ -68,6 +68,8 @@ double overdensity(const Assembly& assembly, const Run& run, const Units& units)
   return estimate_total_mass(assembly, run) * physical_factor(units, dimensions::mass) / volume / mean;
 }
 
+bool is_whole_box(double overdensity) { return overdensity > 0.75 && overdensity < 1.25; }
+
 // "a, b and c".
 std::string listed(std::span<const std::string> items, std::string_view conjunction) {
   if (items.size() == 1) return items[0];
@@ -174,7 +176,8 @@ class UnitFinder {
   void check_density() {
     if (falls_back_on_cgs() || is_given(mass)) return;
     const double ratio = overdensity(assembly_, run_, basis_.file);
-    const auto is_whole_box = [](double share) { return share > 0.75 && share < 1.25; };
+    // A subsample or a cut-out makes a box lighter, but nothing makes it denser. No run is thousands of Mpc wide.
+    const bool is_part_in_mpc = ratio > 1e4 && ratio < 1e9 && run_.box.x < 5000;
     if (is_whole_box(ratio)) {
       assembly_.note("The usual units give the box the mean density that its Ωm implies");
       unknown_ = {};
@@ -186,6 +189,11 @@ class UnitFinder {
                            "10⁹ times too dense; give --param FILE or --length-unit",
                        .length = true});
       unknown_ = {};
+    } else if (is_part_in_mpc) {
+      rescale_guess(length, 1e3);
+      sources_.insert(sources_.begin(), "the box's mean density");
+      assumes_mpc_ = true;
+      objection_ = fmt::format(", since in kpc the box would be {} times too dense", spell_number(ratio));
     } else if (ratio > 2) {
       objection_ = fmt::format(", although the box is then {} times as dense as its Ωm allows", spell_number(ratio));
     }
@@ -227,7 +235,8 @@ class UnitFinder {
     for (const Base& base : bases) {
       if (!(unknown_.*base.flag)) continue;
       names.emplace_back(base.name);
-      assumed.push_back(fmt::format("{}{}", base.usual_text, units_.per_h && &base != &velocity ? "/h" : ""));
+      const std::string_view unit = assumes_mpc_ && &base == &length ? "Mpc" : base.usual_text;
+      assumed.push_back(fmt::format("{}{}", unit, units_.per_h && &base != &velocity ? "/h" : ""));
     }
     if (names.empty()) return;
     unknown_.time = !units_.cosmological && (unknown_.length || unknown_.velocity);
@@ -245,6 +254,7 @@ class UnitFinder {
   Units& units_;
   UnitBasis basis_;
   Guess unknown_;  // The units that nothing states or confirms.
+  bool assumes_mpc_ = false;
   std::string objection_;
   std::vector<std::string> sources_;
 };
@@ -271,6 +281,12 @@ UnitBasis set_units(Assembly& assembly, const Run& run, const OpenOptions& optio
   if (!info.units.cosmological && std::isnormal(slower) && !is_same_unit(slower, 1)) info.time *= slower;
   set_cosmology(assembly, run);
   return basis;
+}
+
+bool has_mean_density(Assembly trial, const Run& run, const OpenOptions& options) {
+  set_epoch(trial, run);
+  set_units(trial, run, options);
+  return is_whole_box(overdensity(trial, run, trial.info.units));
 }
 
 }  // namespace hubble::io::gadget

@@ -17,4 +17,7 @@ struct UnitBasis {
 // nearby, and a guess.
 UnitBasis set_units(Assembly& assembly, const Run& run, const OpenOptions& options);
 
+// Whether the particles, in the units that they would get, give the box the mean density that its Ωm implies.
+bool has_mean_density(Assembly trial, const Run& run, const OpenOptions& options);
+
 }  // namespace hubble::io::gadget

@@ -89,7 +89,7 @@ export function rangeControl(option) {
   };
   onDrag(chart, startDrag, () => (held = undefined));
   watch(["map", "histogram"], () => {
-    name.textContent = state.map.unit ? `${state.map.name} [${state.map.unit}]` : state.map.name;
+    name.textContent = state.histogram.label;
     setPressed(automatic, state.map.automatic_range);
     draw(chart, held ?? shownLevels());
   });

@@ -74,7 +74,8 @@ void RangeEditor::draw(const FrameLayer& layer) const {
   const ImVec2 corner = ImGui::GetItemRectMin(), far = ImGui::GetItemRectMax();
   const float top = corner.y + ems(1.3), floor = far.y - ems(1.9), strip = floor + ems(0.55);
   list.AddRectFilled(corner, far, packed(theme::well), ImGui::GetStyle().FrameRounding);
-  text_at({corner.x + ems(0.5), corner.y + ems(0.2)}, layer.label(), theme::faint);
+  const ColorBar bar = layer.bar();
+  text_at({corner.x + ems(0.5), corner.y + ems(0.2)}, bar.label, theme::faint);
   if (layer.sample.sorted.empty()) return;
 
   Stretch stretch = layer.coloring.stretch;
@@ -99,8 +100,8 @@ void RangeEditor::draw(const FrameLayer& layer) const {
     list.AddCircleFilled({x, (floor + strip) / 2}, ems(0.38), packed(theme::accent));
   }
   const float under = strip + ems(0.2);
-  text_at({corner.x + ems(0.5), under}, format_number(range_.low, 3), theme::text);
-  text_at({far.x - ems(0.5), under}, format_number(range_.high, 3), theme::text, 1);
+  text_at({corner.x + ems(0.5), under}, format_number(range_.low * bar.factor, 3), theme::text);
+  text_at({far.x - ems(0.5), under}, format_number(range_.high * bar.factor, 3), theme::text, 1);
   if (layer.automatic_range) text_at({(corner.x + far.x) / 2, under}, "automatic", theme::faint, 0.5);
 }
 
