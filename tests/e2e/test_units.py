@@ -98,8 +98,8 @@ def box(hubble, side, unit_kpc):
     [
         (1, 1, None),
         (1000, 1000, "Mpc is assumed"),
-        (1000 * 0.01 ** (1 / 3), 1000, "assumes Mpc/h, 10¹⁰ M☉/h and km/s, since in kpc the box would be 10⁷ times"),
-        (10, 1, "10³ times as dense"),
+        (1000 * 0.01 ** (1 / 3), 1, "in Mpc, which is likelier, it holds 1% of its mass"),
+        (100, 1, "10⁶ times as dense"),
         (0.1, 1, "names no unit"),
     ],
 )

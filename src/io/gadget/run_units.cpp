@@ -176,8 +176,6 @@ class UnitFinder {
   void check_density() {
     if (falls_back_on_cgs() || is_given(mass)) return;
     const double ratio = overdensity(assembly_, run_, basis_.file);
-    // A subsample or a cut-out makes a box lighter, but nothing makes it denser. No run is thousands of Mpc wide.
-    const bool is_part_in_mpc = ratio > 1e4 && ratio < 1e9 && run_.box.x < 5000;
     if (is_whole_box(ratio)) {
       assembly_.note("The usual units give the box the mean density that its Ωm implies");
       unknown_ = {};
@@ -189,13 +187,11 @@ class UnitFinder {
                            "10⁹ times too dense; give --param FILE or --length-unit",
                        .length = true});
       unknown_ = {};
-    } else if (is_part_in_mpc) {
-      rescale_guess(length, 1e3);
-      sources_.insert(sources_.begin(), "the box's mean density");
-      assumes_mpc_ = true;
-      objection_ = fmt::format(", since in kpc the box would be {} times too dense", spell_number(ratio));
     } else if (ratio > 2) {
       objection_ = fmt::format(", although the box is then {} times as dense as its Ωm allows", spell_number(ratio));
+      // A subsample or a cut-out makes a box lighter. Any share would fit, so this is no proof, and is only told.
+      if (ratio > 1e4 && ratio < 1e9)
+        objection_ += fmt::format(" (in Mpc, which is likelier, it holds {:.2g}% of its mass)", ratio / 1e7);
     }
   }
 
@@ -235,8 +231,7 @@ class UnitFinder {
     for (const Base& base : bases) {
       if (!(unknown_.*base.flag)) continue;
       names.emplace_back(base.name);
-      const std::string_view unit = assumes_mpc_ && &base == &length ? "Mpc" : base.usual_text;
-      assumed.push_back(fmt::format("{}{}", unit, units_.per_h && &base != &velocity ? "/h" : ""));
+      assumed.push_back(fmt::format("{}{}", base.usual_text, units_.per_h && &base != &velocity ? "/h" : ""));
     }
     if (names.empty()) return;
     unknown_.time = !units_.cosmological && (unknown_.length || unknown_.velocity);
@@ -254,7 +249,6 @@ class UnitFinder {
   Units& units_;
   UnitBasis basis_;
   Guess unknown_;  // The units that nothing states or confirms.
-  bool assumes_mpc_ = false;
   std::string objection_;
   std::vector<std::string> sources_;
 };
