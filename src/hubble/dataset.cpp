@@ -133,7 +133,7 @@ void Dataset::State::learn_unit(size_t set, const std::string& name, const std::
     for (const Snapshot* snapshot :
          std::array<const Snapshot*, 2>{shared->ranks.inputs()->arrays().get(), shared->sample_of_arrays.get()}) {
       if (const auto* arrays = dynamic_cast<const ArraySnapshot*>(snapshot))
-        arrays->learn_dimension(set, name, dimension_named(unit));
+        arrays->learn_dimension(set, name, dimension_named(unit, arrays->info().units));
     }
   });
 }

@@ -6,6 +6,7 @@
 #include "core/error.hpp"
 #include "io/assembly.hpp"
 #include "io/named_unit.hpp"
+#include "io/unit_spelling.hpp"
 
 namespace hubble {
 namespace {
@@ -26,7 +27,7 @@ Numbers numbers_at(const T* first) {
 
 // What turns numbers in a named unit into those of a column, which has this dimension.
 double factor_from(const std::string& unit, const std::string& name, const Dimension& dimension, const Units& units) {
-  if (unit.empty() || !dimension.is_known() || dimension_named(unit) == dimension) return 1;
+  if (unit.empty() || !dimension.is_known() || dimension_named(unit, units) == dimension) return 1;
   if (!can_convert(units, dimension, UnitSystem::physical)) {
     throw usage_error("'{}' has a unit, but the positions, masses or velocities have none; give theirs too", name);
   }
@@ -45,7 +46,7 @@ OwnValues values_of(const ArrayView& column, double factor) {
 }
 
 OwnColumn column_of(const ArrayView& column, const Units& units) {
-  const Dimension dimension = io::dimension_of(column.name, dimension_named(column.unit));
+  const Dimension dimension = io::dimension_of(column.name, dimension_named(column.unit, units));
   const auto values = [=, name = column.name, promised = column.unit](const ArrayView& given) {
     return values_of(given, factor_from(given.unit.empty() ? promised : given.unit, name, dimension, units));
   };
@@ -85,6 +86,31 @@ Dimension dimension_named(const std::string& unit) {
   if (!named) return {.fixed_unit = unit};
   if (named->comoving != 0) throw usage_error("the unit '{}' is comoving; give a column its physical unit", unit);
   return fixed_dimension(*named);
+}
+
+Dimension dimension_named(const std::string& unit, const Units& units) {
+  Dimension dimension = dimension_named(unit);
+  const std::optional<NamedUnit> named = find_unit(unit);
+  // The parsecs of a speed, as in Mpc/Gyr, are never comoving.
+  if (!named || !units.cosmological || units.length_kpc == 0 || file_dimension(named->kind).length == 0)
+    return dimension;
+  std::vector<io::UnitPower> powers = named->powers, others;
+  if (const NamedUnit density = parse_unit("solMass kpc-3"); named->kind == density.kind) {
+    powers = density.powers;
+    dimension.scale *= static_cast<double>(named->size) / named->number;
+  }
+  for (const io::UnitPower& power : powers) {
+    if (!power.symbol.ends_with("pc")) {
+      others.push_back(power);
+      continue;
+    }
+    const double size = unit_ratio(parse_unit(power.symbol), parse_unit("kpc")) / (units.length_kpc * units.expansion);
+    dimension.length += power.exponent;
+    dimension.scale *= std::pow(size, power.exponent);
+  }
+  if (dimension.length == 0) return dimension_named(unit);
+  dimension.fixed_unit = io::spell_for_fits(others);
+  return dimension;
 }
 
 OwnArrays own_arrays_of(const std::vector<ParticleArrays>& particles, const ArrayHeader& header) {

@@ -51,7 +51,9 @@ Legend legend_of(const PortableMap& portable, const Units& units) {
   const auto is_of_a_file = [](const io::UnitPower& power) {
     return std::ranges::count(std::array{"solMass", "kpc", "km", "s", "Gyr"}, power.symbol) > 0;
   };
-  if (!notes.is_converted && !map.unit.empty() && unit && std::ranges::all_of(unit->powers, is_of_a_file)) {
+  const bool follows_lengths = notes.has_comoving_values == notes.header.comoving;
+  if (!notes.is_converted && follows_lengths && !map.unit.empty() && unit &&
+      std::ranges::all_of(unit->powers, is_of_a_file)) {
     legend.dimension = file_dimension(unit->kind);
     legend.unit.factor = conversion(units, legend.dimension, *unit, UnitSystem::physical).factor;
   }
@@ -103,6 +105,8 @@ PortableMap portable_map_of(const Shot& shot, const Settings& settings, const Fa
                         scene.caption, legend.is_signed}};
   // A unit of the file is spelled as a multiple of the physical one.
   portable.notes.header.comoving = facts.units.cosmological && scene.style.units == UnitSystem::comoving;
+  portable.notes.has_comoving_values = portable.notes.header.comoving && legend.unit.comoving;
+  portable.notes.is_converted = legend.has_named_unit;
   return portable;
 }
 

@@ -17,8 +17,9 @@ struct MapNotes {
   std::string particles;
   std::string caption;
   bool is_signed = false;
-  bool is_converted = false;  // Its unit was asked for, so a colour bar keeps it.
-  double factor = 1;          // From the values that were drawn, to which a colour range refers, to the present ones.
+  bool has_comoving_values = false;  // A unit such as cm⁻³ stays physical where the lengths are comoving.
+  bool is_converted = false;         // Its unit was asked for, so a colour bar keeps it.
+  double factor = 1;  // From the values that were drawn, to which a colour range refers, to the present ones.
 
   // Calls visit(name, member) for each one that the map itself does not repeat.
   template <class Visit>
@@ -43,6 +44,7 @@ struct MapNotes {
     visit("particles", particles);
     visit("caption", caption);
     visit("is_signed", is_signed);
+    visit("has_comoving_values", has_comoving_values);
     visit("is_converted", is_converted);
     visit("factor", factor);
   }

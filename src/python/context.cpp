@@ -6,10 +6,13 @@
 
 #include <chrono>
 #include <exception>
+#include <stop_token>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "core/error.hpp"
+#include "hubble/context_state.hpp"
 #include "python/bindings.hpp"
 #include "python/errand_thread.hpp"
 #include "python/text.hpp"
@@ -38,6 +41,18 @@ bool without_gil(Wait wait) {
 
 void check_signals() {
   if (PyErr_CheckSignals() != 0) throw nb::python_error();
+}
+
+bool is_taken(Turns& turns) {
+  std::stop_source impatience;
+  impatience.request_stop();
+  const ContextScope scope({.stop = impatience.get_token()});
+  try {
+    const Turn turn(turns);
+  } catch (const Error&) {
+    return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -69,14 +84,27 @@ PythonContext::PythonContext(std::optional<int> communicator, std::optional<int>
 }
 
 void PythonContext::run(const std::function<void()>& work) {
+  if (process_ != getpid()) check_inheritance();
   std::exception_ptr failure;
+  ++calls_;
   try {
     wait_for(work);
   } catch (...) {
     failure = std::current_exception();
   }
+  --calls_;
   pass_on_messages();
   if (failure) std::rethrow_exception(failure);
+}
+
+// A forked child has none of its parent's other threads, so what they had begun never ends there.
+void PythonContext::check_inheritance() {
+  if (calls_ > 0 || is_taken(context_->state().turns)) {
+    throw Error(Fault::environment,
+                "this process was forked while another thread or a viewer was using the snapshot; open it anew here, "
+                "or fork when that work has ended");
+  }
+  process_ = getpid();
 }
 
 void PythonContext::wait_for(const std::function<void()>& work) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unistd.h>
+
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -33,11 +35,15 @@ class PythonContext {
  private:
   struct Inbox;
   void wait_for(const std::function<void()>& work);
+  void check_inheritance();
   void pass_on_messages();
 
   std::shared_ptr<Inbox> inbox_;
   std::timed_mutex turn_;  // With it, a thread that cancels knows that the running call is its own.
   std::optional<Context> context_;
+  // The GIL guards these two.
+  pid_t process_ = getpid();  // That of the latest call.
+  int calls_ = 0;             // Those that run or wait.
 };
 
 }  // namespace hubble::python

@@ -63,6 +63,15 @@ together = hubble.smooth(own["position"], own["mass"], period=1, comm=comm)
 for one, other in zip(together, hubble.smooth(arrays["position"], arrays["mass"], period=1), strict=True):
     np.testing.assert_allclose(one, other[mine], rtol=1e-5)
 
+# Each rank has a family of its own, and rank 0 has none.
+shares = [{}, *({family: arrays | {"tag": lambda: arrays["mass"]}} for family in ("gas", "star"))]
+mixed = hubble.from_arrays(shares[comm.rank] if comm.rank < 3 else {}, comm=comm, **header, **VIEW)
+assert_alike(mixed, hubble.from_arrays(shares[1] | shares[2], **header, **VIEW))
+assert np.array_equal(mixed["tag"], mixed["mass"])
+one_is_lazy = on_rank(1, lambda: own["mass"], own["mass"])
+uneven = hubble.from_arrays(own["position"], one_is_lazy, 0.05, tag=one_is_lazy, comm=comm, **VIEW)
+assert uneven.map(weight="tag").values.any() and np.array_equal(uneven["tag"], uneven["mass"])
+
 with tempfile.TemporaryDirectory() as folder:
     snap.save(f"{folder}/map.npy")
     assert os.listdir(folder) == on_rank(0, ["map.npy"], [])
@@ -70,6 +79,8 @@ with tempfile.TemporaryDirectory() as folder:
 raises(ValueError, lambda: hubble.from_arrays(on_rank(1, np.zeros((4, 2)), np.zeros((4, 3))), comm=comm))
 raises(ValueError, lambda: hubble.from_arrays(np.zeros((4, 3)), tag=on_rank(2, np.ones(4), None), comm=comm))
 raises(ValueError, lambda: hubble.from_arrays(np.zeros((4, 3)), length_unit=on_rank(2, "pc", "kpc"), comm=comm))
+for name in ("period", "box_center", "time", "redshift"):
+    raises(ValueError, lambda name=name: hubble.from_arrays(np.eye(3), comm=comm, **{name: on_rank(0, 1, None)}))
 raises(TypeError, lambda: snap.map(width=on_rank(2, object(), 1)))
 raises(ValueError, lambda: snap.map(quantity="nothing"))
 raises(ValueError, snap.show)

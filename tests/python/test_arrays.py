@@ -261,3 +261,52 @@ def test_smoothing_refuses_what_would_shift_its_results():
     position[7, 1] = np.nan
     with pytest.raises(ValueError, match="not finite"):
         hubble.smooth(position)
+
+
+CLOUD = np.random.default_rng(1).normal(size=(200, 3))
+WHOLE = {"mode": "los", "center": (0, 0, 0), "width": 12, "size": 8}
+
+
+@pytest.mark.parametrize("units", ["physical", "comoving"])
+def test_astropys_lengths_are_physical_in_any_units(units):
+    position = (CLOUD + 30) * u.kpc
+    view = hubble.from_arrays(position, redshift=2).view(units=units, center=[30, 30, 30] * u.kpc)
+    assert view.center == pytest.approx((30, 30, 30))
+    assert view.measure(2 * u.kpc)["particles"] == (np.linalg.norm(CLOUD, axis=1) < 2).sum()
+
+
+def test_arrays_for_options_do_what_the_options_do():
+    def total(**given):
+        drawn = hubble.from_arrays(CLOUD, **given).map(**WHOLE)
+        return drawn.values.sum() * drawn.pixel**2
+
+    five, is_right = np.full(200, 5.0), CLOUD[:, 0] > 0
+    assert total(weight=five) == total(weight=lambda: five) == pytest.approx(1000)
+    assert total(where=is_right) == total(where=list(is_right)) == pytest.approx(is_right.sum())
+    assert np.nanmean(hubble.from_arrays(CLOUD, quantity=five).map(**WHOLE).values) == pytest.approx(5)
+    assert len(hubble.from_arrays(np.eye(3), where=[True, False, True])["x"]) == 2
+    assert len(hubble.from_arrays(np.eye(3), where=["x<1", "y<1", "z<2"])["x"]) == 1
+    for name, array in (("mask", is_right), ("where", five)):
+        with pytest.raises(TypeError, match="where"):
+            total(**{name: array})
+    for name in ("masses", "Mass", "hsml", "depth"):
+        with pytest.warns(hubble.HubbleWarning, match=f"the array {name}"):
+            total(**{name: five})
+    with pytest.warns(hubble.HubbleWarning, match="name it mass"):
+        hubble.from_arrays({"gas": {"position": CLOUD, "masses": five}})
+
+
+def test_arrays_may_have_the_names_of_built_in_quantities():
+    own = np.arange(200.0)
+    snap = hubble.from_arrays(CLOUD, pressure=own, r=2 * own, flux=lambda: own * u.Jy)
+    assert np.array_equal(snap["pressure"], own) and np.array_equal(snap["r + pressure"], 3 * own)
+    assert snap.map(quantity="2*flux", **WHOLE).unit == "Jy"
+
+
+def test_a_function_that_waits_for_its_own_snapshot_raises():
+    snap = hubble.from_arrays(CLOUD, density=lambda: snap["h"] ** -3, loop=lambda: snap["loop"])
+    with pytest.raises(ValueError, match="beforehand"):
+        snap.map(mode="max", size=8)
+    with pytest.raises(ValueError, match="beforehand"):
+        snap["loop"]
+    assert snap["density"] == pytest.approx(snap["h"] ** -3)  # One that is named is called before the work begins.

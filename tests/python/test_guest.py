@@ -143,6 +143,31 @@ if __name__ == "__main__":
 """)
 
 
+def test_a_child_refuses_a_snapshot_that_was_in_use_at_the_fork(script):
+    script("""
+import os, signal, threading, numpy, hubble
+inside, forked = threading.Event(), threading.Event()
+def density():
+    inside.set()
+    forked.wait()
+    return numpy.ones(50)
+snap = hubble.from_arrays(numpy.random.default_rng(1).random((50, 3)), h=0.1, density=density, backend="simd", size=8)
+thread = threading.Thread(target=lambda: snap.map(mode="max"))
+thread.start()
+inside.wait()
+if (child := os.fork()) == 0:
+    signal.alarm(30)
+    try:
+        snap.map()
+    except hubble.Error as error:
+        os._exit(0 if "forked" in str(error) else 1)
+    os._exit(1)
+forked.set()
+thread.join()
+assert os.waitpid(child, 0)[1] == 0
+""")
+
+
 def test_the_interpreter_ends_while_a_daemon_thread_works(script):
     done = script(f"""
 import threading, time, hubble

@@ -252,6 +252,90 @@ def test_swiftsimio_on_a_real_shock(swiftsimio, real, program):
     assert_like_program(hubble.wrap(swiftsimio.load(path)), path, program, ("density", "vx"), ("physical",), size=64)
 
 
+def test_pynbodys_derived_arrays_never_come_from_a_later_frame(pynbody, generated):
+    sim = pynbody.load(generated("gadget"))
+    sim.gas["push"] = np.array(sim.gas["vel"])
+    with sim.rotate_x(50).translate([1, 0, 0]):
+        snap = hubble.wrap(sim.gas, kept=sim.gas["x"])
+        x, y, _ = snap["position"].T
+        assert snap["rxy"] == pytest.approx(np.hypot(x, y), rel=1e-5)
+    assert snap["rxy"] == pytest.approx(np.hypot(x, y), rel=1e-5) and snap["kept"] == pytest.approx(x, abs=1e-6)
+    assert snap["u"] == pytest.approx(np.asarray(sim.gas["u"]))
+    for name in ("vphi", "jz", "push_y"):
+        with pytest.raises(ValueError, match=r"moved or turned.*wrap them again"):
+            snap.map(quantity=name, **VIEW)
+
+    snap = hubble.wrap(sim.gas, units="physical")
+    exact = np.asarray(sim.gas["rxy"].in_units("kpc"))
+    with sim.rotate_x(50):
+        pass
+    sim.physical_units()
+    assert (snap["rxy"] * u.Unit(snap.unit_of("rxy"))).to_value("kpc") == pytest.approx(exact, rel=1e-4)
+    squared = snap["rxy^2"] * u.Unit(snap.unit_of("rxy^2"))
+    assert squared.to_value("kpc2") == pytest.approx(exact**2, rel=1e-4)
+
+
+def test_yts_derived_fields_never_come_from_a_later_centre(yt, generated):
+    dataset = yt.load(generated("gadget"))
+    data = dataset.all_data()
+    snap = hubble.wrap(data, family="gas")
+    data.set_field_parameter("center", dataset.arr([1, 1, 1], "code_length"))
+    with pytest.raises(ValueError, match="parameter center has been changed"):
+        snap["particle_radius"]
+    assert snap["particle_ones"].min() == 1
+
+
+def test_a_field_that_yt_cannot_make_gives_yts_error_and_spares_the_others(yt, generated):
+    data = yt.load(generated("gadget")).all_data()
+    snap = hubble.wrap(data, family="gas")
+    with pytest.raises((ValueError, hubble.Error), match="axis"):
+        snap["velocity_los"]
+    assert snap["temperature"] == pytest.approx(data["gas", "temperature"].d)
+
+
+def test_turning_swiftsimios_arrays_leaves_the_wrapped_ones_alone(swiftsimio, generated):
+    path = generated("swift")
+    gas, exact = swiftsimio.load(path).gas, hubble.open(path, family="gas")["velocity"]
+    unread = hubble.wrap(gas)
+    assert gas.velocities.shape == exact.shape
+    read = hubble.wrap(gas)
+    gas.velocities *= -1
+    assert unread["velocity"] == pytest.approx(exact) and read["velocity"] == pytest.approx(exact)
+
+
+@pytest.mark.parametrize("units", ["file", "physical", "comoving"])
+def test_a_packages_density_is_comoving_where_hubbles_is(pynbody, swiftsimio, generated, units):
+    path = generated("swift")
+    for gas, name in ((swiftsimio.load(path).gas, "densities"), (pynbody.load(path).gas, "rho")):
+        snap = hubble.wrap(gas, units=units, **VIEW)
+        run.assert_same_map(snap.map(quantity=name), snap.map(quantity="density"), TOLERANCE)
+        ratio = snap[f"{name}/density"] * u.Unit(snap.unit_of(f"{name}/density"))
+        assert ratio.to_value("") == pytest.approx(1, TOLERANCE)
+
+
+def test_pynbodys_lengths_may_have_a_and_h(pynbody, generated):
+    path = generated("gadget")
+    sim = pynbody.load(path)
+    for snap in (hubble.wrap(sim), hubble.open(path)):
+        for units in ("physical", "comoving"):
+            sizes = {"kpc a h^-1": 1, "kpc a": run.LITTLE_H, "kpc h^-1": 1 / run.A, "kpc": run.LITTLE_H / run.A}
+            for unit, width in sizes.items():
+                assert snap.view(units=units, width=pynbody.units.Unit(unit)).width == pytest.approx(width, TOLERANCE)
+            assert snap.view(units=units, width=sim.properties["boxsize"]).width == pytest.approx(run.BOX, TOLERANCE)
+
+
+def test_an_empty_selection_is_an_empty_snapshot(pynbody, generated):
+    sim = pynbody.load(generated("gadget"))
+    assert not hubble.wrap(sim[sim["mass"] < 0], **VIEW).map().values.any()
+
+
+def test_a_tipsy_files_hsmooth_is_h_where_the_program_takes_it(pynbody, yt, real):
+    path = real("tipsy/run99/run99.std")
+    exact = hubble.open(path, family="gas")["h"]
+    assert hubble.wrap(pynbody.load(path).gas)["h"] == pytest.approx(exact)
+    assert np.sort(hubble.wrap(yt.load(path), family="gas")["h"]) == pytest.approx(np.sort(exact))
+
+
 def test_other_things_are_refused():
     with pytest.raises(TypeError, match="from_arrays"):
         hubble.wrap(np.zeros((3, 3)))

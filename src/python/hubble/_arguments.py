@@ -2,6 +2,7 @@
 
 import numbers
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -16,13 +17,19 @@ Keywords = list[tuple[str, bytes]]
 _MOST_NUMBERS = 64  # No option takes nearly so many, so a longer array was meant for something else.
 
 
-def _amount(value: float, unit: _units.Unit) -> str:
-    """A length says that it is physical if its package knows that. Otherwise it is read as typed text would be."""
+def _amount(value: float, unit: _units.Unit, names_unit: bool) -> str:
+    """An amount says that its parsecs are physical, or leaves its a and h to the library.
+
+    What only names a unit is read as typed text would be.
+    """
+    physical = "" if names_unit else "p"
+    if unit.measures("kpc") and unit.a_power in (0, 1) and unit.h_power in (0, -1):
+        size = value * replace(unit, a_power=0, h_power=0).size_in("kpc")
+        return f"{size!r}{'c' if unit.a_power and not names_unit else physical}kpc{'/h' if unit.h_power else ''}"
     if not unit.symbols:
         return repr(value * unit.scale)
-    if unit.measures("kpc"):
-        return f"{value * unit.size_in('kpc')!r}{'pkpc' if unit.is_cosmic else 'kpc'}"
-    return f"{value * unit.scale!r} {replace(unit, scale=1).text()}"
+    symbols = re.sub(r"\b(?=[kMG]?pc)", physical, replace(unit, scale=1).text())
+    return f"{value * unit.scale!r} {symbols}"
 
 
 def _is_sequence(value: object) -> bool:
@@ -34,7 +41,7 @@ def _path(value: Any) -> str:
     return os.path.join(os.getcwd(), os.path.expanduser(os.fsdecode(value)))
 
 
-def argument_of(value: Any) -> str:
+def argument_of(value: Any, names_unit: bool = False) -> str:
     """Text stays as it is, numbers keep all their digits, and the items of a sequence get commas between them."""
     if isinstance(value, str):
         return value
@@ -45,13 +52,13 @@ def argument_of(value: Any) -> str:
     if isinstance(value, numbers.Real) and not isinstance(value, bool):
         return str(int(value)) if isinstance(value, numbers.Integral) else repr(float(value))
     if unit := _units.named_by(value):
-        return _amount(1, unit)
+        return _amount(1, unit, names_unit)
     if hasattr(value, "__array__"):
         unit = _units.unit_of(value)
         items = np.ravel(value.tolist() if hasattr(value, "__cuda_array_interface__") else np.asarray(value))
         if items.size > _MOST_NUMBERS:
-            raise ValueError(f"an array of {items.size} values is too long for an option")
-        return ",".join(_amount(item, unit) if unit else argument_of(item) for item in items.tolist())
+            raise ValueError(f"an array of {items.size} values is too long; give it to from_arrays() or wrap()")
+        return ",".join(_amount(item, unit, names_unit) if unit else argument_of(item) for item in items.tolist())
     raise TypeError(f"{value!r:.60} is not text, a number, a quantity or a sequence of them")
 
 
@@ -75,7 +82,7 @@ def _arguments(option: Option, value: Any) -> list[str]:
         if not option.is_switch and not option.is_optional:
             raise TypeError(f"needs a value: {option.placeholder}")
         return [""]
-    texts = [argument_of(use) for use in _uses(option, value)]
+    texts = [argument_of(use, option.name.endswith("-unit")) for use in _uses(option, value)]
     if any("\0" in text for text in texts):
         raise ValueError("cannot take a null character")
     return [_path(text) if option.names_file and os.path.exists(os.path.expanduser(text)) else text for text in texts]

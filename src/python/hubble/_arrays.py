@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import fields
 from typing import Any
 
@@ -12,6 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
+from ._agreement import check_agreement, with_all_families
+from ._feedback import warn
 from ._fields import COMPONENTS, Field, Particles
 from ._header import Header, guess_box_center
 from ._option_table import KEYWORDS, takes_options
@@ -21,35 +23,72 @@ from ._view import Snapshot
 
 _FAMILY_NAMES = {"dm": "dark", "stars": "star"}
 _MOST_PARTS = 4  # Of an option's argument, such as X,Y,Z,R.
+_NEAR_MISSES = {  # In lower case.
+    "mass": "mass masses m particle_mass weights",
+    "h": "hsml hsm hsmooth smooth smoothing smoothlength smoothinglength smoothing_length smoothing_lengths",
+    "velocity": "velocity velocities vel vels particle_velocity",
+    "density": "density densities dens rho",
+    "temperature": "temperature temperatures temp",
+    "id": "id ids iord particleids particle_ids",
+}
 
 
 def _is_field(name: str, value: Any, count: int) -> bool:
-    """Some options, such as `weight`, have names that a field may have too. A field has one row for each particle."""
+    """Some options, such as `depth`, have names that a field may have too. A field has one row for each particle."""
     if name in COMPONENTS or callable(value):
         return True
     is_array = getattr(value, "ndim", hasattr(value, "__dlpack__")) > 0 or isinstance(value, list | tuple)
     option = KEYWORDS.get(name)
     if option is None:
         return is_array or value is None  # Anything else is a mistyped option.
+    if not is_array or (isinstance(value, list | tuple | np.ndarray) and any(isinstance(v, str) for v in value[:1])):
+        return False
+    if option.takes_expression:
+        return len(value) > 0 or hasattr(value, "dtype")  # An empty list gives no cuts.
     is_short_argument = option.argument == "text" and count <= _MOST_PARTS
-    return is_array and not is_short_argument and np.shape(value)[0] == count
+    return not is_short_argument and len(value) == count
+
+
+def _option_for_field(name: str, value: Any) -> dict[str, str]:
+    """An array that is given for an option becomes a field of that name, which the option then names."""
+    option = KEYWORDS[name]
+    if name == "mask":
+        raise TypeError("mask is a level of density; give where=array to show the particles for which that is true")
+    if not option.takes_expression:
+        warn(f"the array {name} becomes a quantity and does not set the option {name}; another name avoids the doubt")
+        return {}
+    if option.placeholder != "CUT":
+        return {name: name}
+    if not callable(value) and "bool" not in str(value.dtype if hasattr(value, "dtype") else np.asarray(value).dtype):
+        raise TypeError(f"{name} should be a cut, or an array of True or False for each particle")
+    return {name: f"{name}>0"}
+
+
+def _warn_of_near_misses(names: Iterable[str], sets: Sequence[Particles]) -> None:
+    for name in names:
+        meant = next((known for known, others in _NEAR_MISSES.items() if name.lower() in others.split()), None)
+        if meant is not None and not any(meant in some.fields for some in sets):
+            warn(f"the array {name} is only a quantity of that name; to give the particles' {meant}, name it {meant}")
 
 
 def _add_keywords(sets: Sequence[Particles], keywords: Mapping[str, Any]) -> dict[str, Any]:
-    """Adds the keywords that are fields to the particles, and returns those that are options.
+    """Adds the keywords that are fields to the particles, and returns the options.
 
     A field of several families runs through all of them, in their order.
     """
     counts = [some.count for some in sets]
     options = {name: value for name, value in keywords.items() if not _is_field(name, value, sum(counts))}
-    for name, value in keywords.items():
-        if name in options or value is None:
-            continue
+    arrays = {name: value for name, value in keywords.items() if name not in options and value is not None}
+    for name, value in arrays.items():
+        if name in KEYWORDS and name not in COMPONENTS:
+            options |= _option_for_field(name, value)
         is_shared = len(sets) == 1 or (not callable(value) and np.ndim(value) == 0)
         if not is_shared and (callable(value) or len(value) != sum(counts)):
             raise ValueError(f"{name} should be an array for all {sum(counts)} particles")
         for some, end, count in zip(sets, itertools.accumulate(counts), counts, strict=True):
             some.fields[name] = _field(name, value if is_shared else value[end - count : end])
+    # A package's own fields keep its names, so only those of the caller can be slips.
+    _warn_of_near_misses(dict.fromkeys([*arrays, *(n for some in sets if not some.kind for n in some.fields)]), sets)
     return options
 
 
@@ -63,10 +102,8 @@ def snapshot_of(
     """Collective. `gather` gives this rank's particles, their header and a title; the keywords may add fields."""
     ranks = Ranks(comm)
 
-    def prepare() -> tuple[list[Particles], Header, str, dict[str, Any], Any, list[Any]]:
+    def prepare() -> tuple[list[Particles], Header, str, dict[str, Any]]:
         sets, header, title = gather()
-        if not sets:
-            raise ValueError("there is no family of particles; give at least one")
         for some in sets:
             some.check()
         options = _add_keywords(sets, keywords)
@@ -74,20 +111,22 @@ def snapshot_of(
             if some.family == "bh":
                 some.fields.setdefault("h", Field(0.0))  # Black holes are points.
             some.check()
-        header.take_cosmology_from(sets)
-        columns = [(some.family, some.count, some.columns(header.epoch)) for some in sets]
-        return sets, header, title, options, header.for_library(sets), columns
+        return sets, header, title, options
 
-    sets, header, title, options, for_library, columns = ranks.together(prepare)
-    units = (for_library.length_kpc, for_library.mass_msun, for_library.velocity_kms, for_library.redshift)
-    if any(other != units for other in ranks.gather(units)):
-        raise ValueError("the ranks' arrays have different units or redshifts; give the same on every rank")
+    sets, header, title, options = ranks.together(prepare)
+    sets = with_all_families(sets, ranks)
+    if not sets:
+        raise ValueError("there is no family of particles; give at least one")
+    ranks.together(lambda: header.take_cosmology_from(sets))
+    origin = Origin(ranks, sets, header.epoch)
+    origin.title = title
+    columns = ranks.together(lambda: [(s.family, s.count, s.columns(header.epoch, origin.fetchers)) for s in sets])
+    for_library = ranks.together(lambda: header.for_library(sets))
+    check_agreement(sets, header, for_library, ranks)
     if header.box_center is None:
         for_library.box_center = guess_box_center(for_library.period, sets, ranks)
     if header.redshift is not None and _are_physical(for_library):
         options = {"units": "physical"} | options  # The numbers stay as they are, but no label calls them comoving.
-    origin = Origin(ranks, sets, header.epoch)
-    origin.title = title
     dataset = _core.from_arrays(ranks.new_context(), columns, for_library, (sets, columns))
     return Snapshot(dataset.view(origin.keywords(dataset, options)), origin)
 
@@ -155,7 +194,8 @@ def from_arrays(
         Each of its ranks then gives its own particles, and all calls are collective.
     **fields_and_options
         Any other array becomes a quantity, such as temperature=T in kelvin, density or id. One of the shape (N, 3)
-        becomes NAME_x, NAME_y and NAME_z. The other keywords are options.
+        becomes NAME_x, NAME_y and NAME_z. The other keywords are options, of which `quantity`, `weight` and `where`
+        take an array too.
     """
     given = locals()
     header = Header(**{entry.name: given[entry.name] for entry in fields(Header)})

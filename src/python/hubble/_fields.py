@@ -1,14 +1,28 @@
 """The quantities of particles that Python holds, or can get when they are first used."""
 
 import math
+import threading
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
+
+import numpy as np
 
 from . import _core
 from ._feedback import note
 from ._numbers import Numbers, numbers_of
 from ._units import Epoch, Unit, unit_of
+
+
+class FrameError(ValueError):
+    """A field would be worked out in another frame than that of the wrapped positions."""
+
+    def __init__(self, name: str, change: str) -> None:
+        super().__init__(
+            f"{change} since the particles were wrapped, so '{name}' would no longer match their positions; wrap them "
+            "again, or use the field once before the change"
+        )
 
 
 class Field:
@@ -23,15 +37,15 @@ class Field:
         self.components = components
         self.factor = factor
         self.numbers: Numbers | None = None
-        # Another family's field of this name, which was read first. This one then takes its unit, and may be missing:
-        # pynbody offers every derived array for every family.
+        # The field of this name that was read first, for any family on any rank. This one then takes its unit.
         self.model: Field | None = None
+        self.may_be_missing = False  # pynbody offers every derived array for every family.
 
     def load(self, name: str, count: int | None) -> Numbers:
         if self.numbers is not None:
             return self.numbers
         is_promised = callable(self.source)
-        array = self._call(name) if is_promised else self.source
+        array = self._call(name, count) if is_promised else self.source
         try:
             numbers, unit = numbers_of(array), unit_of(array)
         except (TypeError, ValueError) as error:
@@ -49,11 +63,15 @@ class Field:
             self.numbers, self.unit, self.components = numbers, unit, components
         return self.numbers
 
-    def _call(self, name: str) -> Any:
+    def _call(self, name: str, count: int | None) -> Any:
         try:
             return self.source()
+        except FrameError:
+            raise
         except Exception as error:
-            if self.model is None:
+            if count == 0:  # Not all of a package's formulas work on no particles.
+                return np.empty((0, self.components))
+            if not self.may_be_missing:
                 raise
             note(f"one family has no {name}: {error!r}")
             return math.nan
@@ -65,6 +83,7 @@ class Particles:
 
     family: str
     fields: dict[str, Field] = field(default_factory=dict)
+    kind: str = ""  # A package's own name for them. Several kinds may be of one family.
 
     @property
     def count(self) -> int:
@@ -81,14 +100,33 @@ class Particles:
             if one.components != (needed := COMPONENTS.get(name, one.components)):
                 raise ValueError(f"{name} has {one.components} components for each particle; give {needed}")
 
-    def columns(self, epoch: Epoch) -> list[tuple[str, str, Any]]:
+    def columns(self, epoch: Epoch, fetchers: "Fetchers") -> list[tuple[str, str, Any]]:
         """The name, the unit and the place of each column, as the extension takes them."""
         columns: list[tuple[str, str, Any]] = []
         for name, one in self.fields.items():
             for component, column in enumerate(_column_names(name, one.components)):
                 place = partial(_place_of, one, name, self.count, component, epoch)
-                columns.append((column, unit_text(one, epoch), place if one.numbers is None else place()))
+                later = partial(fetchers.run, place)
+                columns.append((column, unit_text(one, epoch), later if one.numbers is None else place()))
         return columns
+
+
+class Fetchers:
+    """The threads on which the library waits for one snapshot's fields. A call from there would wait for itself."""
+
+    def __init__(self) -> None:
+        self._thread = threading.local()
+
+    def run(self, fetch: Callable[[], Any]) -> Any:
+        self._thread.is_fetching = True
+        try:
+            return fetch()
+        finally:
+            self._thread.is_fetching = False
+
+    def check_outside(self) -> None:
+        if getattr(self._thread, "is_fetching", False):
+            raise ValueError("its function uses the snapshot that is waiting for it; work the array out beforehand")
 
 
 # The fields that Hubble works with, and how many numbers each has for a particle.

@@ -1,11 +1,14 @@
 """What the wrappers of pynbody, yt and swiftsimio have in common."""
 
+import warnings
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
 from . import _core
+from ._arguments import path_of
+from ._errors import Error, HubbleWarning
 from ._fields import COMPONENTS, Field, Particles, vector_names
 from ._units import Unit
 
@@ -29,16 +32,27 @@ def copied(load: Callable[[], Any], *, unit: Unit | None = None, components: int
     return Field(lambda: load().copy(), unit=unit, components=components, factor=factor)
 
 
-def particles_of(family: str, ours: Mapping[str, Field], theirs: Mapping[str, Field]) -> Particles:
+def particles_of(family: str, kind: str, ours: Mapping[str, Field], theirs: Mapping[str, Field]) -> Particles:
     """The fields under Hubble's names, and those of the others that keep clear of them."""
     fields = dict(ours) | {name: field for name, field in theirs.items() if name.lower() not in _OURS}
     for name, field in list(fields.items()):
         for column in vector_names(name) if field.components == 3 else ():
             fields.pop(column, None)  # The vector gives its components.
-    particles = Particles(family, fields)
+    particles = Particles(family, fields, kind)
     if "mass" in fields:
         fields["mass"].load("mass", particles.count)  # The snapshot needs its unit at once.
     return particles
+
+
+def tipsy_stores_h(path: Any) -> bool:
+    """Whether the gas's hsmooth in a TIPSY file is a smoothing length, and no softening. Hubble's reader decides."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", HubbleWarning)  # They are about what the package has read in its own way.
+            gas = _core.open(_core.Context(), [path_of(path)], [("family", b"gas")])
+            return "softening" not in gas.info()["quantities"]
+    except (Error, OSError, ValueError):
+        return False
 
 
 def scalar(attribute: Any) -> Any:

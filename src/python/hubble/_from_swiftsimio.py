@@ -26,6 +26,15 @@ def _column(group: Any, name: str, column: str) -> Any:
     return getattr(getattr(group, name), column)
 
 
+def _as_it_is(group: Any) -> Any:
+    """A twin of the group, which reads the file itself, so that later moves and turns of the group leave it alone."""
+    twin = object.__new__(type(group))
+    for name, value in vars(group).items():
+        is_vector = isinstance(value, np.ndarray) and value.ndim == 2
+        vars(twin)[name] = value.copy() if is_vector else value
+    return twin
+
+
 def _particles(group: Any) -> Particles:
     def field(name: str, components: int = 1, factor: float = 1) -> Field:
         return copied(partial(getattr, group, name), components=components, factor=factor)
@@ -48,7 +57,7 @@ def _particles(group: Any) -> Particles:
     for name in ("smoothing_lengths", "smoothing_length"):
         if family == "gas" and name in theirs:  # A star's encloses its gas neighbours, and so is not its h.
             ours["h"] = field(name, factor=swift_h_factor(group.metadata.hydro_scheme or {}))
-    return particles_of(family, ours, theirs)
+    return particles_of(family, group.group_name, ours, theirs)
 
 
 def _period(metadata: Any) -> Any:
@@ -75,4 +84,8 @@ def gather(source: Any) -> tuple[list[Particles], Header, str] | None:
     if cosmology.get("Cosmological run", metadata.scale_factor != 1):
         header.redshift, header.little_h = 1 / float(metadata.scale_factor) - 1, cosmology.get("h")
         header.omega_matter, header.omega_lambda = cosmology.get("Omega_m"), cosmology.get("Omega_lambda")
-    return [_particles(group) for group in groups], header, f"swiftsimio's {os.path.basename(str(source.filename))}"
+    return (
+        [_particles(_as_it_is(group)) for group in groups],
+        header,
+        f"swiftsimio's {os.path.basename(str(source.filename))}",
+    )

@@ -1,12 +1,16 @@
 """yt's data sets and data objects, as far as they have particles."""
 
+import copy
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
+import numpy as np
 from yt.data_objects.selection_objects.data_selection_objects import YTSelectionContainer
 from yt.data_objects.static_output import Dataset
 
-from ._fields import Field, Particles
-from ._foreign import copied, particles_of, swift_h_factor
+from ._fields import Field, FrameError, Particles
+from ._foreign import copied, particles_of, swift_h_factor, tipsy_stores_h
 from ._header import Header
 
 _NAMES = {"mass": "particle_mass", "density": "density", "temperature": "temperature", "id": "particle_index"}
@@ -32,16 +36,50 @@ def _family(dataset: Any, kind: str) -> str:
     return "star" if number == 4 or "star" in kind.lower() or (number in (2, 3) and not is_cosmological) else "dark"
 
 
-def _smoothing_length(data: Any, kind: str, names: set[str]) -> Field | None:
+class _Reader:
+    """Reads the fields of a data object, whose field parameters, such as its centre, must stay as they were."""
+
+    def __init__(self, data: Any) -> None:
+        self.data = data
+        self._parameters = {name: copy.copy(value) for name, value in data.field_parameters.items()}
+
+    def field(self, key: tuple[str, str], components: int = 1, factor: float = 1) -> Field:
+        return copied(lambda: self._read(key), components=components, factor=factor)
+
+    def _read(self, key: tuple[str, str]) -> Any:
+        now, dataset = self.data.field_parameters, self.data.ds
+        changed = {name for name, old in self._parameters.items() if not np.array_equal(old, now.get(name))}
+        if changed and (used := changed & {*dataset.field_info[key].get_dependencies(ds=dataset).requested_parameters}):
+            raise FrameError(key[1], f"the field parameter {min(used)} has been changed")
+        with _left_usable(self.data):
+            return self.data[key]
+
+
+@contextmanager
+def _left_usable(data: Any) -> Iterator[None]:
+    """yt leaves a data object locked when a field fails, and then refuses all other fields."""
+    state = {name: getattr(data, name, None) for name in ("_locked", "_current_particle_type", "_current_fluid_type")}
+    base = getattr(data, "base_object", None)
+    try:
+        with nullcontext() if base is None else _left_usable(base):
+            yield
+    except BaseException:
+        vars(data).update(state)
+        raise
+
+
+def _smoothing_length(reader: _Reader, kind: str, names: set[str]) -> Field | None:
     """yt's is the kernel's whole radius, except in SWIFT's files. Hubble computes one that yt would make up."""
-    dataset = data.ds
+    dataset = reader.data.ds
     if _is_read_as(dataset, "TipsyDataset"):
-        return copied(lambda: data[kind, "smoothlength"]) if "smoothlength" in names else None
+        if "smoothlength" in names:
+            return reader.field((kind, "smoothlength"))
+        return reader.field((kind, "Epsilon")) if tipsy_stores_h(dataset.parameter_filename) else None
     is_made_up = getattr(dataset, "gen_hsmls", False) and not _is_read_as(dataset, "ArepoHDF5Dataset")
     if is_made_up or "smoothing_length" not in names:
         return None
     factor = swift_h_factor(dataset.parameters["hydro"]) if _is_read_as(dataset, "SwiftDataset") else 0.5
-    return copied(lambda: data[kind, "smoothing_length"], factor=factor)
+    return reader.field((kind, "smoothing_length"), factor=factor)
 
 
 def _to_peculiar(dataset: Any) -> float:
@@ -53,9 +91,8 @@ def _to_peculiar(dataset: Any) -> float:
 
 
 def _particles(data: Any, kind: str) -> Particles:
-    def field(key: tuple[str, str], components: int = 1) -> Field:
-        return copied(lambda: data[key], components=components)
-
+    reader = _Reader(data)
+    field = reader.field
     family, known = _family(data.ds, kind), data.ds.derived_field_list
     is_yts_gas = kind in getattr(data.ds, "_sph_ptypes", ())[:1]  # Its fields are also under the type "gas".
     keys = {
@@ -64,10 +101,10 @@ def _particles(data: Any, kind: str) -> Particles:
     ours = {"position": field((kind, "particle_position"), 3)}
     ours |= {name: field(keys[theirs]) for name, theirs in _NAMES.items() if theirs in keys}
     if "particle_velocity" in keys:
-        ours["velocity"] = copied(lambda: data[kind, "particle_velocity"], components=3, factor=_to_peculiar(data.ds))
-    if family == "gas" and (h := _smoothing_length(data, kind, set(keys))):
+        ours["velocity"] = field((kind, "particle_velocity"), 3, _to_peculiar(data.ds))
+    if family == "gas" and (h := _smoothing_length(reader, kind, set(keys))):
         ours["h"] = h
-    return particles_of(family, ours, {name: field(key) for name, key in keys.items()})
+    return particles_of(family, kind, ours, {name: field(key) for name, key in keys.items()})
 
 
 def gather(source: Any) -> tuple[list[Particles], Header, str] | None:

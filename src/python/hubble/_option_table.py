@@ -35,6 +35,10 @@ class Option(NamedTuple):
         return self.argument in ("none", "toggle")
 
     @property
+    def takes_expression(self) -> bool:
+        return self.placeholder in ("EXPR", "CUT")
+
+    @property
     def annotation(self) -> str:
         if self.is_switch:
             return "bool | None"

@@ -1,15 +1,16 @@
 """What the views of one snapshot have in common."""
 
+import os
 import re
 import threading
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ._arguments import Keywords, keywords_of
-from ._fields import Field, Particles, unit_text
+from ._fields import Fetchers, Field, Particles, unit_text
 from ._option_table import KEYWORDS
 from ._ranks import Ranks
-from ._units import Epoch
+from ._units import Epoch, Unit
 
 _NO_EPOCH = Epoch()
 
@@ -29,44 +30,63 @@ class _Unread(NamedTuple):
         return True
 
 
+class _Told(NamedTuple):
+    """The unit of a field, and the set in which it could be read."""
+
+    set: int
+    unit: Unit | None
+
+
 class Origin:
     def __init__(self, ranks: Ranks, sets: Sequence[Particles] = (), epoch: Epoch = _NO_EPOCH) -> None:
+        """Collective."""
         self.ranks = ranks
         self.title: str | None = None  # In place of the library's.
         self.count = sum(some.count for some in sets)  # Of this rank's arrays.
+        self.fetchers = Fetchers()
         self._epoch = epoch
-        self._reading = threading.RLock()
+        self._locks: dict[int, threading.RLock] = {}  # By process, since a fork may find one held.
         self._unread: dict[str, list[_Unread]] = {}
         for index, some in enumerate(sets):
             for name, one in some.fields.items():
                 if one.numbers is None and one.components == 1:
                     self._unread.setdefault(name, []).append(_Unread(index, some.count, name, one))
+        self._has_unread = any(ranks.gather(bool(self._unread)))
 
     def keywords(self, dataset: Any, options: Mapping[str, Any], quantity: str = "") -> Keywords:
         """Collective. The options for a call on this dataset, with the fields that they name made ready."""
-
-        def prepare() -> Keywords:
-            keywords = keywords_of(options)
-            if self._unread:
-                files = [option.name for option in KEYWORDS.values() if option.names_file]
-                texts = [value.decode(errors="replace") for name, value in keywords if name not in files]
-                with self._reading:
-                    self._read_named(dataset, " ".join([quantity, *texts]).lower())
-            return keywords
-
-        return self.ranks.together(prepare)
+        keywords = self.ranks.together(lambda: keywords_of(options))
+        if self._has_unread:
+            files = [option.name for option in KEYWORDS.values() if option.names_file]
+            texts = [value.decode(errors="replace") for name, value in keywords if name not in files]
+            with self._locks.setdefault(os.getpid(), threading.RLock()):
+                self._read_named(dataset, self.ranks.gather(" ".join([quantity, *texts]).lower())[0])
+        return keywords
 
     def _read_named(self, dataset: Any, text: str) -> None:
-        """The library would fetch these fields itself, but it needs their units before it begins."""
-        for name, fields in self._unread.items():
-            if name.lower() in text and re.search(rf"(?<!\w){re.escape(name.lower())}(?!\w)", text):
-                self._read_one_of(dataset, fields)
+        """Collective. The library would fetch these fields itself, but it needs their units before it begins."""
+        units: dict[str, _Told] = {}
+        for theirs in self.ranks.gather(self.ranks.together(lambda: self._units_named(text))):
+            units = theirs | units
+        self.ranks.together(lambda: self._learn(dataset, units))
 
-    def _read_one_of(self, dataset: Any, namesakes: Sequence[_Unread]) -> None:
-        """One family tells the unit. The others may not be on show, so they are left until they are needed."""
-        if any(unread.field.numbers is not None for unread in namesakes):
-            return
-        if first := next((unread for unread in namesakes if unread.can_be_read()), None):
+    def _units_named(self, text: str) -> dict[str, _Told]:
+        """One family tells a field's unit. The others may not be on show, so they are left until they are needed."""
+        units = {}
+        for name, namesakes in self._unread.items():
+            if name.lower() not in text or not re.search(rf"(?<!\w){re.escape(name.lower())}(?!\w)", text):
+                continue
+            if any(unread.field.numbers is not None or unread.field.model for unread in namesakes):
+                continue
             for unread in namesakes:
-                unread.field.model = None if unread is first else first.field
-                dataset.learn_unit(unread.set, unread.name, unit_text(first.field, self._epoch))
+                if unread.can_be_read() and (unread.particles > 0 or unread.field.unit):
+                    units[name] = _Told(unread.set, unread.field.unit)
+                    break
+        return units
+
+    def _learn(self, dataset: Any, units: Mapping[str, _Told]) -> None:
+        for name, told in units.items():
+            model = Field(None, unit=told.unit)
+            for unread in self._unread.get(name, ()):
+                unread.field.model, unread.field.may_be_missing = model, unread.set != told.set
+                dataset.learn_unit(unread.set, name, unit_text(model, self._epoch))

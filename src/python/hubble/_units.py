@@ -40,7 +40,6 @@ class Unit:
     a_power: float = 0  # Likewise.
     expansion: float | None = None  # The a and the h of the snapshot that the unit came from, where it knows them.
     little_h: float | None = None
-    is_cosmic: bool = False  # Its package tells comoving from physical, so it is known to be physical by now.
 
     def at(self, epoch: Epoch) -> "Unit":
         """With those of its open powers applied whose values the epoch has."""
@@ -172,7 +171,6 @@ def _of_unyt(unit: Any) -> Unit:
         _spelled(powers),
         expansion=float(expansion) if expansion != 1 else None,
         little_h=float(little_h) if little_h != 1 else None,
-        is_cosmic=is_of_yt,
     )
 
 
@@ -182,7 +180,7 @@ def _of_swiftsimio(array: Any) -> Unit:
         return unit
     scale = unit.scale * float(factor.a_factor) if array.comoving else unit.scale
     expansion = float(factor.scale_factor)
-    return replace(unit, scale=scale, expansion=expansion if expansion != 1 else None, is_cosmic=True)
+    return replace(unit, scale=scale, expansion=expansion if expansion != 1 else None)
 
 
 def of_pynbody(unit: Any, context: Mapping[str, float]) -> Unit | None:
@@ -209,7 +207,7 @@ def of_pynbody(unit: Any, context: Mapping[str, float]) -> Unit | None:
     epoch = Epoch(*(float(context[name]) if name in context else None for name in "ah"))
     expansion = epoch.expansion if epoch.expansion != 1 else None
     scale = float(unit.ratio(target))
-    return Unit(scale, _spelled(powers), h_power, a_power, expansion, epoch.little_h, is_cosmic=True).at(epoch)
+    return Unit(scale, _spelled(powers), h_power, a_power, expansion, epoch.little_h).at(epoch)
 
 
 def is_a(thing: object, module: str, name: str) -> bool:

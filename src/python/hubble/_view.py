@@ -36,7 +36,7 @@ class View:
 
     def __init__(self, dataset: Any, origin: Origin) -> None:
         """Views come from hubble.open(), hubble.from_arrays() and hubble.wrap()."""
-        self._dataset = dataset
+        self._own_dataset = dataset
         self._origin = origin
         if origin.ranks.are_several:
             repr(self)  # One rank may want it later, alone.
@@ -192,6 +192,11 @@ class View:
 
     def _ipython_key_completions_(self) -> list[str]:
         return self.quantities
+
+    @property
+    def _dataset(self) -> Any:
+        self._origin.fetchers.check_outside()
+        return self._own_dataset
 
     @cached_property
     def _info(self) -> dict[str, Any]:

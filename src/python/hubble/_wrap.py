@@ -25,6 +25,10 @@ def _gather(source: Any) -> tuple[list[Particles], Header, str]:
     )
 
 
+def _is_of_a_package(value: Any) -> bool:
+    return hasattr(value, "units") and getattr(value, "ndim", 0) > 0
+
+
 @takes_options
 def wrap(source: Any, *, comm: Any = None, **fields_and_options: Any) -> Snapshot:
     """Makes a snapshot of the particles of pynbody, yt or swiftsimio, with their units, period and cosmology.
@@ -41,4 +45,6 @@ def wrap(source: Any, *, comm: Any = None, **fields_and_options: Any) -> Snapsho
     **fields_and_options
         An array for all the particles adds a quantity, or replaces one. The other keywords are options.
     """
-    return snapshot_of(lambda: _gather(source), fields_and_options, comm)
+    # The packages turn and convert their arrays in place.
+    keywords = {name: value.copy() if _is_of_a_package(value) else value for name, value in fields_and_options.items()}
+    return snapshot_of(lambda: _gather(source), keywords, comm)
