@@ -169,3 +169,33 @@ def test_a_grid_is_plotted_one_plane_at_a_time(snap, ax):
     np.testing.assert_array_equal(grid.plane(3).plot(ax).get_array(), grid.values[3])
     with pytest.raises(ValueError, match=r"plane\(k\)"):
         grid.plot(ax)
+
+
+@pytest.mark.parametrize("look", ["x", "y", "z", "-x", "-y", "-z"])
+def test_a_plot_names_the_axes_along_which_the_particles_lie(look):
+    from matplotlib.figure import Figure
+
+    place = {"x": 1.5, "y": 2.5, "z": 3.5}
+    snap = hubble.from_arrays([list(place.values())], h=0, mode="los", center=(0, 0, 0), width=10, size=10)
+    drawn, ax = snap.map(look=look), Figure().subplots()
+    drawn.plot(ax)
+    row, column = np.unravel_index(drawn.values.argmax(), drawn.shape)
+    signed = place | {f"−{name}": -value for name, value in place.items()}
+    assert (signed[ax.get_xlabel()], signed[ax.get_ylabel()]) == (column - 4.5, row - 4.5)
+    assert snap.map(rotate=("x", 30)).axis_names == ("x", "y′")
+
+
+def test_only_values_that_are_comoving_are_labelled_so():
+    from matplotlib.figure import Figure
+
+    def label(drawn):
+        return drawn.plot(Figure().subplots()).colorbar.ax.get_ylabel()
+
+    arrays = {"position": np.eye(3) * u.kpc, "mass": 1 * u.solMass, "h": 1 * u.kpc, "n": np.ones(3) / u.cm**3}
+    snap = hubble.from_arrays(**arrays, redshift=1, units="comoving", center=(0, 0, 0), width=8, size=8)
+    named = snap.map(map_unit="Msun/pc^2")
+    assert named.unit == "solMass pc-2" and "comoving" in label(named) and "pc^{-2}" in label(named)
+    run.assert_same_map(named, snap.map())
+    for physical in (snap.map(quantity="n").to("pc^-3"), snap.map(map_unit="Msun/ppc^2")):
+        assert physical.comoving and not physical.comoving_values and "comoving" not in label(physical)
+    assert "comoving" in label(snap.map().to("g/cm^2"))

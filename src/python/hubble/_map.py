@@ -50,8 +50,21 @@ class Map:
 
     @property
     def comoving(self) -> bool:
-        """Whether the lengths in both units are comoving."""
+        """Whether the extent is comoving."""
         return bool(self._notes["comoving"])
+
+    @property
+    def comoving_values(self) -> bool:
+        """Whether `unit` has comoving lengths. A speed has none, and a number per cm³ stays physical."""
+        return bool(self._notes["has_comoving_values"])
+
+    @property
+    def axis_names(self) -> tuple[str, str]:
+        """The snapshot's axes that point right and up, such as ("y", "z"). An oblique one is x′ or y′."""
+        x, y, z, w = (self._notes[f"quat_{part}"] for part in "xyzw")
+        right = (1 - 2 * (y * y + z * z), 2 * (x * y - z * w), 2 * (x * z + y * w))
+        up = (2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w))
+        return _axis_along(right, "x′"), _axis_along(up, "y′")
 
     @property
     def pixel(self) -> float:
@@ -84,11 +97,11 @@ class Map:
         """
         converted = self
         if unit is not None:
-            factor, name = self._conversion(self.unit, unit)
+            factor, name = self._conversion(self.unit, unit, self.comoving_values)
             notes = self._notes | {"factor": self._notes["factor"] * factor, "is_converted": True}
             converted = replace(converted, values=_scaled(self.values, factor), unit=name, _notes=notes)
         if length is not None:
-            factor, name = self._conversion(self.length_unit, length)
+            factor, name = self._conversion(self.length_unit, length, self.comoving)
             left, right, bottom, top = (edge * factor for edge in self.extent)
             converted = replace(converted, extent=(left, right, bottom, top), length_unit=name)
         return converted
@@ -114,7 +127,9 @@ class Map:
 
     def __repr__(self) -> str:
         finite = self.values[np.isfinite(self.values)]
-        span = f"{finite.min():.4g} to {finite.max():.4g} {in_brackets(self.unit)}" if finite.size else "empty"
+        is_physical = self.comoving and not self.comoving_values and "pc" in self.unit
+        unit = f"{'physical ' if is_physical else ''}{in_brackets(self.unit)}"
+        span = f"{finite.min():.4g} to {finite.max():.4g} {unit}" if finite.size else "empty"
         width = f"{self.extent[1] - self.extent[0]:.6g} {in_brackets(self.length_unit)}".strip()
         comoving = ", comoving" if self.comoving else ""
         size = "×".join(map(str, reversed(self.shape)))
@@ -128,7 +143,7 @@ class Map:
             raise ValueError("the map is flat; the options cube and grid give it planes")
         return len(self.values)
 
-    def _conversion(self, own: str, wanted: Any) -> tuple[float, str]:
+    def _conversion(self, own: str, wanted: Any, is_comoving: bool) -> tuple[float, str]:
         if not own:
             raise ValueError("the map's unit is unknown; give the snapshot's units when it is opened")
         if not isinstance(wanted, str):
@@ -138,8 +153,15 @@ class Map:
             if unit is None:
                 raise TypeError(f'{wanted!r:.60} is not a unit; give one such as "Msun/pc^2"')
             wanted = unit.text()
-        factor, name = _core.convert_unit(own, wanted, self.comoving)
+        factor, name = _core.convert_unit(own, wanted, is_comoving)
         return factor, name
+
+
+def _axis_along(direction: tuple[float, float, float], oblique: str) -> str:
+    for name, part in zip("xyz", direction, strict=True):
+        if abs(part) > 1 - 1e-9:
+            return name if part > 0 else f"−{name}"
+    return oblique
 
 
 def in_brackets(unit: str) -> str:

@@ -36,7 +36,7 @@ def _label(name: str, unit: str, is_comoving: bool) -> str:
     if not unit:
         return name
     terms = r"\,".join(map(_typeset, plainest(unit, 1e-4).split()))
-    return rf"{name} [{'comoving ' if is_comoving and 'pc' in unit else ''}$\mathrm{{{terms}}}$]"
+    return rf"{name} [{'comoving ' if is_comoving else ''}$\mathrm{{{terms}}}$]"
 
 
 def _norm(coloring: dict[str, Any], low: float, high: float) -> colors.Normalize:
@@ -72,12 +72,12 @@ def plot(drawn: Map, ax: Axes | None, has_colorbar: bool, imshow: dict[str, Any]
     imshow["cmap"] = _colormap(coloring, imshow.get("cmap"), drawn._notes["empty_is_nan"])
     imshow = {"origin": "lower", "extent": drawn.extent} | imshow
     image = ax.imshow(drawn.values, **imshow)
-    ax.set_xlabel(_label("x", drawn.length_unit, drawn.comoving))
-    ax.set_ylabel(_label("y", drawn.length_unit, drawn.comoving))
+    ax.set_xlabel(_label(drawn.axis_names[0], drawn.length_unit, drawn.comoving))
+    ax.set_ylabel(_label(drawn.axis_names[1], drawn.length_unit, drawn.comoving))
     ax.locator_params(nbins=5)
     if has_colorbar:
         # A bar is 20 times as tall as it is wide, so this width gives it the map's height.
         width = min(0.047 * drawn.shape[0] / drawn.shape[1], 0.15)
-        label = _label(drawn.label, drawn.unit, drawn.comoving)
+        label = _label(drawn.label, drawn.unit, drawn.comoving_values)
         ax.figure.colorbar(image, ax=ax, fraction=width, pad=0.03, label=label)
     return image
