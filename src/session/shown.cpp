@@ -3,12 +3,17 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "dataset/quantities.hpp"
-#include "session/sums.hpp"
 
 namespace hubble {
 namespace {
 
 constexpr uint64_t most_searched_by_default = 5'000'000;
+
+// Whether the settings ask for something that only the summed modes can do.
+bool wants_sums(const Settings& settings) {
+  return !settings.sum.empty() || !settings.integrand.empty() || settings.statistic != Statistic::mean ||
+         !settings.cube.quantity.empty() || settings.grid.cells > 0;
+}
 
 }  // namespace
 

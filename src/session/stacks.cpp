@@ -6,7 +6,6 @@
 #include "core/memory.hpp"
 #include "core/text.hpp"
 #include "render/projector.hpp"
-#include "session/resolve.hpp"
 #include "session/typed.hpp"
 
 namespace hubble {

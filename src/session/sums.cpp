@@ -20,11 +20,6 @@ std::string name_of_sum(const Settings& settings, const Facts& facts, bool is_co
   return (is_column ? "surface density of " : "density of ") + amount.spoken;
 }
 
-bool wants_sums(const Settings& settings) {
-  return !settings.sum.empty() || !settings.integrand.empty() || settings.statistic != Statistic::mean ||
-         !settings.cube.quantity.empty() || settings.grid.cells > 0;
-}
-
 void warn_of_idle_options(const Settings& settings, Mode mode) {
   const ModeInfo& info = info_of(mode);
   const bool is_grid = settings.grid.cells > 0;
