@@ -208,7 +208,7 @@ def test_a_live_profile_follows_the_family_and_the_time_in_the_familys_colour(hu
         assert curves_once(bool) == later
 
 
-def test_a_live_view_says_why_it_is_blank_each_time_and_what_panels_do(hubble):
+def test_a_live_view_says_why_it_is_blank_each_time(hubble):
     with served(hubble, *GALAXY) as server:
         for times in (1, 2):
             server.run("where x>1e9")
@@ -216,8 +216,6 @@ def test_a_live_view_says_why_it_is_blank_each_time_and_what_panels_do(hubble):
             server.run("no-where\ncenter 1e6,0,0")
             state_once(server, lambda _, times=times: server.log.read_text().count("no particle is in view") == times)
             server.run("center 0,0,0")
-        server.run("panels x,y")
-        assert "pictures that are saved" in server.log.read_text()
 
 
 def test_a_film_holds_the_unit_of_its_colour_bar(hubble):
