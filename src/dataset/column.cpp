@@ -1,14 +1,15 @@
 #include "dataset/column.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <numeric>
 
 #include "card/cells.hpp"
 #include "core/threads.hpp"
+#include "core/wide_loops.hpp"
 
 namespace hubble {
 namespace {
@@ -16,7 +17,7 @@ namespace {
 constexpr size_t most_copies = 3;  // A quantity may be weighed, shown and cut at once.
 
 template <class T>
-Summary summarize(const T* values, size_t count) {
+HUBBLE_WIDE_LOOPS Summary summarize(const T* values, size_t count) {
   // Several running results let the processor work on several vectors at once.
   constexpr size_t ways = 16;
   std::array<T, ways> lows, highs;
@@ -48,7 +49,7 @@ Summary summarize(const T* values, size_t count) {
 
 // The size of a number has the order of its bits. One less than that makes zero the largest of all.
 template <class T>
-double least_size(const T* values, size_t count) {
+HUBBLE_WIDE_LOOPS double least_size(const T* values, size_t count) {
   using Bits = std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>;
   constexpr Bits all = std::numeric_limits<Bits>::max();
   Bits least = std::bit_cast<Bits>(std::numeric_limits<T>::max()) - 1;

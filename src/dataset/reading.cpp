@@ -12,6 +12,7 @@
 #include "core/split.hpp"
 #include "core/text.hpp"
 #include "core/threads.hpp"
+#include "core/wide_loops.hpp"
 
 namespace hubble {
 namespace {
@@ -67,7 +68,7 @@ bool is_split(const FileColumns& columns) { return columns.names.size() >= 7 && 
 bool is_residual(const FileColumns& columns, size_t column) { return is_split(columns) && column >= 4 && column < 7; }
 
 // Whether some float is not finite, or is subnormal: the file may then hold a number that floats cannot.
-bool has_odd_floats(const float* values, size_t count) {
+HUBBLE_WIDE_LOOPS bool has_odd_floats(const float* values, size_t count) {
   uint32_t found = 0;
   for (size_t i = 0; i < count; ++i) {
     const uint32_t size = std::bit_cast<uint32_t>(values[i]) & 0x7fffffffU;
