@@ -12,6 +12,7 @@
 #include <cstring>
 
 #include "render/cpu/canvas.hpp"
+#include "render/cpu/prefetch.hpp"
 #include "render/kernels/faces-inl.hpp"
 #include "render/kernels/sheets-inl.hpp"
 #include "render/modes/all-inl.hpp"
@@ -115,13 +116,23 @@ class Footprints {
 template <int taps>
 void drain(const Job& job, Queue& queue, CpuCanvas& canvas) {
   const size_t lanes = Lanes(Floats());
+  // Roots and quotients take long to arrive, so they get a loop of their own, in which many are under way at once.
+  int32_t levels[Queue::full + 2 * most_lanes];
+  float inverses[Queue::full + 2 * most_lanes];
   for (size_t first = 0; first < queue.count; first += lanes) {
     const Placed placed =
         place(LoadU(Floats(), queue.x + first), LoadU(Floats(), queue.y + first), LoadU(Floats(), queue.h + first));
-    const F per_h = Div(all(1), placed.h);
+    StoreU(placed.x, Floats(), queue.x + first);
+    StoreU(placed.y, Floats(), queue.y + first);
+    StoreU(placed.level, Ints(), levels + first);
+    StoreU(Div(all(1), placed.h), Floats(), inverses + first);
+  }
+  for (size_t first = 0; first < queue.count; first += lanes) {
+    const F per_h = LoadU(Floats(), inverses + first);
     F across[taps], along[taps];
-    const I column = spread_over<taps>(placed.x, per_h, across), row = spread_over<taps>(placed.y, per_h, along);
-    const Footprints<taps> footprints(placed.level, column, row, across, along);
+    const I column = spread_over<taps>(LoadU(Floats(), queue.x + first), per_h, across);
+    const I row = spread_over<taps>(LoadU(Floats(), queue.y + first), per_h, along);
+    const Footprints<taps> footprints(LoadU(Ints(), levels + first), column, row, across, along);
     for (size_t lane = 0; lane < std::min(lanes, queue.count - first); ++lane)
       footprints.add(job, lane, queue.amount[first + lane], queue.value[first + lane], canvas);
   }
@@ -271,7 +282,9 @@ class Splatter {
   template <uint32_t needs>
   void draw(const Sources& sources, const Piece& piece) {
     const Job job = job_;  // A copy that no store can alter stays in registers.
+    const Prefetcher prefetcher(sources, piece);
     for (size_t slot = piece.begin, end = slot + piece.count; slot < end; slot += Lanes(Floats())) {
+      prefetcher.fetch_ahead_of<true>(slot);
       Points points = needs == presorted ? presorted_points(job, sources, piece, slot)
                                          : project_points<needs>(job, sources, piece, slot);
       points.keep = And(points.keep, FirstN(Floats(), end - slot));
@@ -292,10 +305,10 @@ class Splatter {
 
   HUBBLE_KERNEL void sort(const Splats& splats, M left) {
     if (job_.quality.any()) take(round_, splats, Ge(splats.h, all(job_.quality.from[0])), left);
-    const F h = place(splats.x, splats.y, splats.h).h;
-    take(two_, splats, Le(h, all(widest_for(2))), left);
-    take(four_, splats, Le(h, all(widest_for(4))), left);
-    take(six_, splats, Le(h, all(widest_for(6))), left);
+    const F h2 = place(splats.x, splats.y, splats.h).h2;  // The branches below would have to wait for a root.
+    take(two_, splats, Le(h2, all(widest_for(2) * widest_for(2))), left);
+    take(four_, splats, Le(h2, all(widest_for(4) * widest_for(4))), left);
+    take(six_, splats, Le(h2, all(widest_for(6) * widest_for(6))), left);
     take(eight_, splats, left, left);
     if (std::max({round_.count, two_.count, four_.count, six_.count, eight_.count}) >= Queue::full)
       drain_queues(Queue::full);

@@ -69,6 +69,7 @@ HUBBLE_KERNEL F shrink_to(I level) { return BitCast(Floats(), ShiftLeft<23>(Sub(
 // A splat in the pixels of its level, narrowed by just as much as the way down the pyramid will widen it.
 struct Placed {
   F x, y, h;
+  F h2;  // Its square.
   I level;
 };
 
@@ -78,7 +79,8 @@ HUBBLE_KERNEL Placed place(F x, F y, F h) {
   const F shrink = shrink_to(level), small = Mul(h, shrink);
   // A coarse pixel adds a variance of 1/12 and subdivision adds 1/4, each less its value for the picture's own pixels.
   const F widening = Mul(NegMulAdd(shrink, shrink, all(1)), all(1 / (3 * spline_variance)));
-  return {Mul(x, shrink), Mul(y, shrink), Sqrt(MulSub(small, small, widening)), level};
+  const F h2 = MulSub(small, small, widening);
+  return {Mul(x, shrink), Mul(y, shrink), Sqrt(h2), h2, level};
 }
 
 // The largest h of a placed splat that so many pixels hold.
