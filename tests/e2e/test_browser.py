@@ -93,6 +93,7 @@ def page(browser, cluster):
         browser.get(cluster.url)
     opened = Page(browser, cluster)
     opened.settled()
+    browser.execute_script("document.getElementById('notices').replaceChildren()")  # Those of the last test.
     yield opened
     assert [entry for entry in browser.get_log("browser") if entry["source"] != "network"] == []
 
