@@ -152,7 +152,8 @@ struct Outcome {
 Outcome attempt(const Step& step, Trigger& trigger) {
   Outcome outcome;
   const auto on_message = [&](Severity severity, const std::string& message) {
-    if (severity != Severity::note) outcome.warnings += message;
+    // The file's name is left off, since each Work has a folder of its own.
+    if (severity != Severity::note) outcome.warnings += message.substr(message.find(':') + 1);
   };
   const auto on_progress = [&](const std::optional<ProgressReport>& report) {
     if (report) outcome.tasks += "\n" + report->task;

@@ -189,7 +189,7 @@ TEST_CASE("a mistake gets its place and a hint") {
     CHECK_MESSAGE(test::contains(error, one.second), error);
   }
   std::string chain = "x";
-  for (int i = 0; i < 40; ++i) chain = "0<(" + chain + ")<1";
+  for (int i = 0; i < 40; ++i) chain.insert(0, "0<(").append(")<1");
   CHECK(test::contains(test::error_of([&] { meaning(chain); }), "steps"));
   CHECK(value_of(meaning("x*2>0")) == 1);
 }
