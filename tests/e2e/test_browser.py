@@ -93,7 +93,8 @@ def page(browser, cluster):
         browser.get(cluster.url)
     opened = Page(browser, cluster)
     opened.settled()
-    browser.execute_script("document.getElementById('notices').replaceChildren()")  # Those of the last test.
+    # The last test's notices would lie over the picture.
+    browser.execute_script("document.querySelectorAll('#notices .message').forEach((notice) => notice.remove())")
     yield opened
     assert [entry for entry in browser.get_log("browser") if entry["source"] != "network"] == []
 
