@@ -6,6 +6,7 @@
 #include "expression/meaning.hpp"
 #include "expression/syntax.hpp"
 #include "io/named_unit.hpp"
+#include "support/gadget_units.hpp"
 #include "support/support.hpp"
 
 namespace hubble::expression {
@@ -13,15 +14,9 @@ namespace {
 
 auto near(double value) { return doctest::Approx(value).epsilon(1e-9).scale(0); }
 
-// One particle of a Gadget run at z = 3.
-const Units gadget{.length_kpc = 1,
-                   .mass_msun = 1e10,
-                   .velocity_kms = 1,
-                   .cosmological = true,
-                   .expansion = 0.25,
-                   .little_h = 0.7,
-                   .per_h = true,
-                   .velocity_power = 0.5};
+using test::gadget;
+
+// One particle of that run.
 const std::map<std::string, std::pair<double, Dimension>> stored{{"x", {28, dimensions::length}},  // 10 kpc.
                                                                  {"h", {7, dimensions::length}},
                                                                  {"H", {0.75, dimensions::number}},

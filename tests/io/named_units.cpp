@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "io/named_unit.hpp"
+#include "support/gadget_units.hpp"
 #include "support/support.hpp"
 
 namespace hubble {
@@ -9,14 +10,7 @@ namespace {
 auto near(double value) { return doctest::Approx(value).epsilon(1e-6).scale(0); }
 double ratio(const char* from, const char* to) { return unit_ratio(parse_unit(from), parse_unit(to)); }
 
-const Units gadget{.length_kpc = 1,
-                   .mass_msun = 1e10,
-                   .velocity_kms = 1,
-                   .cosmological = true,
-                   .expansion = 0.25,
-                   .little_h = 0.7,
-                   .per_h = true,
-                   .velocity_power = 0.5};
+using test::gadget;
 
 TEST_CASE("units are parsed in each program's spelling") {
   for (const char* text : {"Msun/pc^3", "solMass / pc3", "Msun pc**-3", "M_sun*pc^{-3}", "1e9 Msun/kpc³",

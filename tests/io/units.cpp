@@ -4,6 +4,7 @@
 
 #include "io/constants.hpp"
 #include "io/readable_units.hpp"
+#include "support/gadget_units.hpp"
 #include "support/support.hpp"
 
 namespace hubble {
@@ -11,14 +12,7 @@ namespace {
 
 using doctest::Approx;
 
-const Units gadget{.length_kpc = 1,
-                   .mass_msun = 1e10,
-                   .velocity_kms = 1,
-                   .cosmological = true,
-                   .expansion = 0.25,
-                   .little_h = 0.7,
-                   .per_h = true,
-                   .velocity_power = 0.5};
+using test::gadget;
 
 TEST_CASE("values convert with their powers of a and h") {
   const auto factor = [](const Dimension& d, UnitSystem system) { return conversion(gadget, d, system).factor; };
