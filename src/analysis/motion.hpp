@@ -1,6 +1,7 @@
 // Particles with their velocities, where the file has them.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <optional>
 #include <string>
@@ -11,11 +12,15 @@
 
 namespace hubble::analysis {
 
+inline bool have_velocities(const Subject& subject) {
+  return std::ranges::all_of(velocity_names, [&](const char* name) { return subject.all_store(name); });
+}
+
 // The patches' first field is the mass.
 class Movers {
  public:
   Movers(const Subject& subject, std::string task)
-      : moving_(subject.all_store("vx")),
+      : moving_(have_velocities(subject)),
         rest_(subject.observer.velocity),
         patches_(moving_ ? subject.choose({"mass", "vx", "vy", "vz"}) : subject.choose({"mass"}), std::move(task)) {}
 

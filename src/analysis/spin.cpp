@@ -75,7 +75,7 @@ bool has_any(const Subject& subject, FamilySet families) {
 Motion motion_within(const Subject& subject, FamilySet families, Sphere sphere) {
   if (!has_any(subject, families)) return {};
   const Subject tracers = subject.with({.families = families});
-  if (!tracers.all_store("vx")) {
+  if (!have_velocities(tracers)) {
     throw usage_error("{}: has no velocities, and so no spin; use rotate or quat",
                       subject.shard.snapshot().info().path);
   }

@@ -106,7 +106,8 @@ class Builder {
 };
 
 bool meets(const SnapshotInfo& info, const Part& part, const BuiltIn& entry) {
-  if (entry.needs <= Needs::velocities) return entry.needs == Needs::positions || part.has("vx");
+  if (entry.needs == Needs::positions) return true;
+  if (entry.needs == Needs::velocities) return part.has("vx") && part.has("vy") && part.has("vz");
   if (part.family != Family::gas) return false;
   const bool has_energy = entry.needs == Needs::heat && part.has(info.gas.energy);
   if (has_energy && entry.fixed_unit.empty()) return true;

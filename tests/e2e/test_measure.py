@@ -173,3 +173,12 @@ def test_flags_centre_on_a_catalogue_position_and_on_listed_ids(hubble, tmp_path
 def test_mistakes_are_named(hubble, tmp_path, flags, status, words):
     Planted(tmp_path / "snap")
     assert words in hubble("snap", *VIEW, *flags, status=status).stderr
+
+
+@pytest.mark.parametrize("velocities", ["vx", "vx,vy", "vz"])
+def test_a_table_with_only_some_velocities_is_measured_as_one_with_none(hubble, tmp_path, velocities):
+    ones = ",1" * len(velocities.split(","))
+    (tmp_path / "some.csv").write_text(f"x,y,z,mass,{velocities}\n0,0,0,2{ones}\n1,0,0,3{ones}\n")
+    sums = results(hubble("some.csv", "--center", "0,0,0", "--measure", 5).stdout)
+    assert float(sums["mass"]) == 5
+    assert "mean velocity" not in sums
