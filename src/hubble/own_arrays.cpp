@@ -82,6 +82,7 @@ Units units_of(const ArrayHeader& header) {
 
 Dimension dimension_named(const std::string& unit) {
   if (unit.empty()) return {};
+  warn_of_doubtful_prefix(unit, unit);
   const std::optional<NamedUnit> named = find_unit(unit);
   if (!named) return {.fixed_unit = unit};
   if (named->comoving != 0) throw usage_error("the unit '{}' is comoving; give a column its physical unit", unit);

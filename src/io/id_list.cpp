@@ -5,6 +5,7 @@
 #include "io/ids.hpp"
 #include "io/lists.hpp"
 #include "io/numbers.hpp"
+#include "io/text/doubts.hpp"
 #include "io/text/rows.hpp"
 
 namespace hubble {
@@ -110,6 +111,10 @@ std::vector<int64_t> read_id_file(const std::string& path) {
   const std::optional<std::string_view> below = below_lone_heading(without_byte_order_mark(text));
   std::optional<std::vector<int64_t>> ids = below ? std::nullopt : ids_in_a_column(file, text);
   const std::string_view cells = below.value_or(without_byte_order_mark(text));
+  if (std::string_view rest = cells; !ids && !below) {
+    const std::string_view first = next_line(rest);
+    if (!trim(rest).empty()) warn_of_numbering(first, path);
+  }
   if (!ids) ids = ids_in_every_cell(*file, cells, text.size() - cells.size(), below && has_row_names(cells));
   if (ids->empty()) throw data_error("{}: holds no ids; it should list whole numbers", path);
   return *ids;

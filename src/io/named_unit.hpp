@@ -38,6 +38,9 @@ struct NamedUnit {
 // usage error with a hint.
 std::optional<NamedUnit> find_unit(std::string_view text);
 NamedUnit parse_unit(std::string_view text);
+// Symbols are taken in any letter case, so "mpc" is Mpc, where the standards mean a milliparsec. parse_unit() warns of
+// that by itself. `source` begins the message.
+void warn_of_doubtful_prefix(std::string_view text, std::string_view source);
 
 // How many characters at the start of the text are a unit, as it may follow a number in an expression: with no spaces,
 // and with ^ before each power. That is 4 for "km/s*mass", and 0 if there is none.

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "core/log.hpp"
 #include "core/text.hpp"
 #include "io/constants.hpp"
 #include "io/named_unit.hpp"
@@ -251,7 +252,13 @@ std::optional<NamedUnit> find_unit(std::string_view text) {
   return unit;
 }
 
+void warn_of_doubtful_prefix(std::string_view text, std::string_view source) {
+  if (text.find("mpc") != std::string_view::npos)
+    warn("{}: the unit mpc is taken as megaparsecs; write Mpc for those, or 1e-3 pc for milliparsecs", source);
+}
+
 NamedUnit parse_unit(std::string_view text) {
+  warn_of_doubtful_prefix(text, text);
   if (std::optional<NamedUnit> unit = find_unit(text)) return std::move(*unit);
   UnitParser parser(text, false);
   parser.product();

@@ -119,6 +119,26 @@ TEST_CASE("a bad sphere list is refused at its line") {
   CHECK(contains(refusal("# none\n"), "no sphere"));
 }
 
+TEST_CASE("a first line that may be the numbers with which pandas heads columns is warned of") {
+  const auto warns = [](auto read, const char* text) {
+    const TemporaryFolder folder;
+    const Messages kept;
+    write_file(folder / "list", text);
+    read(folder / "list");
+    return contains(kept.text, "pandas");
+  };
+  const auto read_spheres = [](const std::string& path) { read_sphere_list(path, {}); };
+  CHECK(warns(read_id_file, "0\n17\n4\n"));
+  CHECK(warns(read_id_file, "0,1\r\n17,18\r\n"));
+  CHECK(warns(read_spheres, "0,1,2,3\n5,6,7,1\n"));
+  for (const char* text : {"0\n", "0 17 4\n", "# mine\n0\n17\n", "id\n0\n17\n", ",0\n0,17\n"}) {
+    CAPTURE(text);
+    CHECK_FALSE(warns(read_id_file, text));
+  }
+  CHECK_FALSE(warns(read_spheres, "0,1,2,3\n"));
+  CHECK_FALSE(warns(read_spheres, "0,1,2,4\n5,6,7,1\n"));
+}
+
 TEST_CASE("ids come from a table's column, or from every cell") {
   for (const char* text : {"3 4\n5",
                            "ParticleIDs\n3\n+4\n5.0\n",

@@ -275,6 +275,11 @@ TEST_CASE("mpc is a milliparsec where a standard says so, and is otherwise warne
   const Table typed("x [mpc],y,z\n1,2,3\n");
   CHECK(typed.physical("x") == Approx(1e3));
   CHECK(contains(typed.messages.text, "milliparsecs"));
+  const Messages kept;
+  CHECK(unit_ratio(parse_unit("Msun/Mpc^2"), parse_unit("Msun/kpc^2")) == Approx(1e-6));
+  CHECK(kept.text.empty());
+  CHECK(unit_ratio(parse_unit("Msun/mpc^2"), parse_unit("Msun/Mpc^2")) == 1);
+  CHECK(contains(kept.text, "milliparsecs"));
 }
 
 TEST_CASE("a rate reads in solar masses a year") {

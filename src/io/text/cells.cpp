@@ -81,6 +81,12 @@ Cells split_cells(std::string_view line, char separator) {
   return cells;
 }
 
+bool counts_from_zero(std::string_view line) {
+  std::string counted = "0";
+  for (int k = 1; counted.size() < line.size(); ++k) counted += ',' + std::to_string(k);
+  return line == counted;
+}
+
 size_t filled_width(const Cells& cells) {
   size_t width = cells.size();
   while (width > 0 && cells[width - 1].empty()) --width;

@@ -21,6 +21,9 @@ bool is_comment(std::string_view line);
 // Not a comment, a rule of dashes, or a spreadsheet's row of empty cells.
 bool has_content(std::string_view line);
 
+// "0,1,2", as pandas heads columns that have no names. A lone "0" is such a line too.
+bool counts_from_zero(std::string_view line);
+
 // Without quotes and surrounding blanks. Empty cells are kept, also at the end.
 void split_cells(std::string_view line, char separator, Cells& cells, bool ends_at_comment = true);
 Cells split_cells(std::string_view line, char separator);

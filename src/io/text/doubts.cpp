@@ -70,9 +70,16 @@ void heed_units(std::span<Column> columns, const std::string& path) {
       column.log_base = logarithm->base;
       column.unit = logarithm->of;
     }
-    if (std::ranges::count(words(column.unit, " /*^.()-0123456789"), "mpc") > 0)
-      warn("{}: the unit mpc is taken as megaparsecs; write Mpc for those, or 1e-3 pc for milliparsecs", path);
+    warn_of_doubtful_prefix(column.unit, path);
   }
+}
+
+void warn_of_numbering(std::string_view line, const std::string& path) {
+  if (!counts_from_zero(line)) return;
+  warn(
+      "{}:1: '{}' is taken as values; if it is the heading that pandas gives, remove it, and if not, put a comment "
+      "above it",
+      path, line);
 }
 
 void choose_mass(std::span<Column> columns, std::span<const Cells> rows, const std::string& path) {

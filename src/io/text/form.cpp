@@ -115,9 +115,8 @@ class FormFinder {
   bool is_numbering() const {
     const std::string_view line = lines_[first_];
     if (first_ > 0 || lines_.size() < 2) return false;
-    std::string counted = line.starts_with(',') ? ",0" : "0";
-    for (int k = 1; counted.size() < line.size(); ++k) counted += fmt::format(",{}", k);
-    return line == counted && (line.starts_with(',') || (line.size() >= 5 && std::ranges::count(lines_[1], '.') >= 3));
+    if (line.starts_with(',')) return counts_from_zero(line.substr(1));
+    return counts_from_zero(line) && line.size() >= 5 && std::ranges::count(lines_[1], '.') >= 3;
   }
 
   // A row that cannot be read must not pass for a title: that would lose a particle unseen.
@@ -310,6 +309,7 @@ class FormFinder {
       form.universe = read_rockstar_comments(above(), form.columns);
     } else {
       if (purpose_.unnamed_numbers > 0) report_unused_header(form);
+      if (first_ == 0 && lines_.size() > 1) warn_of_numbering(lines_[0], file_.path());
       if (form.loose_numbers == 0) sample_rows(form);
     }
     for (const std::string_view line : above()) {
