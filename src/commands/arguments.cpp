@@ -92,6 +92,18 @@ uint64_t count(std::string_view text, uint64_t least, uint64_t most) {
   return *value;
 }
 
+uint64_t bytes(std::string_view text) {
+  const std::string size = lower(trim(text));
+  const size_t end = size.find_last_of("0123456789.") + 1;
+  const std::optional<double> value = parse_number(std::string_view(size).substr(0, end));
+  const std::string_view unit = trim(std::string_view(size).substr(end));
+  const size_t power = unit.empty() ? std::string_view::npos : std::string_view("bkmgt").find(unit[0]);
+  const bool is_known = power == 0 ? unit == "b" : power < 5 && is_any(unit.substr(1), {"", "b", "ib"});
+  const double total = value && is_known ? *value * std::pow(unit.ends_with("ib") ? 1024 : 1000, power) : 0;
+  if (!(total >= 1 && total < 0x1p62)) throw usage_error("'{}' should be a size, such as 500MB or 2GB", text);
+  return static_cast<uint64_t>(std::round(total));
+}
+
 int64_t id(std::string_view text) {
   const std::optional<int64_t> value = parse_id(trim(text));
   if (!value) throw usage_error("'{}' should be an id, which is a whole number of at most 64 bits", text);

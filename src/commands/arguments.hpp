@@ -24,6 +24,7 @@ bool toggle(std::string_view text);    // Empty is on.
 double number(std::string_view text);  // Finite.
 double positive(std::string_view text);
 uint64_t count(std::string_view text, uint64_t least, uint64_t most);
+uint64_t bytes(std::string_view text);  // "2GB", "512MiB" or "1.5g". A bare number has no meaning here.
 int64_t id(std::string_view text);
 std::vector<double> numbers(std::string_view text, size_t how_many);
 size_t choice(std::string_view text, std::span<const std::string> choices);

@@ -147,11 +147,16 @@ struct Settings {
   PanelPlan panels;
   FilmOptions film;
 
+  // What is written.
+  std::optional<std::vector<std::string>> keep;  // The quantities that an atlas gets, if not all.
+
   // How fast.
   uint64_t quick = 0;  // 0 for all the particles.
   TreeOptions tree;
   Backend backend = Backend::automatic;
   int threads = 0;  // 0 for this rank's share of the cores.
+  uint64_t memory =
+      0;  // The bytes that a rank may use to write or view an atlas; 0 for its share of half of what is free.
 
   bool operator==(const Settings&) const = default;
 };

@@ -1,4 +1,6 @@
 // What the program is to do, and how fast.
+#include <array>
+
 #include "commands/help.hpp"
 #include "commands/rows/rows.hpp"
 #include "core/text.hpp"
@@ -76,6 +78,24 @@ Option chunk_size() {
       });
 }
 
+// In the largest unit that loses nothing.
+std::string memory_text(const Session& session) {
+  uint64_t size = session.settings.memory;
+  if (size == 0) return "auto";
+  constexpr std::array units{"B", "kB", "MB", "GB", "TB"};
+  size_t unit = 0;
+  for (; size % 1000 == 0 && unit + 1 < units.size(); ++unit) size /= 1000;
+  return fmt::format("{}{}", size, units.at(unit));
+}
+
+Action set_memory(const Command& command) {
+  constexpr uint64_t least = 1'000'000;
+  if (arguments::is_automatic(command.argument)) return HUBBLE_SETTING(memory).set(0);
+  const uint64_t size = arguments::bytes(command.argument);
+  if (size < least) throw usage_error("'{}' should be 1MB or more", command.argument);
+  return HUBBLE_SETTING(memory).set(size);
+}
+
 }  // namespace
 
 std::vector<Option> program(const OptionTable& table) {
@@ -118,6 +138,10 @@ std::vector<Option> speed() {
              {"auto", "scalar", "simd", "cuda"}),
       count({"threads", "N", "Threads for each rank; auto is its share of the cores", costly | unrecorded, "auto"},
             HUBBLE_SETTING(threads), 1, 1024),
+      setting(
+          {"memory", "SIZE", "What a rank may use to write or view an atlas, such as 2GB; auto is half of what is free",
+           costly | unrecorded, "auto"},
+          Argument::text, memory_text, set_memory),
       chunk_size(),
       text({"cache", "DIR", "Keeps computed densities and smoothing lengths between runs", writes | unrecorded, "none"},
            HUBBLE_SETTING(smoothing.cache)),
