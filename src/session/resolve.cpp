@@ -220,6 +220,8 @@ Setup setup_of(const Settings& settings, const Facts& facts) {
       .between = settings.position - static_cast<double>(output),
       .threads = settings.threads,
       .marks = settings.marks};
+  if (settings.backend != Backend::automatic)
+    setup.holding.smoothing.processor = settings.backend == Backend::cuda ? Processor::gpu : Processor::cpu;
   if (setup.between > 0) setup.holding.next = facts.timeline.input(output + 1);
   return setup;
 }

@@ -150,6 +150,7 @@ void Source::use_sample(const Settings& settings, const std::function<void(Engin
   holding.load.fraction = sampled_particles / static_cast<double>(std::max(sampled_particles, count));
   holding.next.reset();
   holding.smoothing.cache.clear();
+  holding.smoothing.processor = Processor::cpu;
   if (holding.backend != Backend::scalar) holding.backend = Backend::simd;
 
   const std::scoped_lock lock(sample_mutex_);
