@@ -8,8 +8,8 @@
 
 #include "io/assembly.hpp"
 #include "io/atlas/layout.hpp"
+#include "io/atlas/stored_block.hpp"
 #include "io/file.hpp"
-#include "levels/block.hpp"
 
 namespace hubble::io::atlas {
 
@@ -33,7 +33,7 @@ class Atlas final : public AssembledSnapshot {
   // A cell's `place` is its first row in the part, and any other block's is its first row in merged() and densest().
   // Each is checked against its checksum and the sizes of the tables, and its children have lower numbers than it has.
   // What fails gives a data error.
-  std::vector<levels::Block> blocks(size_t part, uint64_t first, size_t count) const;
+  std::vector<StoredBlock> blocks(size_t part, uint64_t first, size_t count) const;
 
   const Layout& layout() const { return layout_; }
 

@@ -59,6 +59,9 @@ struct PartLayout {
   Family family = Family::dark;
   bool double_positions = false;
   uint64_t count = 0;
+  double lightest = 0;  // The least mass above 0, or infinity.
+  double heaviest = 0;
+  uint64_t first_id = 0;  // Where ids are places in the source: that of the first particle of its part there.
   std::vector<Column> columns;
   std::vector<Array> arrays;
 
