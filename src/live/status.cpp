@@ -7,7 +7,10 @@ namespace hubble {
 
 Status status_of(const Session& session, const Master& master) {
   const Facts facts = master.source.facts(session.settings);
-  const Session shown{with_mode(session.settings, facts.info()), {}, session.controls, session.launch};
+  Session shown;  // It needs no history.
+  shown.settings = with_mode(session.settings, facts.info());
+  shown.controls = session.controls;
+  shown.launch = session.launch;
   const Settings& settings = shown.settings;
   Status status{.title = facts.title,
                 .particles = facts.info().count(),
