@@ -1,0 +1,1 @@
+hubble_library(levels PUBLIC hubble_core)
