@@ -21,7 +21,8 @@ class Marks {
   bool can_match(const SnapshotInfo& info) const;  // Whether the ids mean the same particles in that output.
   void clear() { *this = {}; }
   bool empty() const { return runs_.empty(); }
-  std::vector<int64_t> ids() const;  // Rising, each once.
+  uint64_t stamp() const { return stamp_; }  // It differs between marks that differ.
+  std::vector<int64_t> ids() const;          // Rising, each once.
 
   // Collective. Loads the selection's families, and gives each loaded group the quantity "marked": 1 or 0.
   // Call it before any use of that quantity: it costs nothing when the groups are up to date.

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "jobs/draw.hpp"
+#include "jobs/phase.hpp"
 
 namespace hubble {
 namespace {
@@ -18,6 +19,7 @@ double median(std::vector<double> values) {
 std::string run_benchmark(const Master& master, Settings& settings, uint64_t frames, const Stopwatch& since_start) {
   const ContextScope scope(context_with_threads(settings.threads));
   settle(master, settings);
+  turn_to_diagram(master, settings);
   const Facts facts = prepare(master, settings);
   const double load_seconds = since_start.seconds();
 

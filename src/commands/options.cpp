@@ -23,12 +23,14 @@ std::vector<Option> all_rows(const OptionTable& table) {
   add(Topic::particles, rows::quantities());
   add(Topic::particles, rows::loading());
   add(Topic::particles, rows::sums());
+  add(Topic::particles, rows::phase());
   add(Topic::particles, rows::plugins());
   add(Topic::picture, rows::picture());
   add(Topic::measure, rows::marks_by_id());  // They need no view, and `center marks` needs them.
   add(Topic::view, rows::view());
   add(Topic::view, rows::moves(table));
   add(Topic::measure, rows::clicks());
+  add(Topic::measure, rows::phase_boxes());
   add(Topic::measure, rows::marks());
   add(Topic::measure, rows::pixels());
   add(Topic::measure, rows::spheres());

@@ -18,10 +18,7 @@ constexpr size_t spare_columns = 6;
 
 // The observer, with what does not matter to the quantity left at its default. Turning the view then costs no pass.
 Observer as_it_matters(const Observer& observer, const std::string& quantity) {
-  Relative relative = Relative::to_nothing;
-  for (const std::string& input : expression::inputs_of(formula_in(quantity))) {
-    if (const KnownQuantity* known = find_known(input)) relative = std::max(relative, known->relative);
-  }
+  const Relative relative = relative_to(quantity);
   if (relative == Relative::to_velocity_and_sight) return observer;
   return relative == Relative::to_velocity ? Observer{observer.velocity} : Observer{};
 }
@@ -52,10 +49,12 @@ struct Input {
 
 // Sums and comparisons read the file again where it has more digits than a column. A formula of positions may change
 // with every frame, so it does that for ids alone.
-std::vector<Input> inputs_of(std::string_view formula, const Group& group, const Observer& observer,
+std::vector<Input> inputs_of(const std::string& quantity, const Group& group, const Observer& observer,
                              const ReadInFull& read_in_full) {
+  const std::string_view formula = formula_in(quantity);
   const std::vector<std::string> names = expression::inputs_of(formula);
-  const bool wants_digits = expression::can_cancel(formula) && std::ranges::none_of(names, is_position);
+  const bool wants_digits =
+      expression::can_cancel(formula) && !has_rounded_inputs(quantity) && std::ranges::none_of(names, is_position);
   std::vector<Input> inputs;
   for (const std::string& name : names) {
     Input& input = inputs.emplace_back(Input{name, quantity_of(group, name, observer)});
@@ -71,7 +70,7 @@ std::vector<Input> inputs_of(std::string_view formula, const Group& group, const
 
 Field compute(const Group& group, const std::string& quantity, const Observer& observer,
               const ReadInFull& read_in_full) {
-  const std::vector<Input> inputs = inputs_of(formula_in(quantity), group, observer, read_in_full);
+  const std::vector<Input> inputs = inputs_of(quantity, group, observer, read_in_full);
   std::vector<std::string> rounded;
   for (const Input& input : inputs) {
     if (input.in_full.empty() && !input.residual) rounded.push_back(input.name);

@@ -31,7 +31,7 @@ std::string formula_of_speed() {
 }
 
 // An expression's name has its label on the first line, these marks on the second, and then its formula.
-constexpr std::string_view of_gas_mark = "gas", condition_mark = "condition";
+constexpr std::string_view of_gas_mark = "gas", condition_mark = "condition", rounded_mark = "rounded";
 
 bool has_mark(std::string_view quantity, std::string_view mark) {
   if (!is_expression(quantity)) return false;
@@ -121,6 +121,13 @@ std::string name_of_expression(const expression::Term& term) {
                      term.form == expression::Term::Form::condition ? condition_mark : "", term.formula);
 }
 
+std::string with_rounded_inputs(std::string expression) {
+  expression.insert(expression.find('\n') + 1, rounded_mark);
+  return expression;
+}
+
+bool has_rounded_inputs(std::string_view quantity) { return has_mark(quantity, rounded_mark); }
+
 bool is_expression(std::string_view quantity) {
   return quantity.starts_with('=') && std::ranges::count(quantity, '\n') > 1;
 }
@@ -129,6 +136,15 @@ std::string_view formula_in(std::string_view quantity) {
   if (is_expression(quantity)) return quantity.substr(quantity.find('\n', quantity.find('\n') + 1) + 1);
   const KnownQuantity* known = find_known(quantity);
   return known != nullptr ? std::string_view(known->formula) : "";
+}
+
+Relative relative_to(const std::string& quantity) {
+  const std::string_view formula = formula_in(quantity);
+  Relative relative = Relative::to_nothing;
+  for (const std::string& input : formula.empty() ? std::vector{quantity} : expression::inputs_of(formula)) {
+    if (const KnownQuantity* known = find_known(input)) relative = std::max(relative, known->relative);
+  }
+  return relative;
 }
 
 bool is_of_gas(std::string_view quantity) { return has_mark(quantity, of_gas_mark); }

@@ -57,6 +57,9 @@ std::vector<std::string> sources_of(const std::string& quantity);
 
 // The string by which an expression is served. It holds its label and its formula.
 std::string name_of_expression(const expression::Term& term);
+// The same expression, made from the columns' floats even where its sums would have the file's further digits read.
+std::string with_rounded_inputs(std::string expression);
+bool has_rounded_inputs(std::string_view quantity);
 bool is_expression(std::string_view quantity);
 std::string_view formula_in(std::string_view quantity);  // It is empty unless the quantity is a computed column.
 bool is_of_gas(std::string_view quantity);               // Whether other particles lack it, whatever they store.
@@ -68,6 +71,7 @@ expression::Term term_of_stored(const SnapshotInfo& info, const std::string& nam
 // A computed column must be on the group already: see dataset/computed_columns.hpp.
 Field quantity_of(const Group& group, const std::string& quantity, const Observer& observer);
 
+Relative relative_to(const std::string& quantity);
 bool is_searched(const std::string& quantity);   // Whether it takes a neighbour search, where the file lacks a source.
 std::vector<std::string> searched_quantities();  // Those that a search itself gives.
 std::string spoken_name(const std::string& quantity);

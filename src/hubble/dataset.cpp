@@ -41,10 +41,14 @@ void list_members(Archive& archive, std::string& text) {
 }
 template <class Archive>
 void list_members(Archive& archive, Map& map) {
-  auto& [size, values, empty_is_nan, name, unit, extent, doubles, planes, bins] = map;
+  auto& [size, values, empty_is_nan, name, unit, extent, doubles, planes, bins, axes] = map;
   auto& [left, right, bottom, top, length_unit] = extent;
   archive(size, values, empty_is_nan, name, unit, left, right, bottom, top, length_unit, doubles);
   archive(planes, bins.quantity, bins.low, bins.high, bins.unit);
+  size_t count = axes.size();
+  archive(count);
+  axes.resize(count);
+  for (auto& [quantity, low, high, is_log, own_unit] : axes) archive(quantity, low, high, is_log, own_unit);
 }
 template <class Archive>
 void list_members(Archive& archive, DatasetInfo& info) {

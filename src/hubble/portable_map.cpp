@@ -67,8 +67,9 @@ Frame frame_of(const PortableMap& portable) {
     throw usage_error("a picture is flat, and this map has {} planes; take one of them with plane(k)", map.planes);
   Scene scene{.style = style_of(notes),
               .units = {.length_kpc = 1, .mass_msun = 1, .velocity_kms = 1, .cosmological = notes.header.comoving},
-              .labelled_width = map.extent.right - map.extent.left,
+              .labelled_width = notes.axes.empty() ? map.extent.right - map.extent.left : 0,
               .caption = notes.caption};
+  for (const MapNotes::Axis& axis : notes.axes) scene.axes.push_back({.drawn = axis.drawn});
   scene.legends.push_back(legend_of(portable, scene.units));
   if (!map.extent.unit.empty()) scene.length.factor = unit_ratio(parse_unit("kpc"), parse_unit(map.extent.unit));
   const View view{
@@ -107,6 +108,10 @@ PortableMap portable_map_of(const Shot& shot, const Settings& settings, const Fa
   portable.notes.header.comoving = facts.units.cosmological && scene.style.units == UnitSystem::comoving;
   portable.notes.has_comoving_values = portable.notes.header.comoving && legend.unit.comoving;
   portable.notes.is_converted = legend.has_named_unit;
+  for (const DiagramAxis& axis : scene.axes) {
+    const bool has_lengths = conversion(scene.units, axis.dimension, scene.style.units).comoving;
+    portable.notes.axes.push_back({axis.drawn, portable.notes.header.comoving && has_lengths});
+  }
   return portable;
 }
 
@@ -121,9 +126,7 @@ std::string encode(const PortableMap& portable, OutputFormat format) {
   const std::string& options = portable.notes.header.options;
   if (format == OutputFormat::bmp) return encode_bmp(paint(frame));
   if (format == OutputFormat::png) return encode_png(paint(frame), options);
-  Picture picture;
-  paint_maps(frame, picture);
-  return encode_pdf(decorated(std::move(picture), frame.decorations), options);
+  return encode_pdf(page_of(frame), options);
 }
 
 }  // namespace hubble

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "hubble/map.hpp"
 #include "image/colorize.hpp"
@@ -13,13 +14,19 @@ namespace hubble {
 
 // What a map's files say besides its values, name, unit and extent.
 struct MapNotes {
+  struct Axis {
+    QuantityAxis drawn;
+    bool is_comoving = false;
+  };
+
   FitsHeader header;  // Its options also say how the map is coloured.
   std::string particles;
   std::string caption;
   bool is_signed = false;
   bool has_comoving_values = false;  // A unit such as cm⁻³ stays physical where the lengths are comoving.
   bool is_converted = false;         // Its unit was asked for, so a colour bar keeps it.
-  double factor = 1;  // From the values that were drawn, to which a colour range refers, to the present ones.
+  double factor = 1;       // From the values that were drawn, to which a colour range refers, to the present ones.
+  std::vector<Axis> axes;  // Of a phase diagram, as those of the header are.
 
   // Calls visit(name, member) for each one that the map itself does not repeat.
   template <class Visit>
@@ -47,6 +54,23 @@ struct MapNotes {
     visit("has_comoving_values", has_comoving_values);
     visit("is_converted", is_converted);
     visit("factor", factor);
+    size_t count = axes.size();
+    visit("axes", count);
+    axes.resize(count);
+    header.axes.resize(count);
+    for (size_t i = 0; i < count; ++i) {
+      const auto visit_own = [&](const char* name, auto& member) { visit((name + std::to_string(i)).c_str(), member); };
+      MapAxis& axis = header.axes[i];
+      visit_own("quantity", axis.quantity);
+      visit_own("low", axis.low);
+      visit_own("high", axis.high);
+      visit_own("is_log", axis.is_log);
+      visit_own("unit", axis.unit);
+      visit_own("label", axes[i].drawn.label);
+      visit_own("factor", axes[i].drawn.factor);
+      visit_own("comoving", axes[i].is_comoving);
+      axes[i].drawn.stretch = {axis.is_log ? Scale::log : Scale::linear, {axis.low, axis.high}, {}};
+    }
   }
 };
 

@@ -22,6 +22,9 @@ Map map_of(const Shot& shot) {
   map.extent = {-right, right, -top, top, unit_name(scene.units, dimensions::length, scene.style.units)};
   if (const std::optional<CubeAxis>& cube = scene.cube)
     map.bins = {cube->name, cube->low, cube->high, unit_name(scene.units, cube->dimension, scene.style.units)};
+  for (const DiagramAxis& axis : scene.axes)
+    map.axes.emplace_back(axis.values).unit = unit_name(scene.units, axis.dimension, scene.style.units);
+  if (!map.axes.empty()) map.extent = {map.axes[0].low, map.axes[0].high, map.axes[1].low, map.axes[1].high};
   return map;
 }
 

@@ -30,6 +30,12 @@ class Layout {
     figure_.axes.resize(columns_);
     x_ticks_ = axis_ticks(figure_.width / 2, panel_.width, Direction::horizontal);
     y_ticks_ = axis_ticks(figure_.width / 2 * panel_.height / panel_.width, panel_.height, Direction::vertical);
+    if (!figure_.quantities.empty()) {
+      const QuantityAxis &across = figure_.quantities.at(0), &up = figure_.quantities.at(1);
+      figure_.axes.assign(columns_, {across.label, up.label});
+      x_ticks_ = choose_ticks(across.stretch, panel_.width / em_, Direction::horizontal, across.factor);
+      y_ticks_ = choose_ticks(up.stretch, panel_.height / em_, Direction::vertical, up.factor);
+    }
     corner_ = {std::round(2.6 * em_ + widest(y_ticks_)), std::round(0.9 * em_)};
     for (const FigureRow& row : figure_.rows) {
       bar_widths_.resize(std::max(bar_widths_.size(), row.bars.size()));
@@ -45,6 +51,8 @@ class Layout {
     for (const double width : bar_widths_) right += width;
     return {static_cast<int>(right), static_cast<int>(last.bottom() + 3.4 * em_)};
   }
+
+  Rect first_area() const { return area_of(0, 0); }
 
   void paint(Painter& painter) const {
     painter.fill({0, 0, 1.0 * size().width, 1.0 * size().height}, figure_.background);
@@ -174,6 +182,8 @@ class Layout {
 };
 
 }  // namespace
+
+Rect area_of_first_panel(Figure figure) { return Layout(std::move(figure)).first_area(); }
 
 Drawing lay_out(Figure figure) {
   Layout layout(std::move(figure));

@@ -25,15 +25,24 @@ struct AxisNames {
   std::string up = "y";
 };
 
+// An axis that shows a quantity, as those of a phase diagram do.
+struct QuantityAxis {
+  std::string label;  // With its unit.
+  Stretch stretch;
+  double factor = 1;  // From the stretch's values to the label's unit.
+};
+
 struct Figure {
   std::vector<FigureRow> rows;
   double width = 1;         // The length across each panel. The axes give offsets from its centre.
   std::string length_unit;  // As in Decorations.
   std::string caption;      // Inside the top right corner of the first row: the time or the redshift.
   Color background = white;
-  std::vector<AxisNames> axes;  // By column. Those that are left out are x and y.
+  std::vector<AxisNames> axes;           // By column. Those that are left out are x and y.
+  std::vector<QuantityAxis> quantities;  // Across and up, in the place of the lengths; or none.
 };
 
 Drawing lay_out(Figure figure);
+Rect area_of_first_panel(Figure figure);  // On that page.
 
 }  // namespace hubble

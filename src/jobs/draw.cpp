@@ -3,6 +3,7 @@
 #include "core/log.hpp"
 #include "core/stopwatch.hpp"
 #include "jobs/finding.hpp"
+#include "jobs/phase.hpp"
 #include "scene/blank.hpp"
 #include "scene/develop.hpp"
 #include "session/framing.hpp"
@@ -86,6 +87,7 @@ Facts prepare(const Master& master, const Settings& settings) {
 
 Shot shoot(const Master& master, Settings settings, Sequel sequel) {
   settle(master, settings);
+  turn_to_diagram(master, settings);
   if (auto streamed = pays_to_stream(master, settings, sequel) ? stream(master, settings) : std::nullopt)
     return std::move(*streamed);
   Scene scene = resolve(settings, load_shown(master, settings));

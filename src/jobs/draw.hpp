@@ -40,6 +40,7 @@ struct Shot {
   Scene scene;
   Frame frame;
 };
+// Where the settings have a phase diagram, it is that.
 Shot shoot(const Master& master, Settings settings, Sequel sequel = Sequel::more);
 
 // The same with the families of all the layers together in one map, as an array holds them, and with all

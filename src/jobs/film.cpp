@@ -1,6 +1,7 @@
 #include "jobs/film.hpp"
 
 #include <algorithm>
+#include <array>
 #include <list>
 
 #include "core/log.hpp"
@@ -8,6 +9,7 @@
 #include "jobs/draw.hpp"
 #include "jobs/film_identity.hpp"
 #include "jobs/follower.hpp"
+#include "jobs/phase.hpp"
 #include "output/movie.hpp"
 #include "scene/develop.hpp"
 #include "session/shown.hpp"
@@ -38,6 +40,24 @@ struct Look {
   double labelled_width = 0;
 };
 
+// Gives the settings the view and the nearest output of one of `count` frames that are spread over the whole film.
+void stage_sample(uint64_t i, uint64_t count, Settings& settings, const Storyboard& storyboard, Follower& follower) {
+  storyboard.stage(i == 0 ? 0 : i * (storyboard.frames() - 1) / (count - 1), settings);
+  settings.position = std::round(settings.position);  // One output costs less than two.
+  follower.aim(settings);
+}
+
+std::array<Stretch, 2> choose_diagram_axes(const Master& master, Settings settings, const Storyboard& storyboard,
+                                           Follower& follower) {
+  const uint64_t count = std::min(frames_sampled, storyboard.frames());
+  PhaseSpread spread;
+  for (uint64_t i = count; i-- > 0;) {
+    stage_sample(i, count, settings, storyboard, follower);
+    survey_phase(master, settings, spread);
+  }
+  return choose_axes(settings, master.source.facts(settings), spread);
+}
+
 // From frames across the whole film, whichever part of it is being made.
 Look choose_look(const Master& master, Settings settings, const Storyboard& storyboard, Follower& follower) {
   const bool fixed = settings.style.range && settings.style.scale != Scale::equalize;
@@ -46,9 +66,7 @@ Look choose_look(const Master& master, Settings settings, const Storyboard& stor
   std::vector<std::vector<MapSample>> by_layer;
   Shot shot;
   for (uint64_t i = count; i-- > 0; progress.advance()) {  // Backward, to leave the first output loaded.
-    storyboard.stage(i == 0 ? 0 : i * (storyboard.frames() - 1) / (count - 1), settings);
-    settings.position = std::round(settings.position);  // One output costs less than two.
-    follower.aim(settings);
+    stage_sample(i, count, settings, storyboard, follower);
     shot = shoot(master, settings);
     by_layer.resize(shot.frame.layers.size());
     for (size_t layer = 0; layer < by_layer.size(); ++layer) by_layer[layer].push_back(shot.frame.layers[layer].sample);
@@ -65,6 +83,7 @@ Look choose_look(const Master& master, Settings settings, const Storyboard& stor
 void make_frames(const Master& master, Settings settings, const Storyboard& storyboard, Span span,
                  std::list<MovieWriter>& writers, const ViewWriter& write_view) {
   Follower follower(master, std::exchange(settings.follow, false));
+  if (has_phase(settings)) settings.phase.axes = choose_diagram_axes(master, settings, storyboard, follower);
   const Look look = choose_look(master, settings, storyboard, follower);
   const auto [least, most] = storyboard.positions_in(span.first, span.end, settings);
   follower.survey(settings, least, most);
@@ -82,6 +101,7 @@ void make_frames(const Master& master, Settings settings, const Storyboard& stor
     // A numbered frame carries its own view, with the film's range, for view-from.
     Settings own = settings;
     if (frame.layers.size() == 1) own.style.range = frame.layers[0].coloring.stretch.range;
+    hold_axes(own.phase);
     const std::string view = write_view(own, master.source.facts(own));
     for (MovieWriter& writer : writers) {
       if (writer.next_frame() != number) continue;

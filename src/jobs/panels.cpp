@@ -10,6 +10,7 @@
 #include "jobs/finding.hpp"
 #include "scene/develop.hpp"
 #include "session/framing.hpp"
+#include "session/phase.hpp"
 #include "session/shown.hpp"
 
 namespace hubble {
@@ -78,6 +79,8 @@ FigureRow row_of(std::vector<Shot>& shots, const std::string& family, const std:
 
 void check_panels(const Settings& settings, OutputFormat format, int largest_side) {
   const PanelPlan& plan = settings.panels;
+  if (!plan.text.empty() && has_phase(settings))
+    throw usage_error("panels and phase each make a figure of their own; give no-panels or no-phase");
   if (!plan.text.empty() && (format == OutputFormat::npy || format == OutputFormat::fits)) {
     throw usage_error(
         "panels make a figure, and a .npy or .fits file holds one map; give no-panels and choose its view");

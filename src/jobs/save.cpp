@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <utility>
+#include <vector>
 
 #include "core/atomic_file.hpp"
 #include "core/cancel.hpp"
@@ -88,9 +90,7 @@ class Still {
       if (!panels_) panels_ = draw_panels(master_, settings_);
       return *panels_;
     }
-    Picture picture;
-    paint_maps(shot().frame, picture);
-    return decorated(std::move(picture), shot().frame.decorations);
+    return page_of(shot().frame);
   }
 
   const Master& master_;
@@ -105,6 +105,8 @@ class Still {
 
 FitsHeader fits_header(const Scene& scene, const Facts& facts, std::string view_text) {
   const View& view = scene.interaction.view;
+  std::vector<MapAxis> axes;
+  for (const DiagramAxis& axis : scene.axes) axes.push_back(axis.values);
   return {.source = facts.title,
           .mode = std::string(info_of(scene.interaction.layers[0].mode).name),
           .quantity = scene.legends[0].name,
@@ -117,7 +119,8 @@ FitsHeader fits_header(const Scene& scene, const Facts& facts, std::string view_
           .time = facts.time,
           .redshift = facts.units.cosmological ? std::optional(facts.units.redshift()) : std::nullopt,
           .options = std::move(view_text),
-          .bins = scene.cube ? bins_of(*scene.cube, scene.units) : Bins{}};
+          .bins = scene.cube ? bins_of(*scene.cube, scene.units) : Bins{},
+          .axes = std::move(axes)};
 }
 
 void check_saveable(const Settings& settings, const Facts& facts, const std::string& path) {

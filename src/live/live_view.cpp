@@ -30,6 +30,30 @@ void check_drawable(Settings& settings, Source& source) {
   resolve(settings, source.facts(settings));
 }
 
+// It comes to an empty picture if the work fails, or is never done.
+class PromisedPicture {
+ public:
+  ~PromisedPicture() { give({}); }
+  std::future<Picture> future() { return promise_.get_future(); }
+
+  void keep(const std::function<Picture()>& draw) {
+    try {
+      give(draw());
+    } catch (...) {
+      give({});
+      throw;
+    }
+  }
+
+ private:
+  void give(Picture picture) {
+    if (!std::exchange(is_given_, true)) promise_.set_value(std::move(picture));
+  }
+
+  std::promise<Picture> promise_;
+  bool is_given_ = false;
+};
+
 }  // namespace
 
 struct LiveView::State {
@@ -86,6 +110,14 @@ struct LiveView::State {
             }};
   }
 
+  // It takes a copy of the settings, since looking at the figure must not move the view.
+  Picture second_picture(const Master& master, Settings settings) {
+    if (has_phase(settings)) return diagram.draw(master, std::move(settings));
+    if (settings.panels.text.empty()) return {};
+    check_panels(settings, OutputFormat::png, Size::largest_side / 2);
+    return rasterize(draw_panels(master, settings));
+  }
+
   // Gestures that follow one another closely are undone together.
   void move(std::function<void(Session&, Source&)> change) {
     queue.put({.change = [change = std::move(change), now = state.seconds()](Session& session, Source& source) {
@@ -103,6 +135,7 @@ struct LiveView::State {
   TaskQueue queue;
   Playback playback;
   LiveState state;
+  DiagramKeeper diagram;
   std::shared_ptr<Reporter> reporter;
   std::optional<std::stop_callback<std::function<void()>>> close_on_stop;
   std::future<void> finished;
@@ -236,15 +269,18 @@ std::future<std::string> LiveView::encode(OutputFormat format) {
 }
 
 std::future<Picture> LiveView::figure() {
-  const auto promise = std::make_shared<std::promise<Picture>>();
-  std::future<Picture> figure = promise->get_future();
-  state_->queue.put({.kind = Task::Kind::command, .job = [promise](Session& session, const Master& master) {
-                       Settings settings = session.settings;  // Looking at the figure must not move the view.
-                       check_panels(settings, OutputFormat::png, Size::largest_side / 2);
-                       promise->set_value(rasterize(draw_panels(master, settings)));
-                       return std::string();
-                     }});
+  const auto promised = std::make_shared<PromisedPicture>();
+  std::future<Picture> figure = promised->future();
+  state_->queue.put(
+      {.kind = Task::Kind::command, .job = [promised, &s = *state_](Session& session, const Master& master) {
+         promised->keep([&] { return s.second_picture(master, session.settings); });
+         return std::string();
+       }});
   return figure;
+}
+
+void LiveView::select(Cursor from, Cursor to, Selecting selecting, Caller caller) {
+  if (is_usable(from) && is_usable(to)) run(state_->diagram.command_for(from, to, selecting), caller);
 }
 
 uint64_t LiveView::wait_for_change(uint64_t seen, std::chrono::milliseconds most) const {

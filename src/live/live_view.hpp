@@ -12,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+#include "live/diagram_keeper.hpp"
 #include "live/keys.hpp"
 #include "live/status.hpp"
 #include "output/formats.hpp"
@@ -59,8 +60,11 @@ class LiveView {
 
   // The bytes of the file that `save` would write, exact, after the commands so far.
   std::future<std::string> encode(OutputFormat format);
-  // The figure that `panels` lays out. If it cannot be drawn, a message says why, and the promise is broken.
+  // The second picture: the phase diagram, or else the figure that `panels` lays out. It is empty if there is none, or
+  // if it cannot be drawn, and a message then says why.
   std::future<Picture> figure();
+  // Selects the particles in a box that was dragged on that diagram. The cursors are fractions of its whole picture.
+  void select(Cursor from, Cursor to, Selecting selecting, Caller caller);
   std::string recorded_script() const;  // It replays to the present picture.
 
   // Counts the changes of the frame, the status and the messages, and the closing.

@@ -1,6 +1,7 @@
 #include "live/status.hpp"
 
 #include "commands/options.hpp"
+#include "session/phase.hpp"
 #include "session/shown.hpp"
 
 namespace hubble {
@@ -19,7 +20,9 @@ Status status_of(const Session& session, const Master& master) {
                 .plugins = settings.plugins,
                 .outputs = static_cast<int>(facts.timeline.size()),
                 .position = settings.position,
-                .playing = session.controls.playing};
+                .playing = session.controls.playing,
+                .has_diagram = has_phase(settings),
+                .marks = settings.marks ? settings.marks->stamp() : 0};
   for (const Option& option : options()) {
     status.options.push_back({&option, option.get ? option.get(shown) : "", option.get ? option.in_effect(shown) : "",
                               option.choices_for(session, facts.info())});

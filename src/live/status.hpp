@@ -31,6 +31,8 @@ struct Status {
   int outputs = 1;                   // In the series. `at 2.5` goes half way from the third to the fourth.
   double position = 0;               // From 0 to outputs - 1.
   bool playing = false;
+  bool has_diagram = false;          // A phase diagram stands beside the picture.
+  uint64_t marks = 0;                // It changes with the marked particles.
   std::shared_ptr<const Plot> plot;  // The last profile, or null.
 
   bool operator==(const Status&) const = default;

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "core/geometry.hpp"
 #include "hubble/map.hpp"
@@ -21,8 +22,9 @@ struct FitsHeader {
   Quat rotation{1, 0, 0, 0};
   double time = 0;  // As in the file.
   std::optional<double> redshift;
-  std::string options;  // The commands that made the map, one a line.
-  Bins bins;            // Of a cube. With the unit `spectral_unit` they make a spectral axis.
+  std::string options;        // The commands that made the map, one a line.
+  Bins bins;                  // Of a cube. With the unit `spectral_unit` they make a spectral axis.
+  std::vector<MapAxis> axes;  // Of a phase diagram.
 
   static constexpr const char* spectral_unit = "km s-1";
 };

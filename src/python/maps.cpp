@@ -110,6 +110,13 @@ nb::dict to_python(PortableMap portable) {
   result["unit"] = text_of(map.unit);
   result["extent"] = nb::make_tuple(map.extent.left, map.extent.right, map.extent.bottom, map.extent.top);
   result["length_unit"] = text_of(map.extent.unit);
+  nb::list axes;
+  for (size_t i = 0; i < map.axes.size(); ++i) {
+    const MapAxis& axis = map.axes[i];
+    const bool is_comoving = portable.notes.axes.at(i).is_comoving;
+    axes.append(nb::make_tuple(text_of(axis.quantity), text_of(axis.unit), axis.is_log, is_comoving));
+  }
+  result["_axes"] = nb::tuple(axes);
   result["_notes"] = notes;
   return result;
 }

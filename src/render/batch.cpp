@@ -16,6 +16,10 @@ Reading::Reading(const Layer& layer, const plugin::Pipeline& plugins, bool store
   if (stores_h && (plugins.changes() & HUBBLE_H) != 0) columns_ |= HUBBLE_H;
   if (of_quantity_) columns_ |= HUBBLE_VALUE;
 
+  if (layer.is_diagram()) {
+    places_ = add(layer.places[0]);
+    add(layer.places[1]);
+  }
   if ((columns_ & HUBBLE_H) != 0) h_ = add("h");
   if ((columns_ & HUBBLE_DENSITY) != 0) density_ = add("density");
   if (shows_density) value_ = density_;
@@ -39,10 +43,11 @@ Batch Reading::batch_of(SelectedGroup chosen) const {
   const Group& group = *chosen.group;
   Batch batch{.group = &group,
               .filters = std::move(chosen.filters),
-              .has_residuals = group.has(residual_names[0]),
+              .has_residuals = places_ < 0 && group.has(residual_names[0]),
               .columns = columns_};
   for (int axis = 0; axis < 3; ++axis) {
-    batch.position[axis] = group.field(position_names[axis]);
+    // A diagram has no depth. Its x serves for z too, since kernels are fastest on three columns.
+    batch.position[axis] = places_ < 0 ? group.field(position_names[axis]) : chosen.fields[places_ + axis % 2];
     if (batch.has_residuals) batch.residual[axis] = group.field(residual_names[axis]);
     if (velocity_ >= 0) batch.velocity[axis] = chosen.fields[velocity_ + axis];
   }

@@ -32,7 +32,7 @@ class Reading {
   // `stores_h`: the particles' sizes can be had without a neighbour search.
   Reading(const Layer& layer, const plugin::Pipeline& plugins, bool stores_h);
 
-  const std::vector<std::string>& quantities() const { return quantities_; }
+  const std::vector<std::string>& quantities() const { return quantities_; }  // A diagram's places are the first two.
   bool of_quantity() const { return of_quantity_; }
   Batch batch_of(SelectedGroup chosen) const;  // Selected with quantities().
 
@@ -43,7 +43,7 @@ class Reading {
   bool of_quantity_ = false;
   uint32_t columns_ = 0;
   int weight_ = -1, h_ = -1, density_ = -1, value_ = -1, velocity_ = -1;  // Indices into quantities_.
-  int amount_ = -1, along_ = -1, blur_ = -1;
+  int amount_ = -1, along_ = -1, blur_ = -1, places_ = -1;
   double blur_factor_ = 1;
 };
 

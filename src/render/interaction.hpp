@@ -1,6 +1,7 @@
 // A frame's whole state: what the master broadcasts.
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -47,6 +48,11 @@ struct Layer {
   double least_h = 0;                     // Limits on the h that is drawn, in the file's units.
   double most_h = infinity;
   Stack stack;
+  // In a phase diagram these two quantities take the place of x and y. They are in pixels from the lower left corner,
+  // and of the view only the size and the line of sight matter.
+  std::array<std::string, 2> places;
+
+  bool is_diagram() const { return !places[0].empty(); }
 
   // The power of length that a sum of masses is divided by.
   int dimensions() const { return info_of(mode).is_column && !stack.is_grid() ? 2 : 3; }
@@ -54,7 +60,7 @@ struct Layer {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(selection, mode, quantity, weight, amount, statistic, least_h, most_h, stack);
+    archive(selection, mode, quantity, weight, amount, statistic, least_h, most_h, stack, places);
   }
 };
 

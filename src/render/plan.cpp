@@ -104,7 +104,7 @@ class Plan::CellPlanner {
       if (some == Passing::some) piece_.needs |= general | filtering;
     }
     has_nan_ = batch_.h.has_nan(cell) || batch_.mass.has_nan(cell) || batch_.value.has_nan(cell) ||
-               batch_.weight.has_nan(cell);
+               batch_.weight.has_nan(cell) || batch_.position[0].has_nan(cell) || batch_.position[1].has_nan(cell);
     if (has_nan_) piece_.needs |= general;
     take_portion();
 

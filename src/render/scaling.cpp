@@ -67,6 +67,10 @@ View in_lengths(View view, int exponent) {
   return view;
 }
 
+View in_pixels(Size size) {
+  return {.center = {size.width / 2.0, size.height / 2.0, 0}, .width = 1.0 * size.width, .size = size};
+}
+
 [[noreturn]] void refuse_plugins(std::string_view what, double size) {
   throw usage_error(
       "plugins work in single precision, which cannot hold {} of {:g}; use no-plugin, or give the file other units",
@@ -219,9 +223,9 @@ Scaling::Scaling(const View& view, const Layer& layer, bool of_quantity, const p
     : mode_(info_of(layer.mode)),
       of_quantity_(of_quantity),
       plugins_(plugins),
-      length_(exponent_of_lengths(view, plugins.has_stages())),
+      length_(layer.is_diagram() ? 0 : exponent_of_lengths(view, plugins.has_stages())),
       along_(exponent_along(layer.stack)),
-      view_(in_lengths(view, length_)),
+      view_(layer.is_diagram() ? in_pixels(view.size) : in_lengths(view, length_)),
       layer_(layer) {
   for (double* length : {&layer_.least_h, &layer_.most_h}) *length = std::ldexp(*length, -length_);
   for (double* place : {&layer_.stack.low, &layer_.stack.high}) *place = std::ldexp(*place, -along_);

@@ -21,6 +21,7 @@ class Inquiry {
       : interaction_(interaction), layer_(layer), draw_(draw) {}
 
   std::string cause() const {
+    if (layer_.is_diagram()) return "no particle on show adds to it; change phase-range, phase-scale or the cuts";
     const std::vector<Cut>& cuts = layer_.selection.cuts;
     const MapSample masses = largest("mass", cuts);
     if (masses.sorted.empty()) {

@@ -119,12 +119,18 @@ void restyle(Frame& frame, const Scene& scene, std::span<const MapSample> sample
   }
   frame.canvas.background = scene.style.background == Background::white ? white : black;
   frame.box = scene.box;
-  frame.spheres = scene.style.bare ? nullptr : scene.style.spheres;
+  frame.spheres = scene.style.bare || !scene.axes.empty() ? nullptr : scene.style.spheres;
   frame.decorations = decorations_of(frame, scene);
+  frame.page = scene.style.background == Background::black ? black : white;
+  frame.axes.clear();
+  for (const DiagramAxis& axis : scene.axes) {
+    if (!scene.style.bare) frame.axes.push_back(axis.drawn);
+  }
 }
 
 void warn_of_guessed_labels(const Scene& scene) {
-  warn_of_guessed_unit(scene.units, dimensions::length);
+  if (scene.axes.empty()) warn_of_guessed_unit(scene.units, dimensions::length);
+  for (const DiagramAxis& axis : scene.axes) warn_of_guessed_unit(scene.units, axis.dimension);
   if (!scene.caption.empty()) warn_of_guessed_unit(scene.units, dimensions::time);
   for (const Legend& legend : scene.legends) warn_of_guessed_unit(scene.units, legend.dimension);
 }

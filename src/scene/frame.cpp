@@ -56,7 +56,23 @@ void paint_maps(const Frame& frame, Picture& picture) {
   if (frame.spheres) paint_spheres(picture, frame.view, *frame.spheres);
 }
 
+Figure figure_of(const Frame& frame, Picture maps) {
+  Figure figure{.caption = frame.decorations.caption, .background = frame.page, .quantities = frame.axes};
+  FigureRow& row = figure.rows.emplace_back();
+  row.panels.push_back({std::move(maps)});
+  row.bars = frame.decorations.bars;
+  return figure;
+}
+
+Drawing page_of(const Frame& frame) {
+  Picture maps;
+  paint_maps(frame, maps);
+  return frame.axes.empty() ? decorated(std::move(maps), frame.decorations)
+                            : lay_out(figure_of(frame, std::move(maps)));
+}
+
 Picture paint(const Frame& frame) {
+  if (!frame.axes.empty()) return rasterize(page_of(frame));
   Picture picture;
   paint_maps(frame, picture);
   decorate(picture, frame.decorations);

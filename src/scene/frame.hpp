@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "image/decorations.hpp"
+#include "image/figure.hpp"
 #include "image/range.hpp"
 #include "render/view.hpp"
 #include "scene/cursor.hpp"
@@ -38,15 +39,19 @@ struct Frame {
   Decorations decorations;                             // With the box's edges as outlines, if they are shown.
   std::optional<Box> box;                              // The same edges, in the file's coordinates.
   std::shared_ptr<const std::vector<Sphere>> spheres;  // In the file's coordinates; null for none.
-  bool exact = true;                                   // Otherwise a subset, or `los` while h is computed.
-  double drawn = 1;                                    // The fraction of the particles that is in the maps.
-  double draw_ms = 0;                                  // From the broadcast to the merged maps.
+  std::vector<QuantityAxis> axes;  // Those of a phase diagram, which stand outside the map with the colour bars.
+  Color page = white;              // Behind those axes.
+  bool exact = true;               // Otherwise a subset, or `los` while h is computed.
+  double drawn = 1;                // The fraction of the particles that is in the maps.
+  double draw_ms = 0;              // From the broadcast to the merged maps.
 };
 
 // The maps in their colours, with the spheres.
 void paint_maps(const Frame& frame, Picture& picture);
 // The same with the decorations: what a PNG file holds.
 Picture paint(const Frame& frame);
+Drawing page_of(const Frame& frame);                 // The same for a PDF file.
+Figure figure_of(const Frame& frame, Picture maps);  // Of a frame that has axes, around a picture of its maps.
 
 // "surface density 1.2×10⁷ M☉/kpc² at 1.5, -2.25, 0". Empty outside the picture.
 std::string reading_at(const Frame& frame, Cursor cursor);

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "hubble/map.hpp"
+#include "image/figure.hpp"
 #include "render/interaction.hpp"
 #include "scene/style.hpp"
 
@@ -32,6 +34,13 @@ struct CubeAxis {
   double high = 0;
 };
 
+// An axis of a phase diagram.
+struct DiagramAxis {
+  MapAxis values;  // In the units shown.
+  Dimension dimension;
+  QuantityAxis drawn;
+};
+
 struct Scene {
   Interaction interaction;      // Its portion is all the particles, or those that `quick` asks for.
   std::vector<Legend> legends;  // One a layer.
@@ -44,6 +53,7 @@ struct Scene {
   std::string caption;
   std::optional<Box> box;
   std::optional<CubeAxis> cube;
+  std::vector<DiagramAxis> axes;  // Two for a phase diagram, and else none.
 
   bool is_whole() const { return interaction.portion.to >= 1; }
 };

@@ -8,6 +8,7 @@
 #include "image/ticks.hpp"
 #include "io/named_unit.hpp"
 #include "io/readable_units.hpp"
+#include "session/phase.hpp"
 #include "session/shown.hpp"
 #include "session/stacks.hpp"
 #include "session/sums.hpp"
@@ -27,6 +28,13 @@ Conversion named_unit(const Legend& legend, const Settings& settings, const Fact
   }
 }
 
+void add_weight(Legend& legend, const Layer& layer, const Settings& settings, const Facts& facts) {
+  if (!info_of(layer.mode).is_weighted || layer.weight.empty()) return;
+  const bool is_sum = is_expression(layer.weight) && settings.weight.find_first_of("+-<>=") != std::string::npos;
+  legend.name += is_sum ? " × (" + settings.weight + ")" : " × " + settings.weight;
+  legend.dimension = legend.dimension * resolve_quantity(settings.weight, settings, facts).dimension;
+}
+
 // The highlight of marks is a plain density, in no unit of the user's.
 Legend legend_of(const Layer& layer, const plugin::Pipeline& plugins, const Settings& settings, const Facts& facts,
                  bool is_highlight = false) {
@@ -44,6 +52,12 @@ Legend legend_of(const Layer& layer, const plugin::Pipeline& plugins, const Sett
     legend.name = quantity.spoken + statistic;
     legend.dimension = quantity.dimension;
     legend.is_signed = quantity.is_signed && !is_spread;
+  } else if (layer.is_diagram()) {
+    const ResolvedQuantity amount = amount_of(settings, facts);
+    legend.name = name_of_total(settings, facts);
+    legend.dimension = layer.amount.empty() ? dimensions::mass : amount.dimension;
+    legend.is_signed = amount.is_signed;
+    add_weight(legend, layer, settings, facts);
   } else {
     const bool column = layer.dimensions() == 2;
     legend.dimension = column ? dimensions::surface_density : dimensions::density;
@@ -54,11 +68,7 @@ Legend legend_of(const Layer& layer, const plugin::Pipeline& plugins, const Sett
       legend.dimension = amount.dimension / pow(dimensions::length, layer.dimensions());
       legend.is_signed = amount.is_signed;
     }
-    if (info_of(layer.mode).is_weighted && !layer.weight.empty()) {
-      const bool is_sum = is_expression(layer.weight) && settings.weight.find_first_of("+-<>=") != std::string::npos;
-      legend.name += is_sum ? " × (" + settings.weight + ")" : " × " + settings.weight;
-      legend.dimension = legend.dimension * resolve_quantity(settings.weight, settings, facts).dimension;
-    }
+    add_weight(legend, layer, settings, facts);
   }
   legend.has_named_unit = !settings.style.map_unit.empty() && !is_highlight;
   legend.unit =
@@ -77,6 +87,7 @@ Layer shown_layer(const Settings& settings, const Facts& facts) {
               .least_h = settings.least_h,
               .most_h = settings.most_h};
   add_stack(layer, settings, facts);
+  if (settings.phase.axes) layer.places = places_of(settings, facts);
   return layer;
 }
 
@@ -105,7 +116,8 @@ void add_layers(Scene& scene, const Settings& settings, const Facts& facts) {
     Legend& legend = add({.selection = only_marked(shown.selection),
                           .mode = shown.mode,
                           .least_h = shown.least_h,
-                          .most_h = shown.most_h},
+                          .most_h = shown.most_h,
+                          .places = shown.places},
                          true);
     legend.particles = "marked";
     legend.colormap = highlight_colormap;
@@ -177,8 +189,10 @@ void check_drawable(const Settings& settings, const Facts& facts) {
     for (const Cut& cut : selection.cuts) require_quantity(facts.info(), families, cut.quantity);
   }
   if (settings.style.scale && settings.style.range) check_range(*settings.style.scale, *settings.style.range);
-  // The array of a grid and its picture differ in their units, so map-unit is held against the one that is drawn.
-  if (settings.grid.cells == 0 || settings.keeps_planes) legend_of(shown, {}, settings, facts);
+  // A grid or a diagram differs from the picture in its unit, so map-unit is held against the one that is drawn.
+  const bool is_drawn = has_phase(settings) ? shown.is_diagram() : settings.grid.cells == 0 || settings.keeps_planes;
+  if (is_drawn) legend_of(shown, {}, settings, facts);
+  check_phase(settings, facts);
 }
 
 Scene resolve(const Settings& settings, const Facts& facts) {
@@ -186,7 +200,7 @@ Scene resolve(const Settings& settings, const Facts& facts) {
   const View view = view_of_grid(view_of(settings, facts), settings);
   Scene scene{.interaction = {.view = view,
                               .rest_velocity = settings.camera.rest_velocity,
-                              .plugins = settings.plugins,
+                              .plugins = settings.phase.axes ? std::vector<std::string>{} : settings.plugins,
                               .tree = settings.tree},
               .style = settings.style,
               .units = facts.units,
@@ -203,7 +217,10 @@ Scene resolve(const Settings& settings, const Facts& facts) {
   scene.cube = cube_axis_of(settings, facts);
   if (scene.cube && !settings.keeps_planes)
     scene.caption += (scene.caption.empty() ? "" : ",  ") + caption_of(*scene.cube);
-  if (settings.style.outline && !settings.style.bare) {
+  if (settings.phase.axes) {
+    scene.axes = diagram_axes_of(settings, facts);
+    scene.labelled_width = 0;  // The view's width has no bearing on a diagram.
+  } else if (settings.style.outline && !settings.style.bare) {
     if (const Box box = box_of(view, facts); !box.empty()) scene.box = box;
   }
   return scene;

@@ -2,6 +2,7 @@
 // chosen from the file.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -76,6 +77,16 @@ struct GridChoice {
   bool operator==(const GridChoice&) const = default;
 };
 
+// A phase diagram: see session/phase.hpp. The horizontal axis comes first, and texts are as they were typed.
+struct PhaseChoice {
+  std::array<std::string, 2> quantities;  // They are empty for no diagram.
+  std::array<std::string, 4> limits;      // X0, X1, Y0 and Y1. An empty one is chosen from the particles.
+  std::array<std::optional<Scale>, 2> scales;
+  std::optional<std::array<Stretch, 2>> axes;  // What these have come to, in the units shown. No option sets it.
+
+  bool operator==(const PhaseChoice&) const = default;
+};
+
 enum class MarkStyle { highlight, alone, off };
 
 struct FrameSpan {
@@ -126,6 +137,7 @@ struct Settings {
   std::string line_width;
   std::optional<int> channel;  // The one that pictures show.
   GridChoice grid;
+  PhaseChoice phase;
   bool keeps_planes = false;  // The frame is for an array, and not for a picture. No option sets this.
   std::vector<std::string> plugins;
   std::shared_ptr<const Marks> marks;  // Null for none.

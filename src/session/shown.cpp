@@ -38,6 +38,7 @@ void show_families(Settings& settings, const Selection& families) {
 }
 
 Mode mode_of(const Settings& settings, const SnapshotInfo& info) {
+  if (settings.phase.axes) return Mode::los;
   if (settings.mode) return *settings.mode;
   if (info.density_file && !wants_sums(settings)) return Mode::max;
   uint64_t searched = 0;

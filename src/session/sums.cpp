@@ -20,7 +20,15 @@ std::string name_of_sum(const Settings& settings, const Facts& facts, bool is_co
   return (is_column ? "surface density of " : "density of ") + amount.spoken;
 }
 
+std::string name_of_total(const Settings& settings, const Facts& facts) {
+  if (!settings.integrand.empty())
+    return "volume integral of " + resolve_quantity(settings.integrand, settings, facts).spoken;
+  return settings.sum.empty() ? "mass" : settings.sum == "1" ? "number" : amount_of(settings, facts).spoken;
+}
+
 void warn_of_idle_options(const Settings& settings, Mode mode) {
+  // A phase diagram sums in any mode, and the viewers' picture beside it may use the rest.
+  if (!settings.phase.quantities.front().empty()) return;
   const ModeInfo& info = info_of(mode);
   const bool is_grid = settings.grid.cells > 0;
   const auto needs_sums = [&](bool is_set, std::string_view name) {

@@ -29,9 +29,15 @@ Selection selection_of(const Settings& settings, const Facts& facts, Cuts which)
   return settings.marks && settings.mark_style == MarkStyle::alone ? only_marked(selection) : selection;
 }
 
-std::array<std::string*, 6> typed_quantities(Settings& settings) {
-  return {&settings.quantity,  &settings.weight,        &settings.sum,
-          &settings.integrand, &settings.cube.quantity, &settings.line_width};
+std::vector<std::string*> typed_quantities(Settings& settings) {
+  return {&settings.quantity,
+          &settings.weight,
+          &settings.sum,
+          &settings.integrand,
+          &settings.cube.quantity,
+          &settings.line_width,
+          &settings.phase.quantities.front(),
+          &settings.phase.quantities.back()};
 }
 
 void drop_what_is_lacking(const Facts& facts, Settings& settings) {

@@ -4,8 +4,8 @@
 // values are to be used. Their units and sources do not depend on it.
 #pragma once
 
-#include <array>
 #include <string_view>
+#include <vector>
 
 #include "dataset/vocabulary.hpp"
 #include "session/facts.hpp"
@@ -26,7 +26,7 @@ Selection selection_of(const Settings& settings, const Facts& facts, Cuts which 
 inline constexpr size_t most_typed_cuts = Selection::most_cuts - 2;  // The mask and the marks are cuts too.
 
 // The members that hold one quantity each. Clearing one switches it off.
-std::array<std::string*, 6> typed_quantities(Settings& settings);
+std::vector<std::string*> typed_quantities(Settings& settings);
 
 // Clears those of them, and the cuts, that the families on show do not have, and says so.
 void drop_what_is_lacking(const Facts& facts, Settings& settings);

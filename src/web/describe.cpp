@@ -101,6 +101,7 @@ Fields describe(const Status& status) {
           {"choices", choices},
           {"plugins", list_of(status.plugins, describe_plugin)},
           {"series", {{"outputs", status.outputs}, {"position", status.position}, {"playing", status.playing}}},
+          {"marks", std::to_string(status.marks)},
           {"plot", status.plot ? describe_plot(*status.plot) : Json()}};
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "generated/web_page.hpp"
+#include "output/png.hpp"
 #include "web/describe.hpp"
 
 namespace hubble::web {
@@ -59,6 +60,11 @@ Reply Routes::get(const std::string& path) {
       steering_.release_keys();
     };
     return {.type = "application/octet-stream", .stream = stream};
+  }
+  if (path == "/page-figure") {
+    const Picture figure = steering_.await(live_.figure());
+    if (figure.pixels.empty()) return {404, "there is no figure\n"};
+    return {200, encode_png(figure, {}, Compression::quick), "image/png"};
   }
   if (path == "/api/state") return {200, state(), "application/json"};
   if (path == "/api/script") return {200, live_.recorded_script()};

@@ -77,6 +77,9 @@ void Steering::apply(std::string_view event, Feeds& feeds, std::string& probed) 
   if (verb == "turn" || verb == "pan") {
     const auto [x, y, to_x, to_y] = numbers_of<4>(event);
     (live_.*(verb == "turn" ? &LiveView::turn : &LiveView::pan))({x, y}, {to_x, to_y});
+  } else if (verb == "cut-box" || verb == "mark-box") {
+    const auto [x, y, to_x, to_y] = numbers_of<4>(event);
+    live_.select({x, y}, {to_x, to_y}, verb == "cut-box" ? Selecting::as_cut : Selecting::as_marks, Caller::web);
   } else if (verb == "zoom") {
     const auto [x, y, factor] = numbers_of<3>(event);
     if (factor < 1e-12) throw usage_error("zoom: needs a positive factor");
@@ -123,13 +126,6 @@ void Steering::release_keys() {
 bool Steering::size_is_free() const {
   const std::scoped_lock lock(mutex_);
   return live_.size() == fitted_;
-}
-
-std::string Steering::await(std::future<std::string> result) const {
-  while (result.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) {
-    if (live_.closed()) throw environment_error("the viewer has closed");
-  }
-  return result.get();
 }
 
 }  // namespace hubble::web

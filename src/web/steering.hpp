@@ -1,6 +1,7 @@
 // What clients may do to the view. Bad input throws an Error.
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <future>
 #include <mutex>
@@ -8,6 +9,7 @@
 #include <string_view>
 #include <utility>
 
+#include "core/error.hpp"
 #include "live/live_view.hpp"
 #include "web/feed.hpp"
 
@@ -25,7 +27,7 @@ class Steering {
   // A page's events, one a line, which wait for nothing. Returns what the last `probe` found.
   //   turn X Y X Y     zoom X Y FACTOR   hover X Y   resize W H   press KEY     run COMMAND
   //   pan X Y X Y      center X Y        probe X Y                release KEY   ack FEED SERIAL HELD ROUND_TRIP
-  //   leave FEED
+  //   leave FEED       cut-box X Y X Y   mark-box X Y X Y   (these two on the phase diagram)
   std::string apply_events(std::string_view text, Feeds& feeds);
 
   void release_keys();  // A page that is gone cannot, and the flight would never end.
@@ -33,7 +35,13 @@ class Steering {
   // Whether pages should fit the picture to their window: not once a flag or a command has chosen a size.
   bool size_is_free() const;
 
-  std::string await(std::future<std::string> result) const;  // Gives up when the view closes.
+  template <class T>
+  T await(std::future<T> result) const {
+    while (result.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) {
+      if (live_.closed()) throw environment_error("the viewer has closed");
+    }
+    return result.get();
+  }  // Gives up when the view closes.
 
  private:
   void apply(std::string_view event, Feeds& feeds, std::string& probed);

@@ -11,7 +11,9 @@ import time
 import numpy as np
 import pytest
 from conftest import Hubble
+from diagrams import count_green, frame_of_diagram, limits_in
 from PIL import Image
+from planted import l1
 from serving import SlowLink, served, start_chromium
 
 pytest.importorskip("selenium")
@@ -54,8 +56,12 @@ class Page:
     def condition(self):
         return self.find("body").get_attribute("data-condition")
 
-    def pixels(self):
-        url = self.browser.execute_script("return document.getElementById('map').toDataURL()")
+    def pixels(self, selector="#map"):
+        script = """const [shown] = arguments, copy = document.createElement("canvas");
+            [copy.width, copy.height] = [shown.naturalWidth ?? shown.width, shown.naturalHeight ?? shown.height];
+            copy.getContext("2d").drawImage(shown, 0, 0);
+            return copy.toDataURL();"""
+        url = until(lambda: (url := self.browser.execute_script(script, self.find(selector))) != "data:," and url)
         return np.int16(Image.open(io.BytesIO(base64.b64decode(url.split(",")[1]))).convert("RGB"))
 
     def settled(self):
@@ -173,11 +179,60 @@ def test_panels_float_over_the_picture_until_they_are_turned_off(page):
     figure = page.find("#figure")
     until(figure.is_displayed)
     page.screenshot("panels")
-    url = page.browser.execute_script("return document.getElementById('figure').toDataURL()")
-    shown = Image.open(io.BytesIO(base64.b64decode(url.split(",")[1])))
     saved = Image.open(io.BytesIO(page.server.client.fetch("/api/picture.png")))
-    assert np.abs(np.int16(shown.convert("RGB")) - np.int16(saved.convert("RGB"))).max() <= 1
+    assert np.abs(page.pixels("#figure") - np.int16(saved.convert("RGB"))).max() <= 1
+    page.find("#command").click()
+    assert page.find("#log").rect["y"] >= figure.rect["y"] + figure.rect["height"]
     page.type_command("panels off")
+    until(lambda: not figure.is_displayed())
+
+
+def test_a_box_on_the_phase_diagram_cuts_or_marks_the_picture(page, hubble):
+    def diagram():
+        return page.pixels("#figure")
+
+    def picture():
+        """The values of the picture on show."""
+        page.server.run("no-phase")
+        page.settled()
+        shown, values = page.pixels(), np.load(io.BytesIO(page.server.client.fetch("/api/map.npy")))
+        page.server.run("phase n_H,temperature")
+        until(figure.is_displayed)
+        return shown, values
+
+    def drag(levels):
+        left, right, top, bottom = until(lambda: frame_of_diagram(diagram()))
+        (height, width, _), scale = diagram().shape, figure.size["width"] / diagram().shape[1]
+        x = (left + levels[0] * (right - left) - width / 2) * scale
+        y = (bottom - levels[1] * (bottom - top) - height / 2) * scale
+        start, end = zip(x.round().tolist(), y.round().tolist(), strict=True)
+        pressed = page.actions().move_to_element_with_offset(figure, *start).click_and_hold()
+        pressed.move_by_offset(9, -9).move_to_element_with_offset(figure, *end).release().perform()
+
+    figure, levels = page.find("#figure"), np.array([[0.5, 0.9], [0.05, 0.35]])
+    page.server.run("phase-range 1e-3,1e3,1e2,1e8")
+    whole, _ = picture()
+    stage = page.find("#stage").rect
+    assert figure.rect["x"] >= stage["x"] + stage["width"]
+    drag(levels)
+    decades = [[-3], [2]] + 6 * levels
+    until(lambda: (box := limits_in(page.value("where"))) and np.allclose(np.log10(box), decades, atol=0.05))
+    until(lambda: page.condition() == "exact" and abs(page.pixels() - whole).mean() > 1)
+    page.screenshot("phase")
+    cut = "{}<=n_H<{} and {}<=temperature<{}".format(*np.ravel(limits_in(page.value("where"))))
+    view = ("--family", "gas", "--mode", "project", "--center", "0,0,0", "--width", 40, "--size", page.value("size"))
+    assert l1(picture()[1], hubble.map(*GALAXY, *view, "--where", cut)) < 1e-2
+
+    page.find("#unselect").click()
+    until(lambda: page.value("where") == "off")
+    page.find("#as-marks").click()
+    drag(levels)
+    until(lambda: count_green(diagram()) > 100 and count_green(page.pixels()) > 100)
+    before = diagram()
+    page.server.run("at 2")
+    until(lambda: not np.array_equal(diagram(), before) and count_green(diagram()) > 100)
+    page.screenshot("phase-marks")
+    page.server.run("unmark\nno-phase\nno-phase-range")
     until(lambda: not figure.is_displayed())
 
 

@@ -8,6 +8,7 @@ import time
 import numpy as np
 import pytest
 from desktop import Window
+from diagrams import count_green, frame_of_diagram, limits_in
 from PIL import Image
 
 WIDTH, HEIGHT = 320, 640
@@ -232,6 +233,38 @@ def test_panels_float_over_the_picture(window):
     single = session.saved("--no-panels")
     assert (single > 250).all(axis=2).mean() < 0.005
     session.wait(lambda: np.abs(session.picture()[below] - single[below]).max() <= 1, "the single view beside it")
+
+
+def test_a_box_on_the_phase_diagram_cuts_or_marks_the_picture(window):
+    limits = np.array([[1e-3, 1e3], [1e2, 1e8]])
+    phase = ["--phase", "n_H,temperature", "--phase-range", ",".join(map(str, limits.flat))]
+    session = window(*GALAXY, "--family", "gas", *phase, panel=True)
+    whole = session.shows("--no-phase")
+
+    def column():
+        return session.grab(2 * WIDTH, HEIGHT)[:, WIDTH:]
+
+    left, right, top, bottom = session.wait(lambda: frame_of_diagram(column()), "the diagram")
+    start, end = (WIDTH + (left + right) // 2, (top + 2 * bottom) // 3), (WIDTH + right - 10, bottom - 5)
+    session.drag(start, end)
+
+    def box():
+        record = session.hubble.folder / "record.txt"
+        return record.exists() and "<=n_H<" in record.read_text() and limits_in(session.last("where"))
+
+    levels = np.array([[start[0] - WIDTH - left, end[0] - WIDTH - left], [bottom - end[1], bottom - start[1]]])
+    decades = np.log10(limits[:, :1]) + 6 * levels / [[right - left], [bottom - top]]
+    session.wait(lambda: box() and np.allclose(np.log10(box()), decades, atol=0.1), "the box that was dragged")
+    cut = "{}<=n_H<{} and {}<=temperature<{}".format(*np.ravel(box()))
+    assert np.abs(session.shows("--no-phase", "--where", cut) - whole.astype(int)).mean() > 0.3
+
+    buttons = np.flatnonzero(column().any(axis=(1, 2)))[-1] - 10
+    session.click(WIDTH + 260, buttons)  # Clear.
+    session.shows("--no-phase")
+    session.click(WIDTH + 188, buttons)  # Mark.
+    session.drag(start, end)
+    for picture in session.picture, column:
+        session.wait(lambda picture=picture: count_green(picture()) > 30, "the marks")
 
 
 def test_the_time_slider_and_a_plugin_parameter(window):

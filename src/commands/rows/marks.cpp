@@ -45,7 +45,11 @@ void mark_sphere(const Master& master, Settings& settings, Sphere sphere) {
     throw usage_error("no particle on show lies within {:g} of {}; give a larger radius", sphere.radius,
                       arguments::text_of(sphere.center));
   }
-  add_marks(settings, master.source, ids);
+  mark_and_tell(settings, master.source, ids);
+}
+
+void mark_and_tell(Settings& settings, Source& source, std::span<const int64_t> ids) {
+  add_marks(settings, source, ids);
   note("marked {} particle{}", format_count(ids.size()), ids.size() == 1 ? "" : "s");
 }
 

@@ -4,6 +4,7 @@
 #include "commands/rows/rows.hpp"
 #include "core/text.hpp"
 #include "jobs/draw.hpp"
+#include "jobs/phase.hpp"
 #include "session/framing.hpp"
 #include "session/shown.hpp"
 
@@ -69,7 +70,7 @@ double lowest_mask(const Master& master, Settings settings) {
   settings.quantity.clear();
   settings.cube = {};
   settings.mask.reset();
-  const MapSample sample = shoot(master, std::move(settings)).frame.layers[0].sample;
+  const MapSample sample = shoot(master, picture_of(std::move(settings))).frame.layers[0].sample;
   return sample.sorted.empty() ? 0 : sample.percentile(1);
 }
 

@@ -5,6 +5,7 @@
 #include "image/colormap.hpp"
 #include "io/lists.hpp"
 #include "jobs/draw.hpp"
+#include "jobs/phase.hpp"
 
 namespace hubble::rows {
 namespace {
@@ -94,9 +95,13 @@ Option panels() {
       [](const Command& c) { return HUBBLE_SETTING(panels).set(parse_panels(c.argument)); });
 }
 
-void hold_range(Settings& settings, const Master& master) {
-  settle(master, settings);
-  settings.style.range = shoot(master, settings).frame.layers[0].coloring.stretch.range;
+// In the viewers the range is the picture's, also beside a phase diagram.
+Action hold_range(Caller caller) {
+  return quietly([caller](Settings& settings, const Master& master) {
+    settle(master, settings);
+    settings.style.range =
+        shoot(master, is_live(caller) ? picture_of(settings) : settings).frame.layers[0].coloring.stretch.range;
+  });
 }
 
 Option range() {
@@ -111,7 +116,7 @@ Option range() {
              },
              [=](const Command& c) {
                if (arguments::is_automatic(c.argument)) return slot.set(std::nullopt);
-               if (arguments::is_word(c.argument, "hold")) return quietly(hold_range);
+               if (arguments::is_word(c.argument, "hold")) return hold_range(c.caller);
                const std::vector<double> ends = arguments::numbers(c.argument, 2);
                check_range(Scale::linear, {ends[0], ends[1]});
                return slot.set(Range{ends[0], ends[1]});

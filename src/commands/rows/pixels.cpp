@@ -12,6 +12,7 @@
 #include "io/ids.hpp"
 #include "jobs/analyse.hpp"
 #include "jobs/draw.hpp"
+#include "jobs/phase.hpp"
 #include "session/framing.hpp"
 
 namespace hubble::rows {
@@ -54,7 +55,7 @@ Action at_pixel(const Command& command, Outcome (*work)(const Master&, Settings&
 
 Outcome value_at(const Master& master, Settings& settings, const Pixel& pixel) {
   settle(master, settings);
-  const Frame frame = shoot(master, settings).frame;
+  const Frame frame = shoot(master, picture_of(settings)).frame;
   const Sight sight = sight_of(master, settings, pixel);
   const View& view = frame.view;
   const auto column = static_cast<int>(sight.column), row = static_cast<int>(sight.row);

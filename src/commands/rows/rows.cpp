@@ -13,7 +13,8 @@ bool means_off(const Row& row, const std::string& argument) {
 
 template <class T>
 Option count_of(Row row, Slot<T> slot, T least, T most) {
-  const T unset = slot.read(Session{});
+  const Session defaults;
+  const T unset = slot.read(defaults);
   return setting(
              row, Argument::count,
              [=](const Session& s) {

@@ -84,7 +84,7 @@ void describe_axes(Fits& fits, std::span<const Axis> axes, std::string_view vari
   for (size_t i = 0; i < axes.size(); ++i) {
     const auto key = [&](const char* name) { return fmt::format("{}{}{}", name, i + 1, variant); };
     fits.put(key("CTYPE"), axes[i].type, axes[i].comment);
-    fits.put(key("CRPIX"), axes[i].at, i < 2 ? "the centre of the view" : "");
+    fits.put(key("CRPIX"), axes[i].at, i < 2 && axes[i].at >= 1 ? "the centre of the view" : "");
     fits.put(key("CRVAL"), axes[i].value, "");
     fits.put(key("CDELT"), axes[i].step, "the side of a pixel");
     if (!axes[i].unit.empty()) fits.put(key("CUNIT"), axes[i].unit, "");
@@ -103,7 +103,22 @@ std::vector<Axis> on_the_sky(Fits& fits, std::vector<Axis> axes, double width) {
   return axes;
 }
 
+// The standard's logarithmic axis has the value CRVAL exp(CDELT (pixel - CRPIX) / CRVAL).
+void describe_diagram(Fits& fits, Size size, std::span<const MapAxis> axes) {
+  std::vector<Axis> coordinates;
+  for (const MapAxis& axis : axes) {
+    const bool is_x = coordinates.empty();
+    const double span = axis.is_log ? axis.low * (std::log(axis.high) - std::log(axis.low)) : axis.high - axis.low;
+    coordinates.push_back({fmt::format("{}{}", is_x ? "XVAL" : "YVAL", axis.is_log ? "-LOG" : ""),
+                           "a quantity of the particles", 0.5, axis.low, span / (is_x ? size.width : size.height),
+                           axis.unit});
+    fits.put(fmt::format("CNAME{}", coordinates.size()), axis.quantity, "");
+  }
+  describe_axes(fits, coordinates);
+}
+
 void describe_axes(Fits& fits, const Map& map, const FitsHeader& header) {
+  if (!header.axes.empty()) return describe_diagram(fits, map.size, header.axes);
   const auto length = [&](const char* type, int pixels) {
     return Axis{type, "offset from the centre, on the screen", (pixels + 1) / 2.0, 0, header.pixel, header.length_unit};
   };

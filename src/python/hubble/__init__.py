@@ -8,7 +8,7 @@
 from . import _core
 from ._arrays import from_arrays, smooth
 from ._errors import Error, HubbleWarning, UsageError
-from ._map import Map
+from ._map import Axis, Map
 from ._measurements import Measurements
 from ._open import open as open
 from ._show import Live
@@ -19,6 +19,7 @@ __version__: str = _core.version
 
 # `open` is left out, so that `from hubble import *` does not hide Python's own.
 __all__ = [
+    "Axis",
     "Error",
     "HubbleWarning",
     "Live",

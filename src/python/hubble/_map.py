@@ -12,7 +12,24 @@ from ._arguments import path_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.collections import QuadMesh
     from matplotlib.image import AxesImage
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    """The horizontal or the vertical axis of a map. `edges` are those of its pixels, in `unit`.
+
+    `comoving` says whether that unit has comoving lengths.
+    """
+
+    __module__ = "hubble"
+
+    name: str
+    unit: str
+    is_log: bool
+    comoving: bool
+    edges: NDArray[np.float64] = field(repr=False)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,7 +46,8 @@ class Map:
     unit : str
         Of the values, as astropy parses it. It is empty where it is unknown.
     extent : tuple
-        The edges (left, right, bottom, top), as distances from the centre of the view.
+        The edges (left, right, bottom, top), as distances from the centre of the view. Those of a phase diagram are
+        the limits of its two quantities: see `axes`.
     length_unit : str
         Of the extent.
     """
@@ -43,6 +61,7 @@ class Map:
     length_unit: str
     _notes: dict[str, Any] = field(repr=False)  # What its files say besides: see MapNotes in the library.
     _bins: tuple[float, float, str] | None = None  # The two ends of a cube's axis, and their unit.
+    _axes: tuple[tuple[str, str, bool, bool], ...] = ()  # Of a phase diagram: each Axis without its edges.
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -50,7 +69,9 @@ class Map:
 
     @property
     def comoving(self) -> bool:
-        """Whether the extent is comoving."""
+        """Whether the extent is comoving. In a phase diagram each of the `axes` says so for itself."""
+        if self._axes:
+            return any(comoving for *_, comoving in self._axes)
         return bool(self._notes["comoving"])
 
     @property
@@ -60,7 +81,12 @@ class Map:
 
     @property
     def axis_names(self) -> tuple[str, str]:
-        """The snapshot's axes that point right and up, such as ("y", "z"). An oblique one is x′ or y′."""
+        """The snapshot's axes that point right and up, such as ("y", "z"). An oblique one is x′ or y′.
+
+        Those of a phase diagram are its two quantities.
+        """
+        if self._axes:
+            return self._axes[0][0], self._axes[1][0]
         x, y, z, w = (self._notes[f"quat_{part}"] for part in "xyzw")
         right = (1 - 2 * (y * y + z * z), 2 * (x * y - z * w), 2 * (x * z + y * w))
         up = (2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w))
@@ -69,7 +95,19 @@ class Map:
     @property
     def pixel(self) -> float:
         """The side of a pixel, in `length_unit`."""
+        if self._axes:
+            raise ValueError("the pixels of a phase diagram are no lengths; see axes")
         return (self.extent[1] - self.extent[0]) / self.shape[-1]
+
+    @property
+    def axes(self) -> tuple[Axis, ...]:
+        """The horizontal and the vertical one: two lengths, or the two quantities of a phase diagram."""
+        kinds = self._axes or [(name, self.length_unit, False, self.comoving) for name in self.axis_names]
+        spans = (*self.extent[:2], self.shape[-1] + 1), (*self.extent[2:], self.shape[-2] + 1)
+        return tuple(
+            Axis(name, unit, is_log, comoving, np.geomspace(*span) if is_log else np.linspace(*span))
+            for (name, unit, is_log, comoving), span in zip(kinds, spans, strict=True)
+        )
 
     @property
     def label(self) -> str:
@@ -101,16 +139,18 @@ class Map:
             notes = self._notes | {"factor": self._notes["factor"] * factor, "is_converted": True}
             converted = replace(converted, values=_scaled(self.values, factor), unit=name, _notes=notes)
         if length is not None:
+            if self._axes:
+                raise ValueError("the axes of a phase diagram are no lengths; they follow the option units")
             factor, name = self._conversion(self.length_unit, length, self.comoving)
             left, right, bottom, top = (edge * factor for edge in self.extent)
             converted = replace(converted, extent=(left, right, bottom, top), length_unit=name)
         return converted
 
-    def plot(self, ax: Axes | None = None, *, colorbar: bool = True, **imshow: Any) -> AxesImage:
+    def plot(self, ax: Axes | None = None, *, colorbar: bool = True, **imshow: Any) -> AxesImage | QuadMesh:
         """Draws the map on matplotlib's axes, with their labels and a colour bar, and returns the image.
 
         The colours are those of the view's `colormap`, `scale` and `range`. Other keywords go to imshow(), so `cmap`,
-        `norm`, `vmin` and `vmax` override them.
+        `norm`, `vmin` and `vmax` override them. A phase diagram is drawn by pcolormesh(), on its true axes.
         """
         from ._plot import plot
 
@@ -131,9 +171,10 @@ class Map:
         unit = f"{'physical ' if is_physical else ''}{in_brackets(self.unit)}"
         span = f"{finite.min():.4g} to {finite.max():.4g} {unit}" if finite.size else "empty"
         width = f"{self.extent[1] - self.extent[0]:.6g} {in_brackets(self.length_unit)}".strip()
+        across = "over " + " and ".join(self.axis_names) if self._axes else f"{width} wide"
         comoving = ", comoving" if self.comoving else ""
         size = "×".join(map(str, reversed(self.shape)))
-        return f"<hubble.Map of {self.label}: {size} pixels, {width} wide, {span.strip()}{comoving}>"
+        return f"<hubble.Map of {self.label}: {size} pixels, {across}, {span.strip()}{comoving}>"
 
     def _repr_png_(self) -> bytes | None:
         return bytes(_core.encode_map(self, ".png")) if self.values.ndim == 2 else None

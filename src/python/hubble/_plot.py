@@ -9,6 +9,7 @@ import matplotlib
 import numpy as np
 from matplotlib import colors
 from matplotlib.axes import Axes
+from matplotlib.collections import QuadMesh
 from matplotlib.image import AxesImage
 
 from . import _core
@@ -59,7 +60,7 @@ def _colormap(coloring: dict[str, Any], wanted: Any, marks_empty: bool) -> color
     return colormap if marks_empty else colormap.with_extremes(bad=colormap(0.0))
 
 
-def plot(drawn: Map, ax: Axes | None, has_colorbar: bool, imshow: dict[str, Any]) -> AxesImage:
+def plot(drawn: Map, ax: Axes | None, has_colorbar: bool, imshow: dict[str, Any]) -> AxesImage | QuadMesh:
     if ax is None:
         from matplotlib import pyplot
 
@@ -70,11 +71,17 @@ def plot(drawn: Map, ax: Axes | None, has_colorbar: bool, imshow: dict[str, Any]
         low, high = (own if end is None else end for own, end in zip(coloring["range"], asked, strict=True))
         imshow["norm"] = _norm(coloring, low, high)
     imshow["cmap"] = _colormap(coloring, imshow.get("cmap"), drawn._notes["empty_is_nan"])
-    imshow = {"origin": "lower", "extent": drawn.extent} | imshow
-    image = ax.imshow(drawn.values, **imshow)
-    ax.set_xlabel(_label(drawn.axis_names[0], drawn.length_unit, drawn.comoving))
-    ax.set_ylabel(_label(drawn.axis_names[1], drawn.length_unit, drawn.comoving))
-    ax.locator_params(nbins=5)
+    x, y = drawn.axes
+    image: AxesImage | QuadMesh
+    if drawn._axes:
+        ax.set(xscale="log" if x.is_log else "linear", yscale="log" if y.is_log else "linear")
+        ax.set_box_aspect(drawn.shape[0] / drawn.shape[1])
+        image = ax.pcolormesh(x.edges, y.edges, drawn.values, **{"rasterized": True} | imshow)
+    else:
+        image = ax.imshow(drawn.values, **{"origin": "lower", "extent": drawn.extent} | imshow)
+        ax.locator_params(nbins=5)
+    ax.set_xlabel(_label(x.name, x.unit, x.comoving))
+    ax.set_ylabel(_label(y.name, y.unit, y.comoving))
     if has_colorbar:
         # A bar is 20 times as tall as it is wide, so this width gives it the map's height.
         width = min(0.047 * drawn.shape[0] / drawn.shape[1], 0.15)

@@ -20,7 +20,8 @@ using Parser = http::request_parser<http::empty_body>;
 // The page may load nothing from elsewhere, be shown inside no other, and leave its token in no cache or referrer.
 constexpr std::pair<const char*, const char*> standing_headers[]{
     {"Cache-Control", "no-store"},
-    {"Content-Security-Policy", "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
+    {"Content-Security-Policy",
+     "default-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
     {"Cross-Origin-Resource-Policy", "same-origin"},
     {"Referrer-Policy", "same-origin"},
     {"X-Content-Type-Options", "nosniff"}};

@@ -53,7 +53,7 @@ bool Panel::on_move(Pointer /*pointer*/) { return false; }
 bool Panel::on_button(int /*button*/, bool /*down*/, Pointer /*pointer*/) { return false; }
 bool Panel::on_wheel(int /*direction*/, Pointer /*pointer*/) { return false; }
 bool Panel::on_key(KeyCode /*key*/, bool /*down*/) { return false; }
-void Panel::lay_out(Size /*window*/, bool /*shown*/) {}
+void Panel::lay_out(Size /*window*/, int /*picture_width*/, bool /*shown*/) {}
 bool Panel::wants_redraw() const { return false; }
 void Panel::draw() { state_->refresh_menu(); }
 

@@ -21,7 +21,8 @@ class Panel {
   bool on_wheel(int direction, Pointer pointer);
   bool on_key(KeyCode key, bool down);
 
-  void lay_out(Size window, bool shown);
+  // A phase diagram stands between the picture and the panel.
+  void lay_out(Size window, int picture_width, bool shown);
   void focus_command_line();
   bool wants_redraw() const;  // It settles over a few frames after each event.
   void draw();

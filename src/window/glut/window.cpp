@@ -27,6 +27,7 @@ class Window final : public Listener {
   explicit Window(LiveView& live) : controls_{live, [this](std::string_view key) { press(key); }}, live_(live) {
     picture_ = live.size();
     title_ = live.status()->title;
+    has_diagram_ = live.status()->has_diagram;
     const Size size = surface_.open(title_ + " - Hubble", window_around(picture_));
     contents_.emplace(controls_, surface_.ui_scale());
     on_resize(size);
@@ -48,14 +49,23 @@ class Window final : public Listener {
  private:
   int panel_width() const { return panel_shown_ ? Panel::width(surface_.ui_scale()) : 0; }
   int bar_height() const { return StatusBar::height(surface_.ui_scale()); }
-  Size window_around(Size picture) const { return {picture.width + panel_width(), picture.height + bar_height()}; }
+  Size window_around(Size picture) const {
+    return {picture.width + diagram_width(picture.width) + panel_width(), picture.height + bar_height()};
+  }
+
+  // The panel draws the phase diagram, so a build that has none shows none.
+  int diagram_width(int most) const {
+    const double scale = surface_.ui_scale();
+    return has_diagram_ && Panel::width(scale) > 0 ? std::min(static_cast<int>(560 * scale), most) : 0;
+  }
 
   void lay_out() {
-    const Size picture{std::max(size_.width - panel_width(), 1), std::max(size_.height - bar_height(), 1)};
+    const int room = std::max(size_.width - panel_width(), 1);
+    const Size picture{room - diagram_width(room / 2), std::max(size_.height - bar_height(), 1)};
     if (picture != picture_) live_.resize(picture);
     picture_ = picture;
     gestures_.set_picture(picture);
-    contents_->panel.lay_out(size_, panel_shown_);
+    contents_->panel.lay_out(size_, picture.width, panel_shown_);
     show_help(help_shown_);
   }
 
@@ -63,7 +73,8 @@ class Window final : public Listener {
     const auto status = live_.status();
     if (std::exchange(status_, status) != status) {
       if (std::exchange(title_, status->title) != title_) surface_.set_title(title_ + " - Hubble");
-      stale_ |= panel_width() > 0;
+      if (std::exchange(has_diagram_, status->has_diagram) != has_diagram_) lay_out();
+      stale_ |= panel_width() > 0 || has_diagram_;
     }
     if (const Size asked = live_.size(); asked != picture_ && asked != std::exchange(asked_, asked)) {
       surface_.resize(window_around(asked));  // A `size` command.
@@ -202,6 +213,7 @@ class Window final : public Listener {
   Stopwatch since_input_;
   bool stale_ = true;
   bool panel_shown_ = true;
+  bool has_diagram_ = false;
   bool help_shown_ = false;
   bool frame_rate_shown_ = false;
 };

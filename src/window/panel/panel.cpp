@@ -60,7 +60,8 @@ struct Panel::State {
   ImGuiSession imgui;
   panel::Sections sections{controls};
   panel::Console console{controls};
-  panel::FigureInset figure{controls.live};
+  panel::FigureInset figure{controls};
+  Rect column;                  // Between the picture and the panel.
   float console_share = 0.21F;  // Of the height.
   bool shown = true;
   bool opens_menu = false;
@@ -84,7 +85,7 @@ struct Panel::State {
     for (int frame = 0; frame < frames; ++frame) {
       ImGui_ImplGLUT_NewFrame();
       if constexpr (IMGUI_VERSION_NUM >= 18951) ImGui::NewFrame();  // Before that, the back end did it.
-      figure.show(status);
+      figure.show(status, column);
       if (shown) show_sidebar(*status);
       if (std::exchange(opens_menu, false)) ImGui::OpenPopup("menu");
       if (ImGui::BeginPopup("menu")) {
@@ -98,7 +99,7 @@ struct Panel::State {
 
   bool covers(Pointer pointer) const {
     return ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup) ||
-           (shown && static_cast<float>(pointer.x + width) >= ImGui::GetIO().DisplaySize.x);
+           ((shown || column.width > 0) && pointer.x >= column.left);
   }
 };
 
@@ -145,9 +146,11 @@ bool Panel::on_key(KeyCode key, bool down) {
   return typing;
 }
 
-void Panel::lay_out(Size window, bool shown) {
+void Panel::lay_out(Size window, int picture_width, bool shown) {
   ImGui_ImplGLUT_ReshapeFunc(window.width, window.height);
   state_->shown = shown;
+  state_->column = {1.0 * picture_width, 0, 1.0 * (window.width - picture_width - (shown ? state_->width : 0)),
+                    1.0 * window.height};
   state_->unsettled = true;
 }
 

@@ -24,6 +24,15 @@ struct Bins {
   std::string unit;
 };
 
+// An axis of a phase diagram, from the first pixel's lower edge to the last one's upper edge.
+struct MapAxis {
+  std::string quantity;
+  double low = 0;
+  double high = 0;
+  bool is_log = false;  // The pixels are equal steps of the logarithm. The limits are the values themselves.
+  std::string unit;
+};
+
 // A finished map, with one physical value a pixel. The rows follow one another, and row 0 is the bottom.
 // Units are spelled as in FITS, such as "solMass kpc-2", and are empty where they are unknown.
 struct Map {
@@ -39,6 +48,8 @@ struct Map {
   // A cube or a grid has so many planes of this size, one after another. For a flat map it is 0.
   int planes = 0;
   Bins bins;  // Of a cube. Those of a grid are its z, over the same extent as x and y.
+  // A phase diagram has two, the horizontal one first, and its extent is their limits. Any other map has none.
+  std::vector<MapAxis> axes;
 
   bool is_wide() const { return !doubles.empty(); }
   size_t index(int column, int row, int plane = 0) const {

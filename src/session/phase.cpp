@@ -1,0 +1,233 @@
+#include "session/phase.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "dataset/quantities.hpp"
+#include "expression/formula.hpp"
+#include "expression/syntax.hpp"
+#include "image/color_bar.hpp"
+#include "image/ticks.hpp"
+#include "io/readable_units.hpp"
+#include "session/shown.hpp"
+#include "session/typed.hpp"
+
+namespace hubble {
+namespace {
+
+constexpr double steps_an_axis = 12;  // Automatic limits are multiples of a round step, of which an axis has this many.
+
+// Takes away the digits that arithmetic has left behind.
+double tidy(double value) { return parse_number(fmt::format("{:.13g}", value)).value_or(value); }
+
+// Round limits that leave a little room on both sides, also for the digits that a column lacks.
+Range round_range(Extremes values, Scale scale) {
+  const bool is_log = scale == Scale::log;
+  double low = is_log ? std::log10(values.least) : values.least, high = is_log ? std::log10(values.most) : values.most;
+  const double size = std::max(std::abs(low), std::abs(high));
+  const double room = low < high ? 0x1p-20 * (is_log ? 1 : size) : is_log || size == 0 ? 0.5 : size / 2;
+  low -= low == 0 && high > 0 && !is_log ? 0 : room;
+  high += room;
+  const double step = round_below(high / steps_an_axis - low / steps_an_axis);
+  low = std::floor(low / step) * step;
+  high = std::ceil(high / step) * step;
+  return is_log ? Range{tidy(std::pow(10, low)), tidy(std::pow(10, high))} : Range{tidy(low), tidy(high)};
+}
+
+// One axis of the diagram.
+class Axis {
+ public:
+  Axis(const Settings& settings, const Facts& facts, size_t index)
+      : settings_(settings),
+        facts_(facts),
+        index_(index),
+        quantity_(resolve_quantity(settings.phase.quantities.at(index), settings, facts)),
+        unit_(conversion(facts.units, quantity_.dimension, settings.style.units)) {}
+
+  double factor() const { return unit_.factor; }
+
+  void check() const {
+    if (quantity_.constant) throw usage_error("phase needs two quantities, and {} is a constant", quantity_.spoken);
+    require_quantity(facts_.info(), families_on_show(settings_), quantity_.served);
+    stretch({});
+  }
+
+  Stretch stretch(Extremes values) const {
+    const std::optional<double> low = limit(0), high = limit(1);
+    const bool is_positive = low.value_or(values.least) > 0 && high.value_or(1) > 0;
+    const Scale scale = settings_.phase.scales.at(index_).value_or(is_positive ? Scale::log : Scale::linear);
+    if (scale == Scale::log && std::min(low.value_or(1), high.value_or(1)) <= 0) {
+      throw usage_error(
+          "phase-range: the log axis of {} needs positive limits, not their logarithms; or use phase-scale linear",
+          quantity_.spoken);
+    }
+    values = {std::max(values.least, low.value_or(-infinity)), std::min(values.most, high.value_or(infinity))};
+    if (values.empty()) values.least = values.most = low.value_or(high.value_or(1));
+    const Range round = round_range(values, scale), range{low.value_or(round.low), high.value_or(round.high)};
+    if (!(range.low < range.high))
+      throw usage_error("phase-range: the limits of {}, {} and {}, should rise", quantity_.spoken, range.low,
+                        range.high);
+    return {scale, range, {}};
+  }
+
+  // The formula works in doubles, so the floats that the kernels get are as exact for a narrow range of large numbers
+  // as for any other.
+  std::string place(int pixels) const {
+    using namespace expression;
+    const std::string& served = quantity_.served;
+    const std::string value =
+        is_expression(served) ? std::string(formula_in(served)) : term_of_stored(facts_.info(), served).formula;
+    const bool is_log = chosen().scale == Scale::log;
+    const auto warp = [&](double limit) { return is_log ? std::log10(limit) : limit; };
+    const double low = chosen().range.low / factor(), high = chosen().range.high / factor();
+    const double gain = pixels / (warp(high) - warp(low));
+    if (!std::isnormal(gain))
+      throw usage_error("double precision cannot divide the range of {} into pixels; change phase-range",
+                        quantity_.spoken);
+    const std::string warped = is_log ? formula_of(Operation::log10, {value}) : value;
+    const std::string offset = formula_of(Operation::subtract, {warped, formula_of_number(warp(low))});
+    const std::string inside = formula_of(Operation::multiply, {offset, formula_of_number(gain)});
+    const std::string is_at_top = formula_of(Operation::equal, {value, formula_of_number(high)});
+    const std::string name = name_of_expression(
+        {.formula = formula_of(Operation::choose, {is_at_top, formula_of_number(pixels - 0.5), inside}),
+         .label = fmt::format("{} on the {} axis", quantity_.spoken, "xy"[index_]),
+         .is_of_gas = is_of_gas(served)});
+    // Reading the file again takes long, and gains nothing unless the range is narrow for its distance from 0.
+    const bool is_wide = high - low >= std::max(std::abs(low), std::abs(high)) / 4;
+    return is_wide && !can_cancel(value) ? with_rounded_inputs(name) : name;
+  }
+
+  DiagramAxis described() const {
+    const auto [low, high] = chosen().range;
+    const double typical = std::max(std::abs(low), std::abs(high)) / factor();
+    const UnitSystem system = quantity_.dimension == Dimension{} ? UnitSystem::file : settings_.style.units;
+    Conversion readable = readable_unit(facts_.units, quantity_.dimension, system, typical);
+    if (!std::isnormal(readable.factor / factor())) readable = unit_;
+    return {{quantity_.spoken, low, high, chosen().scale == Scale::log, unit_.fits_label},
+            quantity_.dimension,
+            {with_unit(quantity_.spoken, readable.label), chosen(), readable.factor / factor()}};
+  }
+
+  // A definition of the axis' expression has another label, but the same formula.
+  bool is_limited_by(const Cut& cut) const {
+    if (cut.comparison == Comparison::equal || cut.comparison == Comparison::not_equal) return false;
+    return cut.quantity == quantity_.served ||
+           (is_expression(cut.quantity) && formula_in(cut.quantity) == formula_in(quantity_.served));
+  }
+
+ private:
+  const Stretch& chosen() const { return settings_.phase.axes.value().at(index_); }
+
+  // In the units shown.
+  std::optional<double> limit(size_t end) const {
+    const std::string& text = settings_.phase.limits.at(2 * index_ + end);
+    if (text.empty()) return std::nullopt;
+    std::optional<double> value = parse_number(text);
+    if (!value) {
+      value = vocabulary_of(settings_, facts_).quantity_in(text, quantity_.dimension).constant;
+      if (value) *value *= factor();
+    }
+    if (!value || !std::isfinite(*value))
+      throw usage_error("phase-range: '{}' is not a finite number, or one with a unit such as 1e4K", text);
+    return value;
+  }
+
+  const Settings& settings_;
+  const Facts& facts_;
+  size_t index_;
+  ResolvedQuantity quantity_;
+  Conversion unit_;
+};
+
+std::array<Axis, 2> axes_of(const Settings& settings, const Facts& facts) {
+  return {Axis(settings, facts, 0), Axis(settings, facts, 1)};
+}
+
+// What a cut can compare with a bare number.
+std::string name_for_cuts(const std::string& typed, Settings& settings, const Facts& facts) {
+  if (expression::is_plain_name(typed) || !is_expression(resolve_quantity(typed, settings, facts).served)) return typed;
+  std::vector<Definition>& all = settings.definitions;
+  if (const auto same = std::ranges::find(all, typed, &Definition::text); same != all.end()) return same->name;
+  for (int number = 1;; ++number) {
+    std::string name = fmt::format("phase_{}", number);
+    if (std::ranges::count(all, name, &Definition::name) > 0) continue;
+    all.push_back({name, typed});
+    vocabulary_of(settings, facts).check_definitions();
+    return name;
+  }
+}
+
+}  // namespace
+
+void check_phase(const Settings& settings, const Facts& facts) {
+  if (!has_phase(settings)) return;
+  for (const Axis& axis : axes_of(settings, facts)) axis.check();
+}
+
+bool has_open_axes(const PhaseChoice& phase) { return std::ranges::count(phase.limits, "") > 0; }
+
+std::array<Stretch, 2> choose_axes(const Settings& settings, const Facts& facts, const PhaseSpread& spread) {
+  const auto [x, y] = axes_of(settings, facts);
+  return {x.stretch(spread[0]), y.stretch(spread[1])};
+}
+
+void hold_axes(PhaseChoice& phase) {
+  for (size_t i = 0; phase.axes && i < phase.axes->size(); ++i) {
+    const Stretch& axis = phase.axes->at(i);
+    phase.scales.at(i) = axis.scale;
+    phase.limits.at(2 * i) = fmt::format("{}", axis.range.low);
+    phase.limits.at(2 * i + 1) = fmt::format("{}", axis.range.high);
+  }
+}
+
+std::array<std::string, 2> places_of(const Settings& settings, const Facts& facts) {
+  const auto [x, y] = axes_of(settings, facts);
+  return {x.place(settings.size.width), y.place(settings.size.height)};
+}
+
+std::vector<DiagramAxis> diagram_axes_of(const Settings& settings, const Facts& facts) {
+  const auto [x, y] = axes_of(settings, facts);
+  return {x.described(), y.described()};
+}
+
+std::optional<PhaseBox> take_box(Settings& settings, const Facts& facts) {
+  const std::array<Axis, 2> axes = axes_of(settings, facts);
+  PhaseBox box{{{-infinity, infinity}, {-infinity, infinity}}};
+  std::vector<std::string> others;
+  for (const std::string& typed : settings.cuts) {
+    const std::vector<Cut> cuts = cuts_of(typed, settings, facts);
+    const auto is_limit = [&](const Cut& cut) { return axes[0].is_limited_by(cut) || axes[1].is_limited_by(cut); };
+    if (!std::ranges::all_of(cuts, is_limit)) {
+      others.push_back(typed);
+      continue;
+    }
+    for (const Cut& cut : cuts) {
+      const size_t axis = axes[0].is_limited_by(cut) ? 0 : 1;
+      const double value = cut.value * axes.at(axis).factor();
+      Range& range = box.at(axis);
+      const bool is_upper = cut.comparison == Comparison::less || cut.comparison == Comparison::less_equal;
+      range = is_upper ? Range{range.low, std::min(range.high, value)} : Range{std::max(range.low, value), range.high};
+    }
+  }
+  if (others.size() == settings.cuts.size()) return std::nullopt;
+  settings.cuts = std::move(others);
+  return box;
+}
+
+void set_box(Settings& settings, const Facts& facts, const PhaseBox& box) {
+  take_box(settings, facts);
+  if (settings.cuts.size() == most_typed_cuts)
+    throw usage_error("at most {} cuts apply at once; no-where removes them, and 'and' joins them", most_typed_cuts);
+  std::vector<std::string> clauses;
+  for (size_t i = 0; i < box.size(); ++i) {
+    const double factor = Axis(settings, facts, i).factor();
+    const auto stored = [&](double shown) { return factor == 1 ? shown : tidy(shown / factor); };
+    const std::string name = name_for_cuts(settings.phase.quantities.at(i), settings, facts);
+    clauses.push_back(fmt::format("{}<={}<{}", stored(box.at(i).low), name, stored(box.at(i).high)));
+  }
+  settings.cuts.push_back(join(clauses, " and "));
+}
+
+}  // namespace hubble

@@ -1,0 +1,49 @@
+// A phase diagram is a map in which two quantities take the place of x and y.
+//
+// Settings that name the two still resolve to the ordinary picture, which is what the viewers draw. They resolve to the
+// diagram once its axes are chosen, which may take a look at the particles: see jobs/phase.hpp.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/extremes.hpp"
+#include "scene/scene.hpp"
+#include "session/facts.hpp"
+#include "session/settings.hpp"
+
+namespace hubble {
+
+// Each of these has the horizontal axis first, and is in the units shown.
+using PhaseSpread = std::array<Extremes, 2>;
+using PhaseBox = std::array<Range, 2>;
+
+inline bool has_phase(const Settings& settings) {
+  return !settings.phase.quantities[0].empty() && !settings.phase.quantities[1].empty();
+}
+
+// Throws a usage error if the header shows that the diagram cannot be drawn.
+void check_phase(const Settings& settings, const Facts& facts);
+
+// Whether the axes depend on the particles, because a limit is left open.
+bool has_open_axes(const PhaseChoice& phase);
+
+// What is left open gets round limits that hold all of the spread, and is logarithmic if all on it is positive.
+std::array<Stretch, 2> choose_axes(const Settings& settings, const Facts& facts, const PhaseSpread& spread);
+
+void hold_axes(PhaseChoice& phase);  // Makes the chosen axes, if any, those that are asked for.
+
+// These two are for settings whose axes are chosen.
+std::array<std::string, 2> places_of(const Settings& settings, const Facts& facts);  // See Layer::places.
+std::vector<DiagramAxis> diagram_axes_of(const Settings& settings, const Facts& facts);
+
+// The *box* is those cuts that do nothing but limit the diagram's two quantities. This takes them out of the settings,
+// and returns what they let through, with infinite ends where they set none.
+std::optional<PhaseBox> take_box(Settings& settings, const Facts& facts);
+
+// Puts one cut in their place. A compound expression gets a definition, which makes the cut a plain range.
+void set_box(Settings& settings, const Facts& facts, const PhaseBox& box);
+
+}  // namespace hubble
