@@ -58,9 +58,11 @@ def readme(folder: Path) -> None:
 
 
 def figure(folder: Path) -> None:
-    command = re.findall(r"hubble --sample galaxy (--panels .*)", (ROOT / "docs/pictures.md").read_text())[0]
-    galaxy(folder, *shlex.split(command))
+    for command in re.findall(r"hubble --sample galaxy (.*)", (ROOT / "docs/pictures.md").read_text()):
+        galaxy(folder, *shlex.split(command))
     save_row([folder / "figure.png"], 1000, "figure.jpg")
+    save_row([folder / "quantities.png"], 1380, "quantities.jpg")
+    save_row([folder / "contours.png", folder / "arrows.png"], 1400, "overlays.jpg")
 
 
 def colormaps() -> None:

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 #include <numeric>
+#include <span>
 
 #include "analysis/center.hpp"
 #include "analysis/motion.hpp"
@@ -31,12 +32,90 @@ std::vector<double> outer_radii(double radius, const Binning& binning) {
   return radii;
 }
 
+// Sorts particles into shells or rings.
+class Bins {
+ public:
+  Bins(const Subject& subject, Sphere sphere, const Binning& binning, Vec3 axis)
+      : world_(subject.world()),
+        sphere_(sphere),
+        period_(subject.period),
+        axis_(glm::normalize(axis)),
+        are_rings_(binning.cylinder),
+        radii_(outer_radii(sphere.radius, binning)),
+        squares_(radii_) {
+    for (double& square : squares_) square *= square;
+  }
+
+  Vec3 axis() const { return axis_; }
+  double outer(size_t bin) const { return radii_[bin]; }
+
+  // Collective. Calls add(patch, slot, outward, sums) for each particle, with the sums of its bin. `outward` leads to
+  // the particle from the centre, or in a ring from the nearest point of the axis.
+  template <class Sums, class Add>
+  std::vector<Sums> sum(const Patches& patches, Add add) const {
+    const Sphere reach{sphere_.center, are_rings_ ? infinity : sphere_.radius};
+    const auto visit = [&](const Patch& patch, std::span<Sums> bins) {
+      if (are_rings_ && misses_rings(patch)) return;
+      patch.for_each_within(reach, period_, [&](size_t slot, Vec3 offset, double) {
+        const Vec3 outward = are_rings_ ? from_axis(offset) : offset;
+        const auto bin = std::ranges::upper_bound(squares_, glm::dot(outward, outward));
+        if (bin != squares_.end()) add(patch, slot, outward, bins[bin - squares_.begin()]);
+      });
+    };
+    return sum_bins<Sums>(world_, patches, radii_.size(), visit, {reach, period_});
+  }
+
+ private:
+  Vec3 from_axis(Vec3 offset) const { return offset - glm::dot(offset, axis_) * axis_; }
+
+  bool misses_rings(const Patch& patch) const {
+    const Box& box = patch.bounds();
+    const double distance = glm::length(from_axis(wrap(box.middle() - sphere_.center, period_)));
+    return distance > sphere_.radius + glm::length(box.high - box.low) / 2 &&
+           patch.is_in_one_image(sphere_.center, period_);
+  }
+
+  const World& world_;
+  Sphere sphere_;
+  Vec3 period_;
+  Vec3 axis_;
+  bool are_rings_;
+  std::vector<double> radii_;
+  std::vector<double> squares_;
+};
+
+// Weighted sums of a value and of its square.
+struct Spread {
+  double count = 0;
+  double weight = 0;
+  double sum = 0;
+  double squares = 0;
+
+  void add(double by, double value) {
+    count += 1;
+    weight += by;
+    sum += by * value;
+    squares += by * value * value;
+  }
+  double mean() const { return sum / weight; }
+  double dispersion() const {
+    const double variance = squares / weight - mean() * mean();
+    return std::sqrt(variance < 0 || count == 1 ? 0 : variance);
+  }
+};
+
 struct ShellSums {
   double count = 0;
   ByFamily<double> masses{};
-  double moving_mass = 0;
-  double momentum = 0;  // Radial.
-  double twice_energy = 0;
+  Spread radial, azimuthal, vertical;
+
+  // A particle at the centre has no radial direction, and one on the axis no azimuthal one.
+  void add_motion(double mass, Vec3 outward, Vec3 velocity, Vec3 axis) {
+    const Vec3 forward = glm::cross(axis, outward);
+    if (const double r = glm::length(outward); r > 0) radial.add(mass, glm::dot(velocity, outward) / r);
+    if (const double r = glm::length(forward); r > 0) azimuthal.add(mass, glm::dot(velocity, forward) / r);
+    vertical.add(mass, glm::dot(velocity, axis));
+  }
 };
 
 }  // namespace
@@ -45,6 +124,7 @@ uint64_t SphereSums::count() const { return std::reduce(counts.begin(), counts.e
 double SphereSums::mass() const { return std::reduce(masses.begin(), masses.end()); }
 double Shell::mass() const { return std::reduce(masses.begin(), masses.end()); }
 double Shell::volume() const { return 4 * std::numbers::pi / 3 * (std::pow(outer, 3) - std::pow(inner, 3)); }
+double Shell::area() const { return std::numbers::pi * (outer * outer - inner * inner); }
 
 uint64_t count_selected(const Subject& subject) {
   return count_passing(subject.world(), Patches(subject.choose({}), "Counting particles"));
@@ -76,42 +156,60 @@ SphereSums measure_sphere(const Subject& subject, Sphere sphere) {
   return sums;
 }
 
-std::vector<Shell> measure_profile(const Subject& subject, Sphere sphere, const Binning& binning) {
-  const std::vector<double> radii = outer_radii(sphere.radius, binning);
-  std::vector<double> squares = radii;
-  for (double& square : squares) square *= square;
+std::vector<Shell> measure_profile(const Subject& subject, Sphere sphere, const Binning& binning, Vec3 axis) {
+  const Bins bins(subject, sphere, binning, axis);
   const Vec3 rest = measure_sphere(subject, sphere).velocity.value_or(Vec3{0});
   const Movers movers(subject, "Measuring a profile");
-  const auto visit = [&](const Patch& patch, std::span<ShellSums> bins) {
-    patch.for_each_within(sphere, subject.period, [&](size_t slot, Vec3 offset, double squared) {
-      ShellSums& bin = bins[std::upper_bound(squares.begin(), squares.end() - 1, squared) - squares.begin()];
-      const double mass = patch.field(0)[slot];
-      bin.count += 1;
-      bin.masses[family_of(patch)] += mass;
-      const auto velocity = movers.velocity(patch, slot);
-      if (!velocity || squared == 0) return;
-      const double radial = glm::dot(*velocity - rest, offset) / std::sqrt(squared);
-      bin.moving_mass += mass;
-      bin.momentum += mass * radial;
-      bin.twice_energy += mass * radial * radial;
-    });
+  const auto add = [&](const Patch& patch, size_t slot, Vec3 outward, ShellSums& sums) {
+    const double mass = patch.field(0)[slot];
+    sums.count += 1;
+    sums.masses[family_of(patch)] += mass;
+    if (const auto velocity = movers.velocity(patch, slot))
+      sums.add_motion(mass, outward, *velocity - rest, bins.axis());
   };
   std::vector<Shell> shells;
   Shell last;
-  const Reach reach{sphere, subject.period};
-  for (const ShellSums& bin : sum_bins<ShellSums>(subject.world(), movers.patches(), radii.size(), visit, reach)) {
-    const double mean = bin.momentum / bin.moving_mass, variance = bin.twice_energy / bin.moving_mass - mean * mean;
-    last = {last.outer,
-            radii[shells.size()],
-            static_cast<uint64_t>(bin.count),
-            bin.masses,
-            last.enclosed_mass,
-            mean,
-            std::sqrt(variance < 0 || bin.count == 1 ? 0 : variance)};
+  for (const ShellSums& sums : bins.sum<ShellSums>(movers.patches(), add)) {
+    last = {.inner = last.outer,
+            .outer = bins.outer(shells.size()),
+            .count = static_cast<uint64_t>(sums.count),
+            .masses = sums.masses,
+            .enclosed_mass = last.enclosed_mass,
+            .radial_velocity = sums.radial.mean(),
+            .radial_dispersion = sums.radial.dispersion(),
+            .azimuthal_velocity = sums.azimuthal.mean(),
+            .azimuthal_dispersion = sums.azimuthal.dispersion(),
+            .vertical_dispersion = sums.vertical.dispersion()};
     last.enclosed_mass += last.mass();
     shells.push_back(last);
   }
   return shells;
+}
+
+std::vector<double> mean_profile(const Subject& subject, Sphere sphere, const Binning& binning, Vec3 axis,
+                                 const std::string& quantity, const std::string& weight) {
+  const Bins bins(subject, sphere, binning, axis);
+  const bool is_weighted = !weight.empty() && weight != "mass";
+  std::vector<std::string> names{"mass", quantity};
+  if (is_weighted) names.push_back(weight);
+  const Patches patches(subject.choose(names), "Averaging a profile");
+  const auto add = [&](const Patch& patch, size_t slot, Vec3, Spread& spread) {
+    const double by = patch.field(0)[slot] * (is_weighted ? patch.field(2)[slot] : 1), value = patch.field(1)[slot];
+    if (std::isfinite(by) && std::isfinite(value)) spread.add(by, value);
+  };
+  std::vector<double> means(binning.shells);
+  std::ranges::transform(bins.sum<Spread>(patches, add), means.begin(), &Spread::mean);
+  return means;
+}
+
+std::vector<double> masses_within(const Subject& subject, Sphere sphere, Binning binning) {
+  binning.cylinder = false;
+  const Bins bins(subject, sphere, binning, {0, 0, 1});
+  const Patches patches(subject.choose({"mass"}), "Weighing all families");
+  std::vector<double> masses = bins.sum<double>(
+      patches, [](const Patch& patch, size_t slot, Vec3, double& mass) { mass += patch.field(0)[slot]; });
+  std::partial_sum(masses.begin(), masses.end(), masses.begin());
+  return masses;
 }
 
 }  // namespace hubble

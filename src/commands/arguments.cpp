@@ -15,20 +15,6 @@ bool is_any(std::string_view text, std::initializer_list<std::string_view> known
   return std::ranges::find(known, lower(trim(text))) != known.end();
 }
 
-std::vector<std::string_view> split_outside_brackets(std::string_view text, std::string_view separators) {
-  std::vector<std::string_view> found;
-  size_t begin = 0;
-  int depth = 0;
-  for (size_t i = 0; i < text.size(); ++i) {
-    depth += text[i] == '(' || text[i] == '{' ? 1 : text[i] == ')' || text[i] == '}' ? -1 : 0;
-    if (depth > 0 || separators.find(text[i]) == std::string_view::npos) continue;
-    found.push_back(trim(text.substr(begin, i - begin)));
-    begin = i + 1;
-  }
-  found.push_back(trim(text.substr(begin)));
-  return found;
-}
-
 std::vector<std::string_view> exactly(std::string_view text, size_t how_many) {
   std::vector<std::string_view> found = pieces(text);
   if (found.size() != how_many) throw usage_error("'{}' should be {} numbers with commas between", text, how_many);
@@ -57,6 +43,20 @@ void add_family(Selection& selection, const std::string& word) {
 bool is_word(std::string_view text, std::string_view word) { return is_any(text, {word}); }
 bool is_off(std::string_view text) { return is_any(text, {"off", "none", "no", "false"}); }
 bool is_automatic(std::string_view text) { return is_any(text, {"auto", "automatic"}); }
+
+std::vector<std::string_view> split_outside_brackets(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> found;
+  size_t begin = 0;
+  int depth = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    depth += text[i] == '(' || text[i] == '{' ? 1 : text[i] == ')' || text[i] == '}' ? -1 : 0;
+    if (depth > 0 || separators.find(text[i]) == std::string_view::npos) continue;
+    found.push_back(trim(text.substr(begin, i - begin)));
+    begin = i + 1;
+  }
+  found.push_back(trim(text.substr(begin)));
+  return found;
+}
 
 std::vector<std::string_view> pieces(std::string_view text) {
   std::vector<std::string_view> found = split_outside_brackets(text, ",");
@@ -140,6 +140,14 @@ Selection families(std::string_view text) {
   if (names.empty()) throw usage_error("name a family: gas, dark, star, bh, highres or all");
   for (const std::string_view name : names) add_family(selection, lower(name));
   return selection;
+}
+
+std::optional<Selection> families_if_any(std::string_view text) {
+  try {
+    return families(text);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
 }
 
 Turn turn(std::string_view text) {

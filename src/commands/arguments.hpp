@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,6 +18,8 @@ bool is_word(std::string_view text, std::string_view word);  // In any letter ca
 bool is_off(std::string_view text);                          // "off", "none" or "no".
 bool is_automatic(std::string_view text);
 
+// The trimmed pieces between those separators that stand outside () and {}, with the empty ones.
+std::vector<std::string_view> split_outside_brackets(std::string_view text, std::string_view separators);
 // The pieces between commas, or between spaces where there is no comma.
 std::vector<std::string_view> pieces(std::string_view text);
 
@@ -33,7 +36,8 @@ size_t choice(std::string_view text, std::span<const std::string> choices);
 Length positive_length(std::string_view text);
 std::vector<Length> lengths(std::string_view text, size_t how_many);
 
-Selection families(std::string_view text);  // "gas,star", "highres", "type2" or "all".
+Selection families(std::string_view text);                        // "gas,star", "highres", "type2" or "all".
+std::optional<Selection> families_if_any(std::string_view text);  // Nothing if the text names something else.
 
 struct Turn {
   Vec3 axis;

@@ -15,6 +15,7 @@
 #include "hubble/results.hpp"
 #include "jobs/finding.hpp"
 #include "jobs/panels.hpp"
+#include "jobs/profile.hpp"
 #include "jobs/save.hpp"
 #include "jobs/spheres.hpp"
 #include "session/framing.hpp"

@@ -27,6 +27,14 @@ class Decorator {
 
   void outline(const Outline& outline) { painter_.stroke(outline.path, hair_, {outline.color}); }
 
+  // The key stands below the caption, and leaves room for the triad.
+  OverlayPlace place_of_overlays(bool has_caption) const {
+    return {{0, 0, 1.0 * size_.width, 1.0 * size_.height},
+            type_,
+            {margin_, margin_ + (has_caption ? 2.5 : 0.8) * em_},
+            margin_ + 5 * em_};
+  }
+
   void caption(const std::string& text) {
     const Type type{1.15 * em_, type_.ink};
     draw_text(painter_, {margin_, margin_ + capital_height * type.size}, text, type, Align::start,
@@ -127,11 +135,8 @@ class Decorator {
   Type type_;
 };
 
-}  // namespace
-
-void draw_decorations(Painter& painter, Size size, const Decorations& decorations) {
+void draw_labels(Painter& painter, Size size, const Decorations& decorations) {
   Decorator decorator(painter, size, decorations.on_light);
-  for (const Outline& outline : decorations.outlines) decorator.outline(outline);
   if (size.width < smallest_picture.width || size.height < smallest_picture.height) return;
   decorator.color_bars(decorations.bars);
   if (std::isnormal(decorations.width) && decorations.width > 0) {
@@ -139,6 +144,16 @@ void draw_decorations(Painter& painter, Size size, const Decorations& decoration
   }
   decorator.caption(decorations.caption);
   if (decorations.triad && size.height >= 2 * smallest_picture.height) decorator.triad(*decorations.triad);
+}
+
+}  // namespace
+
+void draw_decorations(Painter& painter, Size size, const Decorations& decorations) {
+  Decorator decorator(painter, size, decorations.on_light);
+  for (const Outline& outline : decorations.outlines) decorator.outline(outline);
+  const auto labels = [&](Painter& any) { draw_labels(any, size, decorations); };
+  draw_overlays(painter, decorations.overlays, decorator.place_of_overlays(!decorations.caption.empty()), labels);
+  labels(painter);
 }
 
 Ink ink_over(bool light) {

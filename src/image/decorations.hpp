@@ -8,6 +8,7 @@
 #include "core/geometry.hpp"
 #include "image/color_bar.hpp"
 #include "image/colorize.hpp"
+#include "image/overlays.hpp"
 #include "image/raster.hpp"
 
 namespace hubble {
@@ -28,6 +29,7 @@ struct Decorations {
   std::string caption;         // Top left: the time or the redshift.
   std::optional<Quat> triad;   // Top right: the view's rotation, from the file's axes to the screen's.
   std::vector<Outline> outlines;
+  Overlays overlays;
   bool on_light = false;  // Dark ink, for a picture that is mostly light: see is_light().
 
   bool operator==(const Decorations&) const = default;

@@ -37,6 +37,8 @@ class Layout {
       y_ticks_ = choose_ticks(up.stretch, panel_.height / em_, Direction::vertical, up.factor);
     }
     corner_ = {std::round(2.6 * em_ + widest(y_ticks_)), std::round(0.9 * em_)};
+    for (const std::vector<ColorBar>& bars : figure_.column_bars)
+      corner_.y = std::max(corner_.y, gap_ + static_cast<double>(bars.size()) * top_bar_pitch());
     for (const FigureRow& row : figure_.rows) {
       bar_widths_.resize(std::max(bar_widths_.size(), row.bars.size()));
       for (size_t i = 0; i < row.bars.size(); ++i) {
@@ -64,8 +66,9 @@ class Layout {
         if (column == 0) number_y(painter, area);
         if (names_y(column))
           draw_upward(painter, column == 0 ? 1.4 * em_ : area.left - 0.6 * em_, area,
-                      with_unit(figure_.axes[column].up, figure_.length_unit));
-        if (row + 1 == std::ssize(figure_.rows)) label_x(painter, area, figure_.axes[column].across);
+                      with_unit(axes_at(row, column).up, figure_.length_unit));
+        if (row + 1 == std::ssize(figure_.rows)) label_x(painter, area, axes_at(row, column).across);
+        if (renames_x(row + 1)) name_x(painter, area, 1.2 * em_, axes_at(row, column).across);
       }
       const Rect last = area_of(row, columns_ - 1);
       double left = last.right() + gap_;
@@ -73,16 +76,35 @@ class Layout {
         paint_bar(painter, {left, last.top, std::round(0.85 * em_), last.height}, bars[i], bar_widths_[i]);
       }
     }
+    for (int column = 0; column < std::ssize(figure_.column_bars); ++column) {
+      const Rect first = area_of(0, column);
+      Rect area{first.left, first.top - gap_ - std::round(0.85 * em_), first.width, std::round(0.85 * em_)};
+      for (const ColorBar& bar : figure_.column_bars[column]) {
+        paint_top_bar(painter, area, as_shown(bar));
+        area.top -= top_bar_pitch();
+      }
+    }
   }
 
  private:
+  const AxisNames& axes_at(int row, int column) const {
+    return figure_.row_axes.empty() ? figure_.axes[column] : figure_.row_axes[row];
+  }
+  // Whether a row's horizontal axis is not that of the row above, which then needs its own name.
+  bool renames_x(int row) const {
+    return row < std::ssize(figure_.row_axes) && figure_.row_axes[row].across != figure_.row_axes[row - 1].across;
+  }
+  double top_bar_pitch() const { return std::round(4.2 * em_); }
+
   // Columns share the name of their vertical axis until it changes.
   bool names_y(int column) const { return column == 0 || figure_.axes[column].up != figure_.axes[column - 1].up; }
 
   Rect area_of(int row, int column) const {
     double left = corner_.x;
     for (int i = 1; i <= column; ++i) left += panel_.width + gap_ + (names_y(i) ? std::round(1.6 * em_) : 0);
-    return {left, corner_.y + row * (panel_.height + gap_), 1.0 * panel_.width, 1.0 * panel_.height};
+    double top = corner_.y;
+    for (int i = 1; i <= row; ++i) top += panel_.height + gap_ + (renames_x(i) ? std::round(1.6 * em_) : 0);
+    return {left, top, 1.0 * panel_.width, 1.0 * panel_.height};
   }
   Type type() const { return {em_, {ink_}}; }
   double widest(const std::vector<Tick>& ticks) const {
@@ -112,6 +134,14 @@ class Layout {
     painter.picture(area, panel.picture);
     draw_frame(painter, area, hair_, ink_);
     const Ink ink = ink_on(panel.picture);
+    const auto labels = [&](Painter& any) { label_panel(any, area, panel, ink, with_caption); };
+    const bool has_title = !panel.title.empty() || (with_caption && !figure_.caption.empty());
+    const Point key{area.left + em_, area.top + (has_title ? 3.2 : 1.75) * em_};
+    draw_overlays(painter, panel.overlays, {area, {em_, ink}, key, em_}, labels);
+    labels(painter);
+  }
+
+  void label_panel(Painter& painter, Rect area, const Panel& panel, Ink ink, bool with_caption) const {
     for (const Tick& tick : x_ticks_) {
       const double left = area.left + tick.level * area.width - hair_ / 2, length = tick_length(tick);
       for (const double top : {area.top, area.bottom() - length}) painter.fill({left, top, hair_, length}, ink.color);
@@ -138,7 +168,11 @@ class Layout {
       draw_text(painter, {area.left + tick.level * area.width, area.bottom() + 1.25 * em_}, tick.label, type(),
                 Align::middle);
     }
-    draw_text(painter, {area.left + area.width / 2, area.bottom() + 2.7 * em_}, with_unit(name, figure_.length_unit),
+    name_x(painter, area, 2.7 * em_, name);
+  }
+
+  void name_x(Painter& painter, Rect area, double below, const std::string& name) const {
+    draw_text(painter, {area.left + area.width / 2, area.bottom() + below}, with_unit(name, figure_.length_unit),
               type(), Align::middle, std::max(area.width, 6 * em_));
   }
 
@@ -161,6 +195,20 @@ class Layout {
       draw_text(painter, {area.right() + 0.6 * em_, baseline}, tick.label, type());
     }
     draw_upward(painter, area.left + width - 1.05 * em_, area, bar.label);
+  }
+
+  void paint_top_bar(Painter& painter, Rect area, const ColorBar& bar) const {
+    draw_gradient(painter, area, bar.coloring.colormap, Direction::horizontal);
+    draw_frame(painter, area, hair_, ink_);
+    for (const Tick& tick : choose_ticks(bar.coloring.stretch, area.width / em_, Direction::horizontal, bar.factor)) {
+      const double x = area.left + tick.level * area.width, length = std::round(0.75 * tick_length(tick));
+      painter.fill({x - hair_ / 2, area.top - hair_ - length, hair_, length}, ink_);
+      const double half = std::min(text_width(tick.label, em_), area.width) / 2;
+      draw_text(painter, {std::clamp(x, area.left + half, area.right() - half), area.top - 0.65 * em_}, tick.label,
+                type(), Align::middle);
+    }
+    draw_text(painter, {area.left + area.width / 2, area.top - 2.05 * em_}, bar.label, type(), Align::middle,
+              area.width);
   }
 
   void draw_upward(Painter& painter, double baseline, Rect beside, const std::string& text) const {

@@ -11,9 +11,10 @@ namespace hubble {
 struct Panel {
   Picture picture;    // Undecorated. All panels are of one size, which they keep in the figure.
   std::string title;  // Inside its top left corner, such as "gas, face-on".
+  Overlays overlays;
 };
 
-// The views of one family. They share their colour bars, which stand at the right.
+// Its panels share its colour bars, which stand at the right.
 struct FigureRow {
   std::vector<Panel> panels;
   std::vector<ColorBar> bars;
@@ -38,8 +39,10 @@ struct Figure {
   std::string length_unit;  // As in Decorations.
   std::string caption;      // Inside the top right corner of the first row: the time or the redshift.
   Color background = white;
-  std::vector<AxisNames> axes;           // By column. Those that are left out are x and y.
-  std::vector<QuantityAxis> quantities;  // Across and up, in the place of the lengths; or none.
+  std::vector<AxisNames> axes;                     // By column. Those that are left out are x and y.
+  std::vector<AxisNames> row_axes;                 // If there are any, they take the place of those.
+  std::vector<std::vector<ColorBar>> column_bars;  // Those that a column shares stand above it.
+  std::vector<QuantityAxis> quantities;            // Across and up, in the place of the lengths; or none.
 };
 
 Drawing lay_out(Figure figure);

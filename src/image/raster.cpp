@@ -34,6 +34,8 @@ class RasterPainter : public Painter {
   }
 
   void stroke(std::span<const Point> path, double width, Ink ink) override {
+    // The halo is a wider line, as in a PDF file. Blurring would cost too much for one that runs through the picture.
+    if (ink.halo.alpha > 0) stroke(path, std::max(2 * width, width + 1.6), {ink.halo});
     Point low{1.0 * target_.size.width, 1.0 * target_.size.height}, high;
     for (const Point point : path) {
       low = {std::min(low.x, std::max(point.x - width, 0.0)), std::min(low.y, std::max(point.y - width, 0.0))};
@@ -42,7 +44,7 @@ class RasterPainter : public Painter {
     }
     Coverage coverage({low.x, low.y, high.x - low.x, high.y - low.y});
     coverage.stroke(path, width);
-    paint(coverage, ink, width / 2);
+    coverage.paint(target_, ink.color);
   }
 
   void glyphs(Point origin, std::string_view text, const Type& type) override {

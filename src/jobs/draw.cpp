@@ -105,6 +105,7 @@ Shot shoot_as_one_map(const Master& master, Settings settings, Sequel sequel) {
   settings.keeps_planes = planes_of(settings) > 0;
   settle(master, settings);
   show_families(settings, families_on_show(settings));
+  settings.contour = settings.arrows = {};
   return shoot(master, std::move(settings), sequel);
 }
 

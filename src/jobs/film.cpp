@@ -12,6 +12,7 @@
 #include "jobs/phase.hpp"
 #include "output/movie.hpp"
 #include "scene/develop.hpp"
+#include "scene/overlays.hpp"
 #include "session/shown.hpp"
 #include "session/storyboard.hpp"
 
@@ -38,6 +39,8 @@ struct Look {
   std::vector<MapSample> samples;  // One a layer.
   bool on_light = false;
   double labelled_width = 0;
+  OverlayStyle overlays;
+  bool has_dark_overlays = false;
 };
 
 // Gives the settings the view and the nearest output of one of `count` frames that are spread over the whole film.
@@ -68,14 +71,16 @@ Look choose_look(const Master& master, Settings settings, const Storyboard& stor
   for (uint64_t i = count; i-- > 0; progress.advance()) {  // Backward, to leave the first output loaded.
     stage_sample(i, count, settings, storyboard, follower);
     shot = shoot(master, settings);
+    hold(settings.style.overlays, shot.frame.decorations.overlays);
     by_layer.resize(shot.frame.layers.size());
     for (size_t layer = 0; layer < by_layer.size(); ++layer) by_layer[layer].push_back(shot.frame.layers[layer].sample);
   }
-  Look look{.labelled_width = shot.scene.labelled_width};
+  Look look{.labelled_width = shot.scene.labelled_width, .overlays = settings.style.overlays};
   for (const std::vector<MapSample>& samples : by_layer) look.samples.push_back(merge_samples(samples));
   restyle(shot.frame, shot.scene, look.samples);
   if (!shot.scene.style.bare) warn_of_guessed_labels(shot.scene);
   look.on_light = shot.frame.decorations.on_light;
+  look.has_dark_overlays = shot.frame.decorations.overlays.on_light;
   return look;
 }
 
@@ -85,6 +90,7 @@ void make_frames(const Master& master, Settings settings, const Storyboard& stor
   Follower follower(master, std::exchange(settings.follow, false));
   if (has_phase(settings)) settings.phase.axes = choose_diagram_axes(master, settings, storyboard, follower);
   const Look look = choose_look(master, settings, storyboard, follower);
+  settings.style.overlays = look.overlays;
   const auto [least, most] = storyboard.positions_in(span.first, span.end, settings);
   follower.survey(settings, least, most);
   Progress progress("Making the movie", span.end - span.first);
@@ -95,6 +101,7 @@ void make_frames(const Master& master, Settings settings, const Storyboard& stor
     scene.labelled_width = look.labelled_width;
     restyle(frame, scene, look.samples);
     frame.decorations.on_light = look.on_light;
+    frame.decorations.overlays.on_light = look.has_dark_overlays;
     frame.canvas.dither = true;
     Picture picture = paint(frame);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/log.hpp"
 #include "dataset/quantities.hpp"
@@ -9,6 +10,7 @@
 #include "jobs/draw.hpp"
 #include "jobs/finding.hpp"
 #include "scene/develop.hpp"
+#include "scene/overlays.hpp"
 #include "session/framing.hpp"
 #include "session/phase.hpp"
 #include "session/shown.hpp"
@@ -55,7 +57,23 @@ std::string title_for(const std::string& family, const std::string& view) {
   return family.empty() || from.empty() ? family + from : family + ", " + from;
 }
 
-// One range for the row, from all its maps.
+// A range, a scale and a unit that were set for one quantity would not suit another.
+Settings settings_for(const PanelPlan::Subject& subject, Settings settings) {
+  Style& style = settings.style;
+  style.bare = false;
+  if (!subject.family.empty()) show_families(settings, subject.families);
+  if (subject.quantity && *subject.quantity != settings.quantity) {
+    settings.quantity = *subject.quantity;
+    style.range.reset();
+    style.scale.reset();
+    style.map_unit.clear();
+  }
+  if (!subject.colormap.empty()) style.colormap = subject.colormap;
+  if (subject.range) style.range = subject.range;
+  return settings;
+}
+
+// The views of one subject. They get one range from all their maps.
 FigureRow row_of(std::vector<Shot>& shots, const std::string& family, const std::vector<std::string>& views) {
   std::vector<MapSample> shared;
   for (size_t layer = 0; layer < shots[0].frame.layers.size(); ++layer) {
@@ -70,9 +88,33 @@ FigureRow row_of(std::vector<Shot>& shots, const std::string& family, const std:
     warn_of_guessed_labels(shots[column].scene);
     Panel& panel = row.panels.emplace_back(Panel{.title = title_for(family, views[column])});
     paint_maps(shots[column].frame, panel.picture);
+    panel.overlays = shots[column].frame.decorations.overlays;
   }
   row.bars = shots[0].frame.decorations.bars;
   return row;
+}
+
+// A key to contours or arrows holds until the next one.
+void drop_repeated_keys(Figure& figure) {
+  Overlays last;
+  for (FigureRow& row : figure.rows) {
+    for (Panel& panel : row.panels) {
+      Overlays& own = panel.overlays;
+      if (own.contour_key == std::exchange(last.contour_key, own.contour_key)) own.contour_key.clear();
+      const bool is_as_long = own.key_length == std::exchange(last.key_length, own.key_length);
+      if (own.arrow_key == std::exchange(last.arrow_key, own.arrow_key) && is_as_long) own.arrow_key.clear();
+    }
+  }
+}
+
+void put_views_in_rows(Figure& figure) {
+  std::vector<FigureRow> rows(figure.axes.size());
+  for (FigureRow& subject : figure.rows) {
+    for (size_t view = 0; view < rows.size(); ++view) rows[view].panels.push_back(std::move(subject.panels[view]));
+    figure.column_bars.push_back(std::move(subject.bars));
+  }
+  figure.rows = std::move(rows);
+  figure.row_axes = std::exchange(figure.axes, {});
 }
 
 }  // namespace
@@ -85,8 +127,9 @@ void check_panels(const Settings& settings, OutputFormat format, int largest_sid
     throw usage_error(
         "panels make a figure, and a .npy or .fits file holds one map; give no-panels and choose its view");
   }
-  const auto width = std::ssize(plan.views) * settings.size.width,
-             height = std::ssize(plan.rows) * settings.size.height;
+  auto columns = std::ssize(plan.views), rows = std::ssize(plan.subjects);
+  if (plan.has_views_in_rows) std::swap(columns, rows);
+  const auto width = columns * settings.size.width, height = rows * settings.size.height;
   if (std::max(width, height) <= largest_side) return;
   throw usage_error("the panels would be {} pixels across, and may be {}; size is that of one panel",
                     std::max(width, height), largest_side);
@@ -95,10 +138,11 @@ void check_panels(const Settings& settings, OutputFormat format, int largest_sid
 Drawing draw_panels(const Master& master, Settings& settings) {
   const Facts facts = master.source.facts(settings);
   PanelPlan plan = settings.panels;
-  const size_t lacking =
-      std::erase_if(plan.rows, [&](const PanelPlan::Row& row) { return count_in(facts.info(), row.families) == 0; });
+  const size_t lacking = std::erase_if(
+      plan.subjects, [&](const PanelPlan::Subject& subject) { return count_in(facts.info(), subject.families) == 0; });
   if (lacking > 0) note("{} lacks {} of the figure's families", facts.info().path, lacking);
-  if (plan.rows.empty()) plan.rows.emplace_back();
+  if (plan.subjects.empty()) plan.subjects.emplace_back();
+  for (const PanelPlan::Subject& subject : plan.subjects) check_drawable(settings_for(subject, settings), facts);
   choose_common_view(master, settings);
   std::vector<Viewpoint> cameras;
   cameras.reserve(plan.views.size());
@@ -108,21 +152,23 @@ Drawing draw_panels(const Master& master, Settings& settings) {
   for (size_t column = 0; column < cameras.size(); ++column) {
     figure.axes.push_back(axes_of(plan.views[column], cameras[column].rotation, plan.views));
   }
-  for (const auto& [name, families] : plan.rows) {
-    Settings panel = settings;
-    panel.style.bare = false;
-    if (!name.empty()) show_families(panel, families);
+  for (const PanelPlan::Subject& subject : plan.subjects) {
+    Settings panel = settings_for(subject, settings);
+    if (settings.style.bare) panel.contour = panel.arrows = {};
     std::vector<Shot> shots;
     for (const Viewpoint& camera : cameras) {
       panel.camera = camera;
       shots.push_back(shoot(master, panel));
+      hold(panel.style.overlays, shots.back().frame.decorations.overlays);
     }
     const Scene& scene = shots[0].scene;
     figure.width = scene.interaction.view.width * scene.axes_length.factor;
     figure.length_unit = scene.axes_length.label;
     figure.caption = settings.style.caption ? scene.caption : "";
-    figure.rows.push_back(row_of(shots, name, plan.views));
+    figure.rows.push_back(row_of(shots, subject.family, plan.views));
   }
+  drop_repeated_keys(figure);
+  if (plan.has_views_in_rows) put_views_in_rows(figure);
   return lay_out(std::move(figure));
 }
 

@@ -1,4 +1,4 @@
-// A figure of views by families, at one width.
+// A figure of views by families or quantities, at one width.
 #pragma once
 
 #include "image/painter.hpp"

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "jobs/profile.hpp"
 #include "jobs/spheres.hpp"
 #include "session/shown.hpp"
 
@@ -11,7 +12,8 @@ namespace {
 // What a profile depends on, besides its sphere.
 auto subject_of(const Settings& s) {
   return std::tuple(s.position, s.sample_time, families_on_show(s), s.definitions, s.cuts, s.mask,
-                    s.marks && s.mark_style == MarkStyle::alone, s.marks, s.period, s.binning, s.style.units);
+                    s.marks && s.mark_style == MarkStyle::alone, s.marks, s.period, s.binning, s.style.units,
+                    s.quantity, s.weight, s.camera.spin_axis, s.camera.rest_velocity);
 }
 
 }  // namespace
@@ -32,6 +34,7 @@ void ProfileKeeper::check(const Settings& settings) {
   if (plot_->curves.empty()) return;
   Plot bare = *plot_;
   bare.curves.clear();
+  for (Plot& further : bare.further) further.curves.clear();
   post(std::move(bare));
 }
 

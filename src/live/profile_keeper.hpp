@@ -6,8 +6,8 @@
 
 namespace hubble {
 
-// When the time, the particles or the units change, the plot loses its curves at once, and is measured again when the
-// view next rests.
+// When the time, the particles, the quantity or the units change, the plot loses its curves at once, and is measured
+// again when the view next rests.
 class ProfileKeeper {
  public:
   explicit ProfileKeeper(LiveState& state) : state_(state) {}

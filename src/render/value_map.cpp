@@ -55,6 +55,19 @@ void ValueMap::finish(Map& map, double drawn) const {
   multiply(map, 1, exponents_.first);
 }
 
+std::vector<float> ValueMap::weights() const {
+  int largest = exponents_.second;
+  for (const ValueMap& pass : other_passes_) largest = std::max(largest, pass.exponents_.second);
+  std::vector<float> weights(size_.area());
+  for (size_t k = 0; k <= other_passes_.size(); ++k) {
+    const ValueMap& pass = k == 0 ? *this : other_passes_[k - 1];
+    const std::span<const float> last = pass.planes()[recipe_.planes - 1];
+    const float unit = std::ldexp(1.0F, pass.exponents_.second - largest);
+    for (size_t i = 0; i < weights.size(); ++i) weights[i] += unit * last[i];
+  }
+  return weights;
+}
+
 void ValueMap::finish_planes(std::span<float> values, double drawn) const {
   const Finishing finishing{.gain = drawn > 0 ? static_cast<float>(1 / drawn) : 1,
                             .blank = of_quantity_ ? std::numeric_limits<float>::quiet_NaN() : 0};

@@ -35,6 +35,9 @@ class ValueMap {
   Map finish(double drawn = 1) const;
   void finish(Map& map, double drawn = 1) const;  // The same, keeping the map's memory.
 
+  // Of a flat map of a mean: what each pixel weighs, in a unit that they share.
+  std::vector<float> weights() const;
+
  private:
   size_t pixels() const { return size_.area() * std::max(sheets_, 1); }
   void finish_planes(std::span<float> values, double drawn) const;

@@ -8,6 +8,7 @@
 #include "io/readable_units.hpp"
 #include "plugin/spec.hpp"
 #include "scene/box_edges.hpp"
+#include "scene/overlays.hpp"
 
 namespace hubble {
 namespace {
@@ -80,6 +81,7 @@ Decorations decorations_of(const Frame& frame, const Scene& scene) {
   if (style.caption) decorations.caption = scene.caption;
   if (style.triad) decorations.triad = frame.view.rotation;
   decorations.on_light = is_light(frame.layers[0].coloring, *frame.layers[0].map, frame.canvas.background);
+  decorations.overlays = overlays_of(frame, scene);
   if (scene.box) decorations.outlines = box_edges(*scene.box, frame.view, decorations.on_light ? black : white);
   return decorations;
 }
@@ -89,7 +91,7 @@ Decorations decorations_of(const Frame& frame, const Scene& scene) {
 Frame develop(const Scene& scene, std::span<const ValueMap> maps, double drawn) {
   const plugin::Pipeline plugins = plugins_of(scene.interaction);
   Frame frame{.view = scene.interaction.view, .exact = drawn >= 1, .drawn = drawn};
-  for (size_t i = 0; i < maps.size(); ++i) {
+  for (size_t i = 0; i < scene.legends.size(); ++i) {
     Map map = maps[i].finish(drawn);
     if (plugins.has_filters()) filter(map, plugins, scene.interaction.plugins);
     multiply(map, scene.legends[i].unit.factor);
@@ -98,6 +100,7 @@ Frame develop(const Scene& scene, std::span<const ValueMap> maps, double drawn) 
     MapSample sample = sample_map(map);
     frame.layers.push_back({std::make_shared<const Map>(std::move(map)), std::move(sample)});
   }
+  frame.overlay_maps = finish_overlay_maps(scene, maps, drawn);
   restyle(frame, scene);
   return frame;
 }
@@ -109,12 +112,7 @@ void restyle(Frame& frame, const Scene& scene, std::span<const MapSample> sample
     layer.particles = legend.particles;
     layer.name = legend.name;
     layer.unit = legend.unit.label;
-    layer.wording = {scene.units,
-                     legend.dimension,
-                     legend.dimension == Dimension{} ? UnitSystem::file : scene.style.units,
-                     legend.unit.factor,
-                     scene.labelled_width / scene.length.factor,
-                     legend.has_named_unit ? std::optional(legend.unit.label) : std::nullopt};
+    layer.wording = wording_of(legend, scene);
     choose_coloring(layer, legend, scene.style, samples.empty() ? layer.sample : samples[i]);
   }
   frame.canvas.background = scene.style.background == Background::white ? white : black;
@@ -133,6 +131,9 @@ void warn_of_guessed_labels(const Scene& scene) {
   for (const DiagramAxis& axis : scene.axes) warn_of_guessed_unit(scene.units, axis.dimension);
   if (!scene.caption.empty()) warn_of_guessed_unit(scene.units, dimensions::time);
   for (const Legend& legend : scene.legends) warn_of_guessed_unit(scene.units, legend.dimension);
+  for (const std::optional<OverlayLayers>& overlay : {scene.contours, scene.arrows}) {
+    if (overlay) warn_of_guessed_unit(scene.units, overlay->legend.dimension);
+  }
 }
 
 }  // namespace hubble

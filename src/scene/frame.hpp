@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "image/contours.hpp"
 #include "image/decorations.hpp"
 #include "image/figure.hpp"
 #include "image/range.hpp"
@@ -35,6 +36,8 @@ struct Frame {
   uint64_t serial = 0;  // Counts a live view's frames, from 1.
   View view;
   std::vector<FrameLayer> layers;  // At least one.
+  // The maps of contours and arrows, in the file's units, at the indices of their layers. It is null without them.
+  std::shared_ptr<const std::vector<WeightedMap>> overlay_maps;
   Canvas canvas;
   Decorations decorations;                             // With the box's edges as outlines, if they are shown.
   std::optional<Box> box;                              // The same edges, in the file's coordinates.

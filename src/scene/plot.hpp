@@ -13,6 +13,7 @@ struct Plot {
     std::string name;
     Color color = white;
     std::vector<double> y;  // One for each x; NaN where there is none.
+    std::vector<double> x;  // Its own, or empty for the plot's.
   };
   std::string title;
   std::string x_label;
@@ -21,7 +22,10 @@ struct Plot {
   bool log_y = true;
   std::vector<double> x;
   std::vector<Curve> curves;
-  bool is_renewal = false;  // Nobody asked for it: it takes the place of one that went out of date.
+  std::vector<Plot> further;  // They stand below this one, under its title.
+  bool is_renewal = false;    // Nobody asked for it: it takes the place of one that went out of date.
+
+  const std::vector<double>& x_of(const Curve& curve) const { return curve.x.empty() ? x : curve.x; }
 };
 
 }  // namespace hubble

@@ -41,9 +41,17 @@ struct DiagramAxis {
   QuantityAxis drawn;
 };
 
+// Contours or arrows. Their layers follow those that have legends, and are not coloured.
+struct OverlayLayers {
+  Legend legend;
+  size_t first = 0;              // Among the interaction's layers.
+  std::vector<Vec3> directions;  // Arrows have a layer for each component, which points this way on the screen.
+};
+
 struct Scene {
   Interaction interaction;      // Its portion is all the particles, or those that `quick` asks for.
-  std::vector<Legend> legends;  // One a layer.
+  std::vector<Legend> legends;  // One for each layer that is coloured.
+  std::optional<OverlayLayers> contours, arrows;
   Style style;
   Units units;
   Conversion length;       // For the maps' extent.

@@ -13,6 +13,16 @@ namespace hubble {
 
 enum class Background { automatic, black, white };
 
+// How contours and arrows are drawn. Values are in the units shown.
+struct OverlayStyle {
+  std::vector<double> levels;  // Empty to suit the map.
+  std::optional<double> blur;  // In pixels.
+  int arrows_across = 24;
+  std::optional<double> arrow_scale;  // What an arrow as long as their spacing stands for.
+
+  bool operator==(const OverlayStyle&) const = default;
+};
+
 // How maps become a picture.
 struct Style {
   std::string colormap;  // Empty to suit the quantity.
@@ -28,6 +38,7 @@ struct Style {
   bool triad = true;
   bool outline = false;
   bool bare = false;
+  OverlayStyle overlays;
   std::string spheres_file;
   std::shared_ptr<const std::vector<Sphere>> spheres;
 

@@ -3,6 +3,7 @@
 #include "core/local_context.hpp"
 #include "io/readable_units.hpp"
 #include "io/unit_spelling.hpp"
+#include "scene/scene.hpp"
 
 namespace hubble {
 
@@ -22,6 +23,15 @@ std::string Wording::text_of(double value) const {
 std::string Wording::suffix_of(double value) const {
   if (named_unit) return {};
   return readable_suffix(units, dimension, system, value / shown_factor, extent);
+}
+
+Wording wording_of(const Legend& legend, const Scene& scene) {
+  return {scene.units,
+          legend.dimension,
+          legend.dimension == Dimension{} ? UnitSystem::file : scene.style.units,
+          legend.unit.factor,
+          scene.labelled_width / scene.length.factor,
+          legend.has_named_unit ? std::optional(legend.unit.label) : std::nullopt};
 }
 
 }  // namespace hubble

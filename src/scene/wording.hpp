@@ -8,6 +8,9 @@
 
 namespace hubble {
 
+struct Legend;
+struct Scene;
+
 // The values that its methods take are the map's, in the units shown.
 struct Wording {
   Units units;
@@ -21,5 +24,8 @@ struct Wording {
   std::string text_of(double value) const;    // "8.08×10⁵ M☉/kpc²".
   std::string suffix_of(double value) const;  // For a result line: the same in brackets, where the line needs it.
 };
+
+// How the values of a layer with this legend are put into words.
+Wording wording_of(const Legend& legend, const Scene& scene);
 
 }  // namespace hubble

@@ -8,6 +8,7 @@
 #include "image/ticks.hpp"
 #include "io/named_unit.hpp"
 #include "io/readable_units.hpp"
+#include "session/overlays.hpp"
 #include "session/phase.hpp"
 #include "session/shown.hpp"
 #include "session/stacks.hpp"
@@ -188,6 +189,7 @@ void check_drawable(const Settings& settings, const Facts& facts) {
     }
     for (const Cut& cut : selection.cuts) require_quantity(facts.info(), families, cut.quantity);
   }
+  check_overlays(settings, facts);
   if (settings.style.scale && settings.style.range) check_range(*settings.style.scale, *settings.style.range);
   // A grid or a diagram differs from the picture in its unit, so map-unit is held against the one that is drawn.
   const bool is_drawn = has_phase(settings) ? shown.is_diagram() : settings.grid.cells == 0 || settings.keeps_planes;
@@ -209,6 +211,7 @@ Scene resolve(const Settings& settings, const Facts& facts) {
   scene.axes_length = readable_unit(facts.units, dimensions::length, settings.style.units, view.width / 4);
   scene.labelled_width = view.width * scene.length.factor;
   add_layers(scene, settings, facts);
+  add_overlays(scene, settings, facts);
   if (settings.quick > 0) {
     const auto count = static_cast<double>(count_in(facts.info(), families_on_show(settings)));
     scene.interaction.portion.to = std::min(1.0, static_cast<double>(settings.quick) / count);

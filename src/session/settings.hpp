@@ -46,17 +46,33 @@ struct SphereChoice {
   bool operator==(const SphereChoice&) const = default;
 };
 
-// A figure with a column for each view and a row for each family.
-struct PanelPlan {
-  struct Row {
-    std::string name;
-    Selection families;
+// What contours or arrows show.
+struct OverlayChoice {
+  std::string text;                   // As it was typed; empty for none.
+  std::optional<Selection> families;  // Without them it takes those on show.
+  std::vector<std::string>
+      quantities;           // None for contours of the density, one for those of a mean, and three for arrows.
+  std::string vector_name;  // For the key of arrows.
 
-    bool operator==(const Row&) const = default;
+  bool operator==(const OverlayChoice&) const = default;
+};
+
+// A figure that shows each of its subjects in each of its views.
+struct PanelPlan {
+  // What it leaves open comes from the other settings.
+  struct Subject {
+    std::string family;  // As it was typed; empty for the particles on show.
+    Selection families;
+    std::optional<std::string> quantity;  // An empty one stands for the plain map.
+    std::string colormap;
+    std::optional<Range> range;
+
+    bool operator==(const Subject&) const = default;
   };
   std::string text;                // As it was typed; empty for no figure.
   std::vector<std::string> views;  // "face-on", "edge-on", one of the axis_names or "current".
-  std::vector<Row> rows;           // None stands for the particles on show.
+  std::vector<Subject> subjects;   // None stands for the map on show.
+  bool has_views_in_rows = false;  // Otherwise each view is a column, and each subject a row.
 
   bool operator==(const PanelPlan&) const = default;
 };
@@ -139,6 +155,7 @@ struct Settings {
   GridChoice grid;
   PhaseChoice phase;
   bool keeps_planes = false;  // The frame is for an array, and not for a picture. No option sets this.
+  OverlayChoice contour, arrows;
   std::vector<std::string> plugins;
   std::shared_ptr<const Marks> marks;  // Null for none.
   MarkStyle mark_style = MarkStyle::highlight;

@@ -26,14 +26,18 @@ Json describe_plot(const Plot& plot) {
       range = is_log ? Range{range.low / 2, range.low * 2} : Range{range.low - 1, range.low + 1};
     return Stretch{is_log ? Scale::log : Scale::linear, range, {}};
   };
-  std::vector<double> all_y;
-  for (const Plot::Curve& curve : plot.curves) all_y.insert(all_y.end(), curve.y.begin(), curve.y.end());
-  const Stretch x = axis_for(plot.x, plot.log_x), y = axis_for(all_y, plot.log_y);
+  std::vector<double> all_x = plot.x, all_y;
+  for (const Plot::Curve& curve : plot.curves) {
+    all_x.insert(all_x.end(), curve.x.begin(), curve.x.end());
+    all_y.insert(all_y.end(), curve.y.begin(), curve.y.end());
+  }
+  const Stretch x = axis_for(all_x, plot.log_x), y = axis_for(all_y, plot.log_y);
   const auto describe_curve = [&](const Plot::Curve& curve) -> Json {
     Json points = Json::array();
-    for (size_t i = 0; i < std::min(curve.y.size(), plot.x.size()); ++i) {
-      if (std::isfinite(x.warp(plot.x[i]) + y.warp(curve.y[i])))
-        points.push_back({x.level(plot.x[i]), y.level(curve.y[i])});
+    const std::vector<double>& places = plot.x_of(curve);
+    for (size_t i = 0; i < std::min(curve.y.size(), places.size()); ++i) {
+      if (std::isfinite(x.warp(places[i]) + y.warp(curve.y[i])))
+        points.push_back({x.level(places[i]), y.level(curve.y[i])});
     }
     return {{"name", curve.name}, {"color", css(curve.color)}, {"points", points}};
   };
@@ -43,7 +47,8 @@ Json describe_plot(const Plot& plot) {
           {"y_label", plot.y_label},
           {"x_ticks", describe_ticks(x, 22, Direction::horizontal)},
           {"y_ticks", describe_ticks(y, 14, Direction::vertical)},
-          {"curves", list_of(plot.curves, describe_curve)}};
+          {"curves", list_of(plot.curves, describe_curve)},
+          {"further", list_of(plot.further, describe_plot)}};
 }
 
 Json describe_histogram(const FrameLayer& layer) {

@@ -286,6 +286,21 @@ def test_the_panel_has_the_table_and_its_controls_work(page):
     page.screenshot("panel")
 
 
+def test_a_rotation_curve_and_contours_are_drawn(page):
+    def ink():
+        url = page.browser.execute_script("return document.getElementById('decorations').toDataURL()")
+        return np.count_nonzero(Image.open(io.BytesIO(base64.b64decode(url.split(",")[1]))).getchannel("A"))
+
+    before = ink()
+    page.server.run("contour star\narrows velocity\nshells 20,linear,cylinder\nprofile 15")
+    try:
+        until(lambda: "v_circ" in page.find("#plot").text and "surface density" in page.find("#plot").text)
+        until(lambda: ink() > before + 10000)
+        page.screenshot("disc")
+    finally:
+        page.server.run("no-contour\nno-arrows\nshells 32")
+
+
 def test_a_reload_a_second_tab_and_a_dropped_link_come_back_to_the_view(page):
     page.server.run("rotate y,40")
     picture = page.settled()

@@ -101,6 +101,14 @@ def test_a_drag_turns_the_picture_and_closing_ends_every_rank(window, ranks, sha
     assert session.exit_status() == 0
 
 
+def test_contours_and_arrows_turn_with_the_view_as_in_a_saved_picture(window):
+    session = window(*GALAXY, "--family", "gas", "--contour", "star", "--arrows", "velocity")
+    first = session.shows()
+    assert (first != session.saved("--no-contour", "--no-arrows")).any(axis=2).mean() > 0.02
+    session.command("rotate x,60")
+    session.shows("--rotate", "x,60")
+
+
 def test_zoom_pan_and_double_click_keep_to_the_cursor(window, tmp_path):
     # A pixel is 1 wide, so the first particle is in the middle of column 220 and of row 220 from the top.
     points = write_points(tmp_path / "points.std", [(60.5, 99.5, 25), (-900, -900, -900)])

@@ -18,6 +18,8 @@ std::vector<Option> sums();
 std::vector<Option> phase();
 std::vector<Option> plugins();
 std::vector<Option> picture();
+std::vector<Option> panels();
+std::vector<Option> overlays();
 std::vector<Option> marks_by_id();
 std::vector<Option> view();
 std::vector<Option> moves(const OptionTable& table);

@@ -3,6 +3,7 @@
 #include "core/text.hpp"
 #include "dataset/quantities.hpp"
 #include "image/colormap.hpp"
+#include "session/overlays.hpp"
 #include "session/shown.hpp"
 #include "session/typed.hpp"
 
@@ -22,6 +23,7 @@ Action changing_families(Caller caller, std::function<void(Settings&)> change) {
     change(settings);
     if (is_live(caller) && families_on_show(settings) != before) {
       drop_what_is_lacking(source.facts(settings), settings);
+      drop_lacking_overlays(source.facts(settings), settings);
     }
   }};
 }

@@ -13,8 +13,6 @@ namespace {
 using enum Option::Trait;
 using arguments::text_of;
 
-constexpr size_t most_panels_a_side = 4;
-
 Size parse_size(const std::string& text) {
   const std::vector<std::string_view> sides = words(text, "xX, ");
   const bool square = sides.size() == 1 && sides[0] == text;
@@ -62,37 +60,6 @@ Option scale() {
   };
   option.automatic = [](const Session& s) { return std::string(name_of(s.controls.shown_scale)); };
   return std::move(option).shown_as(Control::one_of);
-}
-
-// Views and families in any order: "face-on,edge-on gas,star".
-PanelPlan parse_panels(const std::string& text) {
-  if (arguments::is_off(text)) return {};
-  PanelPlan plan{text};
-  for (const std::string_view piece : words(text, ", \t")) {
-    const std::string word = lower(piece);
-    if (word == "face-on" || word == "edge-on" || word == "current" || std::ranges::count(axis_names, word) > 0) {
-      plan.views.push_back(word);
-    } else if (word != "by") {
-      try {
-        plan.rows.push_back({word, arguments::families(word)});
-      } catch (const Error&) {
-        throw usage_error("'{}' is neither a view (face-on, edge-on, x, y, z, current) nor a family", piece);
-      }
-    }
-  }
-  if (std::max(plan.views.size(), plan.rows.size()) > most_panels_a_side) {
-    throw usage_error("a figure has at most {0} views and {0} families", most_panels_a_side);
-  }
-  if (plan.views.empty()) plan.views = {"current"};
-  return plan;
-}
-
-Option panels() {
-  return setting(
-      {"panels", "\"VIEWS FAMILIES\"", "Saves pictures as a figure, such as \"face-on,edge-on gas,star\"", of_view,
-       "off"},
-      Argument::text, [](const Session& s) { return s.settings.panels.text.empty() ? "off" : s.settings.panels.text; },
-      [](const Command& c) { return HUBBLE_SETTING(panels).set(parse_panels(c.argument)); });
 }
 
 // In the viewers the range is the picture's, also beside a phase diagram.
@@ -164,7 +131,6 @@ std::vector<Option> picture() {
       toggle({"bare", "", "The map's pixels alone, with nothing drawn on them", of_view}, HUBBLE_SETTING(style.bare)),
       choice({"background", "NAME", "black or white: behind empty pixels of a quantity, and around panels", of_view},
              HUBBLE_SETTING(style.background), {"auto", "black", "white"}),
-      panels(),
       sphere_list(),
   };
 }

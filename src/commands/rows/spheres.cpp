@@ -7,6 +7,7 @@
 #include "core/atomic_file.hpp"
 #include "core/log.hpp"
 #include "core/text.hpp"
+#include "jobs/profile.hpp"
 #include "jobs/spheres.hpp"
 
 namespace hubble::rows {
@@ -55,21 +56,27 @@ Action parse_save_profile(const Command& command) {
 
 Action parse_shells(const Command& command) {
   std::vector<std::string_view> pieces = arguments::pieces(command.argument);
-  const bool linear = arguments::is_word(pieces.back(), "linear");
-  if (linear || arguments::is_word(pieces.back(), "log")) pieces.pop_back();
-  if (pieces.empty() || pieces.size() > 2) throw usage_error("'{}' should be N[,INNER][,linear]", command.argument);
+  const auto take = [&](std::string_view word) {
+    return std::erase_if(pieces, [&](std::string_view piece) { return arguments::is_word(piece, word); }) > 0;
+  };
+  const bool linear = !take("log") && take("linear"), cylinder = take("cylinder");
+  const std::string usual = std::to_string(Binning{}.shells);
+  if (pieces.empty() && cylinder) pieces = {usual};
+  if (pieces.empty() || pieces.size() > 2)
+    throw usage_error("'{}' should be N[,INNER][,linear][,cylinder]", command.argument);
   const auto shells = static_cast<int>(arguments::count(pieces[0], 1, most_shells));
   const Length innermost = pieces.size() == 2 ? arguments::positive_length(pieces[1]) : Length{};
   return {[=](Session& session, Source& source) {
-    session.settings.binning = {shells, source.in_file_units(innermost, session.settings), linear};
+    session.settings.binning = {shells, source.in_file_units(innermost, session.settings), linear, cylinder};
   }};
 }
 
 std::string shells_text(const Session& session) {
   const Settings& settings = session.settings;
   const Binning& binning = settings.binning;
-  return fmt::format("{}{}{}", binning.shells, binning.innermost > 0 ? "," + arguments::text_of(binning.innermost) : "",
-                     binning.linear ? ",linear" : "");
+  return fmt::format("{}{}{}{}", binning.shells,
+                     binning.innermost > 0 ? "," + arguments::text_of(binning.innermost) : "",
+                     binning.linear ? ",linear" : "", binning.cylinder ? ",cylinder" : "");
 }
 
 }  // namespace
@@ -79,8 +86,8 @@ std::vector<Option> spheres() {
       command({"measure", "[[X,Y,Z,]R]", "Prints a sphere's count, masses, centre of mass and mean velocity",
                optional | prints, "off"},
               parse_measure),
-      setting({"shells", "N[,INNER][,linear]", "A profile's shells, and the radius of the first"}, Argument::text,
-              shells_text, parse_shells),
+      setting({"shells", "N[,INNER][,linear][,cylinder]", "A profile's shells or rings, and the radius of the first"},
+              Argument::text, shells_text, parse_shells),
       command({"profile", "[[X,Y,Z,]R]", "Plots a sphere's radial profile, or with no window prints it",
                optional | prints, "off"},
               parse_profile)

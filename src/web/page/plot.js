@@ -5,8 +5,7 @@ const [left, top, width, height] = [42, 20, 248, 150];
 const x = (level) => left + level * width;
 const y = (level) => top + (1 - level) * height;
 
-/** @returns {Element[]} */
-export function drawPlot({ title, x_label, y_label, x_ticks, y_ticks, curves }) {
+function drawChart({ x_label, y_label, x_ticks, y_ticks, curves }) {
   const chart = shape(
     "svg",
     { class: "chart", viewBox: `0 0 296 ${top + height + 34}` },
@@ -30,5 +29,10 @@ export function drawPlot({ title, x_label, y_label, x_ticks, y_ticks, curves }) 
     key.style.color = color;
     return key;
   });
-  return [element("div", { className: "heading" }, title), chart, element("div", { className: "legend" }, ...keys)];
+  return [chart, element("div", { className: "legend" }, ...keys)];
+}
+
+/** @returns {Element[]} */
+export function drawPlot(plot) {
+  return [element("div", { className: "heading" }, plot.title), ...[plot, ...plot.further].flatMap(drawChart)];
 }

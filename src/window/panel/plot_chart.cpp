@@ -63,14 +63,22 @@ void draw_curve(ImDrawList& list, const Plot& plot, size_t index, const Axis& x,
   const Plot::Curve& curve = plot.curves[index];
   const ImU32 color = packed(curve.color);
   std::optional<ImVec2> last;
-  for (size_t i = 0; i < plot.x.size(); ++i) {
+  const std::vector<double>& places = plot.x_of(curve);
+  for (size_t i = 0; i < places.size(); ++i) {
     std::optional<ImVec2> point;
-    if (x.shows(plot.x[i]) && y.shows(curve.y[i])) point = {x.pixel(plot.x[i]), y.pixel(curve.y[i])};
+    if (x.shows(places[i]) && y.shows(curve.y[i])) point = {x.pixel(places[i]), y.pixel(curve.y[i])};
     if (point && last) list.AddLine(*last, *point, color, ems(0.11));
     if (point && !last) list.AddCircleFilled({point->x + 0.5F, point->y + 0.5F}, ems(0.12), color);
     last = point;
   }
-  text_at({x.end - ems(0.3), y.end + ems(1.05 * index)}, curve.name, curve.color, 1);
+}
+
+// The curves' names stand in a row under the axis, where no curve can run through them.
+void draw_names(const Plot& plot, ImVec2 place) {
+  for (const Plot::Curve& curve : plot.curves) {
+    text_at(place, curve.name, curve.color);
+    place.x += ImGui::CalcTextSize(curve.name.c_str()).x + ems(0.6);
+  }
 }
 
 std::string reading_under_pointer(const Plot& plot, const Axis& x) {
@@ -79,29 +87,43 @@ std::string reading_under_pointer(const Plot& plot, const Axis& x) {
   };
   const size_t nearest = std::ranges::min_element(plot.x, {}, distance) - plot.x.begin();
   std::string reading = fmt::format("{}  {:.4g}", plot.x_label, plot.x[nearest]);
-  for (const Plot::Curve& curve : plot.curves) reading += fmt::format("\n{}  {:.4g}", curve.name, curve.y[nearest]);
+  for (const Plot::Curve& curve : plot.curves) {
+    reading += fmt::format("\n{}  {:.4g}", curve.name, curve.y[nearest]);
+    if (!curve.x.empty()) reading += fmt::format(" at {:.4g}", curve.x[nearest]);
+  }
   return reading;
 }
 
-}  // namespace
-
-void show_plot(const Plot& plot, float height) {
+void show_chart(const Plot& plot, float height) {
   ImGui::InvisibleButton("plot", {ImGui::GetContentRegionAvail().x, height});
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const ImVec2 corner = ImGui::GetItemRectMin(), far = ImGui::GetItemRectMax();
   list.AddRectFilled(corner, far, packed(theme::well), ImGui::GetStyle().FrameRounding);
   text_at({corner.x + ems(0.5), corner.y + ems(0.2)}, plot.y_label, theme::faint);
-  text_at({far.x - ems(0.8), far.y - ems(1.3)}, plot.x_label, theme::faint, 1);
+  text_at({far.x - ems(0.8), far.y - ems(2.3)}, plot.x_label, theme::faint, 1);
 
-  Axis x{plot.log_x, corner.x + ems(3.2), far.x - ems(0.8)}, y{plot.log_y, far.y - ems(2.5), corner.y + ems(1.6)};
+  Axis x{plot.log_x, corner.x + ems(3.2), far.x - ems(0.8)}, y{plot.log_y, far.y - ems(3.4), corner.y + ems(1.6)};
   x.include(plot.x);
-  for (const Plot::Curve& curve : plot.curves) y.include(curve.y);
+  for (const Plot::Curve& curve : plot.curves) {
+    x.include(curve.x);
+    y.include(curve.y);
+  }
   if (x.low > x.high || y.low > y.high) return;
   x.pad();
   y.pad();
   draw_grid(list, x, y);
   for (size_t index = 0; index < plot.curves.size(); ++index) draw_curve(list, plot, index, x, y);
+  draw_names(plot, {corner.x + ems(0.5), far.y - ems(1.3)});
   if (ImGui::IsItemHovered()) tooltip(reading_under_pointer(plot, x));
+}
+
+}  // namespace
+
+void show_plot(const Plot& plot, float height) {
+  ImGui::PushID(&plot);
+  show_chart(plot, height);
+  ImGui::PopID();
+  for (const Plot& further : plot.further) show_plot(further, height);
 }
 
 }  // namespace hubble::ui::panel
