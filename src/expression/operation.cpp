@@ -1,6 +1,7 @@
 // Highway compiles this file once for each instruction set, and picks the best at run time.
 #include "expression/operation.hpp"
 
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -8,6 +9,8 @@
 #define HWY_TARGET_INCLUDE "expression/operation.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+// This needs the two above.
+#include <hwy/contrib/math/math-inl.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace hubble::expression::HWY_NAMESPACE {
@@ -21,6 +24,26 @@ HWY_INLINE Vector one_where(hn::Mask<Lanes> holds) { return hn::IfThenElseZero(h
 HWY_INLINE Vector unless_nan(Vector a, Vector b, Vector result) {
   const Vector nan = hn::Set(Lanes(), std::numeric_limits<double>::quiet_NaN());
   return hn::IfThenElse(hn::Or(hn::IsNaN(a), hn::IsNaN(b)), nan, result);
+}
+
+// Highway's logarithms are for finite, positive numbers.
+HWY_INLINE Vector with_limits_of_log(Vector a, Vector log) {
+  const Vector zero = hn::Zero(Lanes()), endless = hn::Set(Lanes(), std::numeric_limits<double>::infinity());
+  const Vector nan = hn::Set(Lanes(), std::numeric_limits<double>::quiet_NaN());
+  return hn::IfThenElse(hn::Gt(a, zero), hn::IfThenElse(hn::Lt(a, endless), log, endless),
+                        hn::IfThenElse(hn::Eq(a, zero), hn::Neg(endless), nan));
+}
+
+// A cut such as log10(T)>=4 needs the exact result at a power of ten, so the standard library gives those near one.
+HWY_INLINE Vector log10_of(Vector a) {
+  const Lanes d;
+  const Vector log = with_limits_of_log(a, hn::Log10(d, a));
+  const auto is_near_whole = hn::Lt(hn::Abs(hn::Sub(log, hn::Round(log))), hn::Set(d, 0x1p-40));
+  if (HWY_LIKELY(hn::AllFalse(d, is_near_whole))) return log;
+  std::array<double, widest_vector> lanes{};
+  hn::StoreU(a, d, lanes.data());
+  for (size_t i = 0; i < hn::Lanes(d); ++i) lanes[i] = std::log10(lanes[i]);
+  return hn::IfThenElse(is_near_whole, hn::LoadU(d, lanes.data()), log);
 }
 
 template <Operation operation>
@@ -44,6 +67,8 @@ HWY_INLINE Vector result_of(Vector a, Vector b, Vector c) {
       return hn::IfThenElse(hn::Or(hn::Gt(hn::Abs(a), zero), hn::Gt(hn::Abs(b), zero)), one, unless_nan(a, b, zero));
     case opposite: return unless_nan(a, a, one_where(hn::Eq(a, zero)));
     case sqrt: return hn::Sqrt(a);
+    case ln: return with_limits_of_log(a, hn::Log(Lanes(), a));
+    case log10: return log10_of(a);
     case abs: return hn::Abs(a);
     case min: return unless_nan(a, b, hn::Min(a, b));
     case max: return unless_nan(a, b, hn::Max(a, b));
@@ -52,17 +77,12 @@ HWY_INLINE Vector result_of(Vector a, Vector b, Vector c) {
   }
 }
 
-// Highway's own logarithms are not exact at powers of ten, which a cut such as log10(T)>=4 depends on.
 template <Operation operation>
 void apply_one(const double* a, const double* b, const double* c, double* result, size_t count) {
   if constexpr (operation == Operation::power) {
     for (size_t i = 0; i < count; ++i) result[i] = std::pow(a[i], b[i]);
   } else if constexpr (operation == Operation::exp) {
     for (size_t i = 0; i < count; ++i) result[i] = std::exp(a[i]);
-  } else if constexpr (operation == Operation::ln) {
-    for (size_t i = 0; i < count; ++i) result[i] = std::log(a[i]);
-  } else if constexpr (operation == Operation::log10) {
-    for (size_t i = 0; i < count; ++i) result[i] = std::log10(a[i]);
   } else {
     const Lanes d;
     for (size_t i = 0; i < count; i += hn::Lanes(d))

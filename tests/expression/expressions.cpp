@@ -91,6 +91,32 @@ TEST_CASE("operators bind as in mathematics") {
   for (const auto& [text, value] : cases) CHECK_MESSAGE(value_of(meaning(text)) == doctest::Approx(value), text);
 }
 
+TEST_CASE("logarithms are the standard library's, and exact at powers of ten") {
+  std::vector<double> numbers{0, -0.0, -1, INFINITY, -INFINITY, NAN, 5e-324, 1.7e308};
+  for (int power = -300; power <= 300; ++power) {
+    const double round = *parse_number(fmt::format("1e{}", power));
+    numbers.insert(numbers.end(), {round, round * (1 + 1e-9), round * (5.5 + 4 * std::sin(power))});
+  }
+  const auto results_of = [&](Operation operation) {
+    std::vector<double> results(numbers.size());
+    Program(formula_of(operation, {formula_of_input("x")}))
+        .run(0, results, [&](size_t, size_t first, std::span<double> values) {
+          std::copy_n(&numbers[first], values.size(), values.begin());
+        });
+    return results;
+  };
+  const auto is_close = [](double found, double exact) {
+    return std::isfinite(exact) ? std::abs(found - exact) <= 0x1p-50 * std::abs(exact)
+                                : found == exact || (std::isnan(found) && std::isnan(exact));
+  };
+  const std::vector<double> natural = results_of(Operation::ln), common = results_of(Operation::log10);
+  for (size_t i = 0; i < numbers.size(); ++i) {
+    CHECK_MESSAGE(is_close(natural[i], std::log(numbers[i])), numbers[i]);
+    CHECK_MESSAGE(is_close(common[i], std::log10(numbers[i])), numbers[i]);
+  }
+  for (int power = -300; power <= 300; ++power) CHECK(common[8 + 3 * (power + 300)] == power);
+}
+
 TEST_CASE("the longest stored name wins") {
   const std::pair<const char*, double> cases[] = {
       {"my-col", 5}, {"MY-COL*2", 10}, {"my-odd", 97}, {"fe/h", -1}, {"{Fe/H}/odd*3", -1}, {"amiga.grp==2", 1},
