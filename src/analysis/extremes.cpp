@@ -6,9 +6,9 @@
 
 namespace hubble {
 
-std::vector<Extremes> find_extremes(const Subject& subject, const std::vector<std::string>& quantities,
-                                    const std::vector<double>& floors) {
-  const auto visit = [&](const analysis::Patch& patch, std::vector<Extremes>& tally) {
+std::vector<ValueBounds> find_extremes(const Subject& subject, const std::vector<std::string>& quantities,
+                                       const std::vector<double>& floors) {
+  const auto visit = [&](const analysis::Patch& patch, std::vector<ValueBounds>& tally) {
     for (size_t i = 0; i < tally.size(); ++i) {
       const Field& field = patch.field(i);
       const Interval bounds = field.bounds(patch.cell());
@@ -20,9 +20,9 @@ std::vector<Extremes> find_extremes(const Subject& subject, const std::vector<st
       }
     }
   };
-  std::vector<Extremes> found(floors.size());
-  const auto include = [&](std::span<const std::vector<Extremes>> tallies) {
-    for (const std::vector<Extremes>& tally : tallies) {
+  std::vector<ValueBounds> found(floors.size());
+  const auto include = [&](std::span<const std::vector<ValueBounds>> tallies) {
+    for (const std::vector<ValueBounds>& tally : tallies) {
       for (size_t i = 0; i < found.size(); ++i) found[i].include(tally[i]);
     }
   };

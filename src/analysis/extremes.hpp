@@ -9,17 +9,17 @@
 
 namespace hubble {
 
-struct Extremes {
+struct ValueBounds {
   double least = infinity;
   double most = -infinity;
 
   bool empty() const { return least > most; }
-  void include(Extremes other) { *this = {std::min(least, other.least), std::max(most, other.most)}; }
+  void include(ValueBounds other) { *this = {std::min(least, other.least), std::max(most, other.most)}; }
 };
 
 // One result for each of `floors`: among the values of the quantity with its index that are above it. Any further
 // quantities only leave out the families that lack them.
-std::vector<Extremes> find_extremes(const Subject& subject, const std::vector<std::string>& quantities,
-                                    const std::vector<double>& floors);
+std::vector<ValueBounds> find_extremes(const Subject& subject, const std::vector<std::string>& quantities,
+                                       const std::vector<double>& floors);
 
 }  // namespace hubble

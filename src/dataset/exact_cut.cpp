@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/narrow.hpp"
 #include "core/serial.hpp"
 #include "core/text.hpp"
 #include "core/threads.hpp"
@@ -45,6 +46,11 @@ bool holds(Comparison comparison, double value, double limit) {
     case Comparison::not_equal: break;
   }
   return value != limit;
+}
+
+bool has_no_tie_below(double limit) {
+  return std::isnormal(limit) && !is_large_whole(limit) &&
+         with_float_digits(std::nextafter(limit, -infinity)) != with_float_digits(limit);
 }
 
 // A velocity in a moving frame, for one, is not the file's column.
@@ -117,6 +123,14 @@ std::string limit_text(const Cut& cut) {
   return cut.value < 0 ? std::to_string(static_cast<int64_t>(bits)) : std::to_string(bits);
 }
 
+double least_of_ties(double limit) {
+  if (!std::isnormal(limit) || is_large_whole(limit)) return limit;
+  const double rounded = with_float_digits(limit);
+  const double below = with_float_digits(rounded - 0x1.1p-24 * std::abs(rounded));
+  const double between = rounded / 2 + below / 2;
+  return with_float_digits(between) == rounded ? between : std::nextafter(between, rounded);
+}
+
 bool is_unsettled(const Snapshot& snapshot, const Group& group, const Cut& cut, const Observer& observer) {
   return snapshot.info().parts[group.origin().part].has(cut.quantity) && tests_own_column(group, cut, observer) &&
          !group.has(name_of_verdict(cut));
@@ -126,6 +140,10 @@ Field find_verdict(const Snapshot& snapshot, const Group& group, const Cut& cut)
   // No number but a coordinate is ever rounded to 0.
   const bool is_plain_zero = cut.value == 0 && std::ranges::count(position_names, cut.quantity) == 0;
   if (group.size() == 0 || is_plain_zero || snapshot.is_single(group.origin().part, cut.quantity)) return Field(NAN);
+  if (has_no_tie_below(cut.value)) {
+    if (cut.comparison == Comparison::greater_equal) return Field(1.0);
+    if (cut.comparison == Comparison::less) return Field(0.0);
+  }
   if (std::optional<Field> verdict = verdict_on_card(snapshot, group, cut)) return *verdict;
   const Ties ties = find_ties(group, cut);
   if (ties.slots.empty()) return Field(NAN);

@@ -20,6 +20,10 @@ namespace hubble {
 int excess_of(std::string_view number);
 std::string limit_text(const Cut& cut);  // It reads back to the same value and excess.
 
+// The least number that is rounded as this one is. No tie lies below it, so `>=` and `<` with such a limit are settled
+// without a look at the particles or the file.
+double least_of_ties(double limit);
+
 // Whether the cut tests the group's column just as the file stores it, and its ties are yet to be settled.
 bool is_unsettled(const Snapshot& snapshot, const Group& group, const Cut& cut, const Observer& observer);
 

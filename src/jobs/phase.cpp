@@ -31,7 +31,7 @@ void survey_phase(const Master& master, const Settings& settings, PhaseSpread& s
   const Layer layer = layer_of(facts);
   std::vector<double> floors;
   for (const std::optional<Scale>& scale : phase.scales) floors.push_back(scale == Scale::log ? 0 : -infinity);
-  const std::vector<Extremes> found =
+  const std::vector<ValueBounds> found =
       analyse<find_extremes>(master, settings, layer.selection, quantities_of(layer), floors);
   for (size_t i = 0; i < spread.size(); ++i) {
     const Dimension dimension = resolve_quantity(phase.quantities.at(i), settings, facts).dimension;

@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "dataset/exact_cut.hpp"
 #include "dataset/quantities.hpp"
 #include "expression/formula.hpp"
 #include "expression/syntax.hpp"
@@ -18,12 +19,14 @@ namespace hubble {
 namespace {
 
 constexpr double steps_an_axis = 12;  // Automatic limits are multiples of a round step, of which an axis has this many.
+// Among more particles, a search for the ties of a cut would hold up a drag. See dataset/exact_cut.hpp.
+constexpr uint64_t most_to_search_for_ties = 1'000'000;
 
 // Takes away the digits that arithmetic has left behind.
 double tidy(double value) { return parse_number(fmt::format("{:.13g}", value)).value_or(value); }
 
 // Round limits that leave a little room on both sides, also for the digits that a column lacks.
-Range round_range(Extremes values, Scale scale) {
+Range round_range(ValueBounds values, Scale scale) {
   const bool is_log = scale == Scale::log;
   double low = is_log ? std::log10(values.least) : values.least, high = is_log ? std::log10(values.most) : values.most;
   const double size = std::max(std::abs(low), std::abs(high));
@@ -54,7 +57,7 @@ class Axis {
     stretch({});
   }
 
-  Stretch stretch(Extremes values) const {
+  Stretch stretch(ValueBounds values) const {
     const std::optional<double> low = limit(0), high = limit(1);
     const bool is_positive = low.value_or(values.least) > 0 && high.value_or(1) > 0;
     const Scale scale = settings_.phase.scales.at(index_).value_or(is_positive ? Scale::log : Scale::linear);
@@ -216,15 +219,21 @@ std::optional<PhaseBox> take_box(Settings& settings, const Facts& facts) {
   return box;
 }
 
-void set_box(Settings& settings, const Facts& facts, const PhaseBox& box) {
+void set_box(Settings& settings, Source& source, const PhaseBox& box) {
+  const Facts facts = source.facts(settings);
   take_box(settings, facts);
   if (settings.cuts.size() == most_typed_cuts)
     throw usage_error("at most {} cuts apply at once; no-where removes them, and 'and' joins them", most_typed_cuts);
   std::vector<std::string> clauses;
   for (size_t i = 0; i < box.size(); ++i) {
     const double factor = Axis(settings, facts, i).factor();
-    const auto stored = [&](double shown) { return factor == 1 ? shown : tidy(shown / factor); };
     const std::string name = name_for_cuts(settings.phase.quantities.at(i), settings, facts);
+    const std::string served = resolve_quantity(name, settings, facts).served;
+    const bool avoids_ties = source.count_with_further_digits(settings, served) > most_to_search_for_ties;
+    const auto stored = [&](double shown) {
+      const double limit = factor == 1 ? shown : tidy(shown / factor);
+      return avoids_ties ? least_of_ties(limit) : limit;
+    };
     clauses.push_back(fmt::format("{}<={}<{}", stored(box.at(i).low), name, stored(box.at(i).high)));
   }
   settings.cuts.push_back(join(clauses, " and "));

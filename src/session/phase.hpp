@@ -13,11 +13,12 @@
 #include "scene/scene.hpp"
 #include "session/facts.hpp"
 #include "session/settings.hpp"
+#include "session/source.hpp"
 
 namespace hubble {
 
 // Each of these has the horizontal axis first, and is in the units shown.
-using PhaseSpread = std::array<Extremes, 2>;
+using PhaseSpread = std::array<ValueBounds, 2>;
 using PhaseBox = std::array<Range, 2>;
 
 inline bool has_phase(const Settings& settings) {
@@ -44,6 +45,6 @@ std::vector<DiagramAxis> diagram_axes_of(const Settings& settings, const Facts& 
 std::optional<PhaseBox> take_box(Settings& settings, const Facts& facts);
 
 // Puts one cut in their place. A compound expression gets a definition, which makes the cut a plain range.
-void set_box(Settings& settings, const Facts& facts, const PhaseBox& box);
+void set_box(Settings& settings, Source& source, const PhaseBox& box);
 
 }  // namespace hubble

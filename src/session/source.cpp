@@ -135,6 +135,16 @@ Facts Source::facts_of_sample(const Settings& settings) {
   return facts_within(settings, bounds);
 }
 
+uint64_t Source::count_with_further_digits(const Settings& settings, const std::string& quantity) {
+  const std::shared_ptr<const Snapshot> snapshot =
+      open(timeline(settings).input(static_cast<size_t>(settings.position)));
+  const std::vector<Part>& parts = snapshot->info().parts;
+  uint64_t count = 0;
+  for (size_t part = 0; part < parts.size(); ++part)
+    count += parts[part].has(quantity) && !snapshot->is_single(part, quantity) ? parts[part].count : 0;
+  return count;
+}
+
 double Source::in_file_units(const Length& length, const Settings& settings) {
   if (length.unit_kpc == 0) return length.value;
   return hubble::in_file_units(length, facts(settings).units, settings.style.units);

@@ -41,6 +41,9 @@ class Source {
   Facts facts_within(const Settings& settings, const Box& bounds);
   Facts facts_of_sample(const Settings& settings);  // The same for the sample of the families on show.
 
+  // How many particles of the present output have this quantity stored with more digits than a column keeps.
+  uint64_t count_with_further_digits(const Settings& settings, const std::string& quantity);
+
   double in_file_units(const Length& length, const Settings& settings);  // A bare number needs no file.
 
   // Lends the sample of the present output, in a world of one and with its messages dropped. It is the same for any

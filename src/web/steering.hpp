@@ -35,13 +35,14 @@ class Steering {
   // Whether pages should fit the picture to their window: not once a flag or a command has chosen a size.
   bool size_is_free() const;
 
+  // Gives up when the view closes.
   template <class T>
   T await(std::future<T> result) const {
     while (result.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) {
       if (live_.closed()) throw environment_error("the viewer has closed");
     }
     return result.get();
-  }  // Gives up when the view closes.
+  }
 
  private:
   void apply(std::string_view event, Feeds& feeds, std::string& probed);

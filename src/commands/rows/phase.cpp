@@ -92,11 +92,10 @@ PhaseBox parse_box(const Command& command) {
 
 Settings with_box(Settings settings, Source& source, const std::optional<PhaseBox>& box) {
   if (!has_phase(settings)) throw usage_error("there is no diagram; give phase X,Y first");
-  const Facts facts = source.facts(settings);
   if (box) {
-    set_box(settings, facts, *box);
+    set_box(settings, source, *box);
   } else {
-    take_box(settings, facts);
+    take_box(settings, source.facts(settings));
   }
   return settings;
 }
