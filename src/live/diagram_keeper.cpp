@@ -12,6 +12,7 @@
 #include "image/raster.hpp"
 #include "jobs/draw.hpp"
 #include "jobs/phase.hpp"
+#include "session/phase_box.hpp"
 #include "session/typed.hpp"
 
 namespace hubble {

@@ -5,10 +5,8 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "dataset/exact_cut.hpp"
 #include "dataset/quantities.hpp"
 #include "expression/formula.hpp"
-#include "expression/syntax.hpp"
 #include "image/color_bar.hpp"
 #include "image/ticks.hpp"
 #include "io/readable_units.hpp"
@@ -19,11 +17,6 @@ namespace hubble {
 namespace {
 
 constexpr double steps_an_axis = 12;  // Automatic limits are multiples of a round step, of which an axis has this many.
-// Among more particles, a search for the ties of a cut would hold up a drag. See dataset/exact_cut.hpp.
-constexpr uint64_t most_to_search_for_ties = 1'000'000;
-
-// Takes away the digits that arithmetic has left behind.
-double tidy(double value) { return parse_number(fmt::format("{:.13g}", value)).value_or(value); }
 
 // Round limits that leave a little room on both sides, also for the digits that a column lacks.
 Range round_range(ValueBounds values, Scale scale) {
@@ -36,7 +29,8 @@ Range round_range(ValueBounds values, Scale scale) {
   const double step = round_below(high / steps_an_axis - low / steps_an_axis);
   low = std::floor(low / step) * step;
   high = std::ceil(high / step) * step;
-  return is_log ? Range{tidy(std::pow(10, low)), tidy(std::pow(10, high))} : Range{tidy(low), tidy(high)};
+  return is_log ? Range{tidy_limit(std::pow(10, low)), tidy_limit(std::pow(10, high))}
+                : Range{tidy_limit(low), tidy_limit(high)};
 }
 
 // One axis of the diagram.
@@ -48,8 +42,6 @@ class Axis {
         index_(index),
         quantity_(resolve_quantity(settings.phase.quantities.at(index), settings, facts)),
         unit_(conversion(facts.units, quantity_.dimension, settings.style.units)) {}
-
-  double factor() const { return unit_.factor; }
 
   void check() const {
     if (quantity_.constant) throw usage_error("phase needs two quantities, and {} is a constant", quantity_.spoken);
@@ -113,14 +105,8 @@ class Axis {
             {with_unit(quantity_.spoken, readable.label), chosen(), readable.factor / factor()}};
   }
 
-  // A definition of the axis' expression has another label, but the same formula.
-  bool is_limited_by(const Cut& cut) const {
-    if (cut.comparison == Comparison::equal || cut.comparison == Comparison::not_equal) return false;
-    return cut.quantity == quantity_.served ||
-           (is_expression(cut.quantity) && formula_in(cut.quantity) == formula_in(quantity_.served));
-  }
-
  private:
+  double factor() const { return unit_.factor; }
   const Stretch& chosen() const { return settings_.phase.axes.value().at(index_); }
 
   // In the units shown.
@@ -148,21 +134,9 @@ std::array<Axis, 2> axes_of(const Settings& settings, const Facts& facts) {
   return {Axis(settings, facts, 0), Axis(settings, facts, 1)};
 }
 
-// What a cut can compare with a bare number.
-std::string name_for_cuts(const std::string& typed, Settings& settings, const Facts& facts) {
-  if (expression::is_plain_name(typed) || !is_expression(resolve_quantity(typed, settings, facts).served)) return typed;
-  std::vector<Definition>& all = settings.definitions;
-  if (const auto same = std::ranges::find(all, typed, &Definition::text); same != all.end()) return same->name;
-  for (int number = 1;; ++number) {
-    std::string name = fmt::format("phase_{}", number);
-    if (std::ranges::count(all, name, &Definition::name) > 0) continue;
-    all.push_back({name, typed});
-    vocabulary_of(settings, facts).check_definitions();
-    return name;
-  }
-}
-
 }  // namespace
+
+double tidy_limit(double value) { return parse_number(fmt::format("{:.13g}", value)).value_or(value); }
 
 void check_phase(const Settings& settings, const Facts& facts) {
   if (!has_phase(settings)) return;
@@ -193,50 +167,6 @@ std::array<std::string, 2> places_of(const Settings& settings, const Facts& fact
 std::vector<DiagramAxis> diagram_axes_of(const Settings& settings, const Facts& facts) {
   const auto [x, y] = axes_of(settings, facts);
   return {x.described(), y.described()};
-}
-
-std::optional<PhaseBox> take_box(Settings& settings, const Facts& facts) {
-  const std::array<Axis, 2> axes = axes_of(settings, facts);
-  PhaseBox box{{{-infinity, infinity}, {-infinity, infinity}}};
-  std::vector<std::string> others;
-  for (const std::string& typed : settings.cuts) {
-    const std::vector<Cut> cuts = cuts_of(typed, settings, facts);
-    const auto is_limit = [&](const Cut& cut) { return axes[0].is_limited_by(cut) || axes[1].is_limited_by(cut); };
-    if (!std::ranges::all_of(cuts, is_limit)) {
-      others.push_back(typed);
-      continue;
-    }
-    for (const Cut& cut : cuts) {
-      const size_t axis = axes[0].is_limited_by(cut) ? 0 : 1;
-      const double value = cut.value * axes.at(axis).factor();
-      Range& range = box.at(axis);
-      const bool is_upper = cut.comparison == Comparison::less || cut.comparison == Comparison::less_equal;
-      range = is_upper ? Range{range.low, std::min(range.high, value)} : Range{std::max(range.low, value), range.high};
-    }
-  }
-  if (others.size() == settings.cuts.size()) return std::nullopt;
-  settings.cuts = std::move(others);
-  return box;
-}
-
-void set_box(Settings& settings, Source& source, const PhaseBox& box) {
-  const Facts facts = source.facts(settings);
-  take_box(settings, facts);
-  if (settings.cuts.size() == most_typed_cuts)
-    throw usage_error("at most {} cuts apply at once; no-where removes them, and 'and' joins them", most_typed_cuts);
-  std::vector<std::string> clauses;
-  for (size_t i = 0; i < box.size(); ++i) {
-    const double factor = Axis(settings, facts, i).factor();
-    const std::string name = name_for_cuts(settings.phase.quantities.at(i), settings, facts);
-    const std::string served = resolve_quantity(name, settings, facts).served;
-    const bool avoids_ties = source.count_with_further_digits(settings, served) > most_to_search_for_ties;
-    const auto stored = [&](double shown) {
-      const double limit = factor == 1 ? shown : tidy(shown / factor);
-      return avoids_ties ? least_of_ties(limit) : limit;
-    };
-    clauses.push_back(fmt::format("{}<={}<{}", stored(box.at(i).low), name, stored(box.at(i).high)));
-  }
-  settings.cuts.push_back(join(clauses, " and "));
 }
 
 }  // namespace hubble

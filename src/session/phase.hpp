@@ -5,7 +5,6 @@
 #pragma once
 
 #include <array>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,17 +12,16 @@
 #include "scene/scene.hpp"
 #include "session/facts.hpp"
 #include "session/settings.hpp"
-#include "session/source.hpp"
 
 namespace hubble {
 
-// Each of these has the horizontal axis first, and is in the units shown.
-using PhaseSpread = std::array<ValueBounds, 2>;
-using PhaseBox = std::array<Range, 2>;
+using PhaseSpread = std::array<ValueBounds, 2>;  // In the units shown, with the horizontal axis first.
 
 inline bool has_phase(const Settings& settings) {
   return !settings.phase.quantities[0].empty() && !settings.phase.quantities[1].empty();
 }
+
+double tidy_limit(double value);  // Takes away the digits that arithmetic has left behind.
 
 // Throws a usage error if the header shows that the diagram cannot be drawn.
 void check_phase(const Settings& settings, const Facts& facts);
@@ -39,12 +37,5 @@ void hold_axes(PhaseChoice& phase);  // Makes the chosen axes, if any, those tha
 // These two are for settings whose axes are chosen.
 std::array<std::string, 2> places_of(const Settings& settings, const Facts& facts);  // See Layer::places.
 std::vector<DiagramAxis> diagram_axes_of(const Settings& settings, const Facts& facts);
-
-// The *box* is those cuts that do nothing but limit the diagram's two quantities. This takes them out of the settings,
-// and returns what they let through, with infinite ends where they set none.
-std::optional<PhaseBox> take_box(Settings& settings, const Facts& facts);
-
-// Puts one cut in their place. A compound expression gets a definition, which makes the cut a plain range.
-void set_box(Settings& settings, Source& source, const PhaseBox& box);
 
 }  // namespace hubble

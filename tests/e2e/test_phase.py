@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from astropy.io import fits
 from astropy.wcs import WCS
+from diagrams import limits_in
 from PIL import Image
 from planted import l1
 from snapshot_writers import need_hdf5
@@ -224,6 +225,26 @@ def test_a_box_is_the_matching_where_and_replaces_the_last(hubble, gas, ranks):
     compound = np.load(hubble.folder / "compound.npy")
     assert l1(compound, hubble.map(*PICTURE, *cut)) < 1e-6
     assert l1(hubble.map(*PICTURE, "--script", "record.txt"), compound) < 1e-6
+
+
+def test_a_box_among_many_doubles_has_limits_that_no_float_straddles_and_is_still_exact(hubble):
+    import h5py
+
+    need_hdf5(hubble)
+    count, random = 1_100_000, np.random.default_rng(4)
+    limits = [0.3, 1, -2, -0.7]
+    a, b = (random.choice(ends, count) * (1 + random.uniform(-2e-7, 2e-7, count)) for ends in (limits[:2], limits[2:]))
+    with h5py.File(hubble.folder / "snap", "w") as file:
+        file.create_group("Header").attrs.update(Time=0.0, NumPart_ThisFile=[count, 0, 0, 0, 0, 0])
+        columns = {"Coordinates": random.random((count, 3), "f4"), "Masses": np.ones(count, "f4"), "a": a, "b": b}
+        for key, values in columns.items():
+            file[f"PartType0/{key}"] = values
+    flags = ("--phase", "a,b", "--phase-range", "0,2,-3,0", "--phase-cut", ",".join(map(str, limits)))
+    values = hubble.map("snap", *SIZE, *flags, "--record", "record.txt")
+    (a0, a1), (b0, b1) = box = limits_in((hubble.folder / "record.txt").read_text())
+    assert np.array_equal(np.float32(box).flat, np.float32(limits))
+    assert (np.float32(np.nextafter(box, -np.inf)) < np.float32(box)).all()
+    assert values.sum(dtype=float) == np.count_nonzero((a0 <= a) & (a < a1) & (b0 <= b) & (b < b1))
 
 
 @pytest.mark.parametrize("ranks", [1, 3])

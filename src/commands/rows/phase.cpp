@@ -10,6 +10,7 @@
 #include "dataset/quantities.hpp"
 #include "jobs/marking.hpp"
 #include "session/framing.hpp"
+#include "session/phase_box.hpp"
 #include "session/shown.hpp"
 #include "session/typed.hpp"
 

@@ -7,11 +7,11 @@ from __future__ import annotations
 import contextlib
 import operator
 import sys
-import threading
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from . import _core
+from ._browser import open_page
 from ._errors import UsageError
 from ._feedback import in_notebook
 from ._option_table import takes_options
@@ -121,12 +121,9 @@ class Live:
         self._shown_in = _cell_count()
 
     def _open_browser(self, block: bool) -> None:
-        import webbrowser
-
         hint = "; close the page or press Ctrl-C to go on" if block else ""
         print(f"hubble: the viewer is at {self.url}{hint}", file=sys.stderr, flush=True)
-        # A browser that $BROWSER names may not return until it quits.
-        threading.Thread(target=webbrowser.open, args=(self.url,), name="hubble browser", daemon=True).start()
+        open_page(self.url)
 
 
 def _shell() -> Any:
