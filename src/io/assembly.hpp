@@ -56,6 +56,7 @@ class AssembledSnapshot : public Snapshot {
   bool is_single(size_t part, std::string_view quantity) const final {
     return parts_.at(part).at(quantity).is_single();
   }
+  const SourcedPart& sources(size_t part) const { return parts_.at(part); }
   const std::vector<double>& frame_times() const { return frame_times_; }  // Of every frame in the file.
 
  private:

@@ -34,7 +34,7 @@ class Derived final : public Table {
 
 class Constant final : public Table {
  public:
-  explicit Constant(double value) : value_(value) {}
+  Constant(double value, bool is_single) : value_(value), is_single_(is_single) {}
 
   void read(uint64_t /*first*/, size_t count, std::span<const Wanted> wanted) const override {
     for (const Wanted& one : wanted) {
@@ -42,8 +42,32 @@ class Constant final : public Table {
     }
   }
 
+  bool is_single(size_t /*column*/) const override { return is_single_; }
+
  private:
   double value_;
+  bool is_single_;
+};
+
+struct Scaled final : Table {
+  Scaled(Source from, double by) : source(std::move(from)), factor(by) {}
+
+  void read(uint64_t first, size_t count, std::span<const Wanted> wanted) const override {
+    std::vector<double> values(count);
+    source.read(first, count, values.data());
+    for (const Wanted& one : wanted) {
+      std::visit(
+          [&, by = factor]<class T>(T* out) {
+            std::ranges::transform(values, out, [by](double value) { return converted<T>(by * value); });
+          },
+          one.values);
+    }
+  }
+
+  bool is_single(size_t /*column*/) const override { return source.is_single(); }
+
+  Source source;
+  double factor;
 };
 
 class Concatenated final : public Table {
@@ -100,7 +124,7 @@ void read_together(uint64_t first, size_t count, std::span<const Request> reques
   }
 }
 
-Source constant(double value) { return {std::make_shared<Constant>(value)}; }
+Source constant(double value, bool is_single) { return {std::make_shared<Constant>(value, is_single)}; }
 
 Source failing(const Error& error) {
   return derived({}, [error](std::span<const double>) -> double { throw Error(error); });
@@ -111,7 +135,12 @@ Source derived(std::vector<Source> inputs, std::function<double(std::span<const 
 }
 
 Source scaled(Source source, double factor) {
-  return derived({std::move(source)}, [factor](std::span<const double> row) { return factor * row[0]; });
+  return factor == 1 ? std::move(source) : Source{std::make_shared<Scaled>(std::move(source), factor)};
+}
+
+std::pair<Source, double> unscaled(const Source& source) {
+  const auto* table = dynamic_cast<const Scaled*>(source.table.get());
+  return table == nullptr ? std::pair{source, 1.0} : std::pair{table->source.from(source.first_row), table->factor};
 }
 
 TablePtr concatenated(std::vector<Piece> pieces) { return std::make_shared<Concatenated>(std::move(pieces)); }

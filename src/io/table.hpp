@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 #include <type_traits>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -55,6 +56,7 @@ struct Source {
   size_t column = 0;
   uint64_t first_row = 0;
 
+  bool operator==(const Source&) const = default;
   Source from(uint64_t row) const { return {table, column, first_row + row}; }
   void read(uint64_t first, size_t count, Values values) const;
   bool is_single() const { return table->is_single(column); }
@@ -68,12 +70,14 @@ struct Request {
 // Reads each table once.
 void read_together(uint64_t first, size_t count, std::span<const Request> requests);
 
-Source constant(double value);
+Source constant(double value, bool is_single = false);
 // Throws when it is read: a damaged array then stops only those who ask for it.
 Source failing(const Error& error);
 // A function of the inputs' values in the same row.
 Source derived(std::vector<Source> inputs, std::function<double(std::span<const double>)> formula);
 Source scaled(Source source, double factor);
+// What scaled() was given, or else the source itself and 1.
+std::pair<Source, double> unscaled(const Source& source);
 
 // The rows of one piece after another. All pieces have the same columns.
 struct Piece {

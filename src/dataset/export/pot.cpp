@@ -1,11 +1,7 @@
 #include "dataset/export/pot.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <atomic>
-#include <cerrno>
 #include <cstring>
 #include <numeric>
 
@@ -14,10 +10,11 @@
 #include "core/discard_on_stop.hpp"
 #include "core/log.hpp"
 #include "core/narrow.hpp"
+#include "core/shared_file.hpp"
 #include "core/text.hpp"
 #include "core/threads.hpp"
 #include "dataset/export/pot_losses.hpp"
-#include "io/open.hpp"
+#include "dataset/export/target.hpp"
 #include "io/paths.hpp"
 #include "io/tipsy/own_param.hpp"
 #include "io/tipsy/tipsy.hpp"
@@ -26,48 +23,6 @@ namespace hubble {
 namespace {
 
 namespace tipsy = io::tipsy;
-
-// Every rank writes its own records into the master's temporary file.
-class SharedOutput {
- public:
-  SharedOutput(const std::string& temporary, std::string name)
-      : name_(std::move(name)), descriptor_(open(temporary.c_str(), O_WRONLY | O_CLOEXEC)) {
-    if (descriptor_ < 0) fail();
-  }
-  ~SharedOutput() {
-    if (descriptor_ >= 0) close(descriptor_);
-  }
-  SharedOutput(const SharedOutput&) = delete;
-  SharedOutput& operator=(const SharedOutput&) = delete;
-
-  void write(uint64_t offset, std::string_view bytes) const {
-    while (!bytes.empty()) {
-      const ssize_t written = pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
-      if (written < 0 && errno == EINTR) continue;
-      if (written < 0) fail();
-      bytes.remove_prefix(written);
-      offset += written;
-    }
-  }
-  void finish() {
-    if (close(std::exchange(descriptor_, -1)) != 0) fail();
-  }
-
- private:
-  [[noreturn]] void fail() const {
-    throw environment_error("{}: cannot be written ({}); choose a disk that has room and that every rank sees", name_,
-                            std::strerror(errno));
-  }
-
-  std::string name_;
-  int descriptor_;
-};
-
-void check_target(const std::string& path) {
-  if (io::exists(path) && !io::is_folder(path) && !looks_like_snapshot(path)) {
-    throw usage_error("{}: exists and is no snapshot, so it is not replaced; choose another name, or remove it", path);
-  }
-}
 
 bool is_own_param(const std::string& path) {
   return io::exists(path) && !io::is_folder(path) && io::Params(path).flag(io::Params::own_key);
@@ -125,7 +80,7 @@ class PotWriter {
   uint64_t count() const { return tipsy::total(frame_.counts); }
   bool moved_a_birth() const { return moved_a_birth_; }  // On this rank.
 
-  void write(const SharedOutput& output) const {
+  void write(const SharedFile& output) const {
     if (shard_.world().is_master()) {
       output.write(
           0, copies_all_ ? raw_->file().bytes_at(raw_->frame().offset, frame_.layout.header_bytes) : frame_.header());
@@ -224,7 +179,7 @@ class PotWriter {
     return bytes;
   }
 
-  void write_section(const Section& section, const SharedOutput& output, Progress& progress) const {
+  void write_section(const Section& section, const SharedFile& output, Progress& progress) const {
     const tipsy::Record record = frame_.layout.record(tipsy::families.at(section.kind));
     const size_t h_offset = record.member("softening").offset, density_offset = record.member("potential").offset;
     std::vector<Buffer<uint32_t>> slots;  // Of each group's particles, in the file's order.
@@ -281,8 +236,7 @@ void write_pot(Shard& shard, const std::string& path) {
   bool has_param = false;
   world.together([&] {
     if (!world.is_master()) return;
-    check_target(path);
-    check_writable(path);
+    check_snapshot_target(path);
     has_param = needs_own_param(info, path);
   });
   shard.choose({}, std::array<std::string, 2>{"h", "density"});
@@ -296,7 +250,7 @@ void write_pot(Shard& shard, const std::string& path) {
     const auto file_guard = discard_on_stop(file), param_guard = discard_on_stop(param);
     const std::string temporary = world.broadcast_value(file ? file->temporary_path() : std::string());
     world.together([&] {
-      SharedOutput output(temporary, path);
+      SharedFile output(temporary, path);
       writer.write(output);
       output.finish();
     });

@@ -44,6 +44,10 @@ class Atlas final : public AssembledSnapshot {
   AssembledSnapshot densest_;
 };
 
+// `header` has the file's name. It checks the roots.
+std::shared_ptr<const Snapshot> open(const Layout& layout, const FilePtr& file, Assembly header,
+ const OpenOptions& options);
+
 inline const Atlas* atlas_of(const Snapshot& snapshot) { return dynamic_cast<const Atlas*>(&snapshot); }
 
 }  // namespace hubble::io::atlas

@@ -15,6 +15,8 @@ namespace hubble::io::atlas {
 
 inline constexpr int version = 1;
 inline constexpr uint32_t most_points_a_block = 65536;
+inline constexpr uint32_t most_children = 256;
+inline constexpr int most_groups = 32;
 
 // The particles of an overview are merged ones, so nothing that is made from it is exact.
 inline constexpr std::string_view format_of_overview = "hdf5-overview";
@@ -28,6 +30,7 @@ struct Array {
   std::optional<double> constant;  // It then takes no room: this is its fill value.
   uint64_t offset = 0;
 
+  bool is_floating() const { return type == Scalar::f32 || type == Scalar::f64; }
   size_t row_bytes() const { return constant ? 0 : width * size_of(type); }
 };
 
@@ -75,7 +78,6 @@ struct PartLayout {
 struct Layout {
   SnapshotInfo info;         // Without its parts.
   bool has_own_ids = false;  // Otherwise the ids are the particles' places in the source.
-  bool has_unit_gravity = false;
   uint64_t source_count = 0;  // The real particles. An overview has fewer rows.
   std::vector<PartLayout> parts;
 };

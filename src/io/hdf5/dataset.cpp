@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "core/text.hpp"
 #include "io/paths.hpp"
@@ -11,17 +12,6 @@ namespace hubble::io::hdf5 {
 namespace {
 
 constexpr size_t most_open_datasets = 16;
-
-std::optional<std::pair<Scalar, ByteOrder>> plain_type(hid_t type) {
-  const std::array little{H5T_STD_I8LE,  H5T_STD_U8LE,  H5T_STD_I16LE, H5T_STD_U16LE,  H5T_STD_I32LE,
-                          H5T_STD_U32LE, H5T_STD_I64LE, H5T_STD_U64LE, H5T_IEEE_F32LE, H5T_IEEE_F64LE};
-  for (size_t k = 0; k < little.size(); ++k) {
-    if (H5Tequal(type, little[k]) > 0) return std::pair{static_cast<Scalar>(k), ByteOrder::little};
-  }
-  if (H5Tequal(type, H5T_IEEE_F32BE) > 0) return std::pair{Scalar::f32, ByteOrder::big};
-  if (H5Tequal(type, H5T_IEEE_F64BE) > 0) return std::pair{Scalar::f64, ByteOrder::big};
-  return std::nullopt;
-}
 
 std::vector<hsize_t> chunk_shape(hid_t dataset) {
   const Handle creation(H5Dget_create_plist(dataset));
@@ -212,6 +202,31 @@ class Dataset final : public Table {
 };
 
 }  // namespace
+
+hid_t library_type(Scalar scalar) {
+  const std::array little{H5T_STD_I8LE,  H5T_STD_U8LE,  H5T_STD_I16LE, H5T_STD_U16LE,  H5T_STD_I32LE,
+                          H5T_STD_U32LE, H5T_STD_I64LE, H5T_STD_U64LE, H5T_IEEE_F32LE, H5T_IEEE_F64LE};
+  return little.at(static_cast<size_t>(scalar));
+}
+
+std::optional<std::pair<Scalar, ByteOrder>> plain_type(hid_t type) {
+  for (int k = 0; k <= static_cast<int>(Scalar::f64); ++k) {
+    if (H5Tequal(type, library_type(static_cast<Scalar>(k))) > 0) return std::pair{static_cast<Scalar>(k), ByteOrder::little};
+  }
+  if (H5Tequal(type, H5T_IEEE_F32BE) > 0) return std::pair{Scalar::f32, ByteOrder::big};
+  if (H5Tequal(type, H5T_IEEE_F64BE) > 0) return std::pair{Scalar::f64, ByteOrder::big};
+  return std::nullopt;
+}
+
+std::optional<double> chosen_fill(hid_t dataset) {
+  const Handle creation(H5Dget_create_plist(dataset));
+  H5D_fill_value_t kind = H5D_FILL_VALUE_UNDEFINED;
+  double value = 0;
+  H5Pfill_value_defined(creation.id(), &kind);
+  if (kind != H5D_FILL_VALUE_USER_DEFINED || H5Pget_fill_value(creation.id(), H5T_NATIVE_DOUBLE, &value) < 0)
+    return std::nullopt;
+  return value != 0 && std::isfinite(value) ? std::optional(value) : std::nullopt;
+}
 
 size_t width_of(std::span<const hsize_t> shape) {
   constexpr hsize_t widest = 256;

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "io/hdf5/library.hpp"
+#include "io/records.hpp"
 #include "io/stamp.hpp"
 #include "io/table.hpp"
 
@@ -17,6 +18,13 @@ struct OpenDatasets {
   std::list<std::pair<const Table*, Handle>> recent;
   std::map<std::string, FileStamp> stamps;  // Each file as it was when a data set of it was first named.
 };
+
+hid_t library_type(Scalar scalar);  // Little-endian.
+// Nothing for a type whose values only the library can read.
+std::optional<std::pair<Scalar, ByteOrder>> plain_type(hid_t type);
+
+// The fill value, if the writer chose one and it is not 0.
+std::optional<double> chosen_fill(hid_t dataset);
 
 // The numbers in a row of a data set of this shape. 0 if it is no table, or too wide for a particle's property.
 size_t width_of(std::span<const hsize_t> shape);

@@ -5,8 +5,10 @@
 
 #include "core/log.hpp"
 #include "core/text.hpp"
+#include "io/atlas/atlas.hpp"
 #include "io/gadget/file_set.hpp"
 #include "io/gadget/run.hpp"
+#include "io/hdf5/atlas_reading.hpp"
 #include "io/hdf5/dataset.hpp"
 #include "io/hdf5/metadata.hpp"
 #include "io/hdf5/pkdgrav.hpp"
@@ -44,17 +46,6 @@ bool is_unwritten(hid_t dataset, size_t rank) {
   hsize_t bytes = 0;
   if (layout == H5D_CHUNKED) H5Dget_chunk_storage_size(dataset, std::vector<hsize_t>(rank).data(), &bytes);
   return bytes == 0 && H5Dget_storage_size(dataset) == 0;
-}
-
-// The fill value, if the writer chose one.
-std::optional<double> chosen_fill(hid_t dataset) {
-  const Handle creation(H5Dget_create_plist(dataset));
-  H5D_fill_value_t kind = H5D_FILL_VALUE_UNDEFINED;
-  double value = 0;
-  H5Pfill_value_defined(creation.id(), &kind);
-  if (kind != H5D_FILL_VALUE_USER_DEFINED || H5Pget_fill_value(creation.id(), H5T_NATIVE_DOUBLE, &value) < 0)
-    return std::nullopt;
-  return value != 0 && std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
 // Reads the files of one snapshot. A type's data sets are listed in the first file that has it, and assumed in the
@@ -212,6 +203,8 @@ bool is_foreign(const std::string& path) {
 }
 
 std::shared_ptr<const Snapshot> open(const std::string& path, Assembly assembly, const OpenOptions& options) {
+  if (const std::optional<atlas::Layout> layout = read_atlas_layout(path))
+    return atlas::open(*layout, open_file(path), std::move(assembly), options);
   assembly.info.format = "hdf5";
   gadget::Run run = read_set(path, assembly);
   if (run.header_units.length_cm <= 0 || !options.param_file.empty()) {

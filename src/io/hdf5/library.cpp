@@ -33,12 +33,16 @@ std::string last_failure() {
   return reason.substr(0, reason.find_first_of(":\n"));
 }
 
-Handle open_hdf5(const std::string& path) {
-  const Handle access(H5Pcreate(H5P_FILE_ACCESS));
+Handle without_locks() {
+  Handle access(H5Pcreate(H5P_FILE_ACCESS));
 #if H5_VERSION_GE(1, 12, 1) || (H5_VERSION_GE(1, 10, 7) && !H5_VERSION_GE(1, 11, 0))
   H5Pset_file_locking(access.id(), false, true);  // Many cluster file systems have no locks.
 #endif
-  Handle file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access.id()));
+  return access;
+}
+
+Handle open_hdf5(const std::string& path) {
+  Handle file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, without_locks().id()));
   if (!file) {
     throw data_error("{}: HDF5 cannot open it ({}); copy it again, unpack it, or wait until it is written", path,
                      last_failure());

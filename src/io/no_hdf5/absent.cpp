@@ -1,3 +1,4 @@
+#include "io/atlas/creating.hpp"
 #include "io/hdf5/hdf5.hpp"
 
 namespace hubble::io::hdf5 {
@@ -11,3 +12,16 @@ std::shared_ptr<const Snapshot> open(const std::string& path, Assembly /*assembl
 }
 
 }  // namespace hubble::io::hdf5
+
+namespace hubble::io::atlas {
+
+void check_can_create(const std::string& name) {
+  throw environment_error("{}: an atlas needs HDF5, which Hubble was built without; install libhdf5 and build it again",
+                          name);
+}
+
+void create_datasets(const std::string& /*path*/, const std::string& name, Layout& /*layout*/) { check_can_create(name); }
+
+void describe(const std::string& /*path*/, const std::string& name, const Layout& /*layout*/) { check_can_create(name); }
+
+}  // namespace hubble::io::atlas
