@@ -1,0 +1,1 @@
+hubble_library(atlas_writing PUBLIC hubble_dataset hubble_levels)
