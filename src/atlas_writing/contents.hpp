@@ -27,7 +27,7 @@ struct Feed {
 struct Contents {
   size_t part = 0;
   io::atlas::PartLayout layout;  // It has its columns, and its arrays without their types.
-  std::vector<Feed> feeds;       // For each array. The first two are those of the positions and of the masses.
+  std::vector<Feed> feeds;       // For each array. They begin with the positions, the masses, 2h and the density.
 
   bool is_dealt(size_t array) const { return feeds[array].from <= Feed::From::places && !layout.arrays[array].constant; }
   bool is_searched(std::string_view array) const;

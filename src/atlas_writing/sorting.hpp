@@ -12,7 +12,7 @@ inline constexpr uint64_t largest_cell = 8192;
 
 struct SortedCell {
   Rows rows;
-  uint32_t leaf = 0;  // Of its bucket's tree. The cells of a heap share one.
+  uint64_t leaf = 0;  // Of its bucket's tree. The cells of a heap share one.
   Box box;
 };
 

@@ -205,10 +205,11 @@ Population survey(const Job& job, Contents contents, uint64_t bytes_a_row, Progr
   lay_out_buckets(job.world, population, 2 * usual);
 
   const Extent& extent = population.extent;
-  population.layout.lightest = extent.lightest;
-  population.layout.heaviest = extent.masses.high;
-  if (extent.masses.low == extent.masses.high && extent.masses.low != 0)
-    population.layout.arrays[1].constant = extent.masses.low;
+  Array& masses = population.layout.arrays[1];
+  const auto stored = [&](double mass) { return masses.type == io::Scalar::f32 ? with_float_digits(mass) : mass; };
+  population.layout.lightest = stored(extent.lightest);
+  population.layout.heaviest = stored(extent.masses.high);
+  if (extent.masses.low == extent.masses.high && extent.masses.low != 0) masses.constant = stored(extent.masses.low);
   return population;
 }
 

@@ -4,12 +4,9 @@
 #include <array>
 #include <cmath>
 
-#include "dataset/typical.hpp"
-
 namespace hubble {
 namespace {
 
-constexpr double farthest_coordinate = 0x1p122;  // Distances between such points still fit floats.
 constexpr int octaves_a_search = 96;             // Of mass.
 
 }  // namespace
@@ -23,14 +20,15 @@ std::vector<SearchUnits> units_for_search(const World& world, std::span<const Gr
   }
   std::array ends{-masses.least, masses.most, coordinates.most};
   world.all_reduce(ends, Reduction::max);
-  masses = {-ends[0], ends[1]};
-  const Typical typical = typical_exponents(world, groups);
+  return units_for_search({-ends[0], ends[1]}, ends[2], typical_exponents(world, groups));
+}
 
+std::vector<SearchUnits> units_for_search(Magnitudes masses, double farthest, Typical typical) {
   // Densities reach far above the mean, and hardly below it.
   const auto suits = [&](int mass) { return mass - 3 * typical.length > -110 && mass - 3 * typical.length < 60; };
   const bool is_ordinary = masses.fit_floats() && typical.length > -70 && typical.length < 110 &&
                            (masses.empty() || (suits(typical.mass) && suits(std::ilogb(masses.most))));
-  if (is_ordinary) return {{.needs_copies = ends[2] > farthest_coordinate}};
+  if (is_ordinary) return {{.needs_copies = farthest > farthest_coordinate}};
   if (masses.empty()) return {{.length = typical.length, .needs_copies = true}};
 
   std::vector<SearchUnits> searches;
@@ -61,9 +59,7 @@ std::deque<Group> copies_in(const SearchUnits& units, std::span<const Group* con
       set(position_names[axis], length_up_to(farthest_coordinate));
       set(residual_names[axis], length_up_to(0x1p-24 * farthest_coordinate));
     }
-    set("mass", [&](double mass) {
-      return std::abs(mass) >= units.lightest && std::abs(mass) < units.heaviest ? std::ldexp(mass, -units.mass) : 0;
-    });
+    set("mass", [&](double mass) { return units.counted(mass); });
   }
   return copies;
 }

@@ -22,7 +22,7 @@ class Atlas final : public AssembledSnapshot {
 
   // These two have the same parts as the atlas, with a row for each merged point.
   // It has x, y, z, the sum of the masses, the h to draw with, and the means by mass of the other quantities.
-  const Snapshot& merged() const { return merged_; }
+  const AssembledSnapshot& merged() const { return merged_; }
   // It has x, y, z and the density of the densest real particle that the merged point stands for.
   const Snapshot& densest() const { return densest_; }
   // Whether merged() has the quantity, and all its real values are finite. Its merged means then give the right maps.

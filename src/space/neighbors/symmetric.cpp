@@ -24,28 +24,33 @@ float fill_farthest(const PointTree& tree, Node node, std::span<const float> rad
 void scatter(const Space& space, const PointTree& sources, std::span<const float> radius, const PointTree& tree,
              std::span<Estimate> estimates, Progress* progress) {
   if (sources.size() == 0) return;
-  Buffer<float> farthest(sources.node_count());
-  fill_farthest(sources, sources.root(), radius, farthest.span());
+  const Buffer<float> farthest = farthest_in_nodes(sources, radius);
   parallel_ranges(tree.leaf_count(), 256, [&](size_t first, size_t end, int) {
     add_scattered(space, {sources, radius, farthest.span()}, tree, first, end, estimates);
     if (progress != nullptr) progress->advance(end - first);
   });
 }
 
-void scatter_foreign(const Space& space, const Parcels<Probe>& probes, const PointTree& tree,
+}  // namespace
+
+Buffer<float> farthest_in_nodes(const PointTree& tree, std::span<const float> radius) {
+  Buffer<float> farthest(tree.node_count());
+  fill_farthest(tree, tree.root(), radius, farthest.span());
+  return farthest;
+}
+
+void scatter_probes(const Space& space, std::span<const Probe> probes, const PointTree& tree,
                      std::span<Estimate> estimates) {
   const size_t count = probes.size();
   Buffer<Point> points = allocate_points(count);
   Buffer<float> radius(count);
   serial_for(count, [&](size_t i) {
-    const Probe& probe = probes.items[i];
+    const Probe& probe = probes[i];
     points[i] = {{probe.position.x, probe.position.y, probe.position.z}, {probe.mass, 0}};
     radius[i] = probe.radius;
   });
   scatter(space, PointTree(std::move(points), count), radius.span(), tree, estimates, nullptr);
 }
-
-}  // namespace
 
 void make_symmetric(const World& world, const Space& space, const PointTree& tree, std::span<Estimate> estimates,
                     Progress& progress) {
@@ -54,7 +59,7 @@ void make_symmetric(const World& world, const Space& space, const PointTree& tre
     Buffer<float> radius(tree.size());
     serial_for(tree.size(), [&](size_t i) { radius[i] = 2 * estimates[i].h; });
     scatter(space, tree, radius.span(), tree, estimates, &progress);
-    scatter_foreign(space, border.foreign, tree, estimates);
+    scatter_probes(space, border.foreign.items.span().first(border.foreign.size()), tree, estimates);
     serial_for(tree.size(), [&](size_t i) { estimates[i].density /= 2; });
   });
 }

@@ -1,0 +1,132 @@
+#include "atlas_writing/merged_rows.hpp"
+
+#include <cmath>
+
+namespace hubble::atlas_writing {
+namespace {
+
+using io::atlas::find_array;
+using levels::Point;
+using levels::Points;
+
+constexpr double share_of_massless = 0x1p-100;  // Of the least mass. The sum of all of them is still far below it.
+
+double unit_near(double size) {
+  return std::isnormal(size) ? std::ldexp(1.0, Magnitudes::round_exponent(std::ilogb(size))) : 1;
+}
+
+}  // namespace
+
+MergedRows::MergedRows(const Draft& draft, const Population& population)
+    : draft_(draft),
+      layout_(population.layout),
+      length_(unit_near(largest(glm::max(glm::abs(population.extent.box.low), glm::abs(population.extent.box.high))))),
+      mass_(unit_near(population.extent.mass_sizes.most)),
+      massless_(std::max(std::min(population.extent.mass_sizes.least / mass_, 1.0) * share_of_massless, 0x1p-900)) {
+  for (const Array& array : std::span(layout_.arrays).subspan(3)) {
+    if (!array.is_floating()) continue;
+    means_.emplace_back(array.name, width_);
+    width_ += array.width;
+  }
+  is_finite_.assign(1 + width_, 1);
+}
+
+size_t MergedRows::place_of(const io::atlas::Column& column) const {
+  const auto found = std::ranges::find(means_, column.array, [](const auto& mean) { return mean.first; });
+  return column.array == names::supports ? 0 : 1 + (found == means_.end() ? width_ : found->second + column.component);
+}
+
+Points MergedRows::read(const std::vector<Array>& arrays, Rows rows) {
+  const std::vector<double> xyz = draft_.values(arrays[0], rows), masses = draft_.values(arrays[1], rows),
+                            supports = draft_.values(arrays[2], rows);
+  Points points{.width = width_, .values = std::vector<double>(rows.count * width_)};
+  points.points.reserve(rows.count);
+  const double per_length = 1 / length_, per_mass = 1 / mass_;
+  bool has_all_h = true;
+  for (size_t i = 0; i < rows.count; ++i) {
+    const double h = supports[i] * per_length / 2, mass = masses[i] * per_mass;
+    has_all_h &= std::isfinite(h);
+    points.points.push_back({Vec3{xyz[3 * i], xyz[3 * i + 1], xyz[3 * i + 2]} * per_length,
+                             std::abs(mass) > massless_ ? mass : massless_,
+                             h > 0 && h < infinity ? std::min(h * h, 0x1p800) : 0});
+    std::copy_n(&xyz[3 * i], 3, &points.values[i * width_]);
+  }
+  if (!has_all_h) is_finite_[0] = 0;
+  for (const auto& [name, first] : means_) read_values(*find_array(arrays, name), rows, first, points);
+  return points;
+}
+
+void MergedRows::read_values(const Array& array, Rows rows, size_t first, Points& points) {
+  const std::vector<double> values = draft_.values(array, rows);
+  for (size_t k = 0; k < array.width; ++k) {
+    double* const out = &points.values[first + k];
+    bool is_finite = true;
+    for (size_t i = 0, step = array.width, width = width_; i < rows.count; ++i) {
+      const double value = values[i * step + k];
+      is_finite &= std::isfinite(value);
+      out[i * width] = std::isfinite(value) ? value : NAN;
+    }
+    if (!is_finite) is_finite_[1 + first + k] = 0;
+  }
+}
+
+Points MergedRows::read_real(Rows rows) {
+  Points points = read(layout_.arrays, rows);
+  for (size_t i = 0; i < rows.count; ++i) points.values[i * width_ + peak_density] = points.values[i * width_ + first_mean];
+  return points;
+}
+
+Points MergedRows::read_merged(Rows rows) {
+  Points points = read(layout_.merged, rows);
+  read_values(layout_.densest[0], rows, 0, points);
+  read_values(layout_.densest[1], rows, peak_density, points);
+  const std::vector<double> spreads = draft_.values(layout_.merged.back(), rows);
+  for (size_t i = 0; i < rows.count; ++i) {
+    Point& point = points.points[i];
+    point.scatter = std::pow(spreads[i] / length_, 2);
+    point.h2 = std::max(point.h2 - point.scatter / levels::spline_variance, 0.0);
+  }
+  return points;
+}
+
+void MergedRows::write_values(const Array& array, uint64_t row, size_t first, const Points& points) const {
+  std::vector<double> values(points.size() * array.width);
+  for (size_t k = 0; k < array.width; ++k) {
+    for (size_t i = 0; i < points.size(); ++i) values[i * array.width + k] = points.values[i * width_ + first + k];
+  }
+  draft_.put_values(array, row, values);
+}
+
+void MergedRows::write_merged(uint64_t first, const Points& points) const {
+  const size_t count = points.size();
+  std::vector<double> xyz(3 * count), masses(count), supports(count), spreads(count);
+  for (size_t i = 0; i < count; ++i) {
+    const Point& point = points.points[i];
+    for (int axis = 0; axis < 3; ++axis) xyz[3 * i + axis] = point.position[axis] * length_;
+    masses[i] = std::abs(point.amount) < massless_ * 0x1p60 ? 0 : point.amount * mass_;
+    supports[i] = 2 * levels::drawn_h(point) * length_;
+    spreads[i] = std::sqrt(point.scatter) * length_;
+  }
+  draft_.put_values(layout_.merged[0], first, xyz);
+  draft_.put_values(layout_.merged[1], first, masses);
+  draft_.put_values(layout_.merged[2], first, supports);
+  draft_.put_values(layout_.merged.back(), first, spreads);
+  for (const auto& [name, place] : means_) write_values(*find_array(layout_.merged, name), first, place, points);
+  write_values(layout_.densest[0], first, 0, points);
+  write_values(layout_.densest[1], first, peak_density, points);
+}
+
+void MergedRows::write_blocks(uint64_t first, std::vector<StoredBlock> blocks) const {
+  uint64_t number = first;
+  for (StoredBlock& block : blocks) {
+    block.box = {block.box.low * length_, block.box.high * length_};
+    block.most_h *= length_;
+    block.amount *= mass_;
+    block.check = io::atlas::checksum(block, layout_.group, number);
+    HUBBLE_CHECK(io::atlas::is_sound(block, layout_, number), "block {} of {} points", number, block.count);
+    ++number;
+  }
+  draft_.put_items<StoredBlock>(layout_.blocks_offset, first, blocks);
+}
+
+}  // namespace hubble::atlas_writing
