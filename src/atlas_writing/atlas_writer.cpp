@@ -86,8 +86,8 @@ class AtlasWriter {
     for (const Contents& contents : all) rows += rows_of_rank(job_, contents.part).count;
     Progress progress(fmt::format("Surveying {} particles", format_count(job_.snapshot.info().count())), rows);
     for (Contents& contents : all) {
-      const uint64_t bytes_a_row =
-          std::max(bytes_to_sort_a_row(contents), searched.contains(contents.layout.family) ? bytes_to_search_a_row : 0);
+      const uint64_t bytes_a_row = std::max(bytes_to_sort_a_row(contents),
+                                            searched.contains(contents.layout.family) ? bytes_to_search_a_row : 0);
       Population population = survey(job_, std::move(contents), bytes_a_row, progress);
       if (population.buckets.empty()) continue;
       own_rows_ += rows_of_rank(job_, population.part).count;
@@ -132,7 +132,8 @@ class AtlasWriter {
 
   void create() {
     uint64_t scratch = 0;
-    for (const auto& family : searched_families()) scratch = std::max(scratch, scratch_bytes(family, job_.options.smoothing));
+    for (const auto& family : searched_families())
+      scratch = std::max(scratch, scratch_bytes(family, job_.options.smoothing));
     auto bytes = static_cast<double>(scratch);
     for (Population& population : populations_) {
       lay_out_levels(population);
@@ -145,7 +146,8 @@ class AtlasWriter {
       check_room(job_.options.path, bytes);
       Layout created{.parts = parts_so_far()};
       io::atlas::create_datasets(path_, job_.options.path, created);
-      for (PartLayout& part : created.parts) std::ranges::transform(offsets_in(part), std::back_inserter(offsets), [](const uint64_t* at) { return *at; });
+      for (PartLayout& part : created.parts)
+        std::ranges::transform(offsets_in(part), std::back_inserter(offsets), [](const uint64_t* at) { return *at; });
       size_ = std::filesystem::file_size(path_);
       file.resize(size_ + scratch);
     });
@@ -171,7 +173,8 @@ class AtlasWriter {
       search_family(steps_, family, size_, progress, cost::searching);
       searched.add(family[0]->layout.family);
     }
-    for (Population& population : populations_) merge(population, searched.contains(population.layout.family), progress);
+    for (Population& population : populations_)
+      merge(population, searched.contains(population.layout.family), progress);
   }
 
   static uint64_t bytes_to_sort(const Population& population) {
@@ -216,7 +219,8 @@ class AtlasWriter {
   }
 
   Layout layout() const {
-    Layout layout{.info = header(), .has_own_ids = ancestor_ == nullptr || ancestor_->has_own_ids, .parts = parts_so_far()};
+    Layout layout{
+        .info = header(), .has_own_ids = ancestor_ == nullptr || ancestor_->has_own_ids, .parts = parts_so_far()};
     const bool is_overview = io::atlas::is_overview(layout.info);
     for (size_t k = 0; k < layout.parts.size(); ++k) {
       PartLayout& part = layout.parts[k];

@@ -88,8 +88,9 @@ class Border {
     cancellation_point();
     std::vector<Point> points(cell.rows.count);
     neighborhood_.read(draft_, district, cell.rows, points);
-    std::ranges::copy_if(points, std::back_inserter(held_),
-                         [&](const Point& point) { return space().gap2(centers, point.position()) < farthest * farthest; });
+    std::ranges::copy_if(points, std::back_inserter(held_), [&](const Point& point) {
+      return space().gap2(centers, point.position()) < farthest * farthest;
+    });
   }
 
   // Calls visit(probes, indices) for the particles whose spheres cross the border, some at a time.

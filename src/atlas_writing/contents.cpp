@@ -105,8 +105,8 @@ class Planner {
     }
     const auto [own, components] = vector_of(quantity);
     Precision& precision = add(unused_name(gadget.empty() ? own : std::string(gadget)), components).precision;
-    precision.may_be_whole =
-        !precision.is_single && gadget.empty() && !quantity.dimension.has_powers() && quantity.dimension.fixed_unit.empty();
+    precision.may_be_whole = !precision.is_single && gadget.empty() && !quantity.dimension.has_powers() &&
+                             quantity.dimension.fixed_unit.empty();
   }
 
   // Its place, if an array has its values already, but for a power of two.

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "atlas_writing/atlas_options.hpp"
 #include "atlas_writing/number_types.hpp"
-#include "atlas_writing/write_atlas.hpp"
 #include "io/atlas/layout.hpp"
 
 namespace hubble::atlas_writing {
@@ -29,7 +29,9 @@ struct Contents {
   io::atlas::PartLayout layout;  // It has its columns, and its arrays without their types.
   std::vector<Feed> feeds;       // For each array. They begin with the positions, the masses, 2h and the density.
 
-  bool is_dealt(size_t array) const { return feeds[array].from <= Feed::From::places && !layout.arrays[array].constant; }
+  bool is_dealt(size_t array) const {
+    return feeds[array].from <= Feed::From::places && !layout.arrays[array].constant;
+  }
   bool is_searched(std::string_view array) const;
   bool is_searched() const { return is_searched(names::supports) || is_searched(names::densities); }
 };

@@ -31,7 +31,8 @@ void place_values(const Slice& slice, size_t array, size_t width, std::span<cons
         }
       }
     };
-    std::is_same_v<T, int64_t> ? place_all(slice.integers(array, component)) : place_all(slice.values(array, component));
+    std::is_same_v<T, int64_t> ? place_all(slice.integers(array, component))
+                               : place_all(slice.values(array, component));
   }
 }
 

@@ -29,7 +29,8 @@ void Steps::run(const std::function<void(const Draft&)>& work) const {
   });
 }
 
-void Steps::for_buckets(size_t count, uint64_t bytes_each, const std::function<void(const Draft&, size_t)>& work) const {
+void Steps::for_buckets(size_t count, uint64_t bytes_each,
+                        const std::function<void(const Draft&, size_t)>& work) const {
   const size_t rank = job_.world.rank(), ranks = job_.world.size();
   run([&](const Draft& draft) {
     const auto one = [&](size_t k, int /*thread*/) { work(draft, rank + k * ranks); };

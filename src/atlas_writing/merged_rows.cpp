@@ -72,7 +72,8 @@ void MergedRows::read_values(const Array& array, Rows rows, size_t first, Points
 
 Points MergedRows::read_real(Rows rows) {
   Points points = read(layout_.arrays, rows);
-  for (size_t i = 0; i < rows.count; ++i) points.values[i * width_ + peak_density] = points.values[i * width_ + first_mean];
+  for (size_t i = 0; i < rows.count; ++i)
+    points.values[i * width_ + peak_density] = points.values[i * width_ + first_mean];
   return points;
 }
 

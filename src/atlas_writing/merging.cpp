@@ -53,7 +53,8 @@ class Store final : public levels::BlockStore {
     cancellation_point();
     Points points = rows_.read_real(cell.rows);
     Beneath& beneath = beneath_[{true, cell.rows.first}] = {cell.rows.first};
-    for (size_t i = 0; i < points.size(); ++i) beneath.most_density = std::max(beneath.most_density, density_of(points, i));
+    for (size_t i = 0; i < points.size(); ++i)
+      beneath.most_density = std::max(beneath.most_density, density_of(points, i));
     return {std::move(points), cell.rows.first, *this};
   }
 
@@ -94,7 +95,8 @@ class Store final : public levels::BlockStore {
     const uint64_t first = take(blocks_, siblings.size());
     std::vector<StoredBlock> blocks;
     for (const Block& block : siblings) blocks.push_back(completed(block));
-    beneath_[{false, first}] = {blocks[0].first_row, std::ranges::max(blocks, {}, &StoredBlock::most_density).most_density};
+    beneath_[{false, first}] = {blocks[0].first_row,
+                                std::ranges::max(blocks, {}, &StoredBlock::most_density).most_density};
     rows_.write_blocks(first, std::move(blocks));
     return first;
   }

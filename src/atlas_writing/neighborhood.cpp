@@ -7,11 +7,13 @@ Neighborhood::Neighborhood(std::span<const Population* const> family, const Sear
     : units_(units), per_length_(1 / units.of_length()), query_(query_for(family, options)) {
   uint64_t first = 0;
   for (const Population* population : family) {
-    for (const Bucket& bucket : population->buckets) districts_.push_back({population, &bucket, scaled(bucket.box), first});
+    for (const Bucket& bucket : population->buckets)
+      districts_.push_back({population, &bucket, scaled(bucket.box), first});
     first += population->layout.count;
     most_held_ = std::max(most_held_, population->largest_bucket() / 2);
   }
-  most_held_ = std::max(most_held_, 4 * space::Leaf::width * query_.neighbors);  // Those of one leaf must fit with ease.
+  most_held_ =
+      std::max(most_held_, 4 * space::Leaf::width * query_.neighbors);  // Those of one leaf must fit with ease.
 }
 
 space::Query Neighborhood::query_for(std::span<const Population* const> family, const AtlasOptions& options) const {

@@ -50,8 +50,9 @@ class Search {
     for_districts([&](const Draft& draft, const District& district, Finding& finding) {
       const std::vector<Estimate> estimates = gathered(draft, district);
       finding.farthest = 2 * std::ranges::max(estimates, {}, &Estimate::h).h;
-      is_symmetric ? draft.put_items<Estimate>(scratch_offset_, in_scratch(district, district.bucket->rows).first, estimates)
-                   : store(draft, district, estimates, adds, finding);
+      is_symmetric
+          ? draft.put_items<Estimate>(scratch_offset_, in_scratch(district, district.bucket->rows).first, estimates)
+          : store(draft, district, estimates, adds, finding);
       progress.advance(district.bucket->rows.count * (is_symmetric ? steps_a_row / 2 : steps_a_row));
     });
     if (!is_symmetric) return;
@@ -65,7 +66,8 @@ class Search {
   void finish(Family family) {
     Finding all;
     for (const Finding& one : findings_) {
-      all = {0, std::max(all.largest_density, one.largest_density), all.coincident + one.coincident, all.lost + one.lost};
+      all = {0, std::max(all.largest_density, one.largest_density), all.coincident + one.coincident,
+             all.lost + one.lost};
     }
     report_heaps(family, all.coincident, neighborhood_.query().neighbors);
     report_lost_densities(family, all.lost);
@@ -86,7 +88,9 @@ class Search {
     steps_.share(findings_);
   }
 
-  static Rows in_scratch(const District& district, Rows rows) { return {district.first_in_family + rows.first, rows.count}; }
+  static Rows in_scratch(const District& district, Rows rows) {
+    return {district.first_in_family + rows.first, rows.count};
+  }
 
   std::vector<Estimate> gathered(const Draft& draft, const District& district) const {
     const PointTree tree = neighborhood_.tree(draft, district);
@@ -101,14 +105,18 @@ class Search {
   // The mean of what each particle gathers and of what those of all buckets scatter to it.
   std::vector<Estimate> symmetric(const Draft& draft, const District& district) const {
     const PointTree tree = neighborhood_.tree(draft, district);
-    std::vector<Estimate> estimates = draft.items<Estimate>(scratch_offset_, in_scratch(district, district.bucket->rows));
+    std::vector<Estimate> estimates =
+        draft.items<Estimate>(scratch_offset_, in_scratch(district, district.bucket->rows));
     std::vector<space::Probe> sources;
-    const auto scatter = [&] { space::scatter_probes(neighborhood_.space(), std::exchange(sources, {}), tree, estimates); };
+    const auto scatter = [&] {
+      space::scatter_probes(neighborhood_.space(), std::exchange(sources, {}), tree, estimates);
+    };
     for (size_t k = 0; k < findings_.size(); ++k) {
       const District& other = neighborhood_.districts()[k];
       if (!reaches(other.box, findings_[k].farthest, tree.bounds())) continue;
       for (const SortedCell& cell : neighborhood_.cells(draft, other)) {
-        if (reaches(cell.box, findings_[k].farthest, tree.bounds())) add_sources(draft, other, cell, tree.bounds(), sources);
+        if (reaches(cell.box, findings_[k].farthest, tree.bounds()))
+          add_sources(draft, other, cell, tree.bounds(), sources);
         if (sources.size() > neighborhood_.most_held()) scatter();
       }
     }
@@ -189,7 +197,8 @@ void search_family(const Steps& steps, std::span<Population* const> family, uint
                    uint64_t steps_a_row) {
   const AtlasOptions& options = steps.job().options;
   const Family name = family[0]->layout.family;
-  report_search(name, count_of(family), std::min<uint64_t>(options.smoothing.neighbors, count_of(family)), options.period);
+  report_search(name, count_of(family), std::min<uint64_t>(options.smoothing.neighbors, count_of(family)),
+                options.period);
   const std::vector<SearchUnits> all = units_for(family);
   for (const SearchUnits& units : all) {
     Search search(steps, family, units, scratch_offset);

@@ -6,6 +6,7 @@
 
 #include "atlas_writing/allowance.hpp"
 #include "atlas_writing/contents.hpp"
+#include "parallel/world.hpp"
 
 namespace hubble::atlas_writing {
 
@@ -49,7 +50,7 @@ class Slice {
   // The stored numbers. Both are empty for an array that the source does not give.
   std::span<const double> values(size_t array, size_t component) const;
   std::span<const int64_t> integers(size_t array, size_t component) const;  // Of an array of 64-bit integers alone.
-  std::array<double, 4> coordinates(size_t i) const {  // For a sieve.
+  std::array<double, 4> coordinates(size_t i) const {                       // For a sieve.
     return {components_[0].values[i], components_[1].values[i], components_[2].values[i], 0};
   }
   Traits traits(size_t array) const;

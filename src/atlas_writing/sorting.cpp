@@ -40,7 +40,8 @@ std::vector<SortedCell> find_order(const Real* xyz, const Bucket& bucket, std::s
   Random random(7, bucket.rows.first);
   for (uint32_t leaf = 0, first = 0; leaf < next.size(); first = next[leaf++]) {
     const Rows all{bucket.rows.first + first, next[leaf] - first};
-    for (uint32_t left = all.count; left > 1; --left) std::swap(order[first + left - 1], order[first + random.below(left)]);
+    for (uint32_t left = all.count; left > 1; --left)
+      std::swap(order[first + left - 1], order[first + random.below(left)]);
     for (uint64_t k = 0, pieces = all.pieces(largest_cell); k < pieces; ++k)
       cells.push_back({all.piece(k, all.pieces(pieces)), leaf});
   }
@@ -75,11 +76,13 @@ class Sorter {
 
   std::vector<SortedCell> sort() {
     const std::vector<Array>& arrays = population_.layout.arrays;
-    std::vector<SortedCell> cells = arrays[0].type == io::Scalar::f32 ? sort_positions<float>() : sort_positions<double>();
+    std::vector<SortedCell> cells =
+        arrays[0].type == io::Scalar::f32 ? sort_positions<float>() : sort_positions<double>();
     for (size_t a = 1; a < arrays.size(); ++a) {
       if (!population_.is_dealt(a)) continue;
       read(arrays[a]);
-      for (uint64_t k = 0; k < bucket_.rows.pieces(rows_a_write); ++k) write(arrays[a], bucket_.rows.piece(k, rows_a_write));
+      for (uint64_t k = 0; k < bucket_.rows.pieces(rows_a_write); ++k)
+        write(arrays[a], bucket_.rows.piece(k, rows_a_write));
     }
     return cells;
   }

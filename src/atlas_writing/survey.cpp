@@ -23,7 +23,8 @@ uint64_t usual_bucket(const Job& job, uint64_t count, uint64_t bytes_a_row) {
   const auto best = std::max<uint64_t>(static_cast<uint64_t>(32 * std::sqrt(count)), 1 << 17);
   const uint64_t size = std::min(best, job.memory.bytes() / (2 * bytes_a_row));
   if (count / size * bytes_a_bucket <= job.memory.bytes()) return size;
-  const double least = std::max(std::sqrt(2.0 * bytes_a_row * bytes_a_bucket * count), 1.0 * count / best * bytes_a_bucket);
+  const double least =
+      std::max(std::sqrt(2.0 * bytes_a_row * bytes_a_bucket * count), 1.0 * count / best * bytes_a_bucket);
   throw usage_error("{}: writing {} particles takes at least {} on each rank; raise --memory", job.options.path,
                     format_count(count), format_bytes(1.4 * least));
 }
@@ -53,7 +54,8 @@ Sample take_sample(const Job& job, const Contents& contents, uint64_t runs) {
       const Rows rows = run_of(k, runs, job.snapshot.info().parts[contents.part].count, own);
       slice.read(rows);
       mine.rows_read += rows.count;
-      for (size_t i = 0; i < slice.size(); ++i) mine.points.emplace_back(slice.coordinates(i))[3] = slice.values(1, 0)[i];
+      for (size_t i = 0; i < slice.size(); ++i)
+        mine.points.emplace_back(slice.coordinates(i))[3] = slice.values(1, 0)[i];
     }
   });
   Sample all{.rows_read = job.world.reduced(mine.rows_read, Reduction::sum)};
@@ -75,8 +77,9 @@ int median_exponent(const Sample& sample, SizeOf size_of) {
 void plan_top(const Job& job, Population& population, uint64_t usual) {
   const Rows all{0, job.snapshot.info().parts[population.part].count};
   Sample sample = take_sample(job, population, runs_a_bucket * all.pieces(usual));
-  population.typical = {median_exponent(sample, [](const auto& p) { return largest(glm::abs(Vec3{p[0], p[1], p[2]})); }),
-                        median_exponent(sample, [](const auto& p) { return p[3]; })};
+  population.typical = {
+      median_exponent(sample, [](const auto& p) { return largest(glm::abs(Vec3{p[0], p[1], p[2]})); }),
+      median_exponent(sample, [](const auto& p) { return p[3]; })};
   const double kept = static_cast<double>(all.count) * sample.points.size() / sample.rows_read;
   population.leaves = std::max(static_cast<uint32_t>(std::ceil(kept / usual)), 1U);
   job.world.together([&] { population.sieve = Sieve::of_sample(std::move(sample.points), population.leaves); });
@@ -141,7 +144,8 @@ void lay_out_buckets(const World& world, Population& population, uint64_t larges
   uint64_t& row = population.layout.count;
   for (uint64_t k = 0; k < leaves.pieces(at_a_time); ++k) {
     const Rows some = leaves.piece(k, at_a_time);
-    const auto counts = world.all_gather(std::vector(&population.own[some.first], &population.own[some.first] + some.count));
+    const auto counts =
+        world.all_gather(std::vector(&population.own[some.first], &population.own[some.first] + some.count));
     for (uint64_t leaf = some.first; leaf < some.end(); ++leaf) {
       const uint64_t first = row;
       for (int rank = 0; rank < world.size(); ++rank) {

@@ -7,7 +7,7 @@
 namespace hubble {
 namespace {
 
-constexpr int octaves_a_search = 96;             // Of mass.
+constexpr int octaves_a_search = 96;  // Of mass.
 
 }  // namespace
 

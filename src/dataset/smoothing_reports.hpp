@@ -12,7 +12,8 @@ namespace hubble {
 
 inline void report_search(Family family, uint64_t count, size_t neighbors, Vec3 period) {
   note("computing h and density of {} {} particle{} from {} neighbour{}{}", format_count(count), name_of(family),
-       count == 1 ? "" : "s", neighbors, neighbors == 1 ? "" : "s", is_periodic(period) ? ", across periodic edges" : "");
+       count == 1 ? "" : "s", neighbors, neighbors == 1 ? "" : "s",
+       is_periodic(period) ? ", across periodic edges" : "");
 }
 
 inline void report_heaps(Family family, uint64_t count, size_t neighbors) {

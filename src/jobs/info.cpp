@@ -35,8 +35,11 @@ std::string as_json(const SnapshotInfo& info, const Census& census) {
   for (size_t k = 0; k < info.parts.size(); ++k) {
     const Part& part = info.parts[k];
     if (part.type < 0) continue;
-    types[std::to_string(part.type)] = {
-        {"family", name_of(part.family)}, {"count", census.parts[k].count}, {"mass", census.parts[k].mass}};
+    // An atlas has a type's wind in a second part.
+    Json& type = types[std::to_string(part.type)];
+    if (type.is_null()) type = {{"family", name_of(part.family)}, {"count", 0}, {"mass", 0.0}};
+    type["count"] = type["count"].get<uint64_t>() + census.parts[k].count;
+    type["mass"] = type["mass"].get<double>() + census.parts[k].mass;
   }
   const bool empty = census.bounds.empty();
   const Json json{{"format", info.format},

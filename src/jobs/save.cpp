@@ -8,7 +8,6 @@
 
 #include "core/atomic_file.hpp"
 #include "core/cancel.hpp"
-#include "dataset/export/pot.hpp"
 #include "io/named_unit.hpp"
 #include "jobs/film.hpp"
 #include "jobs/panels.hpp"
@@ -23,15 +22,6 @@
 
 namespace hubble {
 namespace {
-
-struct WritePot {
-  std::string path;
-  void run(Engine& engine) const { write_pot(engine.shard(), path); }
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(path);
-  }
-};
 
 bool holds_values(OutputFormat format) { return format == OutputFormat::npy || format == OutputFormat::fits; }
 
@@ -173,11 +163,6 @@ std::string encode(const Master& master, Settings& settings, OutputFormat format
   if (holds_values(format) && pixels * planes_of(settings) > 2 * side * side)
     throw usage_error("so large a cube or grid is not held in memory as a file; give its name to save");
   return Still(master, settings, write_view, Sequel::more).encode(format);
-}
-
-void write_particles(const Master& master, const Settings& settings, const std::string& path) {
-  master.source.facts_of_sample(settings);  // The neighbour search must not use a period that is wrong.
-  master.ask(settings, WritePot{path});
 }
 
 }  // namespace hubble

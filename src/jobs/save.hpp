@@ -28,7 +28,4 @@ std::string save_under_new_name(const Master& master, Settings& settings, const 
 // The bytes of the file that save() would write.
 std::string encode(const Master& master, Settings& settings, OutputFormat format, const ViewWriter& write_view);
 
-// Saves the particles as a .pot.
-void write_particles(const Master& master, const Settings& settings, const std::string& path);
-
 }  // namespace hubble

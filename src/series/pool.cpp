@@ -5,6 +5,7 @@
 
 #include "core/serial.hpp"
 #include "core/threads.hpp"
+#include "io/atlas/atlas.hpp"
 #include "series/link.hpp"
 
 namespace hubble::series {
@@ -83,6 +84,8 @@ Buffer<double> Pool::values(const std::string& quantity) const {
 }
 
 bool Pool::has_ids() const {
+  const io::atlas::Atlas* atlas = io::atlas::atlas_of(shard_->snapshot());
+  if (atlas != nullptr && !atlas->layout().has_own_ids) return false;
   return std::ranges::all_of(members_, [&](const Member& member) { return part_of(member).has("id"); });
 }
 
@@ -93,10 +96,16 @@ Buffer<int64_t> Pool::ids() const {
 }
 
 Buffer<int64_t> Pool::indices(const SnapshotInfo& other) const {
+  // An atlas has an order of its own, and keeps its source's in its ids.
+  const io::atlas::Atlas* atlas = io::atlas::atlas_of(shard_->snapshot());
   return collect<int64_t>(*this, [&](const Member& member) {
-    const int64_t base = has_twin(part_of(member), other) ? int64_t{part_of(member).type + 1} << 48 : no_id;
-    return [base, &member](size_t slot) {
-      return base == no_id ? no_id : base + static_cast<int64_t>(member.group->index_in_part(slot));
+    const bool has_places = has_twin(part_of(member), other) && (atlas == nullptr || part_of(member).has("id"));
+    const int64_t base = has_places ? int64_t{part_of(member).type + 1} << 48 : no_id;
+    const uint64_t first = atlas != nullptr ? atlas->layout().parts[member.group->origin().part].first_id : 0;
+    return [base, first, &member,
+            ids = atlas != nullptr && has_places ? shard_->read_ids(*member.group) : Buffer<int64_t>()](size_t slot) {
+      if (base == no_id) return no_id;
+      return base + static_cast<int64_t>(ids.empty() ? member.group->index_in_part(slot) : ids[slot] - first);
     };
   });
 }

@@ -1,10 +1,11 @@
 // What is read, and what is written.
 #include "commands/rows/rows.hpp"
 #include "commands/saved_view.hpp"
-#include "core/atomic_file.hpp"
 #include "core/log.hpp"
+#include "core/text.hpp"
 #include "io/param.hpp"
 #include "jobs/save.hpp"
+#include "jobs/write_particles.hpp"
 #include "output/film.hpp"
 
 namespace hubble::rows {
@@ -70,7 +71,29 @@ std::vector<std::string> files_replaced_by(const std::string& path) {
 Action write_to(const Command& command) {
   const std::string path = command.argument;
   return quietly([path](Settings& settings, const Master& master) { write_particles(master, settings, path); },
-                 [path](Session&, Source&) { check_writable(path); });
+                 [path](Session& session, Source& source) {
+                   check_particles_writable(session.settings, source.facts(session.settings), path);
+                 });
+}
+
+Option keep() {
+  return setting(
+      {"keep", "NAMES", "The quantities that an atlas gets, besides position, mass, h, density and id; or all, or none",
+       unrecorded, "all"},
+      Argument::text,
+      [](const Session& s) {
+        return !s.settings.keep ? "all" : s.settings.keep->empty() ? "none" : join(*s.settings.keep, ",");
+      },
+      [](const Command& c) {
+        if (arguments::is_word(c.argument, "all")) return HUBBLE_SETTING(keep).set(std::nullopt);
+        std::vector<std::string> names;
+        if (!arguments::is_off(c.argument)) {
+          for (const std::string_view name : arguments::pieces(c.argument)) names.emplace_back(name);
+          if (names.empty() || std::ranges::count(names, "") > 0)
+            throw usage_error("'{}' should be names with commas between them, or all, or none", c.argument);
+        }
+        return HUBBLE_SETTING(keep).set(names);
+      });
 }
 
 Action screenshot(const OptionTable& table) {
@@ -106,7 +129,9 @@ std::vector<Option> files(const OptionTable& table) {
 
 std::vector<Option> outputs(const OptionTable& table) {
   return {
-      command({"write", "FILE", "Saves the particles with their density and smoothing length, as a .pot",
+      keep(),
+      command({"write", "FILE",
+               "Saves the particles with their density and smoothing length: as an atlas (.hdf5), or as a .pot",
                writes | comes_last, "none"},
               write_to)
           .with(&Option::outputs, [](const std::string& path) { return std::vector{path, io::own_param_path(path)}; }),

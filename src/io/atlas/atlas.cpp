@@ -14,8 +14,8 @@ Assembly assembly_of(const Layout& layout, const FilePtr& file, const Assembly& 
                      std::vector<Array> PartLayout::* list, uint64_t PartLayout::* rows) {
   Assembly assembly{.info = header.info};
   for (const PartLayout& stored : layout.parts) {
-    SourcedPart& part = assembly.parts.emplace_back(
-        SourcedPart{{stored.family, stored.type, stored.*rows, stored.double_positions}});
+    SourcedPart& part =
+        assembly.parts.emplace_back(SourcedPart{{stored.family, stored.type, stored.*rows, stored.double_positions}});
     for (const Array& array : stored.*list) {
       const std::vector<Source> components =
           array.constant ? std::vector(array.width, constant(*array.constant, array.type == Scalar::f32))
@@ -84,8 +84,9 @@ std::shared_ptr<const Snapshot> open(const Layout& layout, const FilePtr& file, 
   take_given_units(header.info.units, options);
   header.note(fmt::format("It is an atlas of version {}", version));
   if (is_overview(header.info)) {
-    const std::string text = fmt::format("is an overview, whose merged particles stand for {}, so nothing in it is exact",
-                                         format_count(layout.source_count));
+    const std::string text =
+        fmt::format("is an overview, whose merged particles stand for {}, so nothing in it is exact",
+                    format_count(layout.source_count));
     header.note("It " + text);
     warn("{}: {}", path, text);
   }

@@ -46,7 +46,7 @@ class Atlas final : public AssembledSnapshot {
 
 // `header` has the file's name. It checks the roots.
 std::shared_ptr<const Snapshot> open(const Layout& layout, const FilePtr& file, Assembly header,
- const OpenOptions& options);
+                                     const OpenOptions& options);
 
 inline const Atlas* atlas_of(const Snapshot& snapshot) { return dynamic_cast<const Atlas*>(&snapshot); }
 

@@ -76,8 +76,8 @@ struct PartLayout {
 };
 
 struct Layout {
-  SnapshotInfo info;         // Without its parts.
-  bool has_own_ids = false;  // Otherwise the ids are the particles' places in the source.
+  SnapshotInfo info;          // Without its parts.
+  bool has_own_ids = false;   // Otherwise the ids are the particles' places in the source.
   uint64_t source_count = 0;  // The real particles. An overview has fewer rows.
   std::vector<PartLayout> parts;
 };

@@ -22,10 +22,10 @@ bool is_sound(const StoredBlock& block, const PartLayout& part, uint64_t number)
   const auto lies_within = [](uint64_t first, uint64_t count, uint64_t end) {
     return count > 0 && first <= end && count <= end - first;
   };
-  const bool has_own_rows =
-      block.is_real() ? block.place == block.first_row && block.count == block.particles
-                      : lies_within(block.place, block.count, part.merged_rows) &&
-                            lies_within(block.first_child, block.children, number) && block.children <= most_children;
+  const bool has_own_rows = block.is_real() ? block.place == block.first_row && block.count == block.particles
+                                            : lies_within(block.place, block.count, part.merged_rows) &&
+                                                  lies_within(block.first_child, block.children, number) &&
+                                                  block.children <= most_children;
   const bool is_whole_if_root = number + 1 < part.block_rows || block.particles == part.count;
   const Box& box = block.box;
   const bool has_sizes = box.low.x <= box.high.x && box.low.y <= box.high.y && box.low.z <= box.high.z &&

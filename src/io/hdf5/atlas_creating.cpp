@@ -54,7 +54,8 @@ uint64_t create(const Writable& file, const std::string& name, hid_t type, std::
 
 void create_all(const Writable& file, const std::string& group, std::vector<Array>& arrays, uint64_t rows) {
   for (Array& array : arrays)
-    array.offset = create(file, group + "/" + array.name, hdf5::library_type(array.type), {rows, array.width}, array.constant);
+    array.offset =
+        create(file, group + "/" + array.name, hdf5::library_type(array.type), {rows, array.width}, array.constant);
 }
 
 void flush(const Writable& file) { file.check(H5Fflush(file.id(), H5F_SCOPE_LOCAL) >= 0); }

@@ -105,7 +105,8 @@ class PartReader {
                                       {"h", names::supports},
                                       {"density", names::densities}}) {
       const auto found = std::ranges::find(part_.columns, name, [](const auto& one) { return one.quantity.name; });
-      if (found == part_.columns.end() || found->array != array || !atlas::find_array(part_.arrays, array)->is_floating())
+      if (found == part_.columns.end() || found->array != array ||
+          !atlas::find_array(part_.arrays, array)->is_floating())
         refuse(path_, fmt::format("its particles of type {} have no {}", part_.group, name));
     }
   }

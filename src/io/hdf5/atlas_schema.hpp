@@ -16,8 +16,8 @@ inline std::string levels_path(int group) { return fmt::format("Atlas/Type{}", g
 
 Handle block_type();  // Of an atlas::StoredBlock.
 
-// In these, group(name, value) reads or writes an attribute, and group.list(name, items, visit) has a numbered group for
-// each item.
+// In these, group(name, value) reads or writes an attribute, and group.list(name, items, visit) has a numbered group
+// for each item.
 template <class Group>
 void visit_attributes(const Group& group, Guess& guess) {
   group("Text", guess.text);

@@ -6,7 +6,8 @@
 
 namespace hubble::io::hdf5 {
 
-Writable::Writable(Handle handle, std::string file_name) : handle_(std::move(handle)), file_name_(std::move(file_name)) {
+Writable::Writable(Handle handle, std::string file_name)
+    : handle_(std::move(handle)), file_name_(std::move(file_name)) {
   check(static_cast<bool>(handle_));
 }
 

@@ -21,7 +21,9 @@ class Writable {
   void set(const char* name, double value) const { set(name, H5T_NATIVE_DOUBLE, &value, 0); }
   void set(const char* name, int value) const { set(name, H5T_NATIVE_INT, &value, 0); }
   void set(const char* name, uint64_t value) const { set(name, H5T_NATIVE_UINT64, &value, 0); }
-  void set(const char* name, std::span<const double> all) const { set(name, H5T_NATIVE_DOUBLE, all.data(), all.size()); }
+  void set(const char* name, std::span<const double> all) const {
+    set(name, H5T_NATIVE_DOUBLE, all.data(), all.size());
+  }
   void set(const char* name, std::span<const uint64_t> all) const {
     set(name, H5T_NATIVE_UINT64, all.data(), all.size());
   }

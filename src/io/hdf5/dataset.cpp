@@ -211,7 +211,8 @@ hid_t library_type(Scalar scalar) {
 
 std::optional<std::pair<Scalar, ByteOrder>> plain_type(hid_t type) {
   for (int k = 0; k <= static_cast<int>(Scalar::f64); ++k) {
-    if (H5Tequal(type, library_type(static_cast<Scalar>(k))) > 0) return std::pair{static_cast<Scalar>(k), ByteOrder::little};
+    if (H5Tequal(type, library_type(static_cast<Scalar>(k))) > 0)
+      return std::pair{static_cast<Scalar>(k), ByteOrder::little};
   }
   if (H5Tequal(type, H5T_IEEE_F32BE) > 0) return std::pair{Scalar::f32, ByteOrder::big};
   if (H5Tequal(type, H5T_IEEE_F64BE) > 0) return std::pair{Scalar::f64, ByteOrder::big};

@@ -37,7 +37,7 @@ class Handle {
 };
 
 std::string last_failure();  // The library's reason.
-Handle without_locks();  // A list of properties for opening a file.
+Handle without_locks();      // A list of properties for opening a file.
 Handle open_hdf5(const std::string& path);
 
 // A group or a data set. What is absent gives a Node without members or attributes.

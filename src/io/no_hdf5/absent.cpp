@@ -20,8 +20,12 @@ void check_can_create(const std::string& name) {
                           name);
 }
 
-void create_datasets(const std::string& /*path*/, const std::string& name, Layout& /*layout*/) { check_can_create(name); }
+void create_datasets(const std::string& /*path*/, const std::string& name, Layout& /*layout*/) {
+  check_can_create(name);
+}
 
-void describe(const std::string& /*path*/, const std::string& name, const Layout& /*layout*/) { check_can_create(name); }
+void describe(const std::string& /*path*/, const std::string& name, const Layout& /*layout*/) {
+  check_can_create(name);
+}
 
 }  // namespace hubble::io::atlas

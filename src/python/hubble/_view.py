@@ -80,7 +80,10 @@ class View:
 
     @takes_options
     def write(self, path: str | os.PathLike[str], **options: Unpack[Options]) -> None:
-        """Writes the particles with their densities and smoothing lengths, as --write does."""
+        """Writes the particles with their densities and smoothing lengths, as --write does.
+
+        A name that ends in .hdf5 makes an atlas, which takes the options keep, memory and detail.
+        """
         self._dataset.write(self._origin.ranks.together(lambda: path_of(path)), self._keywords(options))
 
     @takes_options

@@ -40,7 +40,7 @@ Buffer<float> farthest_in_nodes(const PointTree& tree, std::span<const float> ra
 }
 
 void scatter_probes(const Space& space, std::span<const Probe> probes, const PointTree& tree,
-                     std::span<Estimate> estimates) {
+                    std::span<Estimate> estimates) {
   const size_t count = probes.size();
   Buffer<Point> points = allocate_points(count);
   Buffer<float> radius(count);

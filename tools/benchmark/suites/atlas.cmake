@@ -1,0 +1,1 @@
+target_link_libraries(hubble-bench PRIVATE hubble_atlas_writing)
