@@ -1,8 +1,13 @@
-"""Makes the README's and the manual's pictures in docs/images again, with the programs in build/bin."""
+"""Makes the README's and the manual's pictures in docs/images again, with the programs in build/bin.
 
+Arguments, such as `recipes`, name the groups to make. Without any it makes them all.
+"""
+
+import os
 import re
 import shlex
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -13,6 +18,7 @@ IMAGES = ROOT / "docs/images"
 PORTRAIT = (
     "--particles 6e6 --layers gas,star --range 1.5e6,3e9 --rotate z,-20 --rotate x,-62 --width 46 --size 1280x480"
 )
+PLOT_STYLE = "figure.figsize: 7.2, 4.2\nfigure.constrained_layout.use: True\nfont.size: 11\nlegend.frameon: False\n"
 
 
 def galaxy(folder: Path, *arguments: str | Path, script: str = "") -> None:
@@ -65,7 +71,24 @@ def figure(folder: Path) -> None:
     save_row([folder / "contours.png", folder / "arrows.png"], 1400, "overlays.jpg")
 
 
-def colormaps() -> None:
+def recipes(folder: Path) -> None:
+    page = (ROOT / "docs/recipes.md").read_text()
+    (folder / "matplotlibrc").write_text(PLOT_STYLE)
+    environment = os.environ | {"PATH": f"{ROOT / 'build/bin'}:{os.environ['PATH']}"}
+    for language, code in re.findall(r"```(sh|python)\n(.*?)```", page, re.DOTALL):
+        subprocess.run(
+            [sys.executable if language == "python" else "sh", "-c", code], cwd=folder, env=environment, check=True
+        )
+    for name, suffix in re.findall(r"\(images/recipes/(\w+)\.(\w+)\)", page):
+        if suffix == "jpg":
+            save_row([folder / f"{name}.png"], 1000, f"recipes/{name}.jpg")
+        else:
+            Image.open(folder / f"{name}.png").convert("RGB").quantize().save(
+                IMAGES / f"recipes/{name}.png", optimize=True
+            )
+
+
+def colormaps(_folder: Path) -> None:
     tables = re.findall(r"^(\w+):\n((?: .*\n)+)", (ROOT / "src/image/tables/colormaps.txt").read_text(), re.MULTILINE)
     rows = (len(tables) + 2) // 3
     sheet = Image.new("RGB", (900, 30 * rows + 6), "white")
@@ -80,9 +103,7 @@ def colormaps() -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        tutorial(Path(scratch))
-        lenses(Path(scratch))
-        readme(Path(scratch))
-        figure(Path(scratch))
-    colormaps()
+    groups = {group.__name__: group for group in (tutorial, lenses, readme, figure, recipes, colormaps)}
+    for name in sys.argv[1:] or groups:
+        with tempfile.TemporaryDirectory() as scratch:
+            groups[name](Path(scratch))

@@ -7,6 +7,7 @@
 #include "core/log.hpp"
 #include "dataset/quantities.hpp"
 #include "session/shown.hpp"
+#include "session/sums.hpp"
 #include "session/typed.hpp"
 
 namespace hubble {
@@ -48,7 +49,10 @@ void add_contours(Scene& scene, const Settings& settings, const Facts& facts) {
                                : ResolvedQuantity{.spoken = "density", .dimension = dimensions::density};
   if (!settings.contour.quantities.empty()) {
     shown = resolve_quantity(settings.contour.quantities[0], settings, facts);
-    if (!settings.contour.families) layer.weight = resolve_quantity(settings.weight, settings, facts).served;
+    if (!settings.contour.families) {
+      layer.weight = resolve_quantity(settings.weight, settings, facts).served;
+      layer.amount = amount_of(settings, facts).served;
+    }
   }
   layer.quantity = shown.served;
   scene.contours = {legend_for(layer, shown.spoken, shown.dimension, settings, facts), scene.interaction.layers.size()};

@@ -83,6 +83,17 @@ def test_contours_of_a_density_and_of_a_mean_lie_where_they_should(hubble, tmp_p
     assert np.isclose(heights, 0.25, atol=1e-3).sum() == 2  # Its number breaks the other in two.
 
 
+@pytest.mark.parametrize(("flags", "height"), [("vx", 0), ("vx --sum mass^2", -0.3), ("vx --weight 2*mass", -0.3)])
+def test_a_contour_of_a_mean_has_the_weights_of_the_map(hubble, tmp_path, flags, height):
+    # Each pixel has masses 1 and 3, whose vx is y - 1.5 and y + 0.5. The mean is y by mass, and y + 0.3 by its square.
+    position = np.tile(lattice(SIDE), (2, 1))
+    mass = np.repeat([1, 3], SIDE**2)
+    write_dark(tmp_path / "pairs", position, mass, np.outer(position[:, 1] + mass - 2.5, [1, 0, 0]))
+    view = ["pairs", *PLAIN, "--mode", "los", "--contour-levels", 0]
+    paths, _ = strokes_and_texts(hubble, *view, "--contour", *flags.split())
+    assert np.median(np.concatenate(paths[:-1])[:, 1]) == pytest.approx(height, abs=1e-3)
+
+
 def picture(hubble, *flags):
     hubble(*GALAXY, *flags, "-o", "picture.png")
     return np.array(Image.open(hubble.folder / "picture.png").convert("RGB"))
@@ -95,7 +106,13 @@ def test_they_change_pictures_alone_and_are_part_of_the_saved_view(hubble):
     assert np.array_equal(picture(hubble, *view, "--bare"), picture(hubble, *view, *over, "--bare"))
     plain, drawn = picture(hubble, *view), picture(hubble, *view, *over)
     assert 0.02 < (plain != drawn).any(axis=2).mean() < 0.4
-    assert np.array_equal(drawn, picture(hubble, "--view-from", "picture.png"))
+    (hubble.folder / "picture.png").rename(hubble.folder / "view.png")
+    assert np.array_equal(drawn, picture(hubble, "--view-from", "view.png"))
+
+
+def test_a_phase_diagram_has_none(hubble):
+    view = ["--size", 200, "--family", "gas", "--phase", "density,temperature"]
+    assert np.array_equal(picture(hubble, *view), picture(hubble, *view, "--contour", "star", "--arrows", "velocity"))
 
 
 def test_a_pdf_has_them_as_vectors_and_text(hubble):
