@@ -109,7 +109,7 @@ class Search {
         draft.items<Estimate>(scratch_offset_, in_scratch(district, district.bucket->rows));
     std::vector<space::Probe> sources;
     const auto scatter = [&] {
-      space::scatter_probes(neighborhood_.space(), std::exchange(sources, {}), tree, estimates);
+      space::scatter_probes(neighborhood_.space(), std::exchange(sources, {}), tree, tree.root(), estimates);
     };
     for (size_t k = 0; k < findings_.size(); ++k) {
       const District& other = neighborhood_.districts()[k];

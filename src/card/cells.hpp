@@ -58,5 +58,6 @@ struct Gathered {
   std::vector<float> heads;  // The first `head` values of each cell.
 };
 Gathered gather(const Strided& numbers, Narrowing narrowing, const Array<uint32_t>& order, uint32_t cell);
+Gathered keep(const Strided& by_slot, uint32_t count, uint32_t cell);  // For numbers that are in order already.
 
 }  // namespace hubble::card

@@ -9,6 +9,31 @@ namespace {
 
 constexpr int octaves_a_search = 96;  // Of mass.
 
+// Densities reach far above the mean, and hardly below it.
+bool is_ordinary(Magnitudes masses, Typical typical) {
+  const auto suits = [&](int mass) { return mass - 3 * typical.length > -110 && mass - 3 * typical.length < 60; };
+  return masses.fit_floats() && typical.length > -70 && typical.length < 110 &&
+         (masses.empty() || (suits(typical.mass) && suits(std::ilogb(masses.most))));
+}
+
+// Collective. Whether the cells' bounds already show that the typical numbers are ordinary, so that no particle need be
+// read: most coordinates are within a few octaves of the largest, and any mass and length in that range would do.
+bool is_plainly_ordinary(const World& world, std::span<const Group* const> groups, Magnitudes masses, double farthest) {
+  constexpr int octaves = 10;
+  if (masses.empty() || !std::isnormal(farthest)) return false;
+  const int top = std::ilogb(farthest);
+  double far_less_near = 0;
+  for (const Group* group : groups) {
+    for (size_t cell = 0; cell < group->cells().size(); ++cell) {
+      const Box box = group->bounds(cell);
+      const bool is_far = largest(glm::max(box.low, -box.high)) >= std::ldexp(1.0, top - octaves);
+      far_less_near += (is_far ? 1.0 : -1.0) * group->cells()[cell].count;
+    }
+  }
+  return world.reduced(far_less_near, Reduction::sum) > 0 && is_ordinary(masses, {top + 1, std::ilogb(masses.least)}) &&
+         is_ordinary(masses, {top - octaves, std::ilogb(masses.most)});
+}
+
 }  // namespace
 
 std::vector<SearchUnits> units_for_search(const World& world, std::span<const Group* const> groups) {
@@ -20,15 +45,13 @@ std::vector<SearchUnits> units_for_search(const World& world, std::span<const Gr
   }
   std::array ends{-masses.least, masses.most, coordinates.most};
   world.all_reduce(ends, Reduction::max);
-  return units_for_search({-ends[0], ends[1]}, ends[2], typical_exponents(world, groups));
+  masses = {-ends[0], ends[1]};
+  if (is_plainly_ordinary(world, groups, masses, ends[2])) return {{.needs_copies = ends[2] > farthest_coordinate}};
+  return units_for_search(masses, ends[2], typical_exponents(world, groups));
 }
 
 std::vector<SearchUnits> units_for_search(Magnitudes masses, double farthest, Typical typical) {
-  // Densities reach far above the mean, and hardly below it.
-  const auto suits = [&](int mass) { return mass - 3 * typical.length > -110 && mass - 3 * typical.length < 60; };
-  const bool is_ordinary = masses.fit_floats() && typical.length > -70 && typical.length < 110 &&
-                           (masses.empty() || (suits(typical.mass) && suits(std::ilogb(masses.most))));
-  if (is_ordinary) return {{.needs_copies = farthest > farthest_coordinate}};
+  if (is_ordinary(masses, typical)) return {{.needs_copies = farthest > farthest_coordinate}};
   if (masses.empty()) return {{.length = typical.length, .needs_copies = true}};
 
   std::vector<SearchUnits> searches;

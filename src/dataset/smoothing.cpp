@@ -1,17 +1,22 @@
 #include "dataset/smoothing.hpp"
 
 #include <algorithm>
-#include <optional>
-
 #include <atomic>
 #include <cmath>
 #include <deque>
+#include <numeric>
+#include <optional>
+
+#include "card/array.hpp"
+#include "core/local_context.hpp"
 #include "core/log.hpp"
 #include "core/serial.hpp"
 #include "core/text.hpp"
 #include "core/threads.hpp"
 #include "dataset/search_units.hpp"
 #include "dataset/smoothing_cache.hpp"
+#include "dataset/smoothing_on_card.hpp"
+#include "dataset/smoothing_reports.hpp"
 #include "space/neighbors/smooth.hpp"
 
 namespace hubble {
@@ -19,61 +24,99 @@ namespace {
 
 using space::Smoothed;
 
+// Below this many particles a rank, the CPU is done before a GPU has woken.
+constexpr uint64_t fewest_for_gpu = 500'000;
+constexpr uint64_t most_batches = 256;  // With more, the CPU would search too many of the particles again.
+
+// Reads a run of slots, a column at a time.
+void read_points(const Group& group, size_t first, std::span<space::Point> points) {
+  std::array<double, 256> room;
+  for (size_t done = 0; done < points.size(); done += room.size()) {
+    const std::span<space::Point> some = points.subspan(done, std::min(room.size(), points.size() - done));
+    const std::span<double> values = std::span(room).first(some.size());
+    for (size_t axis = 0; axis < 3; ++axis) {
+      group.field(position_names[axis]).read(first + done, values);
+      for (size_t i = 0; i < some.size(); ++i) some[i].at[axis] = values[i];
+      if (!group.has(residual_names[0])) continue;
+      group.field(residual_names[axis]).read(first + done, values);
+      for (size_t i = 0; i < some.size(); ++i) some[i].at[axis] += values[i];
+    }
+    group.field("mass").read(first + done, values);
+    for (size_t i = 0; i < some.size(); ++i) some[i].label = {static_cast<float>(values[i]), 0};
+  }
+}
+
 std::vector<space::Cloud> clouds_of(std::span<const Group* const> groups) {
   std::vector<space::Cloud> clouds;
   for (const Group* group : groups) {
-    const auto read = [positions = group->positions(), &mass = group->field("mass")](size_t first,
-                                                                                     std::span<space::Point> points) {
-      for (size_t i = 0; i < points.size(); ++i) {
-        const Vec3 at = positions[first + i];
-        points[i] = {{at.x, at.y, at.z}, {static_cast<float>(mass[first + i]), 0}};
-      }
-    };
+    const auto read = [group](size_t first, std::span<space::Point> points) { read_points(*group, first, points); };
     clouds.push_back({group->size(), group->cells(), group->tree(), read});
   }
   return clouds;
 }
 
 // Where K particles share a position the density is infinite, which no map can hold. The family's largest stands in.
-void limit_coincident(const World& world, std::vector<Smoothed>& results, Family family, size_t neighbors) {
-  uint64_t coincident = 0;
-  float largest = 0;
+void limit_coincident(const World& world, std::span<const Group* const> groups, std::span<SmoothedFields> fields,
+                      size_t neighbors) {
+  std::vector<uint64_t> of_group(groups.size());
+  double largest = 0;
   world.together([&] {
-    for (const Smoothed& result : results) {
-      serial_for(result.h.size(), [&](size_t slot) {
-        coincident += result.h[slot] == 0 ? 1 : 0;
-        largest = std::max(largest, result.density[slot]);
-      });
+    for (size_t i = 0; i < groups.size(); ++i) {
+      for (size_t cell = 0; cell < groups[i]->cells().size(); ++cell) {
+        largest = std::max(largest, fields[i].density.bounds(cell).high);
+        if (fields[i].h.bounds(cell).low > 0) continue;
+        cancellation_point();
+        const auto [begin, count] = groups[i]->cells()[cell];
+        for (size_t slot = begin; slot < begin + count; ++slot) of_group[i] += fields[i].h[slot] == 0 ? 1 : 0;
+      }
     }
   });
-  coincident = world.reduced(coincident, Reduction::sum);
+  const uint64_t coincident = world.reduced(std::reduce(of_group.begin(), of_group.end()), Reduction::sum);
   if (coincident == 0) return;
-  largest = static_cast<float>(world.reduced<double>(largest, Reduction::max));
+  largest = world.reduced(largest, Reduction::max);
   world.together([&] {
-    for (Smoothed& result : results) {
-      serial_for(result.h.size(), [&](size_t slot) {
-        if (result.h[slot] == 0) result.density[slot] = largest;
+    for (size_t i = 0; i < groups.size(); ++i) {
+      if (of_group[i] == 0) continue;
+      Buffer<float> density(groups[i]->size());
+      serial_for(density.size(), [&](size_t slot) {
+        density[slot] = static_cast<float>(fields[i].h[slot] == 0 ? largest : fields[i].density[slot]);
       });
+      fields[i].density = groups[i]->column_of(std::move(density));
     }
   });
-  if (neighbors == 1) return;
-  warn("{} {} particles lie in heaps of {} or more at one position; they get h = 0 and the family's largest density",
-       format_count(coincident), name_of(family), neighbors);
+  report_heaps(groups.front()->family(), coincident, neighbors);
+}
+
+std::vector<SmoothedFields> fields_of(const World& world, std::span<const Group* const> groups,
+                                      std::vector<Smoothed> results) {
+  std::vector<SmoothedFields> fields;
+  world.together([&] {
+    for (size_t i = 0; i < groups.size(); ++i)
+      fields.push_back(
+          {groups[i]->column_of(std::move(results[i].h)), groups[i]->column_of(std::move(results[i].density))});
+  });
+  return fields;
+}
+
+std::optional<int> gpu_that_holds(std::span<const Group* const> groups) {
+  for (const Group* group : groups) {
+    if (group->order_on_card() != nullptr) return group->order_on_card()->gpu();
+  }
+  return std::nullopt;
 }
 
 std::vector<Smoothed> search(const World& world, std::span<const Group* const> groups, Vec3 period, size_t neighbors,
-                             Estimator estimator, const SearchUnits& units) {
+                             bool symmetric, const SearchUnits& units, space::GpuSearch* gpu) {
   std::deque<Group> copies;
   std::vector<const Group*> searched(groups.begin(), groups.end());
   if (units.needs_copies) world.together([&] { copies = copies_in(units, groups); });
   for (size_t i = 0; i < copies.size(); ++i) searched[i] = &copies[i];
-  return space::smooth(world, clouds_of(searched), period / units.of_length(), neighbors,
-                       estimator == Estimator::symmetric);
+  return space::smooth(world, clouds_of(searched), period / units.of_length(), neighbors, symmetric, gpu);
 }
 
 // A particle's own mass gives it some density, so one that has none has lost it.
-void report_lost_densities(const World& world, std::span<const Group* const> groups,
-                           std::span<const SmoothedFields> fields) {
+void count_lost_densities(const World& world, std::span<const Group* const> groups,
+                          std::span<const SmoothedFields> fields) {
   std::atomic<uint64_t> lost = 0;
   world.together([&] {
     for (size_t i = 0; i < groups.size(); ++i) {
@@ -81,22 +124,38 @@ void report_lost_densities(const World& world, std::span<const Group* const> gro
       parallel_for(groups[i]->cells().size(), [&](size_t cell, int) {
         const auto [begin, count] = groups[i]->cells()[cell];
         const Interval bounds = density.bounds(cell);
-        if (bounds.low > 0 && std::isfinite(bounds.high)) return;
+        if (bounds.low > 0 && std::isfinite(bounds.high) && !density.has_nan(cell)) return;
         for (size_t slot = begin; slot < begin + count; ++slot) {
           if (mass[slot] > 0 && fields[i].h[slot] > 0 && !std::isnormal(density[slot])) ++lost;
         }
       });
     }
   });
-  if (const uint64_t count = world.reduced(lost.load(), Reduction::sum)) {
-    warn(
-        "the density of {} {} particle{} is too many decades from that of the others to be computed; a region leaves "
-        "strays out",
-        format_count(count), name_of(groups.front()->family()), count == 1 ? "" : "s");
-  }
+  report_lost_densities(groups.front()->family(), world.reduced(lost.load(), Reduction::sum));
 }
 
 }  // namespace
+
+std::unique_ptr<space::GpuSearch> gpu_for_search(const World& world, Processor processor, uint64_t particles,
+                                                 std::optional<int> holder) {
+  const bool is_worth_it = holder || particles / world.size() >= fewest_for_gpu;
+  std::unique_ptr<space::GpuSearch> gpu;
+  // The ranks that share a GPU have all counted its free memory before any takes some.
+  world.together([&] {
+    if (processor == Processor::cpu || (processor == Processor::automatic && !is_worth_it)) return;
+    try {
+      const int choice = holder.value_or(LocalContext::current().gpu.value_or(world.rank_on_node()));
+      gpu = space::open_gpu_search(choice, world.ranks_on_node());
+    } catch (const Error& error) {
+      warn("{}; the CPU searches instead", error.what());
+    }
+    if (!gpu || gpu->capacity() >= std::max(space::GpuSearch::least_capacity, particles / world.size() / most_batches))
+      return;
+    warn("the GPU has room for only {} particles at a time; the CPU searches instead", format_count(gpu->capacity()));
+    gpu.reset();
+  });
+  return gpu;
+}
 
 std::vector<SmoothedFields> compute_smoothing(const World& world, std::span<const Group* const> groups, Vec3 period,
                                               const SmoothingOptions& options, const SnapshotInfo& info,
@@ -109,36 +168,41 @@ std::vector<SmoothedFields> compute_smoothing(const World& world, std::span<cons
   const Family family = groups.front()->family();
 
   const size_t neighbors = std::min<size_t>(options.neighbors, family_size);
+  const bool symmetric = options.estimator == Estimator::symmetric;
   const auto found_in = [&](const SearchUnits& units) {
     std::optional<SmoothingCache> cache;
     if (!options.cache.empty() && load.fraction >= 1) cache.emplace(world, groups, period, options, info, units);
     if (std::optional<std::vector<Smoothed>> kept = cache ? cache->read() : std::nullopt) {
       note("reading h and density of {} particles from {}", name_of(family), cache->path());
-      return std::move(*kept);
+      return fields_of(world, groups, std::move(*kept));
     }
-    note("computing h and density of {} {} particle{} from {} neighbour{}{}", format_count(family_size),
-         name_of(family), family_size == 1 ? "" : "s", neighbors, neighbors == 1 ? "" : "s",
-         is_periodic(period) ? ", across periodic edges" : "");
-    std::vector<Smoothed> results = search(world, groups, period, neighbors, options.estimator, units);
+    report_search(family, family_size, neighbors, period);
+    const auto gpu = gpu_for_search(world, options.processor, family_size, gpu_that_holds(groups));
+    if (gpu && world.size() == 1 && !cache && !units.needs_copies) {
+      std::optional<std::vector<SmoothedFields>> on_card;
+      world.together([&] { on_card = smooth_on_card(*gpu, groups, period, neighbors, symmetric); });
+      if (on_card) return std::move(*on_card);
+    }
+    std::vector<Smoothed> results = search(world, groups, period, neighbors, symmetric, units, gpu.get());
     if (cache) cache->write(results);
-    return results;
+    return fields_of(world, groups, std::move(results));
   };
 
   std::vector<SmoothedFields> fields(groups.size());
   for (const SearchUnits& units : units_for_search(world, groups)) {
-    std::vector<Smoothed> results = found_in(units);
-    limit_coincident(world, results, family, neighbors);
+    std::vector<SmoothedFields> found = found_in(units);
+    limit_coincident(world, groups, found, neighbors);
     world.together([&] {
       for (size_t i = 0; i < groups.size(); ++i) {
-        fields[i].h = Field().add(groups[i]->column_of(std::move(results[i].h)), units.of_length());
-        Field& density = fields[i].density.add(groups[i]->column_of(std::move(results[i].density)), units.of_density());
+        fields[i].h = Field().add(found[i].h, units.of_length());
+        Field& density = fields[i].density.add(found[i].density, units.of_density());
         if (density.terms().size() < 2) continue;
         density = computed_field(groups[i]->cells(),
                                  [&](size_t first, std::span<double> sums) { density.read(first, sums); });
       }
     });
   }
-  report_lost_densities(world, groups, fields);
+  count_lost_densities(world, groups, fields);
   return fields;
 }
 

@@ -1,5 +1,9 @@
 #include "device/cuda.hpp"
 
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
+
 #include "core/error.hpp"
 #include "core/memory.hpp"
 
@@ -21,6 +25,12 @@ size_t free_bytes() {
   size_t free = 0, total = 0;
   check(cudaMemGetInfo(&free, &total), "counting its memory");
   return free;
+}
+
+size_t allowed_bytes() {
+  const char* text = std::getenv("HUBBLE_GPU_BYTES");
+  const double limit = text != nullptr ? std::strtod(text, nullptr) : 0x1p63;
+  return limit < 0x1p63 ? static_cast<size_t>(std::max(limit, 0.0)) : SIZE_MAX;
 }
 
 void refuse_bytes(size_t bytes) {

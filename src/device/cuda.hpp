@@ -16,6 +16,7 @@ void check(cudaError_t status, const char* doing);
 std::string why_no_device();
 
 size_t free_bytes();
+size_t allowed_bytes();                        // The limit that $HUBBLE_GPU_BYTES sets, or else the largest number.
 [[noreturn]] void refuse_bytes(size_t bytes);  // Throws the error for memory that could not be had.
 
 // While it lives, this thread's current device is the given one.

@@ -7,22 +7,6 @@
 #include "core/threads.hpp"
 
 namespace hubble::space {
-namespace {
-
-// Calls take(first slot, points) on many threads, for short runs that make up the cloud.
-template <class Take>
-void for_each_run(const Cloud& cloud, const Space& space, size_t first_index, Take take) {
-  parallel_ranges(cloud.size, 1 << 16, [&](size_t begin, size_t end, int) {
-    std::array<Point, 256> room;
-    for (; begin < end; begin += room.size()) {
-      const std::span<Point> points = std::span(room).first(std::min(room.size(), end - begin));
-      read_folded(cloud, space, begin, first_index + begin, points);
-      take(begin, points);
-    }
-  });
-}
-
-}  // namespace
 
 size_t count_of(std::span<const Cloud> clouds) {
   size_t count = 0;
@@ -38,8 +22,29 @@ void read_folded(const Cloud& cloud, const Space& space, size_t first, size_t fi
   }
 }
 
+void read_folded(std::span<const Cloud> clouds, const Space& space, size_t first, std::span<Point> points) {
+  size_t start = 0;
+  for (const Cloud& cloud : clouds) {
+    const size_t from = std::max(first, start), to = std::min(first + points.size(), start + cloud.size);
+    if (from < to) read_folded(cloud, space, from - start, from, points.subspan(from - first, to - from));
+    start += cloud.size;
+  }
+}
+
+void for_each_run(std::span<const Cloud> clouds, const Space& space, size_t first, size_t end,
+                  const std::function<void(size_t, std::span<const Point>)>& take) {
+  parallel_ranges(end - first, 1 << 16, [&](size_t from, size_t to, int) {
+    std::array<Point, 256> room;
+    for (; from < to; from += room.size()) {
+      const std::span<Point> points = std::span(room).first(std::min(room.size(), to - from));
+      read_folded(clouds, space, first + from, points);
+      take(first + from, points);
+    }
+  });
+}
+
 void sift(const Cloud& cloud, const Space& space, const Sieve<double>& sieve, std::span<uint32_t> leaves) {
-  for_each_run(cloud, space, 0, [&](size_t first, std::span<const Point> points) {
+  for_each_run({&cloud, 1}, space, 0, cloud.size, [&](size_t first, std::span<const Point> points) {
     sieve.sift(
         points.size(), [&](size_t i) { return std::array{points[i].at[0], points[i].at[1], points[i].at[2], 0.0}; },
         [&](size_t i, uint32_t leaf) { leaves[first + i] = leaf; });
@@ -48,8 +53,10 @@ void sift(const Cloud& cloud, const Space& space, const Sieve<double>& sieve, st
 
 void place(const Cloud& cloud, const Space& space, size_t first_index, std::span<const uint32_t> places,
            std::span<Point> destination) {
-  for_each_run(cloud, space, first_index, [&](size_t first, std::span<const Point> points) {
-    for (size_t i = 0; i < points.size(); ++i) destination[places[first + i]] = points[i];
+  for_each_run({&cloud, 1}, space, 0, cloud.size, [&](size_t first, std::span<const Point> points) {
+    for (size_t i = 0; i < points.size(); ++i)
+      destination[places[first + i]] = {points[i].at,
+                                        {points[i].label.mass, static_cast<uint32_t>(first_index + first + i)}};
   });
 }
 

@@ -28,24 +28,46 @@ Sample sample_of(const World& world, std::span<const Cloud> clouds, const Space&
 
 Domains::Domains(World world, std::span<const Cloud> clouds, const Space& space) : world_(std::move(world)) {
   Sample sample = sample_of(world_, clouds, space);
-  Parcels<Point> outgoing{{}, std::vector<uint64_t>(world_.size())};
   world_.together([&] {
     check_count(count_of(clouds));
     places_ = Buffer<uint32_t>(count_of(clouds));
-    const auto places_of = [&](size_t k) { return places_.span().subspan(count_of(clouds.first(k)), clouds[k].size); };
     const auto sieve = Sieve<double>::of_sample(std::move(sample), world_.size());
-    for (size_t k = 0; k < clouds.size(); ++k) sift(clouds[k], space, sieve, places_of(k));
-
-    count_by_leaf(places_.span(), outgoing.counts);
-    std::vector<uint64_t> next_places(world_.size());
-    std::exclusive_scan(outgoing.counts.begin(), outgoing.counts.end(), next_places.begin(), uint64_t{0});
-    turn_into_places(places_.span(), next_places);
-    outgoing.items = Buffer<Point>(places_.size());
-    for (size_t k = 0; k < clouds.size(); ++k) place(clouds[k], space, 0, places_of(k), outgoing.items.span());
+    for (size_t k = 0; k < clouds.size(); ++k)
+      sift(clouds[k], space, sieve, places_.span().subspan(count_of(clouds.first(k)), clouds[k].size));
+    for (size_t number = 0; number < rounds_.size(); ++number) plan_round(number);
   });
-  Parcels<Point> arrived = deliver(world_, outgoing, Leaf::width);
-  points_ = std::move(arrived.items);
-  received_ = std::move(arrived.counts);
+  for (Round& round : rounds_) {
+    round.received = world_.exchange_counts(round.sent);
+    count_ += total(round.received);
+  }
+
+  Buffer<Point> outgoing;
+  world_.together([&] {
+    points_ = allocate_points(count_);
+    outgoing = Buffer<Point>(places_.size() / rounds_.size() + 1);
+  });
+  Point* arriving = points_.data();
+  for (size_t number = 0; number < rounds_.size(); ++number) {
+    const size_t start = start_of(number);
+    world_.together([&] {
+      for_each_run(clouds, space, start, start_of(number + 1), [&](size_t first, std::span<const Point> points) {
+        for (size_t i = 0; i < points.size(); ++i) outgoing[places_[first + i] - start] = points[i];
+      });
+    });
+    world_.exchange_bytes(outgoing.data(), rounds_[number].sent, arriving, rounds_[number].received, sizeof(Point));
+    arriving += total(rounds_[number].received);
+  }
+}
+
+// Turns the ranks of a round's particles into their places.
+void Domains::plan_round(size_t number) {
+  const std::span<uint32_t> ranks = places_.span().subspan(start_of(number), start_of(number + 1) - start_of(number));
+  std::vector<uint64_t>& sent = rounds_[number].sent;
+  sent.resize(world_.size());
+  count_by_leaf(ranks, sent);
+  std::vector<uint64_t> next_places(world_.size());
+  std::exclusive_scan(sent.begin(), sent.end(), next_places.begin(), uint64_t{start_of(number)});
+  turn_into_places(ranks, next_places);
 }
 
 }  // namespace hubble::space

@@ -7,6 +7,7 @@
 
 #include "core/serial.hpp"
 #include "core/threads.hpp"
+#include "space/medians.hpp"
 
 namespace hubble::space {
 namespace {
@@ -104,21 +105,33 @@ uint32_t Bins::bin_of(uint32_t leaf) const {
 
 size_t Bins::point_count() const { return std::reduce(counts_.begin(), counts_.end()); }
 
-PointTree::PointTree(Buffer<Point> points, size_t count, Progress* progress)
-    : PointTree(numbered(std::move(points), count), Tree(1, {}), Bins({count}), progress) {}
+Arranger Arranger::by_medians() {
+  return {512, [](Node /*branch*/, std::span<Point> points) { arrange_by_medians(points); }};
+}
 
-PointTree::PointTree(Buffer<Point> points, const Tree& coarse, const Bins& bins, Progress* progress)
+PointTree::PointTree(Buffer<Point> points, size_t count, Progress* progress, const Arranger& arranger)
+    : PointTree(numbered(std::move(points), count), Tree(1, {}), Bins({count}), progress, arranger) {}
+
+PointTree::PointTree(Buffer<Point> points, const Tree& coarse, const Bins& bins, Progress* progress,
+                     const Arranger& arranger)
     : points_(std::move(points)), size_(bins.point_count()) {
   const auto points_of = [&](uint32_t bin, uint32_t first, uint32_t end) {
     const size_t begin = first * Leaf::width;
     return points_.span().subspan(begin, std::min(end * Leaf::width, bins.end_of(bin)) - begin);
   };
+  Buffer<bool> is_arranged(bins.leaf_count());
   const auto divide = [&](Node node) {
+    if (is_arranged[node.first]) return node.halfway();
     const uint32_t bin = bins.bin_of(node.first);
     if (node.end > bins.first_leaf_of(bin + 1))
       return bins.first_leaf_of(coarse.middle(coarse.common_ancestor(bin, bins.bin_of(node.end - 1))));
     const std::span<Point> some = points_of(bin, node.first, node.end);
-    select(some, (node.halfway() - node.first) * Leaf::width, widest_axis(bounds_of(some, 1 + some.size() / 128)));
+    if (node.leaves() <= arranger.most_leaves) {
+      arranger.arrange(node, some);
+      std::fill_n(&is_arranged[node.first], node.leaves(), true);
+    } else {
+      select(some, (node.halfway() - node.first) * Leaf::width, widest_axis(bounds_of(some, 1 + some.size() / 128)));
+    }
     return node.halfway();
   };
   const auto bound = [&](uint32_t leaf) {

@@ -7,37 +7,10 @@
 #include <span>
 #include <vector>
 
+#include "space/leaf.hpp"
 #include "space/tree.hpp"
 
 namespace hubble::space {
-
-// What a search brings back with each distance. It fills one lane of a vector.
-struct Label {
-  float mass;
-  uint32_t index;  // Among the particles that the tree was built from.
-};
-
-// Positions are doubles, so that neither periodic folding nor a file in centimetres costs precision or range.
-struct Point {
-  std::array<double, 3> at;
-  Label label;
-
-  Vec3 position() const { return {at[0], at[1], at[2]}; }
-};
-
-struct Leaf {
-  static constexpr size_t width = 16;
-
-  std::array<std::array<double, width>, 3> at;  // NaN in the unused places, which come last.
-  std::array<Label, width> labels;
-
-  Vec3 position(size_t i) const { return {at[0][i], at[1][i], at[2][i]}; }
-  size_t size() const {
-    size_t used = width;
-    while (std::isnan(at[0][used - 1])) --used;
-    return used;
-  }
-};
 
 // Room for `count` points, and for the padding that turns them into leaves in place.
 Buffer<Point> allocate_points(size_t count);
@@ -59,15 +32,26 @@ class Bins {
   std::vector<uint32_t> first_leaves_;
 };
 
+// What puts the points of a whole branch in order, so that its nodes need only be halved. Many threads call it at once.
+// A branch that is a single leaf is not given to it.
+struct Arranger {
+  uint32_t most_leaves;
+  std::function<void(Node branch, std::span<Point> points)> arrange;
+
+  static Arranger by_medians();
+};
+
 // A progress advances by one step a leaf.
 class PointTree : public Tree {
  public:
   PointTree() = default;
   // From points in no order, which come from allocate_points(). It sets their indices to their places.
-  PointTree(Buffer<Point> points, size_t count, Progress* progress = nullptr);
+  PointTree(Buffer<Point> points, size_t count, Progress* progress = nullptr,
+            const Arranger& arranger = Arranger::by_medians());
   // From points that have their indices, and are sorted into the leaves of `coarse`. Above the bins it takes over that
   // tree's nodes, and it divides only within them.
-  PointTree(Buffer<Point> points, const Tree& coarse, const Bins& bins, Progress* progress = nullptr);
+  PointTree(Buffer<Point> points, const Tree& coarse, const Bins& bins, Progress* progress = nullptr,
+            const Arranger& arranger = Arranger::by_medians());
 
   size_t size() const { return size_; }
   const Leaf& leaf(size_t index) const { return reinterpret_cast<const Leaf*>(points_.data())[index]; }

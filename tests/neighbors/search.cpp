@@ -1,6 +1,9 @@
 #include <hwy/targets.h>
 
+#include <cstdlib>
+
 #include "neighbors/smoothed.hpp"
+#include "space/neighbors/gpu_search.hpp"
 
 namespace hubble::test {
 namespace {
@@ -44,12 +47,47 @@ void check_equal(const Values& values, const Values& truth) {
   CHECK(worst_error(values.density, truth.density) < tolerance);
 }
 
+// Calls check(results) for the CPU, for a GPU, and for a GPU that is so small that each rank needs several batches.
+void search_each_way(const std::vector<PlantedPart>& parts, Vec3 period, SmoothingOptions options,
+                     const std::function<void(const Values&)>& check) {
+  const std::shared_ptr<const Snapshot> snapshot = plant(parts);
+  options.processor = Processor::cpu;
+  const Values on_cpu = smoothed(world(), snapshot, period, options);
+  check(on_cpu);
+  if (!have(space::open_gpu_search(0, 1) != nullptr, "a GPU")) return;
+  options.processor = Processor::gpu;
+  const uint64_t few_bytes = std::max<uint64_t>(8000, 20 * snapshot->info().count() / world().size());
+  for (const uint64_t bytes : {uint64_t{1} << 30, few_bytes}) {
+    CAPTURE(bytes);
+    setenv("HUBBLE_GPU_BYTES", std::to_string(bytes).c_str(), 1);
+    const Messages messages;
+    const Values on_gpu = smoothed(world(), snapshot, period, options);
+    unsetenv("HUBBLE_GPU_BYTES");
+    CHECK(!contains(messages.text, "instead"));
+    CHECK((on_gpu.h == on_cpu.h));
+    CHECK(worst_error(on_gpu.density, on_cpu.density) < tolerance);
+    check(on_gpu);
+  }
+}
+
 void check_against_brute_force(const PlantedPart& part, Vec3 period, int neighbors = 32) {
   for (const Estimator estimator : {Estimator::gather, Estimator::symmetric}) {
     CAPTURE(estimator);
     const SmoothingOptions options{neighbors, estimator};
-    check_equal(smoothed(world(), plant({part}), period, options), brute_force(part, period, options));
+    const Values truth = brute_force(part, period, options);
+    search_each_way({part}, period, options, [&](const Values& values) { check_equal(values, truth); });
   }
+}
+
+TEST_CASE("a GPU with hardly any room leaves the search to the CPU, and says so") {
+  if (!have(space::open_gpu_search(0, 1) != nullptr, "a GPU")) return;
+  const PlantedPart part = clumpy(300, 1);
+  setenv("HUBBLE_GPU_BYTES", "1000", 1);
+  const Messages messages;
+  const Values values = smoothed(world(), plant({part}), Vec3{1}, {.processor = Processor::gpu});
+  unsetenv("HUBBLE_GPU_BYTES");
+  CHECK(contains(messages.text, "the CPU searches instead"));
+  check_equal(values, brute_force(part, Vec3{1}, {}));
 }
 
 TEST_CASE("every instruction set finds the same neighbours") {
@@ -99,7 +137,32 @@ TEST_SUITE("ranks") {
 
     PlantedPart heap;
     for (int i = 0; i < 200'000; ++i) heap.add({1, 2, 3}, 1);  // All pairs would take minutes.
-    CHECK(std::ranges::count(smoothed(world(), plant({heap}), Vec3{0}, {32, Estimator::symmetric}).h, 0) == 200'000);
+    search_each_way({heap}, Vec3{0}, {32, Estimator::symmetric},
+                    [](const Values& values) { CHECK(std::ranges::count(values.h, 0) == 200'000); });
+  }
+
+  TEST_CASE("equal masses, and strays and clumps that floats and one sort cannot tell apart") {
+    const PlantedPart unit = clumpy(500, 12);
+    PlantedPart part;
+    for (const double size : {1e-7, 1.0}) {
+      for (const Vec3 position : unit.positions) part.add(position * size, 3);
+    }
+    for (const double far : {-1e9, 1e5}) part.add({far, 1, 2}, 3);
+    check_against_brute_force(part, Vec3{0});
+  }
+
+  TEST_CASE("neighbours whose distances differ by less than a float can show are told apart") {
+    Random random(13);
+    PlantedPart part{.double_positions = true};
+    for (int i = 0; i < 1728; ++i) {
+      const Vec3 site = glm::floor(Vec3{i % 12, i % 144 / 12.0, i / 144.0});
+      part.add(site + glm::floor(random.direction() * 64.0) * 0x1p-28, 1);
+    }
+    const Values truth = brute_force(part, Vec3{12}, {});
+    search_each_way({part}, Vec3{12}, {}, [&](const Values& values) {
+      const auto as_float = [](double h, double exact) { return h == PlantedPart::single(exact); };
+      CHECK(std::ranges::equal(values.h, truth.h, as_float));
+    });
   }
 
   TEST_CASE("double positions keep their precision far from the origin, and huge units their range") {
@@ -122,7 +185,7 @@ TEST_SUITE("ranks") {
     const Values of_dark = brute_force(dark, Vec3{1}, {});
     truth.h.insert(truth.h.end(), of_dark.h.begin(), of_dark.h.end());
     truth.density.insert(truth.density.end(), of_dark.density.begin(), of_dark.density.end());
-    check_equal(smoothed(world(), plant({gas, light, heavy}), Vec3{1}, {}), truth);
+    search_each_way({gas, light, heavy}, Vec3{1}, {}, [&](const Values& values) { check_equal(values, truth); });
   }
 
   TEST_CASE("h is exact in cells that were cut by density, beside another part, however the box is folded") {
@@ -148,7 +211,8 @@ TEST_SUITE("ranks") {
   TEST_CASE("a deep tree gives the same on all ranks as on one, and brute force's h") {
     const PlantedPart part = clumpy(150'000, 9);
     const SmoothingOptions options{32, Estimator::symmetric};
-    const Values values = smoothed(world(), plant({part}), Vec3{1}, options);
+    Values values;
+    search_each_way({part}, Vec3{1}, options, [&](const Values& found) { values = found; });
     for (size_t i = world().rank(); i < part.size(); i += 1499) {
       const auto count_within = [&](double radius) {
         const auto near = [&](Vec3 other) { return glm::length(wrap(other - part.positions[i], Vec3{1})) < radius; };

@@ -21,7 +21,7 @@ Times Hubble beside its baselines, checks the results, and prints a table. With 
   --scale F        multiplies every particle count, as in --scale 0.1
   --threads N      for the rows that do not name a number (default: all cores)
   --ranks N        for the rows under MPI (default: all cores, at most 16)
-  --snapshot FILE  a real snapshot, for the suite "real"
+  --snapshot FILE  a real snapshot, for the suites "real", "neighbors" and "neighbors-gpu"
   --python PATH    an interpreter that has the peers (default: python3)
   --rows-only      leaves out the table's head
 Large temporary files go to $TMPDIR. Suites:

@@ -17,7 +17,7 @@ struct AsStored {
 struct IntoSlot {
   Source source;
   Narrowing narrowing;
-  const uint32_t* order;
+  const uint32_t* order;  // Null if the numbers are by slot.
   float* values;
   float* heads;
 
@@ -33,7 +33,7 @@ struct IntoSlot {
   }
 
   __device__ double operator()(size_t slot, uint32_t in_cell) const {
-    const float value = values[slot] = narrowed(source[order[slot]]);
+    const float value = values[slot] = narrowed(source[order != nullptr ? order[slot] : slot]);
     if (in_cell < Gathered::head) heads[size_t{blockIdx.x} * Gathered::head + in_cell] = value;
     return value;
   }
@@ -74,6 +74,18 @@ std::vector<Tally> tallies_of(Take take, size_t count, uint32_t cell) {
   return tallies;
 }
 
+Gathered into_slots(const Strided& numbers, Narrowing narrowing, const uint32_t* order, size_t count, uint32_t cell) {
+  const int gpu = *numbers.first.gpu;
+  const cuda::DeviceScope scope(gpu);
+  const std::shared_ptr<float> values = allocated<float>(count);
+  Gathered gathered{std::make_shared<const Array<float>>(gpu, values, count)};
+  gathered.heads.resize(cells_for(count, cell) * Gathered::head);
+  const std::shared_ptr<float> heads = allocated<float>(gathered.heads.size());
+  gathered.cells = tallies_of(IntoSlot{Source(numbers), narrowing, order, values.get(), heads.get()}, count, cell);
+  copy_to_host(gathered.heads.data(), heads.get(), gathered.heads.size() * sizeof(float));
+  return gathered;
+}
+
 }  // namespace
 
 Tally survey(const Strided& numbers, uint32_t count) {
@@ -83,15 +95,11 @@ Tally survey(const Strided& numbers, uint32_t count) {
 }
 
 Gathered gather(const Strided& numbers, Narrowing narrowing, const Array<uint32_t>& order, uint32_t cell) {
-  const cuda::DeviceScope scope(order.gpu());
-  const std::shared_ptr<float> values = allocated<float>(order.size());
-  Gathered gathered{std::make_shared<const Array<float>>(order.gpu(), values, order.size())};
-  gathered.heads.resize(cells_for(order.size(), cell) * Gathered::head);
-  const std::shared_ptr<float> heads = allocated<float>(gathered.heads.size());
-  gathered.cells =
-      tallies_of(IntoSlot{Source(numbers), narrowing, order.on_gpu(), values.get(), heads.get()}, order.size(), cell);
-  copy_to_host(gathered.heads.data(), heads.get(), gathered.heads.size() * sizeof(float));
-  return gathered;
+  return into_slots(numbers, narrowing, order.on_gpu(), order.size(), cell);
+}
+
+Gathered keep(const Strided& by_slot, uint32_t count, uint32_t cell) {
+  return into_slots(by_slot, {}, nullptr, count, cell);
 }
 
 }  // namespace hubble::card

@@ -1,8 +1,7 @@
-#include <cub/device/device_radix_sort.cuh>
-
 #include "card/cells.hpp"
 #include "card/cuda/grid.cuh"
 #include "card/cuda/numbers.cuh"
+#include "card/cuda/sort.hpp"
 #include "card/hilbert.hpp"
 
 namespace hubble::card {
@@ -46,22 +45,15 @@ std::shared_ptr<const Array<uint32_t>> order_along_curve(const std::array<Stride
   const auto axis = [&](size_t k) {
     return Axis{Source(position[k]), cube.corner[k], cube.side > 0 ? (1U << bits) / cube.side : 0};
   };
-  cuda::Memory places_memory, work_memory;
-  uint64_t* first_place = reserved<uint64_t>(places_memory, 2 * size_t{count});
-  const std::array halves{allocated<uint32_t>(count), allocated<uint32_t>(count)};
-  cub::DoubleBuffer<uint64_t> places(first_place, first_place + count);
-  cub::DoubleBuffer<uint32_t> indices(halves[0].get(), halves[1].get());
-  find_places<<<blocks_for(count), block_threads>>>(axis(0), axis(1), axis(2), count, places.Current(),
-                                                    indices.Current());
-
-  size_t bytes = 0;
-  cuda::check(cub::DeviceRadixSort::SortPairs(nullptr, bytes, places, indices, count, 0, 3 * bits), doing);
-  char* work = reserved<char>(work_memory, bytes + 1);  // Without an address, the sort would only be sized again.
-  cuda::check(cub::DeviceRadixSort::SortPairs(work, bytes, places, indices, count, 0, 3 * bits), doing);
-  shuffle_cells<<<blocks_for(count), block_threads>>>(indices.Current(), count, cell, indices.Alternate());
+  cuda::Memory places_memory;
+  uint64_t* places = reserved<uint64_t>(places_memory, 2 * size_t{count});
+  const std::array indices{allocated<uint32_t>(count), allocated<uint32_t>(count)};
+  find_places<<<blocks_for(count), block_threads>>>(axis(0), axis(1), axis(2), count, places, indices[0].get());
+  const int sorted = sort_pairs({places, places + count}, {indices[0].get(), indices[1].get()}, count);
+  shuffle_cells<<<blocks_for(count), block_threads>>>(indices[sorted].get(), count, cell, indices[1 - sorted].get());
   cuda::check(cudaGetLastError(), doing);
   cuda::check(cudaStreamSynchronize(nullptr), doing);
-  return std::make_shared<const Array<uint32_t>>(gpu, halves[1 - indices.selector], count);
+  return std::make_shared<const Array<uint32_t>>(gpu, indices[1 - sorted], count);
 }
 
 }  // namespace hubble::card

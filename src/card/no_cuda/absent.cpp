@@ -28,6 +28,8 @@ Gathered gather(const Strided& /*numbers*/, Narrowing /*narrowing*/, const Array
   refuse();
 }
 
+Gathered keep(const Strided& /*by_slot*/, uint32_t /*count*/, uint32_t /*cell*/) { refuse(); }
+
 struct Reader::State {};
 Reader::Reader() = default;
 Reader::~Reader() = default;

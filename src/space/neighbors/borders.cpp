@@ -5,19 +5,30 @@
 
 #include "core/serial.hpp"
 #include "core/threads.hpp"
+#include "space/neighbors/crossings.hpp"
+#include "space/neighbors/symmetric.hpp"
+#include "space/parcels.hpp"
 
 namespace hubble::space {
 namespace {
 
-constexpr size_t probes_a_task = 512;
+struct Border {
+  Crossings own;
+  Parcels<Probe> foreign;  // The other ranks' probes that reach into this domain.
+};
 
-// The ranks with particles that a sphere of this radius may reach from the box.
-void find_reached(const Space& space, std::span<const Box> domains, const Box& box, double radius,
-                  std::vector<size_t>& reached) {
-  reached.clear();
-  for (size_t rank = 0; rank < domains.size(); ++rank) {
-    if (!domains[rank].empty() && space.gap2(domains[rank], box) < radius * radius) reached.push_back(rank);
-  }
+Border exchange_border(const World& world, const Space& space, const PointTree& tree,
+                       std::span<const Estimate> estimates, float widening) {
+  std::vector<Box> domains = world.all_gather(tree.bounds());
+  domains[world.rank()] = {};
+  Border border;
+  Parcels<Probe> outgoing;
+  world.together([&] {
+    border.own = find_crossings(space, tree, tree.root(), domains, estimates, widening);
+    outgoing = wrap_up(std::exchange(border.own.by_reached, {}));
+  });
+  border.foreign = deliver(world, outgoing);
+  return border;
 }
 
 // The particles that one rank's probes need, each once. `wanted` has a zero for each particle, before and after.
@@ -34,7 +45,7 @@ std::vector<Point> answer(const Query& query, const PointTree& tree, std::span<c
     for (size_t i = 0, size = leaf.size(); i < size; ++i) {
       if (wanted[leaf.labels[i].index] == 0) continue;
       wanted[leaf.labels[i].index] = 0;
-      points.push_back({{leaf.at[0][i], leaf.at[1][i], leaf.at[2][i]}, leaf.labels[i]});
+      points.push_back(leaf.point(i));
     }
   });
   return points;
@@ -53,54 +64,22 @@ Parcels<Point> answer_all(const Query& query, const PointTree& tree, const Parce
 
 }  // namespace
 
-Border exchange_border(const World& world, const Space& space, const PointTree& tree,
-                       std::span<const Estimate> estimates, float widening) {
-  std::vector<Box> domains = world.all_gather(tree.bounds());
-  domains[world.rank()] = {};
-  Border border;
-  Parcels<Probe> outgoing;
-  world.together([&] {
-    std::vector<std::vector<Probe>> lists(domains.size());
-    std::vector<size_t> reached;
-    serial_for(tree.leaf_count(), [&](size_t index) {
-      const Leaf& leaf = tree.leaf(index);
-      const auto radius_of = [&](size_t i) { return 2 * estimates[leaf.labels[i].index].h * widening; };
-      float farthest = 0;
-      for (size_t i = 0, size = leaf.size(); i < size; ++i) farthest = std::max(farthest, radius_of(i));
-      find_reached(space, domains, tree.box_of_leaf(index), farthest, reached);
-      for (size_t i = 0; i < leaf.size() && !reached.empty(); ++i) {
-        const Probe probe{leaf.position(i), radius_of(i), leaf.labels[i].mass};
-        bool crosses = false;
-        for (const size_t rank : reached) {
-          if (space.gap2(domains[rank], probe.position) >= static_cast<double>(probe.radius) * probe.radius) continue;
-          lists[rank].push_back(probe);
-          crosses = true;
-        }
-        if (!crosses) continue;
-        border.probes.push_back(probe);
-        border.indices.push_back(leaf.labels[i].index);
-      }
-    });
-    outgoing = wrap_up(lists);
-  });
-  border.foreign = deliver(world, outgoing);
-  return border;
-}
-
 void complete_border(const World& world, const Query& query, const PointTree& tree, std::span<Estimate> estimates) {
-  constexpr float past_rounding = 1.000001F;  // The K-th particle must lie strictly inside.
   Border border = exchange_border(world, query.space, tree, estimates, past_rounding);
   Parcels<Point> points;
   world.together([&] { points = answer_all(query, tree, std::exchange(border.foreign, {})); });
   points = deliver(world, points, Leaf::width);
   world.together([&] {
     const PointTree foreign(std::move(points.items), points.size());
-    parallel_ranges(border.probes.size(), probes_a_task, [&](size_t begin, size_t end, int) {
-      std::vector<Estimate> corrected(end - begin);
-      smooth_probes(query, tree, foreign, std::span(border.probes).subspan(begin, end - begin), corrected);
-      for (size_t i = begin; i < end; ++i) estimates[border.indices[i]] = corrected[i - begin];
-    });
+    smooth_again(query, tree, foreign, border.own, estimates);
   });
+}
+
+void scatter_across_border(const World& world, const Space& space, const PointTree& tree,
+                           std::span<Estimate> estimates) {
+  const Parcels<Probe> foreign = exchange_border(world, space, tree, estimates, 1).foreign;
+  world.together(
+      [&] { scatter_probes(space, foreign.items.span().first(foreign.size()), tree, tree.root(), estimates); });
 }
 
 }  // namespace hubble::space

@@ -4,16 +4,11 @@
 #include <span>
 #include <vector>
 
+#include "space/neighbors/query.hpp"
 #include "space/neighbors/results.hpp"
 #include "space/point_tree.hpp"
-#include "space/space.hpp"
 
 namespace hubble::space {
-
-struct Query {
-  Space space;
-  size_t neighbors = 0;  // K.
-};
 
 // A particle and the radius of its sphere of neighbours.
 struct Probe {
@@ -22,7 +17,10 @@ struct Probe {
   float mass;
 };
 
-// Smooths the particles of some leaves over the tree's own particles.
+inline constexpr size_t probes_a_task = 512;
+
+// Smooths particles over the tree's own. It takes whole small branches: those that begin from the leaf `first` up to
+// `end`.
 void smooth_leaves(const Query& query, const PointTree& tree, uint32_t first, uint32_t end,
                    std::span<Estimate> estimates);
 

@@ -1,9 +1,11 @@
 #include "space/neighbors/smooth.hpp"
 
+#include <algorithm>
 #include <optional>
 
 #include "core/threads.hpp"
 #include "space/domains.hpp"
+#include "space/neighbors/batches.hpp"
 #include "space/neighbors/borders.hpp"
 #include "space/neighbors/symmetric.hpp"
 #include "space/refine.hpp"
@@ -11,12 +13,10 @@
 namespace hubble::space {
 namespace {
 
-constexpr uint64_t steps_to_search = 3;  // Searching a leaf takes about so many times as long as making it.
+constexpr const char* task = "Finding neighbours";
 
-// The peak is the tree with the estimates, or under MPI the particles both sent and received.
-void refuse_if_too_large(const World& world, uint64_t mean_count) {
-  const double bytes_each = world.size() > 1 ? 70 : 50;
-  const double needed = bytes_each * static_cast<double>(mean_count) * world.ranks_on_node();
+void refuse_if_too_large(const World& world, uint64_t bytes_a_rank) {
+  const double needed = static_cast<double>(bytes_a_rank) * world.ranks_on_node();
   world.together([&] {
     const auto available = static_cast<double>(available_memory());
     if (needed <= available) return;
@@ -33,12 +33,14 @@ Box bounds_of(const World& world, std::span<const Cloud> clouds) {
   return all;
 }
 
+Smoothed room_for(const Cloud& cloud) { return {Buffer<float>(cloud.size), Buffer<float>(cloud.size)}; }
+
 std::vector<Smoothed> by_slot(std::span<const Cloud> clouds, std::span<const Estimate> estimates,
                               const std::optional<Domains>& domains) {
   std::vector<Smoothed> results;
   size_t start = 0;
   for (const Cloud& cloud : clouds) {
-    Smoothed& result = results.emplace_back(Smoothed{Buffer<float>(cloud.size), Buffer<float>(cloud.size)});
+    Smoothed& result = results.emplace_back(room_for(cloud));
     parallel_ranges(cloud.size, 1 << 16, [&](size_t begin, size_t end, int) {
       for (size_t slot = begin; slot < end; ++slot) {
         const Estimate estimate = estimates[domains ? domains->place_of(start + slot) : start + slot];
@@ -51,38 +53,100 @@ std::vector<Smoothed> by_slot(std::span<const Cloud> clouds, std::span<const Est
   return results;
 }
 
-}  // namespace
+void smooth_taken(GpuSearch& gpu, const Query& query, bool symmetric) {
+  Progress progress(task, gpu.size() * (symmetric ? 2 : 1));
+  gpu.gather(query.space, query.neighbors, &progress);
+  if (symmetric) gpu.make_symmetric(query.space, &progress);
+}
 
-std::vector<Smoothed> smooth(const World& world, std::span<const Cloud> clouds, Vec3 period, size_t neighbors,
-                             bool symmetric) {
-  const uint64_t mean_count = world.reduced<uint64_t>(count_of(clouds), Reduction::sum) / world.size();
-  refuse_if_too_large(world, mean_count);
-  Progress progress("Finding neighbours", mean_count / Leaf::width * (1 + steps_to_search + (symmetric ? 1 : 0)));
-  const Query query{Space(period, bounds_of(world, clouds)), neighbors};
+// One rank's particles, if they fit its GPU, need no tree on the host.
+std::vector<Smoothed> smooth_at_once(GpuSearch& gpu, std::span<const Cloud> clouds, const Query& query,
+                                     bool symmetric) {
+  gpu.take(count_of(clouds),
+           [&](size_t first, std::span<Point> points) { read_folded(clouds, query.space, first, points); });
+  smooth_taken(gpu, query, symmetric);
+  std::vector<Smoothed> results;
+  for (size_t k = 0; k < clouds.size(); ++k) {
+    Smoothed& result = results.emplace_back(room_for(clouds[k]));
+    gpu.fetch(GpuSearch::h, count_of(clouds.first(k)), result.h.span());
+    gpu.fetch(GpuSearch::density, count_of(clouds.first(k)), result.density.span());
+  }
+  return results;
+}
 
-  // Several ranks each hold some of every region, so they first sort the particles into domains.
-  std::optional<Domains> domains;
-  if (world.size() > 1) domains.emplace(world, clouds, query.space);
+Buffer<Point> points_of(std::span<const Cloud> clouds, const Space& space) {
+  Buffer<Point> points = allocate_points(count_of(clouds));
+  for_each_run(clouds, space, 0, count_of(clouds),
+               [&](size_t first, std::span<const Point> run) { std::ranges::copy(run, &points[first]); });
+  return points;
+}
+
+void gather_on_cpu(const Query& query, const PointTree& tree, std::span<Estimate> estimates, Progress& progress) {
+  parallel_ranges(tree.leaf_count(), 512, [&](size_t first, size_t end, int) {
+    smooth_leaves(query, tree, first, end, estimates);
+    progress.advance(Leaf::width * (end - first));
+  });
+}
+
+// The estimates of this rank's domain, or of the clouds if there are no domains.
+Buffer<Estimate> estimate_all(const World& world, std::span<const Cloud> clouds, std::optional<Domains>& domains,
+                              const Query& query, bool symmetric, GpuSearch* gpu, Progress& progress) {
+  const size_t count = domains ? domains->count() : count_of(clouds);
+  std::optional<Batches> batches;
+  if (gpu != nullptr && count > Leaf::width) batches.emplace(*gpu, query, progress);
   PointTree tree;
   Buffer<Estimate> estimates;
   world.together([&] {
-    check_count(domains ? domains->count() : count_of(clouds));
-    tree = domains ? PointTree(domains->take_points(), domains->count(), &progress)
-                   : refine(clouds, query.space, &progress);
-    estimates = Buffer<Estimate>(tree.size());
-    parallel_ranges(tree.leaf_count(), 256, [&](size_t first, size_t end, int) {
-      smooth_leaves(query, tree, first, end, estimates.span());
-      progress.advance(steps_to_search * (end - first));
-    });
+    check_count(count);
+    estimates = Buffer<Estimate>(count);
+    if (batches) {
+      tree =
+          batches->gather(domains ? domains->take_points() : points_of(clouds, query.space), count, estimates.span());
+    } else {
+      tree = domains ? PointTree(domains->take_points(), count, &progress) : refine(clouds, query.space, &progress);
+      gather_on_cpu(query, tree, estimates.span(), progress);
+    }
   });
   if (domains) complete_border(world, query, tree, estimates.span());
-  if (symmetric) make_symmetric(world, query.space, tree, estimates.span(), progress);
-  tree = {};
+  if (!symmetric) return estimates;
+  if (domains) scatter_across_border(world, query.space, tree, estimates.span());
+  world.together([&] {
+    batches ? batches->make_symmetric(tree, estimates.span())
+            : make_symmetric(query.space, tree, estimates.span(), progress);
+  });
+  return estimates;
+}
 
-  if (domains) estimates = domains->bring_home(std::move(estimates));
+}  // namespace
+
+std::vector<Smoothed> smooth(const World& world, std::span<const Cloud> clouds, Vec3 period, size_t neighbors,
+                             bool symmetric, GpuSearch* gpu) {
+  const uint64_t mean_count = world.reduced<uint64_t>(count_of(clouds), Reduction::sum) / world.size();
+  const Query query{Space(period, bounds_of(world, clouds)), neighbors};
   std::vector<Smoothed> results;
+  if (gpu != nullptr && world.size() == 1 && mean_count <= gpu->capacity()) {
+    refuse_if_too_large(world, mean_count * sizeof(Estimate));
+    world.together([&] { results = smooth_at_once(*gpu, clouds, query, symmetric); });
+    return results;
+  }
+
+  // The peak is the tree with the estimates, and under MPI what travels.
+  refuse_if_too_large(world, mean_count * (world.size() > 1 ? 60 : 50));
+  const uint64_t steps_for_tree = gpu != nullptr ? 0 : mean_count / Leaf::width;
+  Progress progress(task, steps_for_tree + mean_count * (symmetric ? 2 : 1));
+  // Several ranks each hold some of every region, so they first sort the particles into domains.
+  std::optional<Domains> domains;
+  if (world.size() > 1) domains.emplace(world, clouds, query.space);
+  Buffer<Estimate> estimates = estimate_all(world, clouds, domains, query, symmetric, gpu, progress);
+  if (domains) estimates = domains->bring_home(std::move(estimates));
   world.together([&] { results = by_slot(clouds, estimates.span(), domains); });
   return results;
+}
+
+void smooth_resident(GpuSearch& gpu, std::span<const ResidentParticles> parts, const Space& space, size_t neighbors,
+                     bool symmetric) {
+  gpu.take(parts, space);
+  smooth_taken(gpu, {space, neighbors}, symmetric);
 }
 
 }  // namespace hubble::space

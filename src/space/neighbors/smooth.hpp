@@ -6,13 +6,19 @@
 
 #include "parallel/world.hpp"
 #include "space/cloud.hpp"
+#include "space/neighbors/gpu_search.hpp"
 #include "space/neighbors/results.hpp"
 
 namespace hubble::space {
 
 // Collective. The clouds of all ranks are one set of particles, of at least K; the result has an entry for each cloud.
 // With `symmetric`, a density is the mean of what a particle gathers in its own sphere and what the others scatter.
+// A rank that gives a GPU has most of its work done there. The results are the same.
 std::vector<Smoothed> smooth(const World& world, std::span<const Cloud> clouds, Vec3 period, size_t neighbors,
-                             bool symmetric);
+                             bool symmetric, GpuSearch* gpu = nullptr);
+
+// The same for the particles of one rank that lie on the GPU, and fit the search. The results stay in it.
+void smooth_resident(GpuSearch& gpu, std::span<const ResidentParticles> parts, const Space& space, size_t neighbors,
+                     bool symmetric);
 
 }  // namespace hubble::space

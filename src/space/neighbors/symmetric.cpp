@@ -2,7 +2,6 @@
 
 #include "core/serial.hpp"
 #include "core/threads.hpp"
-#include "space/neighbors/borders.hpp"
 
 namespace hubble::space {
 namespace {
@@ -22,12 +21,12 @@ float fill_farthest(const PointTree& tree, Node node, std::span<const float> rad
 
 // Each particle collects from the sources that reach it, so that no two threads add to one density.
 void scatter(const Space& space, const PointTree& sources, std::span<const float> radius, const PointTree& tree,
-             std::span<Estimate> estimates, Progress* progress) {
+             Node node, std::span<Estimate> estimates, Progress* progress) {
   if (sources.size() == 0) return;
   const Buffer<float> farthest = farthest_in_nodes(sources, radius);
-  parallel_ranges(tree.leaf_count(), 256, [&](size_t first, size_t end, int) {
-    add_scattered(space, {sources, radius, farthest.span()}, tree, first, end, estimates);
-    if (progress != nullptr) progress->advance(end - first);
+  parallel_ranges(node.leaves(), 256, [&](size_t first, size_t end, int) {
+    add_scattered(space, {sources, radius, farthest.span()}, tree, node.first + first, node.first + end, estimates);
+    if (progress != nullptr) progress->advance(Leaf::width * (end - first));
   });
 }
 
@@ -39,7 +38,7 @@ Buffer<float> farthest_in_nodes(const PointTree& tree, std::span<const float> ra
   return farthest;
 }
 
-void scatter_probes(const Space& space, std::span<const Probe> probes, const PointTree& tree,
+void scatter_probes(const Space& space, std::span<const Probe> probes, const PointTree& tree, Node node,
                     std::span<Estimate> estimates) {
   const size_t count = probes.size();
   Buffer<Point> points = allocate_points(count);
@@ -49,19 +48,14 @@ void scatter_probes(const Space& space, std::span<const Probe> probes, const Poi
     points[i] = {{probe.position.x, probe.position.y, probe.position.z}, {probe.mass, 0}};
     radius[i] = probe.radius;
   });
-  scatter(space, PointTree(std::move(points), count), radius.span(), tree, estimates, nullptr);
+  scatter(space, PointTree(std::move(points), count), radius.span(), tree, node, estimates, nullptr);
 }
 
-void make_symmetric(const World& world, const Space& space, const PointTree& tree, std::span<Estimate> estimates,
-                    Progress& progress) {
-  const Border border = world.size() > 1 ? exchange_border(world, space, tree, estimates, 1) : Border{};
-  world.together([&] {
-    Buffer<float> radius(tree.size());
-    serial_for(tree.size(), [&](size_t i) { radius[i] = 2 * estimates[i].h; });
-    scatter(space, tree, radius.span(), tree, estimates, &progress);
-    scatter_probes(space, border.foreign.items.span().first(border.foreign.size()), tree, estimates);
-    serial_for(tree.size(), [&](size_t i) { estimates[i].density /= 2; });
-  });
+void make_symmetric(const Space& space, const PointTree& tree, std::span<Estimate> estimates, Progress& progress) {
+  Buffer<float> radius(tree.size());
+  serial_for(tree.size(), [&](size_t i) { radius[i] = 2 * estimates[i].h; });
+  scatter(space, tree, radius.span(), tree, tree.root(), estimates, &progress);
+  serial_for(tree.size(), [&](size_t i) { estimates[i].density /= 2; });
 }
 
 }  // namespace hubble::space

@@ -1,3 +1,4 @@
 if(HUBBLE_HAS_CUDA)
-  target_sources(hubble-bench PRIVATE suites/gpu/frames.cpp suites/gpu/bare_read.cu)
+  target_sources(hubble-bench PRIVATE suites/gpu/frames.cpp suites/gpu/bare_read.cu suites/gpu/neighbors.cpp)
+  target_link_libraries(hubble-bench PRIVATE hubble_device)
 endif()

@@ -1,18 +1,19 @@
-// The neighbour search in the benchmark box: its time against pynbody's, and its memory.
+// The neighbour search on the CPU: its time against pynbody's, and its memory.
 #include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <thread>
 
 #include "core/atomic_file.hpp"
-#include "core/local_context.hpp"
-#include "core/stopwatch.hpp"
+#include "core/error.hpp"
 #include "core/threads.hpp"
 #include "dataset/samples/box.hpp"
-#include "dataset/shard.hpp"
+#include "io/open.hpp"
+#include "searched.hpp"
 #include "suite.hpp"
 
 namespace hubble::bench {
@@ -37,68 +38,65 @@ double peak_bytes_during(const std::function<void()>& work) {
   return peak;
 }
 
-struct Searched {
-  explicit Searched(const Bench& bench, Estimator estimator)
-      : count(bench.count(1e7)), shard(bench.world(), box_sample(count)) {
-    const double before = resident_bytes();
-    shard.set_smoothing({.estimator = estimator, .resmooth = true}, Vec3{1});
-    shard.load({});
-    const Hush hush;
-    const double peak = peak_bytes_during([&] {
-      const Stopwatch watch;
-      shard.choose({}, std::array<std::string, 2>{"h", "density"});
-      ms = watch.milliseconds();
-    });
-    bytes_each = bench.world().reduced(peak - before, Reduction::sum) / static_cast<double>(count);
+// A search on the CPU, with the most memory that the particles and the search took on all ranks.
+struct Weighed {
+  Weighed(const Bench& bench, std::shared_ptr<const Snapshot> snapshot, Estimator estimator)
+      : before(resident_bytes()), searched(bench.world(), std::move(snapshot)) {
+    const double peak = peak_bytes_during([&] { ms = searched.search(Processor::cpu, estimator); });
+    bytes_each = bench.world().reduced(peak - before, Reduction::sum) / static_cast<double>(searched.count());
   }
 
-  // In the file's order.
-  std::vector<float> column(const char* name) const {
-    std::vector<float> values(count);
-    for (const Group& group : shard.groups()) {
-      const Field& field = group.field(name);
-      for (size_t slot = 0; slot < group.size(); ++slot) values[group.index_in_part(slot)] = field[slot];
-    }
-    return values;
-  }
-
-  uint64_t count;
-  Shard shard;
+  double before;
+  Searched searched;
   double ms = 0;
   double bytes_each = 0;
 };
 
-void race_pynbody(const Bench& bench) {
-  const Searched searched(bench, Estimator::gather);
-  const std::string work = fmt::format("Densities and h, {}, {} threads", short_count(searched.count), thread_count());
-  bench.at_most("The neighbour search's peak, with the particles", searched.bytes_each, "bytes a particle", 100);
+void race_pynbody(const Bench& bench, const Weighed& ours, const std::string& name, double period) {
+  const std::string work =
+      fmt::format("Densities and h, {}, {}, {} threads", name, short_count(ours.searched.count()), thread_count());
   if (!bench.python_has("pynbody")) {
-    bench.report(work, searched.ms, "ms");
+    bench.report(work, ours.ms, "ms");
     return bench.skip(work + ", against pynbody", "it is not installed");
   }
-  for (const char* name : {"x", "y", "z", "mass", "h", "density"}) {
-    const std::vector<float> values = searched.column(name);
-    AtomicFile file(bench.temporary(fmt::format("{}.f32", name)));
+  for (const char* column : {"x", "y", "z", "mass", "h", "density"}) {
+    const std::vector<float> values = ours.searched.column(column);
+    AtomicFile file(bench.temporary(fmt::format("{}.f32", column)));
     file.write(std::as_bytes(std::span(values)));
     file.commit();
   }
-  const auto peer = nlohmann::json::parse(bench.run_python("neighbors.py", {bench.settings().scratch}));
+  const auto peer =
+      nlohmann::json::parse(bench.run_python("neighbors.py", {bench.settings().scratch, fmt::format("{}", period)}));
   Bench::require(peer.at("agreeing").get<double>() > 0.999, "h or the density differs from pynbody's");
-  bench.faster({work, searched.ms, "pynbody", peer.at("ms").get<double>()}, 4);
+  bench.faster({work, ours.ms, "pynbody", peer.at("ms").get<double>()}, 15);
+}
+
+void run_alone(const Bench& bench) {
+  const Weighed box(bench, box_sample(bench.count(1e7)), Estimator::gather);
+  bench.at_most("The neighbour search's peak, with the particles", box.bytes_each, "bytes a particle", 100);
+  race_pynbody(bench, box, "box", 1);
+
+  const std::string& path = bench.settings().snapshot;
+  const std::shared_ptr<const Snapshot> snapshot = path.empty() ? nullptr : open_snapshot(path);
+  if (!snapshot || snapshot->info().parts.size() != 1)
+    return bench.skip("The search of a simulation", "name one of a single family with --snapshot");
+  race_pynbody(bench, {bench, snapshot, Estimator::gather}, std::filesystem::path(path).filename(),
+               snapshot->info().period.x);
 }
 
 void run_on_ranks(const Bench& bench) {
   for (const Estimator estimator : {Estimator::gather, Estimator::symmetric}) {
-    const Searched searched(bench, estimator);
+    const Weighed box(bench, box_sample(bench.count(1e7)), estimator);
+    box.searched.check_some(estimator);
     const std::string work =
         fmt::format("Densities and h, {}, {}, {} ranks", estimator == Estimator::gather ? "gather" : "symmetric",
-                    short_count(searched.count), bench.world().size());
-    bench.report(work, searched.ms, "ms");
-    bench.at_most("Its peak, with the particles", searched.bytes_each, "bytes a particle", 100);
+                    short_count(box.searched.count()), bench.world().size());
+    bench.report(work, box.ms, "ms");
+    bench.at_most("Its peak, with the particles", box.bytes_each, "bytes a particle", 100);
   }
 }
 
-const Suite suite{"neighbors", "the neighbour search, against pynbody", race_pynbody};
+const Suite suite{"neighbors", "the neighbour search, against pynbody", run_alone};
 const Suite on_ranks{"neighbors-ranks", "its time and memory under MPI", run_on_ranks, Suite::launched};
 
 }  // namespace

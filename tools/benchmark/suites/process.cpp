@@ -5,6 +5,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "frames.hpp"
+#include "saved_map.hpp"
 
 namespace hubble::bench {
 namespace {
@@ -19,18 +20,6 @@ Words operator+(Words words, const Words& more) {
 Words hubble() { return {Bench::program("hubble"), "--config", "/dev/null"}; }
 
 Words box_of(uint64_t count) { return {"--sample", "box", "--particles", std::to_string(count)}; }
-
-// The values of a 768x768 .npy file, which end it.
-Map read_map(const std::string& path) {
-  Map map{{}, std::vector<float>(Size{}.area())};
-  std::FILE* file = std::fopen(path.c_str(), "rb");
-  Bench::require(file != nullptr, path + " was not written");
-  const bool is_whole = std::fseek(file, -static_cast<long>(sizeof(float) * map.values.size()), SEEK_END) == 0 &&
-                        std::fread(map.values.data(), sizeof(float), map.values.size(), file) == map.values.size();
-  std::fclose(file);
-  Bench::require(is_whole, path + " is short");
-  return map;
-}
 
 void time_start(const Bench& bench) {
   const uint64_t count = bench.count(2.78e7);  // Of 36 bytes.

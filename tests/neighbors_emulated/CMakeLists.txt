@@ -1,0 +1,3 @@
+# The tests of the search again, with a stand-in for the GPU, so that its logic is tested on any machine.
+hubble_test(neighbors_emulated LIBRARIES hubble_card hubble_dataset hwy::hwy RANKS 3)
+target_sources(test_neighbors_emulated PRIVATE ../neighbors/search.cpp)
