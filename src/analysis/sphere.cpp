@@ -206,8 +206,12 @@ std::vector<double> masses_within(const Subject& subject, Sphere sphere, Binning
   binning.cylinder = false;
   const Bins bins(subject, sphere, binning, {0, 0, 1});
   const Patches patches(subject.choose({"mass"}), "Weighing all families");
-  std::vector<double> masses = bins.sum<double>(
-      patches, [](const Patch& patch, size_t slot, Vec3, double& mass) { mass += patch.field(0)[slot]; });
+  struct Total {
+    double mass = 0;
+  };
+  const auto add = [](const Patch& patch, size_t slot, Vec3, Total& total) { total.mass += patch.field(0)[slot]; };
+  std::vector<double> masses(binning.shells);
+  std::ranges::transform(bins.sum<Total>(patches, add), masses.begin(), &Total::mass);
   std::partial_sum(masses.begin(), masses.end(), masses.begin());
   return masses;
 }

@@ -94,8 +94,9 @@ Action set_levels(const Command& command) {
 }
 
 std::string levels_text(const Session& session) {
-  std::vector<std::string> texts;
-  for (const double level : session.settings.style.overlays.levels) texts.push_back(text_of(level));
+  const std::vector<double>& levels = session.settings.style.overlays.levels;
+  std::vector<std::string> texts(levels.size());
+  std::ranges::transform(levels, texts.begin(), [](double level) { return text_of(level); });
   return texts.empty() ? "auto" : join(texts, ",");
 }
 
