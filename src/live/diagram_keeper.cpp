@@ -13,13 +13,21 @@
 #include "jobs/draw.hpp"
 #include "jobs/phase.hpp"
 #include "session/phase_box.hpp"
+#include "session/shown.hpp"
 #include "session/typed.hpp"
 
 namespace hubble {
 namespace {
 
-constexpr int bins = 256;
-constexpr int side = 3 * bins;  // Pixels. The front ends shrink it, which keeps its text sharp on a dense screen.
+constexpr int side = 768;  // Pixels. The front ends shrink it, which keeps its text sharp on a dense screen.
+
+// Few particles in fine bins would be faint specks.
+Size bins_for(const Settings& settings, const Facts& facts) {
+  uint64_t count = 0;
+  for (const Part* part : parts_on_show(facts.info(), settings)) count += part->count;
+  const int bins = count < 300'000 ? side / 6 : side / 3;
+  return {bins, bins};
+}
 
 bool follows_sight(Settings& settings, const Facts& facts) {
   std::vector<std::string> served;
@@ -40,7 +48,7 @@ Settings for_diagram(Settings settings, const Facts& facts) {
                      .spin_axis = camera.spin_axis};
   settings.style = {
       .colormap = settings.style.colormap, .units = settings.style.units, .background = Background::black};
-  settings.size = {bins, bins};
+  settings.size = bins_for(settings, facts);
   settings.mode = Mode::los;
   settings.least_h = 0;
   settings.most_h = infinity;

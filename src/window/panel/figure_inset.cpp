@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <utility>
 
 #include "window/glut/theme.hpp"
@@ -85,8 +86,11 @@ void FigureInset::show_diagram(Rect column) {
   ImGui::PushStyleColor(ImGuiCol_WindowBg, packed(black));
   ImGui::Begin("diagram", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
   if (is_shown_) {
-    const ImVec2 room = ImGui::GetContentRegionAvail(), corner = ImGui::GetCursorScreenPos();
-    const ImVec2 size = size_within(std::max(room.x, 1.0F), std::max(room.y - ems(2.5), 1.0F));
+    const ImVec2 room = ImGui::GetContentRegionAvail();
+    const float height = std::max(room.y - ems(2.5), 1.0F);
+    const ImVec2 size = size_within(std::max(room.x, 1.0F), height);
+    ImGui::SetCursorPosY(ImGui::GetCursorPosY() + std::floor((height - size.y) / 2));
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
     ImGui::InvisibleButton("figure", size);
     draw(*ImGui::GetWindowDrawList(), corner, size);
     follow_drag(corner, size);
