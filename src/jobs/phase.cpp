@@ -29,8 +29,8 @@ void survey_phase(const Master& master, const Settings& settings, PhaseSpread& s
   };
   const Facts facts = master.load(settings, {layer_of(master.source.facts(settings))});  // It may change the period.
   const Layer layer = layer_of(facts);
-  std::vector<double> floors;
-  for (const std::optional<Scale>& scale : phase.scales) floors.push_back(scale == Scale::log ? 0 : -infinity);
+  const auto floor_of = [&](size_t axis) { return phase.scales.at(axis) == Scale::log ? 0 : -infinity; };
+  const std::vector<double> floors{floor_of(0), floor_of(1)};
   const std::vector<ValueBounds> found =
       analyse<find_extremes>(master, settings, layer.selection, quantities_of(layer), floors);
   for (size_t i = 0; i < spread.size(); ++i) {

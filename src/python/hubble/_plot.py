@@ -76,9 +76,11 @@ def plot(drawn: Map, ax: Axes | None, has_colorbar: bool, imshow: dict[str, Any]
     if drawn._axes:
         ax.set(xscale="log" if x.is_log else "linear", yscale="log" if y.is_log else "linear")
         ax.set_box_aspect(drawn.shape[0] / drawn.shape[1])
-        image = ax.pcolormesh(x.edges, y.edges, drawn.values, **{"rasterized": True} | imshow)
+        imshow = {"rasterized": True} | imshow
+        image = ax.pcolormesh(x.edges, y.edges, drawn.values, **imshow)
     else:
-        image = ax.imshow(drawn.values, **{"origin": "lower", "extent": drawn.extent} | imshow)
+        imshow = {"origin": "lower", "extent": drawn.extent} | imshow
+        image = ax.imshow(drawn.values, **imshow)
         ax.locator_params(nbins=5)
     ax.set_xlabel(_label(x.name, x.unit, x.comoving))
     ax.set_ylabel(_label(y.name, y.unit, y.comoving))

@@ -123,7 +123,7 @@ class Live:
     def _open_browser(self, block: bool) -> None:
         hint = "; close the page or press Ctrl-C to go on" if block else ""
         print(f"hubble: the viewer is at {self.url}{hint}", file=sys.stderr, flush=True)
-        open_page(self.url)
+        open_page(str(self.url))
 
 
 def _shell() -> Any:
