@@ -22,14 +22,16 @@ class EnclosedMass {
   EnclosedMass(const Subject& subject, Vec3 center) {
     const Patches patches(subject.choose({"mass"}), "Finding the half-mass radius");
     unit_ = std::max(largest(subject.shard.bounds().size()), 1e-150);
-    bins_ = sum_bins<Bin>(subject.world(), patches, count, [&](const Patch& patch, std::span<Bin> bins) {
-      patch.for_each_within({center, infinity}, subject.period, [&](size_t slot, Vec3, double squared) {
-        Bin& bin = bins[bin_of(squared)];
-        bin = {bin.count + 1, bin.mass + patch.field(0)[slot]};
+    bins_ = sum_bins<Moment>(subject.world(), patches, count, [&](const Patch& patch, std::span<Moment> bins) {
+      patch.for_each_within({center, infinity}, subject.period, [&](size_t slot, Vec3 offset, double squared) {
+        bins[bin_of(squared)].add(patch.field(0)[slot], offset);
       });
     });
-    for (size_t i = 1; i < count; ++i)
-      bins_[i] = {bins_[i].count + bins_[i - 1].count, bins_[i].mass + bins_[i - 1].mass};
+    for (size_t i = 1; i < count; ++i) {
+      bins_[i].count += bins_[i - 1].count;
+      bins_[i].mass += bins_[i - 1].mass;
+      bins_[i].weighted_offset += bins_[i - 1].weighted_offset;
+    }
   }
 
   double particles() const { return bins_.back().mass > 0 ? bins_.back().count : 0; }
@@ -47,13 +49,23 @@ class EnclosedMass {
     return unit_;
   }
 
+  // The half-mass radii of the object at the centre, for ever shorter reaches. One that took in a neighbour is left
+  // out, unless all did.
+  std::vector<double> radii_of_object() const {
+    std::vector<double> radii{half_mass_radius(20), half_mass_radius(5), half_mass_radius(2)};
+    const auto own = std::ranges::find_if_not(radii, [&](double radius) { return is_lopsided(radius); });
+    if (own != radii.end()) radii.erase(radii.begin(), own);
+    return radii;
+  }
+
  private:
-  struct Bin {
-    double count = 0;
-    double mass = 0;
-  };
   static constexpr int dropped_bits = 18;
   static constexpr size_t count = (size_t{255} << 23 >> dropped_bits) - 1;  // The last edge is finite.
+
+  bool is_lopsided(double radius) const {
+    const Moment& around = bins_[bin_of(4 * radius * radius)];
+    return glm::length(around.weighted_offset / around.mass) > 0.4 * radius;
+  }
 
   size_t bin_of(double squared) const {
     const auto scaled = static_cast<float>(squared / (unit_ * unit_));
@@ -64,7 +76,7 @@ class EnclosedMass {
   }
 
   double unit_ = 1;
-  std::vector<Bin> bins_;
+  std::vector<Moment> bins_;
 };
 
 bool has_any(const Subject& subject, FamilySet families) {
@@ -112,9 +124,9 @@ Core core_at(const Subject& subject, Vec3 center) {
     if (!has_any(subject, {family})) continue;
     EnclosedMass enclosed(subject.with({.families = {family}}), center);
     if (enclosed.particles() == 0) continue;
-    first = first.value_or(Core{family, enclosed.half_mass_radius(20)});
-    for (const double reach : {20, 5, 2}) {
-      const double radius = enclosed.half_mass_radius(reach);
+    const std::vector<double> radii = enclosed.radii_of_object();
+    first = first.value_or(Core{family, radii.front()});
+    for (const double radius : radii) {
       if (radius >= too_large || enclosed.particles() < 2 * fewest_particles) continue;
       // An earlier family gives way to a far more compact one in which it has next to no part.
       if (best && (radius > best->radius / 3 || of_best->within(radius) > 0.02 * enclosed.within(radius))) break;

@@ -118,6 +118,7 @@ Agenda make_agenda(std::span<const std::string> words) {
   agenda.inputs = inputs_of(steps);
   std::ranges::move(inputs_of(from_flags), std::back_inserter(agenda.inputs));
   if (!config.path.empty()) agenda.inputs.push_back(config.path);
+  if (const char* font = std::getenv("HUBBLE_FONT")) agenda.inputs.emplace_back(font);
   const LaunchOptions& launch = agenda.launch;
   if (launch.json && !launch.info && launch.benchmark == 0) throw usage_error("--json goes with --info");
   agenda.has_result = launch.info || launch.benchmark > 0 || !launch.script.empty();

@@ -85,7 +85,12 @@ void run_agenda(Agenda agenda, Ranks& ranks, const FrontEnds& front_ends) {
   }
   if (ends_live) return show_live(master, session, std::move(steps), front_ends);
 
-  run_steps(session, steps, master, print, Sequel::none);
+  try {
+    run_steps(session, steps, master, print, Sequel::none);
+  } catch (const Error&) {
+    write_record(session);
+    throw;
+  }
   if (!agenda.has_result) {
     const ContextScope scope(context_with_threads(session.settings.threads));
     const std::string name = save_under_new_name(master, session.settings, view_writer(options()), Sequel::none);

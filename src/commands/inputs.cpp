@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <iterator>
 #include <map>
 #include <optional>
@@ -22,9 +23,13 @@ std::optional<Inode> inode_of(const std::string& path) {
   return Inode{status.st_dev, status.st_ino};
 }
 
-std::vector<std::string> existing_files(const Step& step, Option::Trait trait, const Option::Files& files) {
+std::vector<std::string> files_of(const Step& step, Option::Trait trait, const Option::Files& files) {
   if (!step.action.has_effect() || !(files || step.option->has(trait))) return {};
-  std::vector<std::string> paths = files ? files(step.command.argument) : std::vector{step.command.argument};
+  return files ? files(step.command.argument) : std::vector{step.command.argument};
+}
+
+std::vector<std::string> existing_files(const Step& step, Option::Trait trait, const Option::Files& files) {
+  std::vector<std::string> paths = files_of(step, trait, files);
   std::erase_if(paths, [](const std::string& path) { return !inode_of(path); });
   return paths;
 }
@@ -74,6 +79,22 @@ void check_targets(std::span<const Target> targets, std::span<const std::string>
   }
 }
 
+// The record is written last, and would take the place of such a result.
+void keep_apart_from_record(const std::string& record, std::span<const Step> steps) {
+  const auto place_of = [](const std::string& path) {
+    std::error_code unreachable;
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, unreachable), unreachable);
+  };
+  if (record.empty() || place_of(record).empty()) return;
+  for (const Step& step : steps) {
+    if (step.option->has(Option::launches)) continue;
+    for (const std::string& path : files_of(step, Option::writes, step.option->outputs)) {
+      if (place_of(path) != place_of(record)) continue;
+      blame(step.command, [&] { throw usage_error("{} is also the record; choose another name", path); });
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> inputs_of(std::span<const Step> steps) {
@@ -86,6 +107,7 @@ std::vector<std::string> inputs_of(std::span<const Step> steps) {
 }
 
 void protect_inputs(const Session& session, std::span<const Step> steps, Source& source) {
+  keep_apart_from_record(session.launch.record, steps);
   const std::vector<std::string> named = inputs_from_outside(steps);
   if (const std::vector<Target> targets = targets_of(session, steps); !targets.empty()) {
     std::vector<std::string> inputs = source.inputs_of_run(session.settings);

@@ -129,12 +129,15 @@ std::string format_count(uint64_t count) {
 
 std::string nearest_name(std::string_view name, std::span<const std::string> known) {
   const std::string typed = lower(name.substr(0, 100));
-  const auto nearest =
-      std::ranges::min_element(known, {}, [&](const std::string& other) { return edit_distance(typed, lower(other)); });
-  // A slip changes few letters of a name. Failing that, what was typed may be the start of one.
-  if (nearest != known.end() && edit_distance(typed, lower(*nearest)) <= std::max<size_t>(typed.size() / 3, 1)) {
-    return *nearest;
-  }
+  const auto letters = [](std::string word) {
+    std::erase_if(word, [](char letter) { return letter == '_' || letter == '-'; });
+    return lower(word);
+  };
+  const auto distance = [&](const std::string& other) { return edit_distance(letters(typed), letters(other)); };
+  const auto nearest = std::ranges::min_element(known, {}, distance);
+  // A slip changes few letters of a name, and never its only one. Failing that, what was typed may be the start of one.
+  const size_t most_slips = typed.size() < 2 ? 0 : std::max<size_t>(typed.size() / 3, 1);
+  if (nearest != known.end() && distance(*nearest) <= most_slips) return *nearest;
   const auto longer =
       std::ranges::find_if(known, [&](const std::string& other) { return lower(other).starts_with(typed); });
   return typed.size() < 3 || longer == known.end() ? "" : *longer;

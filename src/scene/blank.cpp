@@ -90,6 +90,13 @@ class Inquiry {
 std::string cause_of_darkness(const FrameLayer& layer) {
   const MapSample& sample = layer.sample;
   const Stretch& stretch = layer.coloring.stretch;
+  if (!layer.automatic_range && sample.min > stretch.range.high) {
+    return fmt::format("every {} lies above the range {:g},{:g}; try range auto", layer.name, stretch.range.low,
+                       stretch.range.high);
+  }
+  if (layer.coloring.sobel && sample.min == sample.max) {
+    return fmt::format("the {} is the same everywhere, and so has no edges; try no-sobel", layer.name);
+  }
   if (stretch.level(sample.max) * Colormap::entries >= 1) return {};
   if (sample.min == 0 && sample.max == 0) return fmt::format("the {} is 0 everywhere", layer.name);
   if (sample.max <= 0 && (stretch.scale == Scale::log || stretch.scale == Scale::tipsy)) {

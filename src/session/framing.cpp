@@ -26,9 +26,11 @@ double heaviest_of_interest(const std::vector<SelectedGroup>& groups) {
     }
   }
   if (masses.empty()) return infinity;
-  const auto light = masses.begin() + std::ssize(masses) / 5;
-  std::ranges::nth_element(masses, light);
-  return 4 * *light;
+  std::ranges::sort(masses);
+  // The resolved particles may be outnumbered, but then many have the very same mass.
+  const size_t fair_number = std::max<size_t>(50, masses.size() / 100);
+  const bool has_lightest_kind = fair_number < masses.size() && masses[fair_number] < 1.001 * masses.front();
+  return 4 * masses[has_lightest_kind ? 0 : masses.size() / 5];
 }
 
 // The shown particles. Cuts that would start a neighbour search are left out, and so are all if nothing passes them.

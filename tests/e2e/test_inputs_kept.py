@@ -85,6 +85,22 @@ def test_a_script_on_standard_input_is_not_recorded_over(hubble, run, tmp_path):
     assert (tmp_path / "script").read_text() == INPUTS["script"][1]
 
 
+def test_the_record_and_a_result_need_names_of_their_own(hubble, run):
+    assert "is also the record" in hubble(*run, "--record", "same.png", "-o", "./same.png", status=2).stderr
+
+
+def test_a_font_is_not_recorded_over(hubble, run, tmp_path):
+    (tmp_path / "font.ttf").write_text("glyphs")
+    hubble.environment["HUBBLE_FONT"] = "font.ttf"
+    hubble(*run, "--record", "font.ttf", "-o", "a.png", status=2)
+    assert (tmp_path / "font.ttf").read_text() == "glyphs"
+
+
+def test_a_script_that_fails_leaves_the_record_of_what_it_did(hubble, run, tmp_path):
+    hubble(*run, "--script", "-", "--record", "record", stdin="measure 1\nsave a.png\ncenter id:777", status=2)
+    assert "measure 1\nsave a.png\ncenter id:777\n" in (tmp_path / "record").read_text()
+
+
 def test_a_picture_whose_view_is_taken_is_kept(hubble, run, tmp_path):
     hubble(*run, "-o", "run.png")
     before = (tmp_path / "run.png").read_bytes()

@@ -48,13 +48,23 @@ def test_a_thousand_parts_under_256_descriptors(hubble, storage):
 
 
 @pytest.mark.parametrize("storage", [{}, {"compression": "gzip"}], ids=["plain", "compressed"])
-def test_hdf5_that_is_rewritten_while_open(hubble, storage):
+@pytest.mark.parametrize("linked", [None, "PartType0", "PartType0/Velocities"])
+def test_hdf5_that_is_rewritten_while_open(hubble, storage, linked):
     write.need_hdf5(hubble)
     path = hubble.folder / "snap.hdf5"
     write.hdf5(path, write.particles(), **storage)
-    with served(hubble, path.name, *VIEW, "--mode", "los") as server:
+    opened = hubble.folder / "front.hdf5" if linked else path
+    if linked:
+        h5py = pytest.importorskip("h5py")
+        write.hdf5(opened, write.particles(), **storage)
+        with h5py.File(opened, "a") as front:
+            del front[linked]
+            front[linked] = h5py.ExternalLink(path.name, linked)
+        assert "is read by this run" in hubble(opened.name, "--write", path.name, status=2).stderr
+    with served(hubble, opened.name, *VIEW, "--mode", "los") as server:
         server.client.fetch("/api/map.npy")
-        write.hdf5(path, write.particles(), real="f8", **storage)
+        write.hdf5(hubble.folder / "new.hdf5", write.particles(), real="f8", **storage)
+        path.write_bytes((hubble.folder / "new.hdf5").read_bytes())
         with contextlib.suppress(RuntimeError):
             server.run("quantity vx")
         deadline = time.monotonic() + 30

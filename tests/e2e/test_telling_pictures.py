@@ -93,6 +93,8 @@ BLANKS = {
     "--family gas --quantity potential --scale log": "no potential is positive",
     "--family gas --quantity metals": "is 0 everywhere",
     "--range 1e20,1e21": "rises into the range",
+    "--family gas --quantity potential --range -1e30,-1e29": "lies above the range",
+    "--family gas --quantity metals --sobel": "has no edges",
 }
 
 
@@ -171,6 +173,17 @@ def test_face_on_keeps_to_the_galaxy_on_show(hubble):
     assert np.linalg.norm(center - [200, 0, 0]) < 0.5 and toward[2] > 0.99
 
 
+@pytest.mark.parametrize("count", [400, 1500, 3000])
+def test_face_on_keeps_to_a_small_galaxy_beside_a_large_one(hubble, count):
+    random = np.random.default_rng(4)
+    large, small = disc(random, 4000, 4), disc(random, count, 2, center=(40, 0, 0), tilt=0)
+    small["vel"] += [0, 0, 5]
+    name = snapshot(hubble, star={key: np.vstack([large[key], small[key]]) for key in ("pos", "vel")})
+    for flags in (("--center", "40,0,0"), ("--where", "x>25")):
+        center, toward = view_of(hubble, name, *flags, "--face-on")
+        assert np.linalg.norm(center - [40, 0, 0]) < 2 and toward[2] > 0.99
+
+
 @pytest.mark.parametrize("ranks", [1, 3])
 def test_shrink_prefers_the_resolved_halo_to_a_richer_one_in_the_boundary(hubble, ranks):
     random = np.random.default_rng(5)
@@ -178,14 +191,16 @@ def test_shrink_prefers_the_resolved_halo_to_a_richer_one_in_the_boundary(hubble
     position = np.vstack([fine, coarse, random.uniform(-0.5, 0.5, (2000, 3))])
     name = snapshot(hubble, dark={"pos": position, "mass": np.repeat([1, 64], [1000, 6000])})
     assert view_of(hubble, name, "--center", "shrink", ranks=ranks)[0] == pytest.approx([0.2, 0, 0], abs=0.005)
+    assert view_of(hubble, name, ranks=ranks)[0] == pytest.approx([0.2, 0, 0], abs=0.005)
     nearby = view_of(hubble, name, "--center", "-0.29,0.1,0", "--center", "shrink:0.05")[0]
     assert nearby == pytest.approx([-0.3, 0.1, 0], abs=0.005)
 
 
 def test_a_hint_is_given_for_a_near_name_alone(hubble):
-    for name, hint in [("temprature", True), ("temp", True), ("vorticity", False)]:
+    for name, hint in [("temprature", True), ("temp", True), ("vorticity", False), ("u", False)]:
         said = hubble(*GALAXY, "--quantity", name, "-o", "a.png", status=2).stderr
         assert ("did you mean 'temperature'" in said) == ("did you mean" in said) == hint
+    assert "did you mean 'v_r'" in hubble(*GALAXY, "--quantity", "vr", "-o", "a.png", status=2).stderr
     assert "did you mean" not in hubble("--frobnicate", status=2).stderr
 
 

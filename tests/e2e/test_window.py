@@ -227,6 +227,11 @@ def test_the_panel_and_the_menu(window):
     assert session.last("quantity") == "temperature"
     assert "width" in session.log.read_text()
 
+    session.drag((100, 100), (140, 120))
+    session.do("type", "--delay", 2, "quantity density")  # It keeps the focus through a drag, too.
+    session.key("Return")
+    session.wait(lambda: session.last("quantity") == "density", "the command after the drag")
+
     session.command("size 300x400")
     session.wait(lambda: session.size() == (300 + PANEL, 400 + BAR), "the new size")
     session.key("Escape", "q")

@@ -48,13 +48,14 @@ std::optional<std::pair<uint64_t, uint64_t>> selected_rows(const Handle& space, 
 
 class Dataset final : public Table {
  public:
-  Dataset(std::shared_ptr<OpenDatasets> open, std::string path, std::string name, uint64_t rows, size_t width)
+  Dataset(std::shared_ptr<OpenDatasets> open, DatasetPlace place, uint64_t rows, size_t width)
       : open_(std::move(open)),
-        path_(std::move(path)),
-        name_(std::move(name)),
+        path_(std::move(place.path)),
+        name_(std::move(place.name)),
         rows_(rows),
         width_(width),
-        stamp_(stamp_of(*open_, path_)) {}
+        stamp_(stamp_of(*open_, path_)),
+        holder_stamp_(stamp_of(*open_, place.holder)) {}
 
   void read(uint64_t first, size_t count, std::span<const Wanted> wanted) const override {
     if (count == 0) return;
@@ -100,8 +101,7 @@ class Dataset final : public Table {
 
     const haddr_t offset = H5Dget_offset(node.id());
     const auto plain = plain_type(type.id());
-    std::string holder(4096, '\0');  // Another file, if the data set is behind an external link.
-    holder.resize(std::clamp<ssize_t>(H5Fget_name(node.id(), holder.data(), holder.size()), 0, 4095));
+    const std::string holder = holder_of(node.id());
     if (offset != HADDR_UNDEF && plain)
       direct_ = packed(open_file(holder), offset, plain->second, plain->first, width_)[0].table;
     if (holder == path_ && !direct_) direct_ = virtual_pieces(node.id());
@@ -133,7 +133,8 @@ class Dataset final : public Table {
       const std::vector<hsize_t> shape = shape_of(source.id());
       const bool is_virtual = H5Pget_layout(Handle(H5Dget_create_plist(source.id())).id()) == H5D_VIRTUAL;
       if (is_virtual || width_of(shape) != width_ || shape[0] != rows->second) return nullptr;
-      pieces.push_back({rows->second, dataset_columns(open_, path, name, rows->second, width_)});
+      pieces.push_back(
+          {rows->second, dataset_columns(open_, {path, name, holder_of(source.id())}, rows->second, width_)});
       covered += rows->second;
     }
     return covered == rows_ ? concatenated(std::move(pieces)) : nullptr;
@@ -143,6 +144,7 @@ class Dataset final : public Table {
   void check_unchanged() const {
     try {
       stamp_.check();
+      if (&holder_stamp_ != &stamp_) holder_stamp_.check();
     } catch (const Error&) {
       open_->recent.clear();
       throw;
@@ -192,6 +194,7 @@ class Dataset final : public Table {
   uint64_t rows_;
   size_t width_;
   const FileStamp& stamp_;
+  const FileStamp& holder_stamp_;
 
   mutable std::mutex mutex_;
   mutable bool is_single_ = false;
@@ -237,12 +240,18 @@ size_t width_of(std::span<const hsize_t> shape) {
   return width <= widest ? width : 0;
 }
 
-std::vector<Source> dataset_columns(std::shared_ptr<OpenDatasets> open, const std::string& path,
-                                    const std::string& name, uint64_t rows, size_t width) {
-  const auto table = std::make_shared<Dataset>(std::move(open), path, name, rows, width);
+std::vector<Source> dataset_columns(std::shared_ptr<OpenDatasets> open, DatasetPlace place, uint64_t rows,
+                                    size_t width) {
+  const auto table = std::make_shared<Dataset>(std::move(open), std::move(place), rows, width);
   std::vector<Source> columns(width);
   for (size_t k = 0; k < width; ++k) columns[k] = {table, k};
   return columns;
+}
+
+std::string holder_of(hid_t node) {
+  std::string holder(4096, '\0');
+  holder.resize(std::clamp<ssize_t>(H5Fget_name(node, holder.data(), holder.size()), 0, 4095));
+  return holder;
 }
 
 std::vector<std::string> virtual_sources(hid_t dataset, const std::string& path) {

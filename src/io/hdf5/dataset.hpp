@@ -29,8 +29,17 @@ std::optional<double> chosen_fill(hid_t dataset);
 // The numbers in a row of a data set of this shape. 0 if it is no table, or too wide for a particle's property.
 size_t width_of(std::span<const hsize_t> shape);
 
-std::vector<Source> dataset_columns(std::shared_ptr<OpenDatasets> open, const std::string& path,
-                                    const std::string& name, uint64_t rows, size_t width);
+// The file that holds a group or a data set. Behind an external link, it is not the one that names it.
+std::string holder_of(hid_t node);
+
+struct DatasetPlace {
+  std::string path;
+  std::string name;
+  std::string holder;
+};
+
+std::vector<Source> dataset_columns(std::shared_ptr<OpenDatasets> open, DatasetPlace place, uint64_t rows,
+                                    size_t width);
 
 // The files from which a data set takes its values, if it is virtual. Throws if one is missing.
 std::vector<std::string> virtual_sources(hid_t dataset, const std::string& path);

@@ -48,6 +48,13 @@ bool is_unwritten(hid_t dataset, size_t rank) {
   return bytes == 0 && H5Dget_storage_size(dataset) == 0;
 }
 
+// It is far quicker than opening the member.
+bool may_lie_elsewhere(const Node& group, const std::string& name) {
+  H5L_info_t link{};
+  return name.find('/') != std::string::npos ||
+         (H5Lget_info(group.id(), name.c_str(), &link, H5P_DEFAULT) >= 0 && link.type != H5L_TYPE_HARD);
+}
+
 // Reads the files of one snapshot. A type's data sets are listed in the first file that has it, and assumed in the
 // rest.
 class SetReader {
@@ -98,6 +105,11 @@ class SetReader {
   }
 
  private:
+  void add_source(const std::string& source, const std::string& of_file) {
+    std::vector<std::string>& files = assembly_.info.files;
+    if (source != of_file && std::ranges::find(files, source) == files.end()) files.push_back(source);
+  }
+
   void list(const Node& group, const std::string& prefix, uint64_t rows, std::vector<Entry>& entries) {
     for (const std::string& name : group.members()) {
       const Node node(group.id(), name);
@@ -132,10 +144,8 @@ class SetReader {
     if (shape.size() != 2 || shape[1] != 3)
       throw data_error("{}: {} does not have x, y and z in each row; write it so", path, full_name);
     check_complete(positions.id(), path, full_name);
-    std::vector<std::string>& files = assembly_.info.files;
-    for (const std::string& source : virtual_sources(positions.id(), path)) {
-      if (std::ranges::find(files, source) == files.end()) files.push_back(source);
-    }
+    for (const std::string& source : virtual_sources(positions.id(), path)) add_source(source, path);
+    const std::string holder_of_group = holder_of(group.id());
     const size_t number_bytes = H5Tget_size(Handle(H5Dget_type(positions.id())).id());
     SourcedPart part{{.count = shape[0], .double_positions = number_bytes > 4 || position_name != "Coordinates"}};
 
@@ -148,7 +158,12 @@ class SetReader {
         run_.stated.try_emplace({type, quantity.name}, stated);
     };
     const auto open = [&](const std::string& name, size_t width) {
-      return dataset_columns(open_, path, group_name + "/" + name, shape[0], width);
+      std::string holder = holder_of_group;
+      if (may_lie_elsewhere(group, name)) {
+        if (const Node node(group.id(), name); node) holder = holder_of(node.id());
+      }
+      add_source(holder, path);
+      return dataset_columns(open_, {path, group_name + "/" + name, holder}, shape[0], width);
     };
     for (const Entry& entry : entries) {
       if (entry.name == position_name || entry.name == "position") continue;

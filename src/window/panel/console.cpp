@@ -102,7 +102,10 @@ void Console::show(const Status& status) {
                                         ImGuiInputTextFlags_CallbackCompletion;
   if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(-FLT_MIN);
-  if (!ImGui::InputTextWithHint("##command", ": a command, such as width 50kpc", &typed_, flags, on_key, this)) return;
+  const bool is_entered =
+      ImGui::InputTextWithHint("##command", ": a command, such as width 50kpc", &typed_, flags, on_key, this);
+  has_focus_ = ImGui::IsItemActive();
+  if (!is_entered) return;
   // The focus stays until Esc, so that the letters of a second command are not taken for keys. Whoever is used to the
   // key that opens the line may type it again.
   wants_focus_ = true;

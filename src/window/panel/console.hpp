@@ -15,6 +15,7 @@ class Console {
 
   void show(const Status& status);  // Fills what is left of the panel.
   void focus() { wants_focus_ = true; }
+  bool has_focus() const { return has_focus_; }
 
  private:
   struct Line {
@@ -36,6 +37,7 @@ class Console {
   std::vector<std::string> history_;
   size_t recalled_ = 0;
   bool wants_focus_ = false;
+  bool has_focus_ = false;
 };
 
 }  // namespace hubble::ui::panel

@@ -118,6 +118,8 @@ bool Panel::on_move(Pointer pointer) {
 
 bool Panel::on_button(int button, bool down, Pointer pointer) {
   const bool mine = state_->covers(pointer);
+  // A drag on the picture leaves the focus in the command line.
+  if (!mine && down && button != GLUT_RIGHT_BUTTON && state_->console.has_focus()) return false;
   ImGui_ImplGLUT_MotionFunc(pointer.x, pointer.y);
   state_->update(1);
   ImGui_ImplGLUT_MouseFunc(button, down ? GLUT_DOWN : GLUT_UP, pointer.x, pointer.y);
