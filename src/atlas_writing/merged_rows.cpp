@@ -9,10 +9,44 @@ using io::atlas::find_array;
 using levels::Point;
 using levels::Points;
 
+// A point's values begin with the position and the density of its densest member. Its means follow, the density's first.
+constexpr size_t peak_density = 3;
+constexpr size_t first_mean = 4;
+
 constexpr double share_of_massless = 0x1p-100;  // Of the least mass. The sum of all of them is still far below it.
 
 double unit_near(double size) {
   return std::isnormal(size) ? std::ldexp(1.0, Magnitudes::round_exponent(std::ilogb(size))) : 1;
+}
+
+// `values` has those of the fine points.
+void add_means(const Points& fine, std::span<const uint32_t> members, const double* values, size_t width,
+               double* __restrict merged) {
+  double amount = 0;
+  const double* densest = values + members[0] * width;
+  for (const uint32_t member : members) {
+    amount += fine.points[member].amount;
+    const double* own = values + member * width;
+    densest = own[peak_density] > densest[peak_density] ? own : densest;
+  }
+  std::copy_n(densest, first_mean, merged);
+  std::fill(merged + first_mean, merged + width, 0);
+  const double per_amount = 1 / amount;
+  for (const uint32_t member : members) {
+    const double share = fine.points[member].amount * per_amount, *own = values + member * width;
+    for (size_t k = first_mean; k < width; ++k) merged[k] += share * own[k];
+  }
+}
+
+// For where some members have no finite value.
+double mean_of_finite(const Points& fine, std::span<const uint32_t> members, const double* values, size_t width) {
+  double sum = 0, amount = 0;
+  for (const uint32_t member : members) {
+    if (!std::isfinite(values[member * width])) continue;
+    sum += fine.points[member].amount * values[member * width];
+    amount += fine.points[member].amount;
+  }
+  return sum / amount;
 }
 
 }  // namespace
@@ -22,7 +56,8 @@ MergedRows::MergedRows(const Draft& draft, const Population& population)
       layout_(population.layout),
       length_(unit_near(largest(glm::max(glm::abs(population.extent.box.low), glm::abs(population.extent.box.high))))),
       mass_(unit_near(population.extent.mass_sizes.most)),
-      massless_(std::max(std::min(population.extent.mass_sizes.least / mass_, 1.0) * share_of_massless, 0x1p-900)) {
+      massless_(std::max(std::min(population.extent.mass_sizes.least / mass_, 1.0) * share_of_massless, 0x1p-900)),
+ width_(first_mean) {
   for (const Array& array : std::span(layout_.arrays).subspan(3)) {
     if (!array.is_floating()) continue;
     means_.emplace_back(array.name, width_);
@@ -39,7 +74,9 @@ size_t MergedRows::place_of(const io::atlas::Column& column) const {
 Points MergedRows::read(const std::vector<Array>& arrays, Rows rows) {
   const std::vector<double> xyz = draft_.values(arrays[0], rows), masses = draft_.values(arrays[1], rows),
                             supports = draft_.values(arrays[2], rows);
-  Points points{.width = width_, .values = std::vector<double>(rows.count * width_)};
+  const size_t start = std::exchange(held_, held_ + rows.count * width_);
+  stack_.resize(std::max(stack_.size(), held_));
+  Points points;
   points.points.reserve(rows.count);
   const double per_length = 1 / length_, per_mass = 1 / mass_;
   bool has_all_h = true;
@@ -49,38 +86,37 @@ Points MergedRows::read(const std::vector<Array>& arrays, Rows rows) {
     points.points.push_back({Vec3{xyz[3 * i], xyz[3 * i + 1], xyz[3 * i + 2]} * per_length,
                              std::abs(mass) > massless_ ? mass : massless_,
                              h > 0 && h < infinity ? std::min(h * h, 0x1p800) : 0});
-    std::copy_n(&xyz[3 * i], 3, &points.values[i * width_]);
+    std::copy_n(&xyz[3 * i], 3, &stack_[start + i * width_]);
   }
   if (!has_all_h) is_finite_[0] = 0;
-  for (const auto& [name, first] : means_) read_values(*find_array(arrays, name), rows, first, points);
+  for (const auto& [name, first] : means_) read_values(*find_array(arrays, name), rows, first);
   return points;
 }
 
-void MergedRows::read_values(const Array& array, Rows rows, size_t first, Points& points) {
+void MergedRows::read_values(const Array& array, Rows rows, size_t first) {
   const std::vector<double> values = draft_.values(array, rows);
   for (size_t k = 0; k < array.width; ++k) {
-    double* const out = &points.values[first + k];
+    double* const out = &stack_[start_of_last(rows.count) + first + k];
     bool is_finite = true;
-    for (size_t i = 0, step = array.width, width = width_; i < rows.count; ++i) {
-      const double value = values[i * step + k];
-      is_finite &= std::isfinite(value);
-      out[i * width] = std::isfinite(value) ? value : NAN;
-    }
+    for (size_t i = 0, step = array.width, width = width_; i < rows.count; ++i)
+      is_finite &= std::isfinite(out[i * width] = values[i * step + k]);
     if (!is_finite) is_finite_[1 + first + k] = 0;
   }
 }
 
 Points MergedRows::read_real(Rows rows) {
   Points points = read(layout_.arrays, rows);
-  for (size_t i = 0; i < rows.count; ++i)
-    points.values[i * width_ + peak_density] = points.values[i * width_ + first_mean];
+  for (size_t at = start_of_last(rows.count); at < held_; at += width_)
+    stack_[at + peak_density] = std::isfinite(stack_[at + first_mean]) ? stack_[at + first_mean] : -infinity;
   return points;
 }
 
+// The h that is stored is the one to draw with, from which the members' own follows only roughly. That is enough here,
+// since the points are far apart by now.
 Points MergedRows::read_merged(Rows rows) {
   Points points = read(layout_.merged, rows);
-  read_values(layout_.densest[0], rows, 0, points);
-  read_values(layout_.densest[1], rows, peak_density, points);
+  read_values(layout_.densest[0], rows, 0);
+  read_values(layout_.densest[1], rows, peak_density);
   const std::vector<double> spreads = draft_.values(layout_.merged.back(), rows);
   for (size_t i = 0; i < rows.count; ++i) {
     Point& point = points.points[i];
@@ -90,12 +126,34 @@ Points MergedRows::read_merged(Rows rows) {
   return points;
 }
 
-void MergedRows::write_values(const Array& array, uint64_t row, size_t first, const Points& points) const {
-  std::vector<double> values(points.size() * array.width);
-  for (size_t k = 0; k < array.width; ++k) {
-    for (size_t i = 0; i < points.size(); ++i) values[i * array.width + k] = points.values[i * width_ + first + k];
+void MergedRows::merge_values(const Points& fine, const levels::Clusters& clusters) {
+  const size_t start = start_of_last(fine.size()), size = clusters.size() * width_;
+  stack_.resize(std::max(stack_.size(), held_ + size));
+  const bool has_gaps = std::ranges::count(is_finite_, 0) > 0;
+  for (size_t i = 0; i < clusters.size(); ++i) {
+    double* const merged = &stack_[held_ + i * width_];
+    add_means(fine, clusters[i], &stack_[start], width_, merged);
+    for (size_t k = first_mean; has_gaps && k < width_; ++k) {
+      if (!std::isfinite(merged[k])) merged[k] = mean_of_finite(fine, clusters[i], &stack_[start + k], width_);
+    }
   }
-  draft_.put_values(array, row, values);
+  std::copy_n(&stack_[held_], size, &stack_[start]);
+  held_ = start + size;
+}
+
+double MergedRows::most_density(const Points& points) const {
+  double most = -infinity;
+  for (size_t at = start_of_last(points.size()); at < held_; at += width_) most = std::max(most, stack_[at + peak_density]);
+  return most;
+}
+
+void MergedRows::write_values(const Array& array, Rows rows, size_t first) const {
+  std::vector<double> values(rows.count * array.width);
+  for (size_t k = 0; k < array.width; ++k) {
+    const double* const own = &stack_[start_of_last(rows.count) + first + k];
+    for (size_t i = 0; i < rows.count; ++i) values[i * array.width + k] = own[i * width_];
+  }
+  draft_.put_values(array, rows.first, values);
 }
 
 void MergedRows::write_merged(uint64_t first, const Points& points) const {
@@ -112,9 +170,9 @@ void MergedRows::write_merged(uint64_t first, const Points& points) const {
   draft_.put_values(layout_.merged[1], first, masses);
   draft_.put_values(layout_.merged[2], first, supports);
   draft_.put_values(layout_.merged.back(), first, spreads);
-  for (const auto& [name, place] : means_) write_values(*find_array(layout_.merged, name), first, place, points);
-  write_values(layout_.densest[0], first, 0, points);
-  write_values(layout_.densest[1], first, peak_density, points);
+  for (const auto& [name, place] : means_) write_values(*find_array(layout_.merged, name), {first, count}, place);
+  write_values(layout_.densest[0], {first, count}, 0);
+  write_values(layout_.densest[1], {first, count}, peak_density);
 }
 
 void MergedRows::write_blocks(uint64_t first, std::vector<StoredBlock> blocks) const {

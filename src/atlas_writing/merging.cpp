@@ -25,22 +25,6 @@ uint64_t most_merged(uint64_t points, uint64_t leaves) {
 
 Rows set_aside(uint64_t& rows, uint64_t count) { return {std::exchange(rows, rows + count), count}; }
 
-// The mean by mass of those members that have a value, for where some have none.
-double mean_of_finite(const Points& fine, std::span<const uint32_t> members, size_t k) {
-  double sum = 0, amount = 0;
-  for (const uint32_t member : members) {
-    if (std::isnan(fine.values_of(member)[k])) continue;
-    sum += fine.points[member].amount * fine.values_of(member)[k];
-    amount += fine.points[member].amount;
-  }
-  return sum / amount;
-}
-
-double density_of(const Points& points, size_t point) {
-  const double density = points.values_of(point)[peak_density];
-  return std::isnan(density) ? -infinity : density;
-}
-
 // Writes the blocks of one bucket, or those above the buckets, into the rows that were set aside for them.
 class Store final : public levels::BlockStore {
  public:
@@ -52,9 +36,7 @@ class Store final : public levels::BlockStore {
   Branch branch_of(const SortedCell& cell) {
     cancellation_point();
     Points points = rows_.read_real(cell.rows);
-    Beneath& beneath = beneath_[{true, cell.rows.first}] = {cell.rows.first};
-    for (size_t i = 0; i < points.size(); ++i)
-      beneath.most_density = std::max(beneath.most_density, density_of(points, i));
+    beneath_[{true, cell.rows.first}] = {cell.rows.first, rows_.most_density(points)};
     return {std::move(points), cell.rows.first, *this};
   }
 
@@ -73,16 +55,8 @@ class Store final : public levels::BlockStore {
   Points coarsen(const Points& fine) override {
     const levels::Clusters clusters =
         levels::cluster(fine.points, std::max<size_t>(fine.size() / levels::points_a_merger, 1));
-    Points coarse = levels::merge(fine, clusters, levels::Merging::mean);
-    for (size_t i = 0; i < clusters.size(); ++i) {
-      double* const values = &coarse.values[i * fine.width];
-      const uint32_t densest = std::ranges::max(clusters[i], {}, [&](uint32_t one) { return density_of(fine, one); });
-      std::copy_n(fine.values_of(densest).begin(), first_mean, values);
-      for (size_t k = first_mean; k < fine.width; ++k) {
-        if (!std::isfinite(values[k])) values[k] = mean_of_finite(fine, clusters[i], k);
-      }
-    }
-    return coarse;
+    rows_.merge_values(fine, clusters);
+    return levels::merge(fine, clusters, levels::Merging::mean);
   }
 
   uint64_t keep_points(const Points& merged) override {
@@ -160,9 +134,9 @@ void lay_out_levels(Population& population) {
 
 // The points that wait for their neighbours at each level of the tree, and the copies that joining makes.
 uint64_t bytes_to_merge(const Population& population) {
-  uint64_t values = first_mean;
+  uint64_t values = 0;
   for (const Array& array : population.layout.arrays) values += array.width;
-  return 10 * largest_cell * 8 * (values + 2);
+  return 8 * largest_cell * (sizeof(levels::Point) + sizeof(double) * values);
 }
 
 Crown merge_bucket(const Draft& draft, const Population& population, const Bucket& bucket) {
