@@ -12,6 +12,7 @@ using levels::Points;
 // A point's values begin with the position and the density of its densest member. Its means follow, the density's first.
 constexpr size_t peak_density = 3;
 constexpr size_t first_mean = 4;
+constexpr size_t means_a_pass = 4;  // They are padded to a multiple of this.
 
 constexpr double share_of_massless = 0x1p-100;  // Of the least mass. The sum of all of them is still far below it.
 
@@ -19,23 +20,21 @@ double unit_near(double size) {
   return std::isnormal(size) ? std::ldexp(1.0, Magnitudes::round_exponent(std::ilogb(size))) : 1;
 }
 
-// `values` has those of the fine points.
-void add_means(const Points& fine, std::span<const uint32_t> members, const double* values, size_t width,
-               double* __restrict merged) {
-  double amount = 0;
-  const double* densest = values + members[0] * width;
-  for (const uint32_t member : members) {
-    amount += fine.points[member].amount;
-    const double* own = values + member * width;
-    densest = own[peak_density] > densest[peak_density] ? own : densest;
-  }
-  std::copy_n(densest, first_mean, merged);
-  std::fill(merged + first_mean, merged + width, 0);
+// `values` has those of the fine points. Each pass over the members keeps its sums in registers.
+void merge_cluster(const Points& fine, std::span<const uint32_t> members, double amount, const double* values,
+                   size_t width, double* merged) {
   const double per_amount = 1 / amount;
-  for (const uint32_t member : members) {
-    const double share = fine.points[member].amount * per_amount, *own = values + member * width;
-    for (size_t k = first_mean; k < width; ++k) merged[k] += share * own[k];
+  const double* densest = values + members[0] * width;
+  for (size_t first = first_mean; first < width; first += means_a_pass) {
+    std::array<double, means_a_pass> sums{};
+    for (const uint32_t member : members) {
+      const double share = fine.points[member].amount * per_amount, *own = values + member * width;
+      for (size_t k = 0; k < means_a_pass; ++k) sums[k] += share * own[first + k];
+      densest = own[peak_density] > densest[peak_density] ? own : densest;
+    }
+    std::ranges::copy(sums, merged + first);
   }
+  for (size_t k = 0; k < first_mean; ++k) merged[k] = densest[k];
 }
 
 // For where some members have no finite value.
@@ -63,6 +62,7 @@ MergedRows::MergedRows(const Draft& draft, const Population& population)
     means_.emplace_back(array.name, width_);
     width_ += array.width;
   }
+  width_ = (width_ + means_a_pass - 1) / means_a_pass * means_a_pass;
   is_finite_.assign(1 + width_, 1);
 }
 
@@ -126,13 +126,13 @@ Points MergedRows::read_merged(Rows rows) {
   return points;
 }
 
-void MergedRows::merge_values(const Points& fine, const levels::Clusters& clusters) {
+void MergedRows::merge_values(const Points& fine, const levels::Clusters& clusters, const Points& coarse) {
   const size_t start = start_of_last(fine.size()), size = clusters.size() * width_;
   stack_.resize(std::max(stack_.size(), held_ + size));
   const bool has_gaps = std::ranges::count(is_finite_, 0) > 0;
   for (size_t i = 0; i < clusters.size(); ++i) {
     double* const merged = &stack_[held_ + i * width_];
-    add_means(fine, clusters[i], &stack_[start], width_, merged);
+    merge_cluster(fine, clusters[i], coarse.points[i].amount, &stack_[start], width_, merged);
     for (size_t k = first_mean; has_gaps && k < width_; ++k) {
       if (!std::isfinite(merged[k])) merged[k] = mean_of_finite(fine, clusters[i], &stack_[start + k], width_);
     }

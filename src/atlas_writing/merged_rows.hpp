@@ -20,7 +20,7 @@ class MergedRows {
 
   levels::Points read_real(Rows rows);
   levels::Points read_merged(Rows rows);
-  void merge_values(const levels::Points& fine, const levels::Clusters& clusters);
+  void merge_values(const levels::Points& fine, const levels::Clusters& clusters, const levels::Points& coarse);
   void write_merged(uint64_t first, const levels::Points& points) const;
   double most_density(const levels::Points& points) const;
 

@@ -55,8 +55,9 @@ class Store final : public levels::BlockStore {
   Points coarsen(const Points& fine) override {
     const levels::Clusters clusters =
         levels::cluster(fine.points, std::max<size_t>(fine.size() / levels::points_a_merger, 1));
-    rows_.merge_values(fine, clusters);
-    return levels::merge(fine, clusters, levels::Merging::mean);
+    Points coarse = levels::merge(fine, clusters, levels::Merging::mean);
+    rows_.merge_values(fine, clusters, coarse);
+    return coarse;
   }
 
   uint64_t keep_points(const Points& merged) override {

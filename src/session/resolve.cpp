@@ -6,6 +6,7 @@
 #include "dataset/quantities.hpp"
 #include "image/colormap.hpp"
 #include "image/ticks.hpp"
+#include "io/atlas/layout.hpp"
 #include "io/named_unit.hpp"
 #include "io/readable_units.hpp"
 #include "session/overlays.hpp"
@@ -220,6 +221,7 @@ Scene resolve(const Settings& settings, const Facts& facts) {
   scene.cube = cube_axis_of(settings, facts);
   if (scene.cube && !settings.keeps_planes)
     scene.caption += (scene.caption.empty() ? "" : ",  ") + caption_of(*scene.cube);
+  if (io::atlas::is_overview(facts.info())) scene.caption += scene.caption.empty() ? "not exact" : ",  not exact";
   if (settings.phase.axes) {
     scene.axes = diagram_axes_of(settings, facts);
     scene.labelled_width = 0;  // The view's width has no bearing on a diagram.

@@ -128,7 +128,7 @@ def test_one_value_that_no_sample_shows_keeps_its_bits(hubble, odd):
     found, order = arrays_of(hubble.folder / "out.hdf5", 0), np.argsort(ids)
     for name in ("ParticleIDs", "Halo", "Fraction"):
         assert found[name].tolist() == arrays[name][order].tolist()
-    assert f"id {odd}" in hubble("out.hdf5", "--pick", f"id:{odd}").stdout.replace("=", " ")
+    assert f"id: {odd}\n" in hubble("out.hdf5", "--pick", f"id:{odd}").stdout
 
 
 def test_black_holes_wind_and_unusable_particles(hubble):
