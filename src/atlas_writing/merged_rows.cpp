@@ -9,7 +9,8 @@ using io::atlas::find_array;
 using levels::Point;
 using levels::Points;
 
-// A point's values begin with the position and the density of its densest member. Its means follow, the density's first.
+// A point's values begin with the position and the density of its densest member. Its means follow, the density's
+// first.
 constexpr size_t peak_density = 3;
 constexpr size_t first_mean = 4;
 constexpr size_t means_a_pass = 4;  // They are padded to a multiple of this.
@@ -56,7 +57,7 @@ MergedRows::MergedRows(const Draft& draft, const Population& population)
       length_(unit_near(largest(glm::max(glm::abs(population.extent.box.low), glm::abs(population.extent.box.high))))),
       mass_(unit_near(population.extent.mass_sizes.most)),
       massless_(std::max(std::min(population.extent.mass_sizes.least / mass_, 1.0) * share_of_massless, 0x1p-900)),
- width_(first_mean) {
+      width_(first_mean) {
   for (const Array& array : std::span(layout_.arrays).subspan(3)) {
     if (!array.is_floating()) continue;
     means_.emplace_back(array.name, width_);
@@ -143,7 +144,8 @@ void MergedRows::merge_values(const Points& fine, const levels::Clusters& cluste
 
 double MergedRows::most_density(const Points& points) const {
   double most = -infinity;
-  for (size_t at = start_of_last(points.size()); at < held_; at += width_) most = std::max(most, stack_[at + peak_density]);
+  for (size_t at = start_of_last(points.size()); at < held_; at += width_)
+    most = std::max(most, stack_[at + peak_density]);
   return most;
 }
 
