@@ -69,7 +69,7 @@ class Border {
     return true;
   }
 
-  void gather_from(const District& district, const SortedCell& cell) {
+  [[gnu::flatten]] void gather_from(const District& district, const SortedCell& cell) {
     Box centers;
     double farthest = 0;
     const auto enters = [&](Node node) { return node.first < end_ && node.end > first_ && reaches(node, cell.box); };

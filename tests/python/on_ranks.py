@@ -1,4 +1,4 @@
-"""usage: mpirun -np 3 python -m mpi4py on_ranks.py SNAPSHOT
+"""usage: mpirun -np 3 python -m mpi4py on_ranks.py SNAPSHOT [HDF5]
 
 Every rank holds what the ranks make together against what it makes alone. It needs only NumPy and mpi4py.
 """
@@ -8,6 +8,7 @@ import signal
 import sys
 import tempfile
 import threading
+from pathlib import Path
 
 import numpy as np
 from mpi4py import MPI
@@ -75,6 +76,12 @@ assert uneven.map(weight="tag").values.any() and np.array_equal(uneven["tag"], u
 with tempfile.TemporaryDirectory() as folder:
     snap.save(f"{folder}/map.npy")
     assert os.listdir(folder) == on_rank(0, ["map.npy"], [])
+    if sys.argv[2:] == ["HDF5"]:
+        shared = comm.bcast(folder)
+        snap.write(f"{shared}/together.hdf5", keep="velocity")
+        hubble.from_arrays(**arrays, **header).write(f"{folder}/alone.hdf5")
+        assert Path(shared, "together.hdf5").read_bytes() == Path(folder, "alone.hdf5").read_bytes()
+        comm.barrier()
 
 raises(ValueError, lambda: hubble.from_arrays(on_rank(1, np.zeros((4, 2)), np.zeros((4, 3))), comm=comm))
 raises(ValueError, lambda: hubble.from_arrays(np.zeros((4, 3)), tag=on_rank(2, np.ones(4), None), comm=comm))

@@ -209,6 +209,27 @@ def test_saving_and_pictures(snap, path, program):
     assert np.array_equal(hubble.open(program.folder / "copy.pot")["mass"], snap["mass"])
 
 
+def test_an_atlas_of_arrays_has_their_values_and_units(program):
+    if not program.has("HDF5"):
+        pytest.skip("needs HDF5")
+    random = np.random.default_rng(3)
+    arrays = {"position": 1e6 + random.random((3000, 3)), "mass": 1e45 * random.uniform(1, 2, 3000)}
+    arrays |= {"id": np.arange(3000, dtype="u8") + (2**64 - 3000), "a/b": random.random(3000), "left": np.ones(3000)}
+    snap = hubble.from_arrays(**arrays, length_unit="pc", mass_unit="g", center=[1e6 + 0.5] * 3, width=1)
+    path = program.folder / "atlas.hdf5"
+    snap.write(path, keep=["a/b"], memory="20MB")
+    atlas = hubble.open(path, center=[1e6 + 0.5] * 3, width=1)
+    order = np.argsort(atlas["id"])
+    for name in ("id", "position", "mass", "a/b", "density"):
+        np.testing.assert_allclose(atlas[name][order], snap[name], rtol=1e-6 if name == "density" else 0)
+    one, other = (each.map(mode="project", units="physical", size=16) for each in (atlas, snap))
+    assert one.unit == other.unit and np.allclose(one.values, other.values, rtol=1e-4)
+    with pytest.raises(ValueError, match="left"):
+        atlas.map(quantity="left")
+    with pytest.raises(ValueError, match="is read by"):
+        atlas.write(path)
+
+
 def test_a_repr_tells_the_particles_and_the_options(snap):
     text = repr(snap.view(family="gas", where="mass>1"))
     for part in ("hubble.View", "snap_007", "1,000 particles", "z = 3", "family='gas'", "width=1.5", "mass>1"):

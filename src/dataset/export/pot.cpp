@@ -169,7 +169,8 @@ class PotWriter {
       for (size_t i = 0; i < count; ++i) {
         double value = values[k * count + i];
         if (marks_family && value < 0 && part.family == Family::star) moved_a_birth_ = true;
-        if (marks_family) value = part.family != Family::bh ? std::max(value, 0.0) : value > 0 ? -value : -1;
+        if (marks_family)
+          value = part.family != Family::bh ? std::max(value, 0.0) : std::abs(value) > 0 ? -std::abs(value) : -1;
         char* place = &bytes[i * record.bytes + record.members[k].offset];
         record.members[k].type == io::Scalar::f64
             ? io::store(value, place, frame_.layout.order)
