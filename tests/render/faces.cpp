@@ -155,6 +155,21 @@ TEST_CASE("faces: one particle at a face or a corner keeps its mass and shape, f
   }
 }
 
+TEST_CASE("faces: a kernel keeps its mass wherever it lies, in a box of any shape and of however few pixels") {
+  Random random(11);
+  const auto spread = [&](double low, double high) { return low * std::pow(high / low, random.uniform(0, 1)); };
+  for (int trial = 0; trial < 300; ++trial) {
+    const Vec3 period{spread(0.3, 40), spread(0.3, 40), 1};
+    const Vec3 position = period * Vec3{random.uniform(-0.5, 0.5), random.uniform(-0.5, 0.5), 0};
+    const double h = trial % 4 == 0 ? spread(20, 1e5) : spread(0.5, 20);
+    INFO("trial ", trial, ": h ", h, " in a box of ", period.x, " by ", period.y, " pixels");
+    const View view{.width = 41, .size = {41, 42}, .period = period};
+    Studio(Bodies{{.position = position, .h = h}}).draw({view, {{.mode = Mode::project}}}, [&](const Map& map) {
+      CHECK(std::abs(mass_of(map, view) - 1) < 1e-4);
+    });
+  }
+}
+
 TEST_CASE("faces: a uniform box is flat to its corners, and a pixel on its edge holds what lies inside") {
   const Bodies one_wide_kernel{{.position = {0.1, 0.2, 0.3}, .h = 40}};
   for (const Bodies& bodies : {lattice_of(12), lattice_of(48), one_wide_kernel}) {

@@ -36,6 +36,23 @@ TEST_CASE("one particle keeps its mass and shape, from 0.01 to 1000 pixels") { c
 
 TEST_CASE("one in a crowd keeps its mass, and roughly its shape") { check_one_particle(true); }
 
+TEST_CASE("a round kernel holds its mass, and a section its share of it, at every size and place in a pixel") {
+  Random random(5);
+  const View view{.width = 150, .size = {150, 150}};
+  for (int trial = 0; trial < 60; ++trial) {
+    const double h = 2.5 * std::pow(10, random.uniform(0, 1)), height = random.uniform(0, 1.4);
+    INFO("h ", h, ", at a height of ", height);
+    Studio studio(Bodies{{.position = {random.uniform(0, 4), random.uniform(0, 4), height * h}, .h = h}});
+    const double t = 2 - height, u = std::max(1 - height, 0.0);
+    const double section = (std::pow(t, 4) * (0.25 - 0.1 * t) - std::pow(u, 4) * (0.5 - 0.4 * u)) / h;
+    for (const auto& [mode, exact] : {std::pair{Mode::project, 1.0}, {Mode::slice, section}}) {
+      studio.draw({view, {{.mode = mode}}}, [exact = exact](const Map& map) {
+        CHECK(std::abs(std::accumulate(map.values.begin(), map.values.end(), 0.0) / exact - 1) < 1e-4);
+      });
+    }
+  }
+}
+
 TEST_CASE("a kernel counts where it reaches the picture, though its centre does not") {
   for (const double h : {3.0, 40.0, 1e6}) {
     CAPTURE(h);

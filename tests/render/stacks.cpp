@@ -252,7 +252,7 @@ TEST_CASE("a value on the edge of a bin belongs to the upper one, at any size") 
 }
 
 TEST_CASE("a kernel of any size keeps its mass in the grid of a periodic box, however few its cells") {
-  for (const int cells : {2, 5}) {
+  for (const int cells : {1, 2, 5}) {
     for (const double h : {0.0, 0.02, 0.3, 1.7, 50.0}) {
       INFO(cells, " cells, h ", h);
       View view = whole_box;

@@ -21,6 +21,11 @@ Sources host_sources(const Batch& batch) {
 // What a particle costs, in merged canvas cells.
 double effort(const Job& job) { return !job.is_smooth ? 2 : job.quality.any() ? 300 : 20; }
 
+// A few pieces hold nearly all the round kernels of a mean, and must not fall to one thread.
+size_t weight_in_turn(const Job& job, const Piece& piece) {
+  return size_t{piece.count} * (job.stack.sheets == 0 && piece.most_h >= job.quality.from[0] ? 16 : 1);
+}
+
 struct Task {
   size_t batch;
   const Piece* piece;
@@ -104,7 +109,7 @@ void CpuProjector::draw(const Plan& plan, std::span<const Batch> batches, ValueM
   const size_t turn = std::min(particles_a_turn, particles / (8 * static_cast<size_t>(threads)));
   std::vector<size_t> turns{0};
   for (size_t task = 0, taken = 0; task < tasks.size(); ++task) {
-    taken += tasks[task].piece->count;
+    taken += weight_in_turn(plan.job(), *tasks[task].piece);
     if (taken < turn && task + 1 < tasks.size()) continue;
     turns.push_back(task + 1);
     taken = 0;

@@ -20,6 +20,9 @@
 HUBBLE_BEFORE_TARGET();
 namespace hubble::HUBBLE_TARGET {
 
+inline constexpr size_t lanes_a_vector = sizeof(F) / sizeof(float);
+
+// Splats that wait until there are enough of one kind.
 struct Queue {
   static constexpr size_t full = 240;
 
@@ -27,15 +30,27 @@ struct Queue {
   float x[full + most_lanes], y[full + most_lanes], h[full + most_lanes];
   float amount[full + most_lanes], value[full + most_lanes], height[full + most_lanes];
 
+  // Separable footprints need no height, and a value only in the map of a quantity.
+  template <bool in_full>
   HUBBLE_KERNEL void push(const Job& job, const Splats& splats, M which) {
     StoreKept(splats.x, which, Floats(), x + count);
     StoreKept(splats.y, which, Floats(), y + count);
     StoreKept(splats.h, which, Floats(), h + count);
-    if (job.of_quantity) StoreKept(splats.value, which, Floats(), value + count);
-    if (job.quality.any()) StoreKept(splats.height, which, Floats(), height + count);
+    if (in_full || job.of_quantity) StoreKept(splats.value, which, Floats(), value + count);
+    if (in_full) StoreKept(splats.height, which, Floats(), height + count);
     count += StoreKept(splats.amount, which, Floats(), amount + count);
   }
 };
+
+// Calls add(cell, amount) for one cell of each plane. The value is read only for the map of a quantity.
+template <class Add>
+HUBBLE_KERNEL void for_each_plane(const Job& job, CpuCanvas& canvas, int cell, double amount, const float& value,
+                                  Add add) {
+  for (int plane = job.planes - 1;; --plane, amount *= value) {
+    add(canvas.sums[plane].data() + cell, amount);
+    if (plane == 0) break;
+  }
+}
 
 template <int width>
 struct RowOf {
@@ -61,28 +76,6 @@ HUBBLE_KERNEL void add_to(double* cells, Row more) {
   std::memcpy(cells, &row, sizeof row);
 }
 
-// Adds a footprint of `taps` rows, whose shares lie `most_lanes` apart.
-template <int taps>
-HUBBLE_KERNEL void add_footprint(double* corner, int pitch, const float* across, const float* along, double amount) {
-  constexpr int padded = taps == 6 ? 8 : taps;  // To whole vectors; the margin takes the two zeros.
-  constexpr int width = doubles_at_once(padded), parts = (taps + width - 1) / width;
-  using Row = typename RowOf<width>::Type;
-  Row shares[parts];
-#pragma GCC unroll 4
-  for (int part = 0; part < parts; ++part) {
-    Row some = {};
-#pragma GCC unroll 8
-    for (int i = 0; i < width; ++i) some[i] = part * width + i < taps ? across[(part * width + i) * most_lanes] : 0;
-    shares[part] = some * amount;
-  }
-#pragma GCC unroll 8
-  for (int i = 0; i < taps; ++i, corner += pitch) {
-    const double share = along[i * most_lanes];
-#pragma GCC unroll 4
-    for (int part = 0; part < parts; ++part) add_to(corner + part * width, shares[part] * share);
-  }
-}
-
 // The separable footprints of a vector of splats, laid out to be added one by one.
 template <int taps>
 class Footprints {
@@ -92,25 +85,47 @@ class Footprints {
     StoreU(column, Ints(), column_);
     StoreU(row, Ints(), row_);
     for (int i = 0; i < taps; ++i) {
-      StoreU(across[i], Floats(), shares_[0][i]);
-      StoreU(along[i], Floats(), shares_[1][i]);
+      StoreU(across[i], Floats(), across_[i]);
+      float shares[lanes_a_vector];
+      StoreU(along[i], Floats(), shares);
+      for (size_t lane = 0; lane < lanes_a_vector; ++lane) along_[i][lane] = shares[lane];
     }
   }
 
-  // The value is read only for the map of a quantity.
   HUBBLE_KERNEL void add(const Job& job, size_t lane, double amount, const float& value, CpuCanvas& canvas) const {
+    Row shares[parts];
+#pragma GCC unroll 4
+    for (int part = 0; part < parts; ++part) shares[part] = part_of_row(part, lane);
     const Level& grid = canvas.pyramid.level[level_[lane]];
-    const int corner = grid.index(column_[lane], row_[lane]);
-    const float *x = &shares_[0][0][lane], *y = &shares_[1][0][lane];
-    for (int plane = job.planes - 1;; --plane, amount *= value) {
-      add_footprint<taps>(&canvas.sums[plane][corner], grid.pitch, x, y, amount);
-      if (plane == 0) break;
-    }
+    const int pitch = grid.pitch;
+    for_each_plane(job, canvas, grid.index(column_[lane], row_[lane]), amount, value, [&](double* cells, double whole) {
+      Row row[parts];
+#pragma GCC unroll 4
+      for (int part = 0; part < parts; ++part) row[part] = shares[part] * whole;
+#pragma GCC unroll 8
+      for (int i = 0; i < taps; ++i, cells += pitch) {
+        const double share = along_[i][lane];
+#pragma GCC unroll 4
+        for (int part = 0; part < parts; ++part) add_to(cells + part * width, row[part] * share);
+      }
+    });
   }
 
  private:
-  int32_t level_[most_lanes], column_[most_lanes], row_[most_lanes];
-  float shares_[2][taps][most_lanes];
+  static constexpr int padded = taps == 6 ? 8 : taps;  // To whole vectors; the margin takes the two zeros.
+  static constexpr int width = doubles_at_once(padded), parts = (taps + width - 1) / width;
+  using Row = typename RowOf<width>::Type;
+
+  HUBBLE_KERNEL Row part_of_row(int part, size_t lane) const {
+    Row some = {};
+#pragma GCC unroll 8
+    for (int i = 0; i < width; ++i) some[i] = part * width + i < taps ? across_[part * width + i][lane] : 0;
+    return some;
+  }
+
+  int32_t level_[lanes_a_vector], column_[lanes_a_vector], row_[lanes_a_vector];
+  float across_[taps][lanes_a_vector];
+  double along_[taps][lanes_a_vector];
 };
 
 template <int taps>
@@ -139,70 +154,47 @@ void drain(const Job& job, Queue& queue, CpuCanvas& canvas) {
   queue.count = 0;
 }
 
+// It samples a strip of rows, and adds that to each plane from the cache. Rows are taken in whole vectors, for which
+// the margin has room.
 template <class Round>
-HUBBLE_KERNEL void add_round(const Job& job, const Round& footprint, double whole, const float& value,
-                             CpuCanvas& canvas) {
-  const int lanes = static_cast<int>(Lanes(Floats()));
-  const double amount = whole / footprint.total();
+HUBBLE_KERNEL void add_round(const Job& job, const Round footprint, double amount, float value, CpuCanvas& canvas) {
+  constexpr int width = doubles_at_once(8), step = std::max<int>(width, lanes_a_vector), room = 2048;
+  static_assert(room > 5 * KernelQuality::limit(KernelQuality::tiers - 1));
   const Rectangle pixels = footprint.pixels();
-  for (int row = pixels.bottom; row < pixels.top; ++row) {
-    float line[5 * static_cast<int>(KernelQuality::limit(KernelQuality::tiers - 1)) + most_lanes];
-    for (int at = 0; at < pixels.width(); at += lanes) StoreU(footprint.at(pixels.left + at, row), Floats(), line + at);
-    double factor = amount;
-    for (int plane = job.planes - 1;; --plane, factor *= value) {
-      double* cells = &canvas.sums[plane][footprint.level().index(pixels.left, row)];
-      for (int at = 0; at < pixels.width(); ++at) cells[at] += factor * line[at];
-      if (plane == 0) break;
+  if (pixels.width() <= 0) return;
+  const int length = (pixels.width() + step - 1) / step * step, pitch = footprint.level().pitch;
+  alignas(64) float samples[room];
+  for (int bottom = pixels.bottom, rows = room / length; bottom < pixels.top; bottom += rows) {
+    rows = std::min(rows, pixels.top - bottom);
+    for (int at = 0; at < length; at += lanes_a_vector) {
+      for (int row = 0; row < rows; ++row)
+        StoreU(footprint.at(pixels.left + at, bottom + row), Floats(), samples + row * length + at);
     }
-  }
-}
-
-// Nearly all round footprints are small, and their samples can wait in the cache until their total is known.
-inline constexpr int widest_kept = 4 * static_cast<int>(KernelQuality::limit(0)) + 2;
-
-template <class Round>
-HUBBLE_KERNEL void add_small_round(const Job& job, const Round& footprint, double whole, const float& value,
-                                   CpuCanvas& canvas) {
-  constexpr int width = doubles_at_once(8);
-  const int lanes = static_cast<int>(Lanes(Floats()));
-  const Rectangle sampled = footprint.whole(), pixels = footprint.pixels();
-  float samples[widest_kept][widest_kept + 2 * most_lanes];
-  F sum = all(0);
-  for (int row = 0; row < sampled.height(); ++row) {
-    int at = 0;
-    for (; at < sampled.width(); at += lanes) {
-      const F some = footprint.at(sampled.left + at, sampled.bottom + row);
-      StoreU(some, Floats(), &samples[row][at]);
-      sum = Add(sum, some);
-    }
-    StoreU(all(0), Floats(), &samples[row][at]);  // Rows are added in whole vectors, for which the margin has room.
-  }
-  double factor = whole / GetLane(SumOfLanes(Floats(), sum));
-  for (int plane = job.planes - 1;; --plane, factor *= value) {
-    for (int row = pixels.bottom; row < pixels.top && pixels.width() > 0; ++row) {
-      double* cells = &canvas.sums[plane][footprint.level().index(pixels.left, row)];
-      const float* line = &samples[row - sampled.bottom][pixels.left - sampled.left];
-      for (int at = 0; at < pixels.width(); at += width) add_to(cells + at, widened<width>(line + at) * factor);
-    }
-    if (plane == 0) break;
+    const int corner = footprint.level().index(pixels.left, bottom);
+    for_each_plane(job, canvas, corner, amount, value, [&](double* cells, double factor) {
+      for (const float* line = samples; line < samples + rows * length; line += length, cells += pitch) {
+        for (int at = 0; at < length; at += step) {
+#pragma GCC unroll 2
+          for (int i = at; i < at + step; i += width) add_to(cells + i, widened<width>(line + i) * factor);
+        }
+      }
+    });
   }
 }
 
 template <class Footprint>
-void drain_round(const Job& job, Queue& queue, CpuCanvas& canvas) {
+[[gnu::noinline]] void drain_round(const Job& job, Queue& queue, bool crosses_faces, CpuCanvas& canvas) {
   for (size_t i = 0; i < queue.count; ++i) {
-    const RoundFootprint<Footprint> footprint(canvas.pyramid, job, queue.x[i], queue.y[i], queue.h[i], queue.height[i]);
-    if (std::max(footprint.whole().width(), footprint.whole().height()) <= widest_kept) {
-      add_small_round(job, footprint, queue.amount[i], queue.value[i], canvas);
-    } else {
-      add_round(job, footprint, queue.amount[i], queue.value[i], canvas);
-    }
+    const RoundSplat splat{queue.x[i],      queue.y[i],     queue.h[i],   queue.height[i],
+                           queue.amount[i], queue.value[i], crosses_faces};
+    for_each_round_footprint<Footprint, Alone>(canvas.pyramid, job, splat, [&](const auto& footprint, double factor) {
+      add_round(job, footprint, factor * splat.amount, splat.value, canvas);
+    });
   }
   queue.count = 0;
 }
 
-template <class Footprint>
-void add_images(const Job& job, const ImageSplats& images, CpuCanvas& canvas) {
+inline void add_images(const Job& job, const ImageSplats& images, CpuCanvas& canvas) {
   const Splats& splats = images.splats;
   const Placed placed = place(splats.x, splats.y, splats.h);
   F across[image_taps], along[image_taps];
@@ -210,57 +202,36 @@ void add_images(const Job& job, const ImageSplats& images, CpuCanvas& canvas) {
   const I row = spread_between(job.faces.along, images.along, placed, placed.y, along);
   const Footprints<image_taps> footprints(placed.level, column, row, across, along);
   const auto lanes_of = [](F values) {
-    std::array<float, most_lanes> lanes;
+    std::array<float, lanes_a_vector> lanes;
     StoreU(values, Floats(), lanes.data());
     return lanes;
   };
-  const auto keep = lanes_of(IfThenElseZero(splats.keep, all(1))), x = lanes_of(splats.x), y = lanes_of(splats.y),
-             h = lanes_of(splats.h), height = lanes_of(splats.height), amount = lanes_of(splats.amount),
-             value = lanes_of(splats.value);
-  const auto in_columns = lanes_of(images.across.share()), in_rows = lanes_of(images.along.share());
-  for (size_t i = 0; i < Lanes(Floats()); ++i) {
-    if (keep[i] == 0) continue;
-    if (h[i] < job.quality.from[0]) {
-      footprints.add(job, i, amount[i], value[i], canvas);
-    } else {
-      const RoundFootprint<Footprint> uncut(canvas.pyramid, job, x[i], y[i], h[i], height[i]);
-      add_round(job, RoundImage<Footprint>(uncut, job.faces, h[i], in_columns[i], in_rows[i]), amount[i], value[i],
-                canvas);
-    }
+  const auto keep = lanes_of(IfThenElseZero(splats.keep, all(1)));
+  const auto amount = lanes_of(splats.amount), value = lanes_of(splats.value);
+  for (size_t i = 0; i < lanes_a_vector; ++i) {
+    if (keep[i] != 0) footprints.add(job, i, amount[i], value[i], canvas);
   }
 }
 
-// Particles whose kernels cross the faces of a periodic box. They are few, and wait until they fill vectors.
-class CrossingQueue {
- public:
-  size_t count() const { return count_; }
-
-  HUBBLE_KERNEL void push(const Points& points, M which) {
-    StoreKept(points.x, which, Floats(), x_ + count_);
-    StoreKept(points.y, which, Floats(), y_ + count_);
-    StoreKept(points.z, which, Floats(), z_ + count_);
-    StoreKept(points.h, which, Floats(), h_ + count_);
-    StoreKept(points.value, which, Floats(), value_ + count_);
-    count_ += StoreKept(points.mass, which, Floats(), mass_ + count_);
+// The queue holds particles whose kernels cross the faces of a periodic box, with their z as the height.
+template <class Footprint>
+[[gnu::noinline]] void drain_crossing(const Job& job, Queue& queue, CpuCanvas& canvas) {
+  Queue round;
+  for (size_t first = 0; first < queue.count; first += Lanes(Floats())) {
+    const M keep = FirstN(Floats(), queue.count - first);
+    const auto load = [&](const float* column) { return IfThenElse(keep, LoadU(Floats(), column + first), all(1)); };
+    const Points points{load(queue.x),     load(queue.y), load(queue.height), load(queue.h), load(queue.amount),
+                        load(queue.value), keep};
+    for_each_layer<Footprint>(job.faces, points, [&](Splats splats) {
+      const M is_round = Ge(splats.h, all(job.quality.from[0]));
+      round.push<true>(job, splats, And(splats.keep, is_round));
+      drain_round<Footprint>(job, round, true, canvas);
+      splats.keep = And(splats.keep, Not(is_round));
+      for_each_image(job.faces, splats, [&](const ImageSplats& images) { add_images(job, images, canvas); });
+    });
   }
-
-  template <class Footprint>
-  [[gnu::noinline]] void drain(const Job& job, CpuCanvas& canvas) {
-    for (size_t first = 0; first < count_; first += Lanes(Floats())) {
-      const M keep = FirstN(Floats(), count_ - first);
-      const auto load = [&](const float* column) { return IfThenElse(keep, LoadU(Floats(), column + first), all(1)); };
-      for_each_image<Footprint>(job.faces, {load(x_), load(y_), load(z_), load(h_), load(mass_), load(value_), keep},
-                                [&](const ImageSplats& images) { add_images<Footprint>(job, images, canvas); });
-    }
-    count_ = 0;
-  }
-
- private:
-  static constexpr size_t room = Queue::full + most_lanes;
-
-  size_t count_ = 0;
-  float x_[room], y_[room], z_[room], h_[room], mass_[room], value_[room];
-};
+  queue.count = 0;
+}
 
 template <class Footprint>
 class Splatter {
@@ -268,12 +239,14 @@ class Splatter {
   static void run(const Job& job, const Sources& sources, const Piece& piece, CpuCanvas& canvas) {
     Splatter splatter(job, canvas);
     if (piece.needs == presorted) {
-      splatter.draw<presorted>(sources, piece);
+      splatter.draw_presorted(sources, piece);
     } else if ((piece.needs & (general | staging)) != 0) {
       splatter.draw<anything>(sources, piece);
     } else {
       splatter.draw<any_geometry>(sources, piece);
     }
+    splatter.drain_queues(1);
+    if (job.faces.wrap) drain_crossing<Footprint>(job, splatter.crossing_, canvas);
   }
 
  private:
@@ -285,26 +258,37 @@ class Splatter {
     const Prefetcher prefetcher(sources, piece);
     for (size_t slot = piece.begin, end = slot + piece.count; slot < end; slot += Lanes(Floats())) {
       prefetcher.fetch_ahead_of<true>(slot);
-      Points points = needs == presorted ? presorted_points(job, sources, piece, slot)
-                                         : project_points<needs>(job, sources, piece, slot);
+      Points points = project_points<needs>(job, sources, piece, slot);
       points.keep = And(points.keep, FirstN(Floats(), end - slot));
-      if (job.faces.wrap) set_aside(points, crosses_faces<Footprint>(job.faces, points));
-      const Splats splats = splats_of<Footprint>(job, points);
-      if (!AllFalse(Floats(), splats.keep)) sort(splats, splats.keep);
+      take_points(job, points);
     }
-    drain_queues(1);
-    crossing_.drain<Footprint>(job_, canvas_);
+  }
+
+  // Cutting particles to the sheet is a long chain of steps. In a loop of its own no branch has to wait for it.
+  void draw_presorted(const Sources& sources, const Piece& piece) {
+    const Job job = job_;
+    Points run[SortedParticles::run_length / lanes_a_vector];
+    const size_t vectors = (piece.count + lanes_a_vector - 1) / lanes_a_vector;
+    for (size_t i = 0; i < vectors; ++i)
+      run[i] = presorted_points(job, sources, piece, piece.begin + i * lanes_a_vector);
+    for (size_t i = 0; i < vectors; ++i) take_points(job, run[i]);
+  }
+
+  HUBBLE_KERNEL void take_points(const Job& job, Points points) {
+    if (job.faces.wrap) set_aside(points, crosses_faces<Footprint>(job.faces, points));
+    const Splats splats = splats_of<Footprint>(job, points);
+    if (!AllFalse(Floats(), splats.keep)) sort(splats, splats.keep);
   }
 
   HUBBLE_KERNEL void set_aside(Points& points, M crossing) {
     if (AllFalse(Floats(), crossing)) return;
-    crossing_.push(points, crossing);
+    crossing_.push<true>(job_, {points.x, points.y, points.h, points.mass, points.value, points.z, crossing}, crossing);
     points.keep = And(points.keep, Not(crossing));
-    if (crossing_.count() >= Queue::full) crossing_.drain<Footprint>(job_, canvas_);
+    if (crossing_.count >= Queue::full) drain_crossing<Footprint>(job_, crossing_, canvas_);
   }
 
   HUBBLE_KERNEL void sort(const Splats& splats, M left) {
-    if (job_.quality.any()) take(round_, splats, Ge(splats.h, all(job_.quality.from[0])), left);
+    if (job_.quality.any()) take<true>(round_, splats, Ge(splats.h, all(job_.quality.from[0])), left);
     const F h2 = place(splats.x, splats.y, splats.h).h2;  // The branches below would have to wait for a root.
     take(two_, splats, Le(h2, all(widest_for(2) * widest_for(2))), left);
     take(four_, splats, Le(h2, all(widest_for(4) * widest_for(4))), left);
@@ -314,15 +298,16 @@ class Splatter {
       drain_queues(Queue::full);
   }
 
+  template <bool in_full = false>
   HUBBLE_KERNEL void take(Queue& queue, const Splats& splats, M fits, M& left) {
     const M taken = And(fits, left);
     if (AllFalse(Floats(), taken)) return;
-    queue.push(job_, splats, taken);
+    queue.push<in_full>(job_, splats, taken);
     left = And(left, Not(taken));
   }
 
   void drain_queues(size_t least) {
-    if (round_.count >= least) drain_round<Footprint>(job_, round_, canvas_);
+    if (round_.count >= least) drain_round<Footprint>(job_, round_, false, canvas_);
     if (two_.count >= least) drain<2>(job_, two_, canvas_);
     if (four_.count >= least) drain<4>(job_, four_, canvas_);
     if (six_.count >= least) drain<6>(job_, six_, canvas_);
@@ -331,8 +316,7 @@ class Splatter {
 
   const Job& job_;
   CpuCanvas& canvas_;
-  Queue round_, two_, four_, six_, eight_;
-  CrossingQueue crossing_;
+  Queue round_, two_, four_, six_, eight_, crossing_;
 };
 
 inline void draw_splats(const Job& job, const Sources& sources, const Piece& piece, CpuCanvas& canvas) {

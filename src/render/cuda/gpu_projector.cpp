@@ -1,11 +1,11 @@
 // The CUDA back end's host side.
 #include <algorithm>
-#include <cstring>
 
 #include "core/cancel.hpp"
 #include "core/error.hpp"
 #include "core/memory.hpp"
 #include "core/threads.hpp"
+#include "render/cuda/landing.hpp"
 #include "render/cuda/launch.hpp"
 #include "render/cuda/resident_columns.hpp"
 #include "render/drawing_progress.hpp"
@@ -16,8 +16,7 @@ namespace cuda {
 namespace {
 
 constexpr size_t pieces_a_launch = 1 << 16;
-constexpr uint32_t most_copied = 1 << 22;           // Particles that a plugin library gets at once.
-constexpr size_t landing_bytes = size_t{16} << 20;  // Maps come back through page-locked memory, this much at a time.
+constexpr uint32_t most_copied = 1 << 22;  // Particles that a plugin library gets at once.
 
 // Half a multiprocessor's shared memory, less what the driver and the kernels' own variables take.
 int tile_bytes_of(int device) {
@@ -43,7 +42,7 @@ class GpuProjector final : public Projector {
   explicit GpuProjector(int device) : device_(device), tile_bytes_(tile_bytes_of(device)) {
     check(check_kernels(), "loading kernels that were built for other cards (see CMAKE_CUDA_ARCHITECTURES)");
     constexpr size_t piece_bytes = 2 * pieces_a_launch * sizeof(Piece);
-    if (!pieces_.reserve(piece_bytes) || !staged_.reserve(piece_bytes) || !landing_.reserve(landing_bytes)) {
+    if (!pieces_.reserve(piece_bytes) || !staged_.reserve(piece_bytes)) {
       check(cudaErrorMemoryAllocation, "starting");
     }
   }
@@ -99,13 +98,18 @@ class GpuProjector final : public Projector {
 
   bool reserve_canvas(const Plan& plan) {
     return canvas_.reserve(canvas_bytes(plan.job())) && map_.reserve(map_bytes(plan)) &&
+           (!plan.job().quality.any() || round_.reserve(sizeof(RoundQueue))) &&
            (plan.recipe() != spread_recipe || totals_.reserve(2 * map_bytes(plan))) &&
            (!plan.calls_libraries() || copies_.reserve(sizeof(float) * Copies::columns * most_copied));
   }
 
   Canvas clear_canvas(const Job& job) {
     check(cudaMemsetAsync(canvas_.as<char>(), 0, canvas_bytes(job), stream_.get()), "clearing the map");
-    return {canvas_.as<void>(), canvas_cells(job), {job.camera.width, job.camera.height}, tile_bytes_};
+    return {canvas_.as<void>(),
+            canvas_cells(job),
+            {job.camera.width, job.camera.height},
+            tile_bytes_,
+            round_.as<RoundQueue>()};
   }
 
   // Sending pieces waits for the launch before the last, so the host stays close enough to the GPU to report its
@@ -136,7 +140,7 @@ class GpuProjector final : public Projector {
     develop(plan.job(), canvas, plan.gain(), developed, totals_.as<double>(), stream_.get());
     check(cudaEventRecord(finished_.get(), stream_.get()), "drawing");
     check(cudaGetLastError(), "drawing");
-    for (int plane = 0; plane < planes.count; ++plane) read_back(developed[plane].data(), planes[plane]);
+    landing_.read_back(developed, planes, stream_.get());
   }
 
   void start_timing() {
@@ -148,7 +152,7 @@ class GpuProjector final : public Projector {
   const Piece* send(size_t count, Make make) {
     check(cudaEventSynchronize(sent_.get()), "drawing");  // The last ones have left.
     auto* staged = staged_.as<Piece>();
-    parallel_ranges(count, 4096, [&](size_t begin, size_t end, int) {
+    parallel_ranges(count, 256, [&](size_t begin, size_t end, int) {
       for (size_t i = begin; i < end; ++i) staged[i] = make(i);
     });
     check(cudaMemcpyAsync(pieces_.as<Piece>(), staged, count * sizeof(Piece), cudaMemcpyHostToDevice, stream_.get()),
@@ -190,27 +194,15 @@ class GpuProjector final : public Projector {
     return count;
   }
 
-  void read_back(const float* from, std::span<float> to) {
-    auto* landing = landing_.as<float>();
-    for (size_t done = 0; done < to.size(); done += landing_bytes / sizeof(float)) {
-      const size_t count = std::min(to.size() - done, landing_bytes / sizeof(float));
-      check(cudaMemcpyAsync(landing, from + done, count * sizeof(float), cudaMemcpyDeviceToHost, stream_.get()),
-            "drawing");
-      check(cudaStreamSynchronize(stream_.get()), "drawing");
-      parallel_ranges(count, 1 << 16, [&](size_t begin, size_t end, int) {
-        std::memcpy(&to[done + begin], landing + begin, (end - begin) * sizeof(float));
-      });
-    }
-  }
-
   int device_;
   int tile_bytes_;
   Stream stream_ = make_stream();
   Event sent_ = make_event(), started_ = make_event(), finished_ = make_event();
   bool is_timing_ = false;
   ResidentColumns columns_;
-  Memory canvas_, map_, totals_, pieces_, copies_;
-  Memory staged_{Memory::host}, landing_{Memory::host};
+  Memory canvas_, map_, totals_, pieces_, copies_, round_;
+  Memory staged_{Memory::host};
+  Landing landing_;
 };
 
 }  // namespace

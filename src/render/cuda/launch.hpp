@@ -9,8 +9,17 @@
 #include "render/copies.hpp"
 #include "render/job.hpp"
 #include "render/pyramid.hpp"
+#include "render/round_splat.hpp"
 
 namespace hubble::cuda {
+
+// A round footprint is too large for the thread that finds it. It waits here, in device memory, for a warp of its own.
+struct RoundQueue {
+  static constexpr uint32_t capacity = 1 << 19;  // A view is planned to have fewer.
+
+  unsigned long long count;  // With those that found no room, and were drawn at once.
+  RoundSplat splats[capacity];
+};
 
 // Where a layer is drawn, in device memory: planes of double sums, or one plane of keys (see render/keys.hpp).
 struct Canvas {
@@ -18,6 +27,7 @@ struct Canvas {
   size_t cells = 0;  // In one plane.
   Pyramid pyramid;
   int tile_bytes = 0;  // The shared memory that a block may use.
+  RoundQueue* round = nullptr;
 
   constexpr double* sums(int plane) const { return static_cast<double*>(memory) + plane * cells; }
 };

@@ -2,6 +2,7 @@
 #include <climits>
 #include <type_traits>
 
+#include "render/cuda/round.cuh"
 #include "render/cuda/tile.cuh"
 #include "render/kernels/faces-inl.hpp"
 #include "render/kernels/sheets-inl.hpp"
@@ -11,8 +12,6 @@ namespace hubble::cuda {
 namespace {
 
 using namespace device;
-
-constexpr unsigned whole_warp = 0xffffffff;
 
 // A piece's patches on the levels that most of its particles go to.
 struct Patches {
@@ -123,44 +122,23 @@ __device__ void add_footprint(const Placed& placed, const typename Rule::Mark& m
   add_to_grid(pyramid.level[placed.level], column, row, across, along, mark, rule);
 }
 
-template <class Footprint>
-__device__ RoundFootprint<Footprint> round_footprint(const Drawing& drawing, const Splats& splat) {
-  return {drawing.canvas.pyramid, drawing.job, splat.x, splat.y, splat.h, splat.height};
-}
-
-template <class Round, class Rule>
-__device__ void add_round(const Round& footprint, const typename Rule::Mark& mark, const Rule& rule) {
-  const float per_total = 1 / footprint.total();
-  const Rectangle pixels = footprint.pixels();
-  for (int row = pixels.bottom; row < pixels.top; ++row) {
-    for (int column = pixels.left; column < pixels.right; ++column) {
-      const float share = footprint.at(column, row) * per_total;
-      if (share > 0) rule.add(footprint.level().index(column, row), mark, share);
-    }
-  }
-}
-
-// Draws every image of a particle whose kernel crosses the faces of a periodic box.
+// Draws the periodic images of a particle whose kernel crosses the faces of the box.
 template <class Footprint, class Rule>
 __device__ __noinline__ void add_images(const Drawing& drawing, const Piece& piece, uint32_t slot) {
   const Job& job = drawing.job;
-  const Pyramid& pyramid = drawing.canvas.pyramid;
   const Rule rule(drawing.canvas, piece);
   const Points point = project_into_sheet<anything>(job, drawing.sources, piece, slot);
-  for_each_image<Footprint>(job.faces, point, [&](const ImageSplats& image) {
-    const Splats& splat = image.splats;
-    const auto mark = rule.mark(splat.amount, splat.value, 0, slot);
-    if (splat.h >= job.quality.from[0]) {
-      const RoundFootprint<Footprint> uncut = round_footprint<Footprint>(drawing, splat);
-      add_round(RoundImage<Footprint>(uncut, job.faces, splat.h, image.across.share(), image.along.share()), mark,
-                rule);
-      return;
-    }
-    const Placed placed = place(splat.x, splat.y, splat.h);
-    float across[image_taps], along[image_taps];
-    const int column = spread_between(job.faces.across, image.across, placed, placed.x, across);
-    const int row = spread_between(job.faces.along, image.along, placed, placed.y, along);
-    add_to_grid(pyramid.level[placed.level], column, row, across, along, mark, rule);
+  for_each_layer<Footprint>(job.faces, point, [&](const Splats& layer) {
+    if (layer.keep && layer.h >= job.quality.from[0]) return queue_round<Footprint>(drawing, round_of(layer, true));
+    for_each_image(job.faces, layer, [&](const ImageSplats& image) {
+      const Splats& splat = image.splats;
+      const Placed placed = place(splat.x, splat.y, splat.h);
+      float across[image_taps], along[image_taps];
+      const int column = spread_between(job.faces.across, image.across, placed, placed.x, across);
+      const int row = spread_between(job.faces.along, image.along, placed, placed.y, along);
+      add_to_grid(drawing.canvas.pyramid.level[placed.level], column, row, across, along,
+                  rule.mark(splat.amount, splat.value, 0, slot), rule);
+    });
   });
 }
 
@@ -173,23 +151,21 @@ class Crossers {
     const unsigned crossing = __ballot_sync(whole_warp, crosses);
     if (crossing == 0) return;
     if (count_ + __popc(crossing) > warpSize) flush(draw);
-    const int place = lane() - count_;
+    const int place = Warp::rank() - count_;
     count_ += __popc(crossing);
-    const bool takes = place >= 0 && lane() < count_;
+    const bool takes = place >= 0 && Warp::rank() < count_;
     const uint32_t taken = __shfl_sync(whole_warp, slot, takes ? static_cast<int>(__fns(crossing, 0, place + 1)) : 0);
     if (takes) slot_ = taken;
   }
 
   template <class Draw>
   __device__ void flush(Draw draw) {
-    if (lane() < count_) draw(slot_);
+    if (Warp::rank() < count_) draw(slot_);
     __syncwarp();
     count_ = 0;
   }
 
  private:
-  static __device__ int lane() { return static_cast<int>(threadIdx.x) % warpSize; }
-
   int count_ = 0;
   uint32_t slot_ = 0;
 };
@@ -233,7 +209,7 @@ __global__ void __launch_bounds__(block_threads, blocks_a_processor)
       keep = keep && !crosses;
     }
     if (keep && splat.h >= job.quality.from[0]) {
-      add_round(round_footprint<Footprint>(drawing, splat), mark, rule);
+      queue_round<Footprint>(drawing, round_of(splat, false));
       keep = false;
     }
     // A warp takes the footprint that holds its widest splat, so that it does not split.
@@ -259,10 +235,12 @@ struct SplatsLauncher {
   static void run(const Drawing& drawing, cudaStream_t stream) {
     using Total = std::conditional_t<Footprint::holds_whole_mass, FixedSum, FloatSum<1>>;
     const Job& job = drawing.job;
+    if (job.quality.any()) clear_round_queue(drawing, stream);
     launch(job.planes == 3   ? kernel_for<SpreadSum>(job)
            : job.planes == 2 ? kernel_for<FloatSum<2>>(job)
                              : kernel_for<Total>(job),
            drawing, stream);
+    if (job.quality.any()) draw_round_queue<Footprint>(drawing, stream);
   }
 
   template <class Rule>

@@ -30,7 +30,8 @@ class FixedSum {
   }
   __device__ Cell start(int /*pixel*/) const { return 0; }
   __device__ void add(Cell* cell, const Mark& mark, float across = 1, float along = 1) const {
-    if (const int quanta = __float2int_rd(fmaf(mark.quanta * along, across, mark.dither))) atomicAdd(cell, quanta);
+    // Adding a zero is cheaper than a branch around it.
+    atomicAdd(cell, __float2int_rd(fmaf(mark.quanta * along, across, mark.dither)));
   }
   __device__ void add(int pixel, const Mark& mark, float share = 1) const {
     atomicAdd(sums_ + pixel, double{mark.amount} * share);

@@ -12,6 +12,7 @@
 
 #include "render/faces.hpp"
 #include "render/kernels/smooth-inl.hpp"
+#include "render/round_splat.hpp"
 
 HUBBLE_BEFORE_TARGET();
 namespace hubble::HUBBLE_TARGET {
@@ -71,8 +72,6 @@ class Images {
 // The part of an image that lies between a pair of faces, as the values of mass_out_to() on them.
 struct Between {
   F from, to;
-
-  HUBBLE_KERNEL F share() const { return Sub(to, from); }
 };
 
 // The sums are grouped so that one image's part ends on the very float where the next one's begins.
@@ -87,8 +86,9 @@ struct ImageSplats {
   Between across, along;
 };
 
+// Calls visit(ImageSplats) for all images of the kept splats that reach what is seen of the box.
 template <class Visit>
-HUBBLE_KERNEL void for_each_image_in_plane(const Faces& faces, const Splats& splats, Visit visit) {
+HUBBLE_KERNEL void for_each_image(const Faces& faces, const Splats& splats, Visit visit) {
   const F reach = reach_with_rounding(splats.h), per_h = Div(all(1), splats.h);
   const FacePair &across = faces.across, &along = faces.along;
   const Images columns(across.period(), across.seen_low, across.seen_high, splats.x, reach);
@@ -108,14 +108,14 @@ HUBBLE_KERNEL void for_each_image_in_plane(const Faces& faces, const Splats& spl
   }
 }
 
-// Calls visit(ImageSplats) for all images of the kept particles that reach what is seen of the box.
+// Calls visit(Splats) for the kept particles' images along the line of sight, of which only a plane can show several.
 template <class Footprint, class Visit>
-HUBBLE_KERNEL void for_each_image(const Faces& faces, const Points& points, Visit visit) {
+HUBBLE_KERNEL void for_each_layer(const Faces& faces, const Points& points, Visit visit) {
   const auto visit_layer = [&](F z, F weight, M keep) {
     Splats splats{points.x, points.y, points.h, Mul(points.mass, weight), points.value, all(0), keep};
     Footprint::shape(splats, z);
     splats.h = drawn_h(splats.h);
-    for_each_image_in_plane(faces, splats, visit);
+    visit(splats);
   };
   if constexpr (Footprint::is_in_plane) {
     const F support = Add(points.h, points.h);
@@ -173,72 +173,104 @@ HUBBLE_KERNEL F share_between(const FacePair& pair, int first, float shrink) {
   return Max(Sub(share_before(pair.high, columns, shrink), share_before(pair.low, columns, shrink)), all(0));
 }
 
-// As RoundFootprint, for an image. It is scaled so that its exact share ends between each pair of faces, since samples
-// alone would miss that by a little, and the images would not add up to the particle.
+// As RoundFootprint, for an image.
 template <class Footprint>
 class RoundImage {
  public:
-  HUBBLE_KERNEL RoundImage(const RoundFootprint<Footprint>& uncut, const Faces& faces, float h, float share_across,
-                           float share_along)
-      : uncut_(uncut), faces_(faces), h_(h), share_across_(share_across), share_along_(share_along) {}
+  HUBBLE_KERNEL RoundImage(const RoundFootprint<Footprint>& uncut, const Faces& faces)
+      : uncut_(uncut), across_(faces.across), along_(faces.along) {}
 
   HUBBLE_KERNEL const Level& level() const { return uncut_.level(); }
   HUBBLE_KERNEL Rectangle pixels() const { return uncut_.pixels(); }
-  HUBBLE_KERNEL F at(int column, int row) const { return sample(faces_.across, faces_.along, column, row); }
-
-  // It is infinite where there is nothing to draw.
-  HUBBLE_KERNEL float total() const {
-    if constexpr (!Footprint::holds_whole_mass) return uncut_.total();  // The shares are those of a whole kernel.
-    // The images of so wide a kernel sum to a constant as they are.
-    if (is_coarse() && (h_ > faces_.across.period() || h_ > faces_.along.period())) return uncut_.total();
-    if (share_across_ == 1 || share_along_ == 1)
-      return total_given(faces_.across, faces_.along, share_across_ * share_along_);
-    // At a corner the share of a round kernel is not the product of the two, so each pair of faces corrects by itself.
-    return total_given(faces_.across, {}, share_across_) / uncut_.total() * total_given({}, faces_.along, share_along_);
-  }
-
- private:
   HUBBLE_KERNEL bool is_coarse() const { return uncut_.shrink() < 1; }
 
   // A pixel of the picture is sampled in the middle of its part in the box.
-  HUBBLE_KERNEL F sample(const FacePair& across, const FacePair& along, int column, int row) const {
+  HUBBLE_KERNEL F at(int column, int row) const {
     if (is_coarse()) return uncut_.at(column, row);
-    const F left = Add(Iota(Floats(), 0), all(static_cast<float>(column))), from = Max(left, all(across.low));
-    const F width = Max(Sub(Min(Add(left, all(1)), all(across.high)), from), all(0));
-    const float height = along.cover(row), bottom = GetLane(Max(all(static_cast<float>(row)), all(along.low)));
+    const F left = Add(Iota(Floats(), 0), all(static_cast<float>(column))), from = Max(left, all(across_.low));
+    const F width = Max(Sub(Min(Add(left, all(1)), all(across_.high)), from), all(0));
+    const float height = along_.cover(row), bottom = GetLane(Max(all(static_cast<float>(row)), all(along_.low)));
     return Mul(uncut_.at_point(MulAdd(width, all(0.5F), from), bottom + 0.5F * height), Mul(width, all(height)));
   }
 
-  // The total with which this share of the samples ends between these faces.
-  HUBBLE_KERNEL float total_given(const FacePair& across, const FacePair& along, float share) const {
-    const auto kept = [&](const FacePair& pair, int first) {
-      return is_coarse() ? share_between(pair, first, uncut_.shrink()) : all(1);
-    };
+  // How much of its samples ends in the box.
+  template <class Team>
+  HUBBLE_KERNEL float sum_in_box() const {
     const Rectangle& whole = uncut_.whole();
     const auto lanes = static_cast<int>(Lanes(Floats()));
-    F sums = all(0);
-    for (int left = whole.left; left < whole.right; left += lanes) {
-      const F of_columns = kept(across, left);
-      if (AllFalse(Floats(), Gt(of_columns, all(0)))) continue;
+    return sum_over_columns<Team>(whole, [&](int left) {
+      const F of_columns = kept(across_, left);
+      F sums = all(0);
+      if (AllFalse(Floats(), Gt(of_columns, all(0)))) return sums;
       for (int bottom = whole.bottom; bottom < whole.top; bottom += lanes) {
         float of_rows[most_lanes];
-        StoreU(kept(along, bottom), Floats(), of_rows);
+        StoreU(kept(along_, bottom), Floats(), of_rows);
         for (int i = 0; i < lanes; ++i) {
-          if (of_rows[i] > 0 && bottom + i < whole.top)
-            sums = MulAdd(sample(across, along, left, bottom + i), Mul(of_columns, all(of_rows[i])), sums);
+          if (of_rows[i] > 0 && bottom + i < whole.top) sums = MulAdd(at(left, bottom + i), all(of_rows[i]), sums);
         }
       }
-    }
-    const float sum = GetLane(SumOfLanes(Floats(), sums));
-    // Samples that barely reach the box say nothing of the scale.
-    return sum > 1e-4F ? sum / share : uncut_.total();
+      return Mul(sums, of_columns);
+    });
+  }
+
+ private:
+  // The share of the samples in these columns, or rows, that ends between a pair of faces.
+  HUBBLE_KERNEL F kept(const FacePair& pair, int first) const {
+    if (is_coarse()) return share_between(pair, first, uncut_.shrink());
+    const F from = Add(Iota(Floats(), 0), all(static_cast<float>(first)));
+    return IfThenElseZero(And(Gt(from, all(pair.low - 1)), Lt(from, all(pair.high))), all(1));
   }
 
   RoundFootprint<Footprint> uncut_;
-  const Faces& faces_;
-  float h_;
-  float share_across_, share_along_;
+  FacePair across_, along_;
 };
+
+// Calls visit(RoundImage, how many images it stands for).
+template <class Footprint, class Visit>
+HUBBLE_KERNEL void for_each_round_image(const Pyramid& pyramid, const Job& job, const Faces& faces,
+                                        const RoundSplat& splat, Visit visit) {
+  const Splats one{all(splat.x), all(splat.y), all(splat.h), all(1), all(0), all(0), FirstN(Floats(), 1)};
+  for_each_image(faces, one, [&](const ImageSplats& image) {
+    const Splats& own = image.splats;
+    const RoundFootprint<Footprint> uncut(pyramid, job, GetLane(own.x), GetLane(own.y), splat.h, splat.height);
+    visit(RoundImage<Footprint>(uncut, faces), GetLane(own.amount));
+  });
+}
+
+// What all images of a splat leave in the box, whether it is seen or not.
+template <class Footprint, class Team>
+HUBBLE_KERNEL float total_of_images(const Pyramid& pyramid, const Job& job, const RoundSplat& splat, bool is_coarse) {
+  // Floats cannot tell how much of a coarse pixel lies in a far smaller box. But along such an axis the images sum to a
+  // constant, which puts as much in the box as one image has on an open axis.
+  const auto seen_whole = [&](const FacePair& pair, float center) {
+    const bool is_open = pair.high == FacePair::far_away || (is_coarse && splat.h > 8 * pair.period());
+    return is_open ? FacePair{.seen_low = center, .seen_high = center}
+                   : FacePair{pair.low, pair.high, pair.low, pair.high};
+  };
+  const Faces box{.across = seen_whole(job.faces.across, splat.x), .along = seen_whole(job.faces.along, splat.y)};
+  float total = 0;
+  for_each_round_image<Footprint>(pyramid, job, box, splat, [&](const RoundImage<Footprint>& image, float weight) {
+    total += weight * image.template sum_in_box<Team>();
+  });
+  return total;
+}
+
+// Calls draw(footprint, factor) for a splat or for each of its images. Times the factor, all samples add up to 1.
+template <class Footprint, class Team, class Draw>
+HUBBLE_KERNEL void for_each_round_footprint(const Pyramid& pyramid, const Job& job, const RoundSplat& splat,
+                                            Draw draw) {
+  if (!splat.crosses_faces) {
+    const RoundFootprint<Footprint> footprint(pyramid, job, splat.x, splat.y, splat.h, splat.height);
+    draw(footprint, 1 / footprint.template total<Team>());
+    return;
+  }
+  float total = 0;
+  const auto draw_image = [&](const RoundImage<Footprint>& image, float weight) {
+    if (total == 0) total = total_of_images<Footprint, Team>(pyramid, job, splat, image.is_coarse());
+    if (total > 0) draw(image, weight / total);
+  };
+  for_each_round_image<Footprint>(pyramid, job, job.faces, splat, draw_image);
+}
 
 }  // namespace hubble::HUBBLE_TARGET
 HUBBLE_AFTER_TARGET();

@@ -39,6 +39,7 @@ HUBBLE_KERNEL F drawn_h(F h) {
 //   shape(splats, z)     Turns the particles' own h and mass into their splats', and returns how far those reach.
 //   own_h2(h2, height)   The square of the particle's h, given that of its splat.
 //   profile(q2, height2) The splat's strength, up to a factor, at a squared distance in units of the particle's h.
+//   integral(height)     The profile's integral over the plane, in the same units.
 
 // Keeps the particles whose kernels reach the picture, wherever their centres are.
 template <class Footprint>
@@ -111,6 +112,23 @@ HUBBLE_KERNEL I spread_over(F center, F per_h, F (&shares)[taps]) {
   return Truncate(first);
 }
 
+// The threads that share one round footprint are a *team*. Each has a rank, and sum() adds up a number from each.
+struct Alone {
+  static constexpr int size = 1;
+  static HUBBLE_KERNEL int rank() { return 0; }
+  static HUBBLE_KERNEL float sum(float own) { return own; }
+};
+
+// Adds up term(column), which is a vector, over the columns of a rectangle.
+template <class Team, class Term>
+HUBBLE_KERNEL float sum_over_columns(const Rectangle& pixels, Term term) {
+  const auto lanes = static_cast<int>(Lanes(Floats()));
+  F sums = all(0);
+  for (int left = pixels.left + Team::rank() * lanes; left < pixels.right; left += Team::size * lanes)
+    sums = Add(sums, term(left));
+  return Team::sum(GetLane(SumOfLanes(Floats(), sums)));
+}
+
 // One particle's true footprint, sampled on a level.
 template <class Footprint>
 class RoundFootprint {
@@ -127,6 +145,7 @@ class RoundFootprint {
     const float narrowed2 = small * small + (shrink * shrink / 3 - 0.25F) / spline_variance;
     const float own_h2 = Footprint::own_h2(narrowed2, height);
     per_h2_ = 1 / own_h2;
+    integral_ = own_h2 * Footprint::integral(height);
     const float reach = GetLane(Sqrt(all(own_h2 * (4 - height2_))));
     whole_ = {floor_of(x_ - reach + 0.5F), floor_of(y_ - reach + 0.5F), floor_of(x_ + reach + 0.5F),
               floor_of(y_ + reach + 0.5F)};
@@ -152,14 +171,15 @@ class RoundFootprint {
   // The same at any points of the level.
   HUBBLE_KERNEL F at_point(F x, float y) const { return at_offset(Sub(x, all(x_)), y - y_); }
 
+  template <class Team>
   HUBBLE_KERNEL float total() const {
-    F sum = all(0);
-    for (int row = whole_.bottom; row < whole_.top; ++row) {
-      for (int column = whole_.left; column < whole_.right; column += static_cast<int>(Lanes(Floats()))) {
-        sum = Add(sum, at(column, row));
-      }
-    }
-    return GetLane(SumOfLanes(Floats(), sum));
+    constexpr int narrowest_smooth = 15;  // So many samples across add up to the integral, within 1e-5.
+    if (whole_.width() >= narrowest_smooth) return integral_;
+    return sum_over_columns<Team>(whole_, [&](int column) {
+      F sum = all(0);
+      for (int row = whole_.bottom; row < whole_.top; ++row) sum = Add(sum, at(column, row));
+      return sum;
+    });
   }
 
  private:
@@ -174,6 +194,7 @@ class RoundFootprint {
   float shrink_;
   float x_, y_;
   float per_h2_;
+  float integral_;
   Rectangle whole_;
 };
 

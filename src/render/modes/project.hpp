@@ -29,6 +29,8 @@ struct ProjectedKernel {
     sum = MulAdd(MulAdd(MulAdd(sum, t, all(-0.2118023F)), t, all(0.1187437F)), t, all(0.1450893F));
     return Mul(Mul(sum, Sqrt(t)), Mul(t, Mul(t, t)));
   }
+
+  static HUBBLE_KERNEL float integral(float /*height*/) { return 1.000064F; }
 };
 
 template <>

@@ -6,6 +6,8 @@
 #define HUBBLE_RENDER_MODES_SLICE
 #endif
 
+#include <numbers>
+
 #include "render/modes/definition-inl.hpp"
 
 HUBBLE_BEFORE_TARGET();
@@ -38,6 +40,10 @@ class KernelSection {
     const F q = Sqrt(Add(q2, all(height2)));
     const F outer = Max(Sub(all(2), q), all(0)), inner = Max(Sub(all(1), q), all(0));
     return NegMulAdd(Mul(all(4), inner), Mul(inner, inner), Mul(outer, Mul(outer, outer)));
+  }
+
+  static HUBBLE_KERNEL float integral(float height) {
+    return 4 * std::numbers::pi_v<float> * GetLane(moments_at(all(height)).mass);
   }
 
  private:
