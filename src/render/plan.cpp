@@ -370,7 +370,7 @@ double Plan::gain() const {
 bool Plan::needs_residuals(const Box& box) const { return farthest_in(box) > deepest_float_zoom * view_.pixel(); }
 
 ViewCensus Plan::cut_into_pieces(Batch& batch) const {
-  constexpr size_t grain = 512;
+  constexpr size_t grain = 128;  // A few thousand cells then keep 16 threads busy.
   const auto shows = [&, support = support_of(batch.h.magnitudes().most)](const Box& box) {
     return frustum_.shadow_of(aligned_ && mode_.is_in_plane ? aligned_->nearest_to_plane(box) : box, support)
         .has_value();

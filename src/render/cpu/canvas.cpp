@@ -89,46 +89,58 @@ void collapse(const Pyramid& pyramid, const Faces& faces, double* cells, double 
 }
 
 template <class T>
-void develop_smooth(const Plan& plan, std::span<CpuCanvas* const> canvases, int which, std::span<T> map) {
-  const auto plane = [which](CpuCanvas& canvas) -> auto& { return canvas.sums[which]; };
-  if (canvases.size() > 1) gather(canvases, canvas_cells(plan.job()), 0.0, plane, std::plus(), [](auto...) {});
-  collapse(canvases[0]->pyramid, plan.job().faces, plane(*canvases[0]).data(), plan.gain(), map.data());
+void develop_smooth(const Plan& plan, std::span<CpuCanvas* const> canvases, PlanesOf<T> planes) {
+  for (int which = 0; which < planes.count; ++which) {
+    const auto plane = [which](CpuCanvas& canvas) -> auto& { return canvas.sums[which]; };
+    if (canvases.size() > 1) gather(canvases, canvas_cells(plan.job()), 0.0, plane, std::plus(), [](auto...) {});
+    collapse(canvases[0]->pyramid, plan.job().faces, plane(*canvases[0]).data(), plan.gain(), planes[which].data());
+  }
 }
 
-template <class T>
-void develop_points(const Plan& plan, std::span<CpuCanvas* const> canvases, int which, std::span<T> map) {
+// Calls take(pixel, its sums) for each pixel of a point mode.
+template <int planes, class Take>
+void develop_points(const Plan& plan, std::span<CpuCanvas* const> canvases, size_t pixels, Take take) {
   const double gain = plan.gain();
-  parallel_ranges(map.size(), grain / 4, [&](size_t begin, size_t end, int) {
-    std::array<double, grain / 4> whole{};
-    const auto take = [&](auto* cells, double factor) {
-      for (size_t i = 0; i < end - begin; ++i) whole[i] += factor * std::exchange(cells[begin + i], 0);
+  parallel_ranges(pixels, grain / 4, [&](size_t begin, size_t end, int) {
+    std::array<double, planes * grain / 4> whole{};
+    const auto add = [&](auto* cells, double factor) {
+      cells += planes * begin;
+      for (size_t i = 0; i < planes * (end - begin); ++i) whole[i] += factor * std::exchange(cells[i], 0);
     };
     for (CpuCanvas* canvas : canvases) {
-      if (canvas->has_sums) take(canvas->sums[which].data(), gain);
-      if (canvas->equal_masses.total > 0) take(canvas->equal_masses.counts.data(), gain * canvas->equal_masses.mass);
+      if (canvas->has_sums) add(canvas->sums[0].data(), gain);
+      if (canvas->equal_masses.total > 0) add(canvas->equal_masses.counts.data(), gain * canvas->equal_masses.mass);
     }
-    std::copy_n(whole.begin(), end - begin, &map[begin]);
+    for (size_t i = 0; i < end - begin; ++i) take(begin + i, &whole[planes * i]);
+  });
+  for (CpuCanvas* canvas : canvases) std::fill_n(canvas->sums[0].data() + planes * pixels, planes * spare_cells, 0);
+}
+
+template <int count>
+void develop_sums(const Plan& plan, std::span<CpuCanvas* const> canvases, Planes planes) {
+  if (plan.job().is_smooth) return develop_smooth(plan, canvases, planes);
+  develop_points<count>(plan, canvases, planes.pixels, [planes](size_t pixel, const double* sums) {
+    for (int which = 0; which < count; ++which) planes[which][pixel] = static_cast<float>(sums[which]);
   });
 }
 
-template <class T>
-void develop_sums(const Plan& plan, std::span<CpuCanvas* const> canvases, PlanesOf<T> planes) {
-  for (int which = 0; which < planes.count; ++which)
-    (plan.job().is_smooth ? develop_smooth<T> : develop_points<T>)(plan, canvases, which, planes[which]);
-}
-
 void develop_spread(const Plan& plan, std::span<CpuCanvas* const> canvases, Planes planes) {
+  const auto write = [planes](size_t pixel, double squares, double sum, double weight) {
+    const Moments moments = moments_of(squares, sum, weight);
+    planes[0][pixel] = static_cast<float>(std::sqrt(moments.variance));
+    planes[1][pixel] = static_cast<float>(moments.mean);
+    planes[2][pixel] = static_cast<float>(moments.weight);
+  };
+  if (!plan.job().is_smooth) {
+    return develop_points<3>(plan, canvases, planes.pixels,
+                             [write](size_t pixel, const double* sums) { write(pixel, sums[0], sums[1], sums[2]); });
+  }
   Buffer<double>& totals = canvases[0]->totals;
   if (totals.empty()) totals = Buffer<double>(planes.count * planes.pixels);
   const PlanesOf<double> sums{totals.data(), planes.count, planes.pixels};
-  develop_sums(plan, canvases, sums);
+  develop_smooth(plan, canvases, sums);
   parallel_ranges(planes.pixels, grain, [&](size_t begin, size_t end, int) {
-    for (size_t i = begin; i < end; ++i) {
-      const Moments moments = moments_of(sums[0][i], sums[1][i], sums[2][i]);
-      planes[0][i] = static_cast<float>(std::sqrt(moments.variance));
-      planes[1][i] = static_cast<float>(moments.mean);
-      planes[2][i] = static_cast<float>(moments.weight);
-    }
+    for (size_t i = begin; i < end; ++i) write(i, sums[0][i], sums[1][i], sums[2][i]);
   });
 }
 
@@ -169,9 +181,9 @@ void CpuCanvas::prepare(const Job& job) {
   has_sums = false;
   if (job.rule == Merge::nearest && nearest.empty()) nearest = Buffer<uint64_t>(cells);
   if (job.rule != Merge::sum) return;
-  for (int which = 0; which < job.planes; ++which) {
-    if (sums[which].size() < cells) sums[which] = Buffer<double>(cells);
-    std::fill_n(sums[which].data() + camera.width * camera.height, spare_cells, 0);  // A pyramid has pixels there.
+  const size_t size = job.is_smooth ? cells : job.planes * cells;
+  for (Buffer<double>& buffer : std::span(sums).first(job.is_smooth ? job.planes : 1)) {
+    if (buffer.size() < size) buffer = Buffer<double>(size);
   }
 }
 
@@ -179,7 +191,7 @@ void develop(const Plan& plan, std::span<CpuCanvas* const> canvases, Planes plan
   switch (plan.recipe().rule) {
     case Merge::max: return develop_maxima(canvases, planes[0]);
     case Merge::nearest: return develop_nearest(canvases, planes[0], planes[1]);
-    case Merge::sum: return develop_sums(plan, canvases, planes);
+    case Merge::sum: return (planes.count == 1 ? develop_sums<1> : develop_sums<2>)(plan, canvases, planes);
     case Merge::moments: return develop_spread(plan, canvases, planes);
   }
 }

@@ -31,7 +31,7 @@ struct EqualMasses {
 // Between frames it is blank.
 struct CpuCanvas {
   Pyramid pyramid;
-  std::array<Buffer<double>, 3> sums;  // One for each plane.
+  std::array<Buffer<double>, 3> sums;  // One for each plane. Point modes keep all planes in the first, pixel by pixel.
   bool has_sums = false;               // Whether any point was added to them.
   EqualMasses equal_masses;
   Buffer<float> maxima;

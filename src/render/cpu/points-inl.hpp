@@ -66,26 +66,17 @@ struct AddMass {
   HUBBLE_KERNEL void operator()(size_t pixel, Amounts run, size_t i) const { sums[pixel] += run.mass[i]; }
 };
 
-struct AddToMean {
+// A pixel's sums lie side by side, so a particle touches one line of the cache.
+template <int planes>
+struct AddToMoments {
   static constexpr int reads = masses | values;
-  double *sums, *weights;
+  double* sums;
   HUBBLE_KERNEL void operator()(size_t pixel, Amounts run, size_t i) const {
-    sums[pixel] += double{run.mass[i]} * run.value[i];
-    weights[pixel] += run.mass[i];
-  }
-};
-
-struct AddToSpread {
-  static constexpr int reads = masses | values;
-  double *squares, *sums, *weights;
-  HUBBLE_KERNEL void operator()(size_t pixel, Amounts run, size_t i) const {
-    const double term = double{run.mass[i]} * run.value[i];
-    // All are read before any is written, since a load waits for a store whose address has the same last 12 bits.
-    const double square = squares[pixel] + term * run.value[i], sum = sums[pixel] + term;
-    const double weight = weights[pixel] + run.mass[i];
-    squares[pixel] = square;
-    sums[pixel] = sum;
-    weights[pixel] = weight;
+    const double mass = run.mass[i], value = run.value[i], term = mass * value;
+    double* own = sums + planes * pixel;
+    if constexpr (planes == 3) own[0] += term * value;
+    own[planes - 2] += term;
+    own[planes - 1] += mass;
   }
 };
 
@@ -95,10 +86,10 @@ void with_write(const Job& job, CpuCanvas& canvas, Draw draw) {
   if (job.rule == Merge::max) return draw(KeepLargest{canvas.maxima.data()});
   if (job.rule == Merge::nearest) return draw(KeepNearest{canvas.nearest.data()});
   canvas.has_sums = true;
-  auto& [first, second, third] = canvas.sums;
-  if (job.planes == 3) return draw(AddToSpread{first.data(), second.data(), third.data()});
-  if (job.planes == 2) return draw(AddToMean{first.data(), second.data()});
-  draw(AddMass{first.data()});
+  double* sums = canvas.sums[0].data();
+  if (job.planes == 3) return draw(AddToMoments<3>{sums});
+  if (job.planes == 2) return draw(AddToMoments<2>{sums});
+  draw(AddMass{sums});
 }
 
 // Puts a vector of particles at place `at` of the ring. Those that are dropped get a spare cell.
@@ -159,7 +150,7 @@ void scatter(const Job& __restrict job, const Sources& __restrict sources, const
 template <class Write, uint32_t... needs>
 auto scatter_for(const Piece& piece, std::integer_sequence<uint32_t, needs...> /*each*/) {
   // A spread spends its time on writing, so it gains too little from most of these to be worth compiling them.
-  constexpr uint32_t always = std::is_same_v<Write, AddToSpread> ? rotation | wrapping | depth_cut : 0;
+  constexpr uint32_t always = std::is_same_v<Write, AddToMoments<3>> ? rotation | wrapping | depth_cut : 0;
   static constexpr std::array specialised{&scatter<needs | always, false, Write>...};
   if (piece.is_inside && piece.needs == 0) return &scatter<0, true, Write>;
   if (piece.is_inside && piece.needs == rotation) return &scatter<rotation, true, Write>;
