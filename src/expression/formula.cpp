@@ -143,9 +143,14 @@ void Program::run(size_t first, std::span<double> results, const Reader& read) c
       read(input, first + done, {at(input), count});
       std::fill(at(input) + count, at(input) + padded, 1.0);
     }
-    for (const auto& [operation, operands, result] : instructions_)
-      apply(operation, {at(operands[0]), at(operands[1]), at(operands[2])}, at(result), padded);
-    std::copy_n(at(result_), count, results.data() + done);
+    // The last step writes whole vectors straight to the results.
+    const Instruction* last = count == padded && !instructions_.empty() ? &instructions_.back() : nullptr;
+    for (const Instruction& step : instructions_) {
+      const auto& [operation, operands, result] = step;
+      double* into = &step == last && result == result_ ? &results[done] : at(result);
+      apply(operation, {at(operands[0]), at(operands[1]), at(operands[2])}, into, padded);
+    }
+    if (last == nullptr || last->result != result_) std::copy_n(at(result_), count, &results[done]);
   }
 }
 

@@ -1,8 +1,11 @@
 // Highway compiles this file once for each instruction set, and picks the best at run time.
 #include "expression/precision.hpp"
 
+#include <algorithm>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "expression/precision.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -36,6 +39,10 @@ HWY_INLINE bool narrow_from(D d, size_t& i, std::span<const double> values, floa
 }
 
 void widen_all(const float* floats, double factor, double offset, std::span<double> values) {
+  // Callers go on to the next run, which can arrive from memory while they work on this one.
+  constexpr size_t floats_a_line = 16, most_ahead = 512;
+  for (size_t at = 0; at < std::min(values.size(), most_ahead); at += floats_a_line)
+    hwy::Prefetch(floats + values.size() + at);
   size_t i = 0;
   widen_from(hn::ScalableTag<double>(), i, floats, factor, offset, values);
   widen_from(hn::CappedTag<double, 1>(), i, floats, factor, offset, values);
