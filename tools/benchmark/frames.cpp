@@ -7,6 +7,8 @@
 
 #include "core/atomic_file.hpp"
 #include "core/error.hpp"
+#include "core/threads.hpp"
+#include "dataset/samples/galaxy.hpp"
 
 namespace hubble::bench {
 
@@ -54,6 +56,17 @@ double Frames::time(const View& view, Mode mode, int repeats) {
   const double ms = median_ms(repeats, [&](int frame) { draw(view, mode, frame); });
   check();
   return ms;
+}
+
+std::shared_ptr<const Snapshot> galaxy_with_gas(uint64_t count) {
+  constexpr uint64_t trial = 1'000'000;
+  return galaxy_sample(count * trial / galaxy_sample(trial, 0)->info().parts.at(0).count, 0);
+}
+
+std::vector<std::pair<Backend, std::string>> fast_backends() {
+  std::vector backends{std::pair{Backend::simd, fmt::format("{} threads", thread_count())}};
+  if (available_backends().back() == Backend::cuda) backends.emplace_back(Backend::cuda, "GPU");
+  return backends;
 }
 
 std::string save_columns(const Bench& bench, const Shard& shard, Vec3 center) {

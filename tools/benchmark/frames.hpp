@@ -38,6 +38,32 @@ class Frames {
   std::vector<ValueMap> maps_;
 };
 
+// Draws one layer again and again, with a renderer of its own that keeps its memory.
+class Rival {
+ public:
+  Rival(Shard& shard, Backend backend, const View& view, Layer layer)
+      : shard_(shard), renderer_(shard.world(), backend), view_(view), layer_(std::move(layer)) {}
+
+  void operator()(int frame) {
+    const bool is_turned = !layer_.stack.is_grid();
+    renderer_.draw(shard_, {is_turned ? turned(view_, frame) : view_, {layer_}}, maps_);
+  }
+  Map map() const { return maps_.at(0).finish(); }
+
+ private:
+  Shard& shard_;
+  Renderer renderer_;
+  View view_;
+  Layer layer_;
+  std::vector<ValueMap> maps_;
+};
+
+// The sample galaxy, at the size that has so many gas particles.
+std::shared_ptr<const Snapshot> galaxy_with_gas(uint64_t count);
+
+// The vector back end and the GPU, where there is one, each with the words that name it in a row.
+std::vector<std::pair<Backend, std::string>> fast_backends();
+
 // For the peers: a folder with one raw file a column, about `center` and in the file's order.
 std::string save_columns(const Bench& bench, const Shard& shard, Vec3 center);
 

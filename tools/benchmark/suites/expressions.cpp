@@ -5,7 +5,6 @@
 
 #include "core/atomic_file.hpp"
 #include "core/threads.hpp"
-#include "dataset/samples/galaxy.hpp"
 #include "dataset/vocabulary.hpp"
 #include "frames.hpp"
 
@@ -27,8 +26,7 @@ std::string save_inputs(const Bench& bench, const Group& group) {
 }
 
 void run(const Bench& bench) {
-  const double gas_share = static_cast<double>(galaxy_sample(1'000'000, 0)->info().parts.at(0).count) / 1e6;
-  Shard shard(World(), galaxy_sample(bench.count(1e7 / gas_share), 0));
+  Shard shard(World(), galaxy_with_gas(bench.count(1e7)));
   const SnapshotInfo& info = shard.snapshot().info();
   const Selection gas{.families = {Family::gas}};
   shard.load(gas, inputs);

@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "core/error.hpp"
-#include "core/threads.hpp"
 #include "dataset/samples/box.hpp"
 #include "frames.hpp"
 
@@ -15,26 +14,6 @@ namespace {
 constexpr int repeats = 5;
 
 double sum_of(const Map& map) { return std::accumulate(map.values.begin(), map.values.end(), 0.0); }
-
-// Draws one layer again and again, with a renderer of its own that keeps its memory.
-class Rival {
- public:
-  Rival(Shard& shard, Backend backend, const View& view, Layer layer)
-      : shard_(shard), renderer_(shard.world(), backend), view_(view), layer_(std::move(layer)) {}
-
-  void operator()(int frame) {
-    const bool is_turned = !layer_.stack.is_grid();
-    renderer_.draw(shard_, {is_turned ? turned(view_, frame) : view_, {layer_}}, maps_);
-  }
-  Map map() const { return maps_.at(0).finish(); }
-
- private:
-  Shard& shard_;
-  Renderer renderer_;
-  View view_;
-  Layer layer_;
-  std::vector<ValueMap> maps_;
-};
 
 void race_spreads(const Bench& bench, Shard& shard, Backend backend, const std::string& setting) {
   for (const Mode mode : {Mode::los, Mode::project, Mode::slice}) {
@@ -62,8 +41,7 @@ void race_cubes(const Bench& bench, Shard& shard, Backend backend, const std::st
     Bench::require(std::abs(sum_of(cube.map()) / sum_of(flat.map()) - 1) < 1e-3, "the channels are not the map");
     const std::string work = fmt::format("A cube of 64 x 512^2 in {}{}, {}", name_of(mode),
                                          stack.blur.empty() ? "" : " with lines of half a channel", setting);
-    const bool has_target = backend != Backend::cuda && mode == Mode::project && stack.blur.empty();
-    bench.within({work, ms[0], "one map", ms[1]}, has_target ? 5 : 0);
+    bench.within({work, ms[0], "one map", ms[1]}, backend == Backend::cuda ? 0 : 5);
   }
 }
 
@@ -98,9 +76,7 @@ void race_grids(const Bench& bench, Shard& shard, Backend backend, const std::st
 void run(const Bench& bench) {
   Shard shard(World(), box_sample(bench.count(1e7)));
   shard.load({}, std::array<std::string, 2>{"density", "h"});
-  for (const Backend backend : available_backends()) {
-    if (backend == Backend::scalar) continue;
-    const std::string where = backend == Backend::cuda ? "GPU" : fmt::format("{} threads", thread_count());
+  for (const auto& [backend, where] : fast_backends()) {
     for (const auto race : {race_spreads, race_cubes, race_grids})
       race(bench, shard, backend, fmt::format("{}, {}", short_count(shard.count()), where));
   }
