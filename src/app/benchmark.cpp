@@ -1,6 +1,7 @@
 #include "app/benchmark.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "jobs/draw.hpp"
@@ -13,6 +14,13 @@ double median(std::vector<double> values) {
   std::ranges::sort(values);
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
+
+// The particles that the kernels of all ranks were given in the last frame.
+struct CountDrawn {
+  static uint64_t run(Engine& engine) {
+    return engine.world().reduced(engine.renderer().times().particles, Reduction::sum);
+  }
+};
 
 }  // namespace
 
@@ -35,12 +43,16 @@ std::string run_benchmark(const Master& master, Settings& settings, uint64_t fra
     result = master.ask(settings, request);
     times.push_back(watch.milliseconds());
   }
+  Likeness likeness;
+  for (const ValueMap& map : result.maps) likeness.include(map.likeness());
   return nlohmann::ordered_json{{"particles", result.loaded},
                                 {"ranks", master.ranks.world().size()},
                                 {"threads", LocalContext::current().threads},
                                 {"backend", name_of(result.backend)},
                                 {"load_s", load_seconds},
-                                {"frame_ms", median(times)}}
+                                {"frame_ms", median(times)},
+                                {"drawn", master.ask(settings, CountDrawn{})},
+                                {"error", likeness.error.value_or(NAN)}}
       .dump();
 }
 

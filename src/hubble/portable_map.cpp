@@ -102,7 +102,7 @@ PortableMap portable_map_of(const Shot& shot, const Settings& settings, const Fa
   const Scene& scene = shot.scene;
   const Legend& legend = scene.legends.front();
   PortableMap portable{map_of(shot),
-                       {fits_header(scene, facts, view_writer(options())(settings, facts)), legend.particles,
+                       {fits_header(shot, facts, view_writer(options())(settings, facts)), legend.particles,
                         scene.caption, legend.is_signed}};
   // A unit of the file is spelled as a multiple of the physical one.
   portable.notes.header.comoving = facts.units.cosmological && scene.style.units == UnitSystem::comoving;

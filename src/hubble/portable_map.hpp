@@ -48,6 +48,8 @@ struct MapNotes {
     visit("bins_low", header.bins.low);
     visit("bins_high", header.bins.high);
     visit("bins_unit", header.bins.unit);
+    visit("detail", header.detail);
+    visit("error", header.error);
     visit("particles", particles);
     visit("caption", caption);
     visit("is_signed", is_signed);

@@ -8,6 +8,7 @@
 
 #include "core/atomic_file.hpp"
 #include "core/cancel.hpp"
+#include "io/atlas/layout.hpp"
 #include "io/named_unit.hpp"
 #include "jobs/film.hpp"
 #include "jobs/panels.hpp"
@@ -35,6 +36,12 @@ Bins bins_of(const CubeAxis& axis, const Units& units) {
   return {axis.name, axis.low * factor, axis.high * factor, FitsHeader::spectral_unit};
 }
 
+// An overview has only merged particles.
+double detail_of(const Scene& scene, const Facts& facts) {
+  const uint64_t asked = scene.interaction.detail.count;
+  return static_cast<double>(asked == 0 && io::atlas::is_overview(facts.info()) ? facts.info().count() : asked);
+}
+
 // One view, drawn at most once however many formats ask for it.
 class Still {
  public:
@@ -46,8 +53,7 @@ class Still {
     if (format == OutputFormat::fits) {
       const Shot& drawn = values();
       warn_of_guessed_labels(drawn.scene);
-      return encode_fits(*drawn.frame.layers[0].map,
-                         fits_header(drawn.scene, master_.source.facts(settings_), view_text()));
+      return encode_fits(*drawn.frame.layers[0].map, fits_header(drawn, master_.source.facts(settings_), view_text()));
     }
     if (!has_panels() && !settings_.style.bare) warn_of_guessed_labels(shot().scene);
     if (format == OutputFormat::pdf) {
@@ -93,7 +99,8 @@ class Still {
 
 }  // namespace
 
-FitsHeader fits_header(const Scene& scene, const Facts& facts, std::string view_text) {
+FitsHeader fits_header(const Shot& shot, const Facts& facts, std::string view_text) {
+  const Scene& scene = shot.scene;
   const View& view = scene.interaction.view;
   std::vector<MapAxis> axes;
   for (const DiagramAxis& axis : scene.axes) axes.push_back(axis.values);
@@ -110,7 +117,9 @@ FitsHeader fits_header(const Scene& scene, const Facts& facts, std::string view_
           .redshift = facts.units.cosmological ? std::optional(facts.units.redshift()) : std::nullopt,
           .options = std::move(view_text),
           .bins = scene.cube ? bins_of(*scene.cube, scene.units) : Bins{},
-          .axes = std::move(axes)};
+          .axes = std::move(axes),
+          .detail = detail_of(scene, facts),
+          .error = io::atlas::is_overview(facts.info()) ? std::nullopt : shot.frame.likeness.error};
 }
 
 void check_saveable(const Settings& settings, const Facts& facts, const std::string& path) {

@@ -12,7 +12,7 @@
 namespace hubble {
 
 // What a FITS file says about the first layer of a scene.
-FitsHeader fits_header(const Scene& scene, const Facts& facts, std::string view_text);
+FitsHeader fits_header(const Shot& shot, const Facts& facts, std::string view_text);
 
 // Throws now what save() would throw only after the work.
 void check_saveable(const Settings& settings, const Facts& facts, const std::string& path);

@@ -77,7 +77,7 @@ void check_particles_writable(const Settings& settings, const Facts& facts, cons
 void write_particles(const Master& master, const Settings& settings, const std::string& path) {
   const Facts facts = master.source.facts_of_sample(settings);  // The search must not use a period that is wrong.
   if (names_an_atlas(path)) {
-    master.ask(settings, WriteAtlas{{path, kept_by(settings, facts), settings.memory, 0 /*DETAIL*/}});
+    master.ask(settings, WriteAtlas{{path, kept_by(settings, facts), settings.memory, settings.detail}});
     return;
   }
   if (settings.keep)

@@ -23,18 +23,19 @@ void find_errors(Block& block, const Points& merged) {
   for (size_t k = 0; k < scales; ++k) pixels2[k] = std::ldexp(1.0F / 12, -2 * static_cast<int>(k + 1));
   const double per_side2 = 1 / (side * side), per_amount = 1 / block.amount;
   const auto f = 0.3F;
+  const auto ck = 0.006F, grain = 0.06F / static_cast<float>(block.particles);
   for (const Point& point : merged.points) {
     const auto share = static_cast<float>(point.amount * per_amount);
     const auto s2 = static_cast<float>(point.scatter * per_side2);
     const auto own2 = static_cast<float>(std::min(spline_variance * point.h2 * per_side2, 1e9));
     for (size_t k = 0; k < scales; ++k) {
-      const float r2 = own2 + pixels2[k], misplaced = share * s2 / (s2 + r2);
-      of_kernels[k] += misplaced * misplaced / (r2 + f * s2);
+      const float r2 = own2 + pixels2[k], g = s2 / (s2 + r2);
+      of_kernels[k] += share * g * g * (ck * share / (r2 + f * s2) + grain / r2);
       of_points[k] += share * share * s2 / ((s2 + pixels2[k]) * 12 * pixels2[k]);
     }
   }
   for (size_t k = 0; k < scales; ++k) {
-    block.errors[k] = 0.002F * of_kernels[k];
+    block.errors[k] = of_kernels[k];
     block.errors[scales + k] = 0.5F * of_points[k];
   }
 }

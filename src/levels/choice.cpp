@@ -101,7 +101,8 @@ double urgency_of(const Block& block, double pixel, bool with_kernels, double ba
   const double side = block.side();
   if (!(side > 0)) return 0;
   const double own = block.amount / side / side / background, pixels = side / pixel;
-  return block.error_at(pixel, with_kernels) * (own * pixels) * (own * pixels) / std::pow(1 + own, 1.5) / block.count;
+  const double error = block.error_at(pixel, with_kernels) * (own * pixels) * (own * pixels);
+  return error / ((1 + own) * std::sqrt(1 + own) * block.count);
 }
 
 bool Choice::is_exact() const {

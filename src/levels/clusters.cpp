@@ -61,8 +61,12 @@ std::array<float, 3> longest_direction(Four diagonal, Four across) {
   return {along[0], along[1], along[2]};
 }
 
-// Finds the run's plane, and returns how much it needs to be cut.
-float measure(std::span<const Item> items, Run& run) {
+// The logarithm to the base 2, plus 127, in units of 2^-23 and within a tenth.
+uint32_t rough_logarithm(float value) { return std::bit_cast<uint32_t>(value); }
+
+// Finds the run's plane, and returns how much it needs to be cut: the logarithm of its weight times the eighth root of
+// its variance. So clusters have nearly equal masses, which left the least error in maps of haloes and of a cosmic web.
+uint32_t measure(std::span<const Item> items, Run& run) {
   const Four origin = items[run.begin].load();  // Offsets from a member keep their digits in a tight cluster.
   Four first{}, squares{}, products{};
   float weight = 0;
@@ -80,7 +84,7 @@ float measure(std::span<const Item> items, Run& run) {
   run.center = {origin[0] + mean[0], origin[1] + mean[1], origin[2] + mean[2]};
   if (!(inertia > 1e-30F)) return 0;
   run.normal = longest_direction(squares / inertia, products / inertia);
-  return weight * std::pow(inertia / weight, 0.5F);
+  return rough_logarithm(weight) + rough_logarithm(inertia / weight) / 8;
 }
 
 // Returns where the second half begins. Points that no plane parts are halved by number.
@@ -132,7 +136,7 @@ class Runs {
   void enqueue(uint32_t number) {
     Run& run = runs_[number];
     if (run.end - run.begin == 1) return;
-    const uint32_t line = std::min(std::bit_cast<uint32_t>(measure(items_, run)) >> 20, top_);
+    const uint32_t line = std::min(measure(items_, run) >> 20, top_);
     run.next = std::exchange(lines_[line], number);
   }
 

@@ -10,6 +10,17 @@ namespace {
 
 using Members = std::span<const uint32_t>;
 
+double unevenness_of(const Points& fine, Members members, double mean_h2, double per_amount) {
+  if (!(mean_h2 > 0)) return 0;
+  const double per_h2 = 1 / mean_h2;
+  double sum = 0;
+  for (const uint32_t member : members) {
+    const Point& point = fine.points[member];
+    sum += point.amount * per_amount * (point.h2 * per_h2) * (point.h2 * per_h2) * (1 + point.unevenness);
+  }
+  return std::max(sum - 1, 0.0);
+}
+
 // Offsets from the first member keep their digits, and leave a lone point just as it is.
 Point merged_point(const Points& fine, Members members) {
   const Vec3 origin = fine.points[members[0]].position;
@@ -25,7 +36,8 @@ Point merged_point(const Points& fine, Members members) {
   }
   const double per_amount = 1 / amount;
   const Vec3 mean = first * per_amount;
-  return {origin + mean, amount, h2 * per_amount, std::max(scatter * per_amount - glm::dot(mean, mean) / 3, 0.0)};
+  return {origin + mean, amount, h2 * per_amount, std::max(scatter * per_amount - glm::dot(mean, mean) / 3, 0.0),
+          unevenness_of(fine, members, h2 * per_amount, per_amount)};
 }
 
 void add_mean(const Points& fine, Members members, Points& coarse) {

@@ -6,11 +6,10 @@
 namespace hubble::levels {
 
 // A kernel with just the variance of its particles leaves dips between neighbouring clusters, which line up along the
-// cuts of the tree. With twice their scatter the kernels of an even medium add up to a constant.
+// cuts of the tree. A wider one closes them, but blurs what varies. So it is widened only where the medium is even.
 double drawn_h(const Point& point) {
-  const double least_spread = 2;
-  const double variance = std::max(spline_variance * point.h2 + 1 * point.scatter, least_spread * point.scatter);
-  return std::sqrt(variance / spline_variance);
+  const double widening = 1 + 2 / (1 + point.unevenness / 0.05);
+  return std::sqrt(std::max(point.h2 + point.scatter / spline_variance, widening * point.scatter / spline_variance));
 }
 
 void Points::append(const Points& other) {

@@ -15,8 +15,9 @@ struct Point {
   Vec3 position{0};
   // What it adds to a map, which is neither 0 nor NaN. Where one particle stands for the others, this counts them.
   double amount = 1;
-  double h2 = 0;       // The mean square of its particles' own smoothing lengths.
-  double scatter = 0;  // The variance of their positions along one axis. It is 0 for a real particle.
+  double h2 = 0;          // The mean square of its particles' own smoothing lengths.
+  double scatter = 0;     // The variance of their positions along one axis. It is 0 for a real particle.
+  double unevenness = 0;  // The variance of their h^2 over the square of its mean. So is this.
 };
 
 // The smoothing length that a point is drawn with. That of a real particle is its own.

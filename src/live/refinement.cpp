@@ -1,12 +1,12 @@
 #include "live/refinement.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/log.hpp"
 #include "core/stopwatch.hpp"
 #include "core/threads.hpp"
 #include "dataset/quantities.hpp"
-#include "jobs/draw.hpp"
 #include "scene/blank.hpp"
 #include "scene/develop.hpp"
 #include "session/shown.hpp"
@@ -18,6 +18,7 @@ constexpr double moving_ms = 22;  // With the colours and the screen, that makes
 constexpr double piece_ms = 80;
 constexpr double fewest_particles = 50'000;
 constexpr double first_guess_a_thread = 500'000;
+constexpr double steady_within = 1.25;
 
 }  // namespace
 
@@ -35,7 +36,9 @@ Refinement::Demands Refinement::demands_of(const Settings& settings) const {
 void Refinement::prepare(const Settings& settings) {
   if (prepared_ == demands_of(settings)) return;
   prepared_.reset();
-  bounds_ = hubble::prepare(master_, settings).bounds;
+  Settings exact = settings;
+  exact.detail = 0;  // Its levels are built in the background.
+  bounds_ = hubble::prepare(master_, exact).bounds;
   prepared_ = demands_of(settings);  // Loading may have changed the period.
 }
 
@@ -49,7 +52,9 @@ void Refinement::measure_overhead() {
   for (const Layer& layer : scene_.interaction.layers) wanted.modes.push_back(layer.mode);
   if (wanted.size == overhead_.size && wanted.modes == overhead_.modes) return;
   const Stopwatch watch;
-  master_.ranks.ask(setup_, Draw::next_to_nothing(scene_.interaction));
+  Draw nothing = Draw::next_to_nothing(scene_.interaction);
+  nothing.interaction.detail = {};
+  master_.ranks.ask(setup_, nothing);
   wanted.milliseconds = watch.milliseconds();
   overhead_ = std::move(wanted);
 }
@@ -65,27 +70,56 @@ Frame Refinement::start(const Settings& settings, bool is_moving) {
     return frame_;
   }
   in_maps_.reset();
-  const double count = std::max(1.0, static_cast<double>(count_in(facts.info(), families_on_show(settings))));
-  double& fitting = moving_particles_.at(info_of(scene_.interaction.layers[0].mode).is_smooth ? 1 : 0);
-  if (fitting == 0) fitting = first_guess_a_thread * thread_count() * master_.ranks.world().size();
+  count_ = std::max(1.0, static_cast<double>(count_in(facts.info(), families_on_show(settings))));
+  memory_ = settings.memory;
+  Pace& pace = paces_.at(info_of(scene_.interaction.layers[0].mode).is_smooth ? 1 : 0);
+  if (pace.used == 0) pace.used = pace.estimate = first_guess_a_thread * thread_count() * master_.ranks.world().size();
   // A frame that follows a single command may take a piece's time, and then often needs no second one.
-  const double fraction =
-      std::min(scene_.interaction.portion.to, fitting / count * (is_moving ? 1 : piece_ms / moving_ms));
-  if (fraction < 1) measure_overhead();
-
-  drawn_ = 0;
-  draw_up_to(fraction);
+  const double particles = pace.used * (is_moving ? 1 : piece_ms / moving_ms);
+  if (particles < count_) measure_overhead();
+  draw_first(particles);
   in_maps_ = std::move(wanted);
-  // Where an empty frame already takes most of the time, fewer particles would only make a worse picture.
-  const double overhead = fraction < 1 ? std::min(overhead_.milliseconds, 0.9 * last_ms_) : 0;
-  const double room = std::max(moving_ms - overhead, overhead / 2) / std::max(last_ms_ - overhead, 0.01);
-  const double estimate = std::max(fraction * count * std::min(room, 4.0), fewest_particles);
-  fitting = estimate < fitting ? estimate : std::sqrt(estimate * fitting);
-  step_ = fraction;
+  const double drawn = sketched_ > 0 ? sketched_ : drawn_ * count_;
+  adapt(pace, scene_.interaction.view.tiled() ? drawn : std::min(drawn, count_), frame_.exact);
+  warn_of_guessed_labels(scene_);
   return frame_;
 }
 
+// `quick` stays a random subset, and its first portion serves as the sketch.
+void Refinement::draw_first(double particles) {
+  const Interaction& goal = scene_.interaction;
+  drawn_ = sketched_ = 0;
+  frame_ = {};
+  step_ = std::min(goal.portion.to, particles / count_);
+  if (goal.portion.to < 1) {
+    draw_up_to(step_);
+  } else {
+    sketch(goal.detail.count > 0 ? std::min(particles, static_cast<double>(goal.detail.count)) : particles);
+  }
+}
+
+void Refinement::adapt(Pace& pace, double particles, bool has_drawn_all) const {
+  if (has_drawn_all && last_ms_ < moving_ms) return;  // It may have drawn few, and so tells nothing.
+  // Where an empty frame already takes most of the time, fewer particles would only make a worse picture.
+  const double overhead = particles < count_ ? std::min(overhead_.milliseconds, 0.9 * last_ms_) : 0;
+  const double room = std::max(moving_ms - overhead, overhead / 2) / std::max(last_ms_ - overhead, 0.01);
+  const double fitting = std::max(particles * std::min(room, 4.0), fewest_particles);
+  const bool is_far_off = fitting < pace.estimate / 2;
+  pace.estimate = is_far_off ? fitting : std::sqrt(fitting * pace.estimate);
+  if (std::max(pace.estimate / pace.used, pace.used / pace.estimate) > steady_within) pace.used = pace.estimate;
+}
+
 Frame Refinement::advance() {
+  const Likeness& likeness = frame_.likeness;
+  const auto asked = static_cast<double>(scene_.interaction.detail.count);
+  if (sketched_ > 0 && likeness.is_merged && !likeness.is_final) return sketch(sketched_);
+  if (asked > 0) return sketch(asked, true);
+  // Where the exact picture is far off, a finer sketch comes first.
+  if (sketched_ > 0 && likeness.is_merged && last_ms_ < piece_ms / 2 && 16 * sketched_ < count_) {
+    step_ *= 4;
+    return sketch(4 * sketched_);
+  }
+  sketched_ = 0;
   step_ *= std::clamp(std::max(piece_ms, 4 * overhead_.milliseconds) / last_ms_, 0.5, 8.0);
   step_ = std::max(step_, 1e-4);
   const double goal = scene_.interaction.portion.to;
@@ -101,25 +135,48 @@ void Refinement::explain_blanks() {
   explained_ = std::move(causes);
 }
 
-Frame Refinement::draw_up_to(double fraction) {
-  Draw request{scene_.interaction};
-  request.interaction.portion = {drawn_, fraction};
+std::span<const ValueMap> Refinement::ask(const Draw& request) {
   const Stopwatch watch;
   const Draw::Result result = master_.ranks.ask(setup_, request);
   last_ms_ = watch.milliseconds();
   backend_ = result.backend;
+  return result.maps;
+}
+
+Frame Refinement::sketch(double particles, bool waits) {
+  Draw request{scene_.interaction};
+  request.interaction.detail = {static_cast<uint64_t>(particles), waits, memory_};
+  frame_ = develop(scene_, ask(request), 1);
+  frame_.draw_ms = last_ms_;
+  sketched_ = particles;
+  if (frame_.likeness.is_merged) frame_.drawn = std::min(particles / count_, 1.0);
+  if (!frame_.likeness.is_merged) step_ = frame_.drawn;
+  const bool is_as_asked = request.interaction.detail.count == scene_.interaction.detail.count;
+  if (frame_.exact || (is_as_asked && (waits || frame_.likeness.is_final))) drawn_ = 1;
+  return frame_;
+}
+
+// A merged sketch is better than nearly any portion, so it stays on show until the last one is in.
+Frame Refinement::draw_up_to(double fraction) {
+  const bool keeps_sketch = frame_.likeness.is_merged;
+  Draw request{scene_.interaction};
+  request.interaction.portion = {drawn_, fraction, keeps_sketch};
+  const std::span<const ValueMap> maps = ask(request);
 
   std::optional<Drawn> drawn = std::exchange(in_maps_, std::nullopt);  // Should what follows fail, the maps are spoilt.
   const bool is_first = drawn_ == 0;
   const double total_ms = is_first ? last_ms_ : frame_.draw_ms + last_ms_;
   drawn_ = fraction;
   if (!is_first) {
-    for (size_t layer = 0; layer < maps_.size(); ++layer) maps_[layer].merge(result.maps[layer]);
+    for (size_t layer = 0; layer < maps_.size(); ++layer) maps_[layer].merge(maps[layer]);
   } else if (!is_done()) {
-    maps_.assign(result.maps.begin(), result.maps.end());
+    maps_.assign(maps.begin(), maps.end());
   }
-  frame_ = develop(scene_, is_first ? result.maps : maps_, drawn_);
-  if (is_first) warn_of_guessed_labels(scene_);
+  if (keeps_sketch && !is_done()) {
+    frame_.refined = drawn_;
+  } else {
+    frame_ = develop(scene_, is_first ? maps : maps_, drawn_);
+  }
   frame_.draw_ms = total_ms;
   in_maps_ = std::move(drawn);
   return frame_;

@@ -1,11 +1,11 @@
-// Draws a live view's frames in portions: first what fits in a moving frame's time, then the rest, in pieces short
-// enough for input to come between them. It runs on the worker.
+// Draws a live view's frames. First comes a *sketch*, with as many merged particles as fit in a moving frame's time.
+// The exact picture follows in portions, which are short enough for input to come between them. It runs on the worker.
 #pragma once
 
 #include <array>
 #include <optional>
 
-#include "jobs/master.hpp"
+#include "jobs/draw.hpp"
 #include "scene/frame.hpp"
 
 namespace hubble {
@@ -57,8 +57,18 @@ class Refinement {
     double milliseconds = 0;
   };
 
+  // How many particles fit in a moving frame.
+  struct Pace {
+    double estimate = 0;
+    double used = 0;  // It follows only large changes of the estimate, since blocks change their levels with it.
+  };
+
   Demands demands_of(const Settings& settings) const;
+  void draw_first(double particles);
+  void adapt(Pace& pace, double particles, bool has_drawn_all) const;
+  Frame sketch(double particles, bool waits = false);
   Frame draw_up_to(double fraction);
+  std::span<const ValueMap> ask(const Draw& request);
   void measure_overhead();
 
   Master master_;
@@ -71,13 +81,16 @@ class Refinement {
   std::vector<ValueMap> maps_;
   Frame frame_;
   std::vector<std::string> explained_;
-  double drawn_ = 1;
+  double count_ = 1;     // Of the particles on show.
+  double sketched_ = 0;  // The particles in the last sketch, until the portions begin.
+  double drawn_ = 1;     // Where the portions have got to.
+  uint64_t memory_ = 0;
   double step_ = 1;
   double last_ms_ = 0;
   Backend backend_ = Backend::automatic;
 
   Overhead overhead_;
-  std::array<double, 2> moving_particles_{};  // That fit in a moving frame, in the point and the smooth modes.
+  std::array<Pace, 2> paces_;  // In the point and the smooth modes.
 };
 
 }  // namespace hubble

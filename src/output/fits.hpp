@@ -26,6 +26,9 @@ struct FitsHeader {
   Bins bins;                  // Of a cube. With the unit `spectral_unit` they make a spectral axis.
   std::vector<MapAxis> axes;  // Of a phase diagram.
 
+  double detail = 0;            // Of a map that is not exact: about how many merged particles were drawn.
+  std::optional<double> error;  // Its estimated L1 error.
+
   static constexpr const char* spectral_unit = "km s-1";
 };
 

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,7 +21,8 @@ struct Batch {
   Field along, blur;  // For a cube: see Sources.
   std::vector<RangeFilter> filters;
   bool has_residuals = false;
-  uint32_t columns = 0;  // Which there are for plugins: HUBBLE_H and so on.
+  uint32_t columns = 0;                        // Which there are for plugins: HUBBLE_H and so on.
+  std::optional<std::vector<uint32_t>> cells;  // Those of the group that are drawn, if not all.
   std::vector<Piece> pieces;
 
   Group::Positions positions() const { return {position, has_residuals ? &residual : nullptr}; }
@@ -34,7 +36,8 @@ class Reading {
 
   const std::vector<std::string>& quantities() const { return quantities_; }  // A diagram's places are the first two.
   bool of_quantity() const { return of_quantity_; }
-  Batch batch_of(SelectedGroup chosen) const;  // Selected with quantities().
+  uint32_t columns() const { return columns_; }  // As in a Batch.
+  Batch batch_of(SelectedGroup chosen) const;    // Selected with quantities().
 
  private:
   int add(const std::string& quantity);

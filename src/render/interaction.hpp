@@ -68,14 +68,25 @@ struct Layer {
 struct Portion {
   double from = 0;
   double to = 1;
+  bool by_cells = false;  // Nobody looks before all portions are in, so some whole cells will do in its place.
 
   bool operator==(const Portion&) const = default;
+};
+
+// How many particles a frame draws in the place of all that are in view. See render/detail/supply.hpp.
+struct Detail {
+  uint64_t count = 0;   // For all layers and ranks together. It is 0 for an exact frame.
+  bool waits = true;    // For levels to be built or read. Otherwise the frame makes do with what is at hand.
+  uint64_t memory = 0;  // The bytes that a rank's levels may take; 0 for half of what is free.
+
+  bool operator==(const Detail&) const = default;
 };
 
 struct Interaction {
   View view;
   std::vector<Layer> layers;
   Portion portion;
+  Detail detail;
   Vec3 rest_velocity{0};             // Velocities are relative to this.
   std::vector<std::string> plugins;  // "NAME KEY=VALUE...", in order.
   TreeOptions tree;
@@ -84,7 +95,7 @@ struct Interaction {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(view, layers, portion, rest_velocity, plugins, tree);
+    archive(view, layers, portion, detail, rest_velocity, plugins, tree);
   }
 };
 

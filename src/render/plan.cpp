@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <glm/ext/vector_int3.hpp>
 #include <numbers>
 #include <optional>
 
@@ -18,8 +17,7 @@
 namespace hubble {
 namespace {
 
-constexpr double most_copies = 1e5;  // Of a cell, and of all cells together: more would take minutes and gigabytes.
-constexpr double most_pieces = 1e7;
+constexpr double most_pieces = 1e7;          // More would take minutes and gigabytes.
 constexpr double deepest_float_zoom = 3000;  // Pixels from the origin at which floats err by 1/5000 of a pixel.
 
 double size_of(Interval range) { return std::max(std::abs(range.low), std::abs(range.high)); }
@@ -198,21 +196,14 @@ class Plan::CellPlanner {
 
   void add_copies(const Box& box, Vec3 center) {
     cancellation_point();  // The copies of one cell may take milliseconds.
-    Vec3 first{0}, last{0};
-    for (int axis = 0; axis < 3; ++axis) {
-      if (view_.period[axis] <= 0) continue;
-      const double slack = support() + 0x1p-20 * view_.period[axis];
-      first[axis] = std::ceil((extent_.low[axis] - box.high[axis] - slack) / view_.period[axis]);
-      last[axis] = std::floor((extent_.high[axis] - box.low[axis] + slack) / view_.period[axis]);
-    }
-    const Vec3 copies = glm::max(last - first + 1.0, Vec3{0});
-    const double count = copies.x * copies.y * copies.z;
-    if (!(count <= most_copies && count * static_cast<double>(batch_.group->cells().size()) <= most_pieces)) {
+    const Tiles tiles(box, support(), extent_, view_.period);
+    const double count = tiles.count();
+    const size_t cells = batch_.cells ? batch_.cells->size() : batch_.group->cells().size();
+    if (!(count <= Tiles::most && count * static_cast<double>(cells) <= most_pieces)) {
       throw usage_error("this view of the tiling takes {:.3g} copies of the box; lower the width or the depth", count);
     }
     for (int i = 0; i < static_cast<int>(count); ++i) {
-      const auto across = static_cast<int>(copies.x), along = static_cast<int>(copies.y);
-      const Vec3 shift = (first + Vec3(glm::ivec3{i % across, i / across % along, i / across / along})) * view_.period;
+      const Vec3 shift = tiles.shift(i);
       if (has_stages_) {
         for (int axis = 0; axis < 3; ++axis) piece_.shift[axis] = static_cast<float>(shift[axis]);
       } else {
@@ -375,7 +366,7 @@ ViewCensus Plan::cut_into_pieces(Batch& batch) const {
     return frustum_.shadow_of(aligned_ && mode_.is_in_plane ? aligned_->nearest_to_plane(box) : box, support)
         .has_value();
   };
-  const auto chosen = plugins_.has_stages() ? std::nullopt : cells_of_zoom(batch, view_, shows);
+  const auto chosen = batch.cells || plugins_.has_stages() ? batch.cells : cells_of_zoom(batch, view_, shows);
   const size_t cells = chosen ? chosen->size() : batch.group->cells().size();
   std::vector<std::vector<Piece>> runs((cells + grain - 1) / grain);
   std::vector<ViewCensus> censuses(runs.size());

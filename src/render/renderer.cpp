@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <future>
+#include <utility>
 
 #include "core/cancel.hpp"
 #include "core/error.hpp"
@@ -11,6 +12,7 @@
 #include "core/stopwatch.hpp"
 #include "dataset/arrays.hpp"
 #include "render/cpu/cpu_projector.hpp"
+#include "render/detail/supply_from_memory.hpp"
 #include "render/gpu.hpp"
 #include "render/streaming.hpp"
 
@@ -105,16 +107,38 @@ struct Renderer::State {
 
   // Draws and merges each pass in turn, by draw(plan, pass, map).
   template <class Draw>
-  void draw_passes(const Interaction& interaction, const Scaling& scaling, std::span<const Pass> passes, ValueMap& map,
-                   std::exception_ptr& first_error, Draw draw) {
+  void draw_passes(const Interaction& interaction, Portion portion, const Scaling& scaling,
+                   std::span<const Pass> passes, ValueMap& map, std::exception_ptr& first_error, Draw draw) {
     for (const Pass& pass : passes) {
       ValueMap other;
       ValueMap& own = &pass == passes.data() ? map : other;
-      Plan plan = scaling.plan(pass, interaction.portion);
+      Plan plan = scaling.plan(pass, portion);
       draw_and_merge(interaction, plan, own, first_error, [&] { draw(plan, pass, own); });
       own.set_exponents(scaling.exponent_of_map(pass), Scaling::exponent_of_weights(pass));
       if (&own == &other && world.is_master()) map.add_pass(std::move(other));
     }
+  }
+
+  void draw_turn(const LayerRequest& request, const LayerTurn& turn, ValueMap& map, std::exception_ptr& first_error) {
+    LayerMagnitudes magnitudes;
+    for (const Batch& batch : turn.batches) magnitudes.include(batch);
+    magnitudes.agree(world);
+    const Scaling scaling(request.interaction.view, request.layer, request.reading.of_quantity(), request.plugins);
+    const auto draw = [&](Plan& plan, const Pass& pass, ValueMap& own) {
+      std::vector<Batch> batches;
+      ViewCensus census;
+      for (const Batch& batch : turn.batches) {
+        census += plan.cut_into_pieces(batches.emplace_back(scaling.scaled(batch, pass)));
+        for (const Piece& piece : batches.back().pieces) times.particles += piece.count;
+      }
+      plan.choose_quality(census, turn.share / world.size());
+      const Stopwatch watch;
+      Projector& projector = projector_for(plan, batches);
+      projector.draw(plan, batches, own);
+      times.draw += watch.milliseconds();
+      times.kernels += projector.kernel_ms();
+    };
+    draw_passes(request.interaction, turn.portion, scaling, scaling.passes_for(magnitudes), map, first_error, draw);
   }
 
   World world;
@@ -126,6 +150,8 @@ struct Renderer::State {
   std::shared_future<std::shared_ptr<Projector>> gpu;
   std::vector<std::string> agreed_plugins;
   FrameTimes times;
+  KeptLevels kept_levels;
+  ValueMap later_turn;
 };
 
 Renderer::Renderer(const World& world, Backend backend, std::optional<int> gpu)
@@ -144,6 +170,11 @@ Renderer::~Renderer() = default;
 void Renderer::wake() { state_->wake_gpu(); }
 
 void Renderer::draw(Particles& particles, const Interaction& interaction, std::vector<ValueMap>& maps) {
+  SupplyFromMemory supply(state_->world, particles, state_->kept_levels);
+  draw(supply, interaction, maps);
+}
+
+void Renderer::draw(LayerSupply& supply, const Interaction& interaction, std::vector<ValueMap>& maps) {
   State& state = *state_;
   state.wake_gpu();
   state.times = {};
@@ -152,34 +183,25 @@ void Renderer::draw(Particles& particles, const Interaction& interaction, std::v
   std::exception_ptr error;
   for (size_t i = 0; i < maps.size(); ++i) {
     const Layer& layer = interaction.layers[i];
-    const Reading reading(layer, plugins, particles.knows_h(layer.selection));
-    std::vector<Batch> unscaled;
-    LayerMagnitudes magnitudes;
-    for (SelectedGroup& some : particles.choose(layer.selection, reading.quantities(), observer_of(interaction)))
-      magnitudes.include(unscaled.emplace_back(reading.batch_of(std::move(some))));
-    magnitudes.agree(state.world);
-    const Scaling scaling(interaction.view, layer, reading.of_quantity(), plugins);
-    const std::vector<Pass> passes = scaling.passes_for(magnitudes);
-    state.draw_passes(interaction, scaling, passes, maps[i], error, [&](Plan& plan, const Pass& pass, ValueMap& map) {
-      const Stopwatch watch;
-      std::vector<Batch> batches;
-      ViewCensus census;
-      for (const Batch& batch : unscaled)
-        census += plan.cut_into_pieces(batches.emplace_back(scaling.scaled(batch, pass)));
-      plan.choose_quality(census, 1.0 / state.world.size());
-      const double planned = watch.milliseconds();
-      Projector& projector = state.projector_for(plan, batches);
-      projector.draw(plan, batches, map);
-      state.times.plan += planned;
-      state.times.draw += watch.milliseconds() - planned;
-      state.times.kernels += projector.kernel_ms();
+    const Reading reading(layer, plugins, supply.knows_h(layer.selection));
+    const LayerRequest request{interaction, layer, reading, plugins, observer_of(interaction)};
+    const Stopwatch watch;
+    const double before = state.times.plan + state.times.draw + state.times.merge;
+    bool is_first = true;
+    const Likeness likeness = supply.supply(request, [&](const LayerTurn& turn) {
+      if (std::exchange(is_first, false)) return state.draw_turn(request, turn, maps[i], error);
+      state.draw_turn(request, turn, state.later_turn, error);
+      if (state.world.is_master() && !error) maps[i].merge(state.later_turn);
     });
+    maps[i].set_likeness(likeness);
+    state.times.plan = watch.milliseconds() + before - state.times.draw - state.times.merge;
   }
   if (error) std::rethrow_exception(error);
 }
 
 bool Renderer::can_stream(const SnapshotInfo& info, const Interaction& interaction, const SmoothingOptions& smoothing) {
   if (interaction.portion.from > 0 || interaction.portion.to < 1 || smoothing.resmooth) return false;
+  if (interaction.detail.count > 0) return false;
   const plugin::Pipeline plugins = plugins_of(interaction);
   return std::ranges::all_of(interaction.layers, [&](const Layer& layer) {
     const Selection& selection = layer.selection;
@@ -227,10 +249,10 @@ Box Renderer::stream(const Snapshot& snapshot, const LoadOptions& options, const
     met.magnitudes.agree(world);
     std::vector<Pass> passes = scaling.passes_for(met.magnitudes);
     if (passes.size() > 1) passes = {Pass{}};
-    state.draw_passes(interaction, scaling, passes, maps[i], error, draw);
+    state.draw_passes(interaction, {}, scaling, passes, maps[i], error, draw);
     met.magnitudes.agree(world);
     if (const std::vector<Pass> right = scaling.passes_for(met.magnitudes); !scaling.suits(passes[0], met.magnitudes)) {
-      if (!world.any(error != nullptr)) state.draw_passes(interaction, scaling, right, maps[i], error, draw);
+      if (!world.any(error != nullptr)) state.draw_passes(interaction, {}, scaling, right, maps[i], error, draw);
     }
     for (const Box& box : world.all_gather(met.bounds)) bounds.include(box);
     report_not_finite(snapshot.info(), world.reduced(met.unusable, Reduction::sum), "position or mass");

@@ -12,6 +12,8 @@
 
 namespace hubble {
 
+class LayerSupply;
+
 enum class Backend { automatic, scalar, simd, cuda };
 
 // The back ends that this build can run on this machine, slowest first.
@@ -25,8 +27,9 @@ std::vector<std::string> quantities_of(const Layer& layer);
 struct FrameTimes {
   double plan = 0;
   double draw = 0;
-  double kernels = 0;  // The part of `draw` that a GPU spent in kernels.
-  double merge = 0;    // With the wait for slower ranks.
+  double kernels = 0;      // The part of `draw` that a GPU spent in kernels.
+  double merge = 0;        // With the wait for slower ranks.
+  uint64_t particles = 0;  // That the kernels were given.
 };
 
 // One thread at a time may use a renderer. Several renderers may work side by side, even on one GPU.
@@ -43,6 +46,7 @@ class Renderer {
   // Errors in choosing particles are thrown on all ranks, and those in drawing on the master alone. So is
   // Fault::cancelled, when a stop is requested on any rank while it draws. The maps are then unspecified.
   void draw(Particles& particles, const Interaction& interaction, std::vector<ValueMap>& maps);
+  void draw(LayerSupply& supply, const Interaction& interaction, std::vector<ValueMap>& maps);
 
   // Whether stream() can draw this frame: the file has all that it reads. Throws if a plugin is wrong.
   static bool can_stream(const SnapshotInfo& info, const Interaction& interaction, const SmoothingOptions& smoothing);

@@ -25,16 +25,26 @@ void ValueMap::reshape(Size size, Recipe recipe, bool of_quantity, int sheets) {
   of_quantity_ = of_quantity;
   exponents_ = {};
   other_passes_.clear();
+  likeness_ = {};
 }
 
 void ValueMap::merge(const ValueMap& other) {
   HUBBLE_CHECK(size_ == other.size_ && sheets_ == other.sheets_ && recipe_ == other.recipe_,
                "{} planes of {} pixels, and {} of {}", recipe_.planes, pixels(), other.recipe_.planes, other.pixels());
-  HUBBLE_CHECK(exponents_ == other.exponents_ && other_passes_.size() == other.other_passes_.size(),
-               "portions are scaled by 2^{} and 2^{}", exponents_.first, other.exponents_.first);
-  for (size_t i = 0; i < other_passes_.size(); ++i) other_passes_[i].merge(other.other_passes_[i]);
+  merge_pass(other);
+  for (const ValueMap& pass : other.other_passes_) merge_pass(pass);
+}
+
+// Planes add up only if they are scaled alike.
+void ValueMap::merge_pass(const ValueMap& pass) {
+  const auto alike = std::ranges::find(other_passes_, pass.exponents_, &ValueMap::exponents_);
+  if (exponents_ != pass.exponents_ && alike == other_passes_.end()) {
+    other_passes_.emplace_back(pass).other_passes_.clear();
+    return;
+  }
+  const Planes own = exponents_ == pass.exponents_ ? planes() : alike->planes();
   parallel_ranges(pixels(), grain, [&](size_t begin, size_t end, int) {
-    hubble::merge(recipe_.rule, planes().part(begin, end - begin), other.planes().part(begin, end - begin));
+    hubble::merge(recipe_.rule, own.part(begin, end - begin), pass.planes().part(begin, end - begin));
   });
 }
 
@@ -45,6 +55,7 @@ Map ValueMap::finish(double drawn) const {
 }
 
 void ValueMap::finish(Map& map, double drawn) const {
+  drawn *= likeness_.share;
   map.size = size_;
   map.planes = sheets_;
   map.empty_is_nan = of_quantity_;

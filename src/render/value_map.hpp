@@ -6,6 +6,7 @@
 #include <span>
 #include <utility>
 #include "hubble/map.hpp"
+#include "render/likeness.hpp"
 #include "render/recipe.hpp"
 
 namespace hubble {
@@ -27,11 +28,14 @@ class ValueMap {
   // Another pass over the same layer, with other particles.
   void add_pass(ValueMap pass) { other_passes_.push_back(std::move(pass)); }
 
-  // Adds another portion of the same frame.
+  // Adds another portion or turn of the same frame.
   void merge(const ValueMap& other);
 
-  // The physical values: means are divided and empty pixels marked. `drawn` is the fraction of the particles in the
-  // map; sums are divided by it, so that a subset is as bright as the whole.
+  const Likeness& likeness() const { return likeness_; }  // It is that of an exact map after reshape().
+  void set_likeness(const Likeness& likeness) { likeness_ = likeness; }
+
+  // The physical values: means are divided and empty pixels marked. `drawn` is the fraction of the particles that its
+  // portions took; sums are divided by it, so that a subset is as bright as the whole.
   Map finish(double drawn = 1) const;
   void finish(Map& map, double drawn = 1) const;  // The same, keeping the map's memory.
 
@@ -40,6 +44,7 @@ class ValueMap {
 
  private:
   size_t pixels() const { return size_.area() * std::max(sheets_, 1); }
+  void merge_pass(const ValueMap& pass);
   void finish_planes(std::span<float> values, double drawn) const;
   std::vector<double> finish_passes(double drawn) const;
 
@@ -50,6 +55,7 @@ class ValueMap {
   std::vector<float> values_;  // One plane after another.
   std::pair<int, int> exponents_;
   std::vector<ValueMap> other_passes_;
+  Likeness likeness_;
 };
 
 }  // namespace hubble

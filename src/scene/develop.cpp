@@ -90,7 +90,12 @@ Decorations decorations_of(const Frame& frame, const Scene& scene) {
 
 Frame develop(const Scene& scene, std::span<const ValueMap> maps, double drawn) {
   const plugin::Pipeline plugins = plugins_of(scene.interaction);
-  Frame frame{.view = scene.interaction.view, .exact = drawn >= 1, .drawn = drawn};
+  Likeness likeness;
+  for (const ValueMap& map : maps) likeness.include(map.likeness());
+  Frame frame{.view = scene.interaction.view,
+              .exact = drawn >= 1 && likeness.is_exact(),
+              .drawn = drawn * likeness.share,
+              .likeness = likeness};
   for (size_t i = 0; i < scene.legends.size(); ++i) {
     Map map = maps[i].finish(drawn);
     if (plugins.has_filters()) filter(map, plugins, scene.interaction.plugins);

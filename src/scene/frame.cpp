@@ -48,6 +48,15 @@ ColorBar FrameLayer::bar() const {
   return {coloring, with_unit(title_of(*this), readable.label), readable.factor};
 }
 
+std::string merging_text(const Frame& frame) {
+  if (!frame.likeness.is_merged) return {};
+  std::string text = "merged";
+  if (const std::optional<double> error = frame.likeness.error)
+    text += fmt::format(", error {:.2g}%", std::clamp(100 * *error, 0.01, 99.0));
+  if (frame.refined > 0) text += fmt::format(", refining {}%", static_cast<int>(100 * frame.refined));
+  return text;
+}
+
 void paint_maps(const Frame& frame, Picture& picture) {
   std::vector<ColoredMap> layers;
   layers.reserve(frame.layers.size());

@@ -11,6 +11,7 @@
 #include "image/decorations.hpp"
 #include "image/figure.hpp"
 #include "image/range.hpp"
+#include "render/likeness.hpp"
 #include "render/view.hpp"
 #include "scene/cursor.hpp"
 #include "scene/wording.hpp"
@@ -44,10 +45,15 @@ struct Frame {
   std::shared_ptr<const std::vector<Sphere>> spheres;  // In the file's coordinates; null for none.
   std::vector<QuantityAxis> axes;  // Those of a phase diagram, which stand outside the map with the colour bars.
   Color page = white;              // Behind those axes.
-  bool exact = true;               // Otherwise a subset, or `los` while h is computed.
+  bool exact = true;               // Otherwise merged, a subset, or `los` while h is computed.
   double drawn = 1;                // The fraction of the particles that is in the maps.
+  Likeness likeness;               // Of all layers together.
+  double refined = 0;              // How much of the exact picture is ready behind a merged one.
   double draw_ms = 0;              // From the broadcast to the merged maps.
 };
+
+// For a status bar: "merged, error 1.2%, refining 40%". It is empty for a frame with no merged particles.
+std::string merging_text(const Frame& frame);
 
 // The maps in their colours, with the spheres.
 void paint_maps(const Frame& frame, Picture& picture);

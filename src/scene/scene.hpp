@@ -63,7 +63,7 @@ struct Scene {
   std::optional<CubeAxis> cube;
   std::vector<DiagramAxis> axes;  // Two for a phase diagram, and else none.
 
-  bool is_whole() const { return interaction.portion.to >= 1; }
+  bool is_whole() const { return interaction.portion.to >= 1 && interaction.detail.count == 0; }
 };
 
 }  // namespace hubble

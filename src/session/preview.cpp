@@ -43,7 +43,7 @@ void avoid_search(Settings& settings, const Facts& facts, const Shard& sample) {
 Frame draw_preview(Settings settings, Source& source) {
   choose_view(settings, source);
   const Facts facts = source.facts_of_sample(settings);
-  settings.quick = 0;
+  settings.quick = settings.detail = 0;
   settings.contour = settings.arrows = {};  // A sample is too sparse for them.
   const auto is_library = [](const std::string& text) { return plugin::Spec::parse(text).names_library(); };
   if (std::erase_if(settings.plugins, is_library) > 0) settings.style.range.reset();

@@ -126,6 +126,17 @@ void add_layers(Scene& scene, const Settings& settings, const Facts& facts) {
   }
 }
 
+// A `detail` that covers all the particles asks for the exact frame, unless a tiling repeats them.
+void limit_particles(Interaction& interaction, const Settings& settings, const Facts& facts) {
+  if (settings.quick == 0 && settings.detail == 0) return;
+  const uint64_t count = count_in(facts.info(), families_on_show(settings));
+  if (settings.quick > 0) {
+    interaction.portion.to = std::min(1.0, static_cast<double>(settings.quick) / static_cast<double>(count));
+  } else if (settings.detail < count || interaction.view.tiled()) {
+    interaction.detail = {.count = settings.detail, .memory = settings.memory};
+  }
+}
+
 // The redshift, or the time in one unit for the whole series.
 std::string caption_of(const Facts& facts, UnitSystem system) {
   if (facts.units.cosmological) return time_label(facts.units, facts.time, system);
@@ -213,15 +224,18 @@ Scene resolve(const Settings& settings, const Facts& facts) {
   scene.labelled_width = view.width * scene.length.factor;
   add_layers(scene, settings, facts);
   add_overlays(scene, settings, facts);
-  if (settings.quick > 0) {
-    const auto count = static_cast<double>(count_in(facts.info(), families_on_show(settings)));
-    scene.interaction.portion.to = std::min(1.0, static_cast<double>(settings.quick) / count);
-  }
+  limit_particles(scene.interaction, settings, facts);
   if (facts.time != 0 || facts.timeline.size() > 1) scene.caption = caption_of(facts, settings.style.units);
   scene.cube = cube_axis_of(settings, facts);
-  if (scene.cube && !settings.keeps_planes)
-    scene.caption += (scene.caption.empty() ? "" : ",  ") + caption_of(*scene.cube);
-  if (io::atlas::is_overview(facts.info())) scene.caption += scene.caption.empty() ? "not exact" : ",  not exact";
+  const auto add_caption = [&](const std::string& more) {
+    scene.caption += (scene.caption.empty() ? "" : ",  ") + more;
+  };
+  if (scene.cube && !settings.keeps_planes) add_caption(caption_of(*scene.cube));
+  if (const uint64_t detail = scene.interaction.detail.count; detail > 0) {
+    add_caption("not exact: detail " + format_number(static_cast<double>(detail), 2));
+  } else if (io::atlas::is_overview(facts.info())) {
+    add_caption("not exact");
+  }
   if (settings.phase.axes) {
     scene.axes = diagram_axes_of(settings, facts);
     scene.labelled_width = 0;  // The view's width has no bearing on a diagram.

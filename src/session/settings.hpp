@@ -180,7 +180,8 @@ struct Settings {
   std::optional<std::vector<std::string>> keep;  // The quantities that an atlas gets, if not all.
 
   // How fast.
-  uint64_t quick = 0;  // 0 for all the particles.
+  uint64_t quick = 0;   // 0 for all the particles.
+  uint64_t detail = 0;  // 0 for an exact frame.
   TreeOptions tree;
   Backend backend = Backend::automatic;
   int threads = 0;  // 0 for this rank's share of the cores.

@@ -117,6 +117,8 @@ Fields describe(const Frame& frame) {
             {"quat", {view.rotation.x, view.rotation.y, view.rotation.z, view.rotation.w}},
             {"exact", frame.exact},
             {"drawn", frame.drawn},
+            {"error", frame.likeness.is_merged || frame.exact ? frame.likeness.error.value_or(NAN) : NAN},
+            {"merging", merging_text(frame)},
             {"draw_ms", frame.draw_ms}}},
           {"map",
            {{"name", layer.name},

@@ -66,6 +66,7 @@ def test_benchmark_prints_json_once_and_saves_the_frame_after_a_whole_turn(hubbl
     done = hubble(pot, *VIEW, "--benchmark", 7, "--threads", 2, "--backend", "scalar", "-o", "last.npy", ranks=ranks)
     result = json.loads(done.stdout)
     assert result.pop("load_s") > 0 and result.pop("frame_ms") > 0
+    assert 0 < result.pop("drawn") <= 20_000 and result.pop("error") == 0
     assert result == {"particles": 20_000, "ranks": ranks, "threads": 2, "backend": "scalar"}
     assert l1(np.load(tmp_path / "last.npy"), point_map("max", POSITION, DENSITY, 2, (61, 47))) < 1e-3
 

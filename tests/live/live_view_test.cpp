@@ -38,6 +38,27 @@ TEST_CASE("a preview and a moving frame are as bright as the whole, and refine t
   CHECK(difference(frames.back(), shoot(scripted.master, settings).frame) < 1e-6);
 }
 
+TEST_CASE("once levels are built a moving frame is merged, and stays on show until the exact one is whole") {
+  test::Scripted scripted("sample box\nparticles 1.2e6\nthreads 1\nmode los\ncenter 0,0,0\nwidth 1\nsize 64x64");
+  const Settings& settings = scripted.settings;
+  const ContextScope scope(context_with_threads(settings.threads));
+  Settings with_detail = settings;
+  with_detail.detail = 1000;
+  CHECK_FALSE(shoot(scripted.master, with_detail).frame.exact);  // It waits for the levels.
+  Refinement refinement(scripted.master);
+  refinement.prepare(settings);
+  Frame frame = refinement.start(settings, true);
+  CHECK(test::contains(merging_text(frame), "merged, error "));
+  while (!refinement.is_done()) {
+    CHECK(frame.likeness.is_merged);
+    CHECK(frame.likeness.error > 0);
+    frame = refinement.advance();
+  }
+  CHECK(frame.exact);
+  CHECK(merging_text(frame).empty());
+  CHECK(difference(frame, shoot(scripted.master, settings).frame) < 1e-6);
+}
+
 TEST_CASE("gestures keep what is under the cursor there") {
   Sitting sitting("rotate x,40");
   const auto under = [&](Cursor cursor) {

@@ -80,7 +80,7 @@ TEST_CASE("an endless tiling is refused, and the next frame is whole") {
   check_accuracy(maps[0].finish(), exact_map(studio.bodies(), view, Mode::max), Mode::max);
 }
 
-TEST_CASE("without a GPU, naming it is an error; with a full one, the CPU draws") {
+TEST_CASE("without a GPU, naming it is an error; a full one draws in turns") {
   if (!have(available_backends().back() == Backend::cuda, "a GPU")) {
     CHECK(contains(error_of([] { Renderer(world(), Backend::cuda); }), "--backend auto"));
     return;
@@ -91,10 +91,8 @@ TEST_CASE("without a GPU, naming it is an error; with a full one, the CPU draws"
   setenv("HUBBLE_GPU_BYTES", "1e5", 1);
   renderer.draw(studio.shard(), {view, {{}}}, maps);
   unsetenv("HUBBLE_GPU_BYTES");
-  CHECK(renderer.backend() == Backend::simd);
-  check_accuracy(maps[0].finish(), exact_map(studio.bodies(), view, Mode::max), Mode::max);
-  renderer.draw(studio.shard(), {view, {{}}}, maps);
   CHECK(renderer.backend() == Backend::cuda);
+  check_accuracy(maps[0].finish(), exact_map(studio.bodies(), view, Mode::max), Mode::max);
 }
 
 TEST_CASE("a GPU's tiles match the scalar back end where cells are full") {

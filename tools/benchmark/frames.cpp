@@ -40,8 +40,8 @@ Frames::Frames(const World& world, std::shared_ptr<const Snapshot> snapshot, Bac
   shard_.load({}, std::array<std::string, 2>{"density", "h"});
 }
 
-void Frames::draw(const View& view, Mode mode, int frame, const std::vector<std::string>& plugins) {
-  interaction_ = {.view = turned(view, frame), .layers = {{.mode = mode}}, .plugins = plugins};
+void Frames::draw(const View& view, Mode mode, int frame, const std::vector<std::string>& plugins, uint64_t detail) {
+  interaction_ = {.view = turned(view, frame), .layers = {{.mode = mode}}, .detail = {detail}, .plugins = plugins};
   renderer_.draw(shard_, interaction_, maps_);
 }
 

@@ -24,12 +24,13 @@ class Frames {
   Shard& shard() { return shard_; }
   const Renderer& renderer() const { return renderer_; }
 
-  void draw(const View& view, Mode mode, int frame, const std::vector<std::string>& plugins = {});
+  void draw(const View& view, Mode mode, int frame, const std::vector<std::string>& plugins = {}, uint64_t detail = 0);
   // Checks the last frame against the scalar back end, which the tests hold to brute force.
   void check();
   // The median time of a frame, checked.
   double time(const View& view, Mode mode, int repeats = 9);
   Map map() const { return maps_.at(0).finish(); }
+  const Likeness& likeness() const { return maps_.at(0).likeness(); }
 
  private:
   Shard shard_;

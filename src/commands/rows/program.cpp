@@ -133,15 +133,18 @@ std::vector<Option> program(const OptionTable& table) {
 std::vector<Option> speed() {
   return {
       quick(),
+      count({"detail", "N", "Draws about N merged particles for what is in view, which is fast but not exact", of_view,
+             "off"},
+            HUBBLE_SETTING(detail), 1, uint64_t{1} << 53),
       toggle({"fast", "", "Sends 16-bit maps between ranks, for slow networks"}, HUBBLE_SETTING(tree.fast)),
       choice({"backend", "NAME", "auto, scalar, simd or cuda", costly | unrecorded}, HUBBLE_SETTING(backend),
              {"auto", "scalar", "simd", "cuda"}),
       count({"threads", "N", "Threads for each rank; auto is its share of the cores", costly | unrecorded, "auto"},
             HUBBLE_SETTING(threads), 1, 1024),
-      setting(
-          {"memory", "SIZE", "What a rank may use to write or view an atlas, such as 2GB; auto is half of what is free",
-           costly | unrecorded, "auto"},
-          Argument::text, memory_text, set_memory),
+      setting({"memory", "SIZE",
+               "What a rank may use for merged levels and atlases, such as 2GB; auto is half of what is free",
+               costly | unrecorded, "auto"},
+              Argument::text, memory_text, set_memory),
       chunk_size(),
       text({"cache", "DIR", "Keeps computed densities and smoothing lengths between runs", writes | unrecorded, "none"},
            HUBBLE_SETTING(smoothing.cache)),

@@ -142,6 +142,11 @@ void describe_view(Fits& fits, const FitsHeader& header) {
   fits.put("CREATOR", "Hubble " HUBBLE_VERSION, "");
   fits.put("SNAPSHOT", header.source, "");
   fits.put("MODE", header.mode, "how particles become pixels");
+  if (header.detail > 0) {
+    fits_write_key_log(fits.file, "EXACT", 0, "the map approximates that of the particles", &fits.status);
+    fits.put("DETAIL", header.detail, "about so many merged particles were drawn");
+    if (header.error) fits.put("L1ERROR", *header.error, "estimated, as a share of the total");
+  }
   std::string kind = header.quantity;
   if (const size_t times = kind.find("×"); times != std::string::npos) kind.replace(times, sizeof("×") - 1, "*");
   fits.put("BTYPE", kind, "what a pixel holds");

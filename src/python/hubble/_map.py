@@ -64,6 +64,12 @@ class Map:
     _axes: tuple[tuple[str, str, bool, bool], ...] = ()  # Of a phase diagram: each Axis without its edges.
 
     @property
+    def error(self) -> float | None:
+        """The estimated L1 error that the option `detail` has left: 0 in an exact map, and None where it is unknown."""
+        error = self._notes["error"]
+        return None if error is None else float(error)
+
+    @property
     def shape(self) -> tuple[int, ...]:
         return self.values.shape
 

@@ -1,10 +1,12 @@
 // The CUDA back end's host side.
 #include <algorithm>
+#include <map>
 
 #include "core/cancel.hpp"
 #include "core/error.hpp"
 #include "core/memory.hpp"
 #include "core/threads.hpp"
+#include "render/cuda/ferry.hpp"
 #include "render/cuda/landing.hpp"
 #include "render/cuda/launch.hpp"
 #include "render/cuda/resident_columns.hpp"
@@ -25,15 +27,12 @@ int tile_bytes_of(int device) {
   return std::min(bytes / 2 - 2048, 96 << 10);
 }
 
-// Those that the device must be given.
-std::set<ColumnPtr> columns_of(std::span<const Batch> batches, int device) {
+std::set<ColumnPtr> columns_of(const Batch& batch) {
   std::set<ColumnPtr> columns;
-  for (const Batch& batch : batches) {
-    sources_of(batch, [&](const ColumnPtr& column) {
-      if (column->address_on(device) == nullptr) columns.insert(column);
-      return nullptr;
-    });
-  }
+  sources_of(batch, [&](const ColumnPtr& column) {
+    columns.insert(column);
+    return nullptr;
+  });
   return columns;
 }
 
@@ -52,12 +51,11 @@ class GpuProjector final : public Projector {
       return fmt::format("the plugin {} has no CUDA entry", name);
     }
     const DeviceScope scope(device_);
-    const std::set<ColumnPtr> columns = columns_of(batches, device_);
-    if (!reserve_canvas(plan)) columns_.keep_only(columns);
-    if (reserve_canvas(plan) && columns_.hold(columns, stream_.get())) return {};
-    size_t bytes = canvas_bytes(plan.job()) + map_bytes(plan);
-    for (const ColumnPtr& column : columns) bytes += column->size() * sizeof(float);
-    return fmt::format("this rank's particles and map need {}, more than its GPU has free", format_bytes(bytes));
+    if (hold(plan, batches)) return {};
+    columns_.clear();
+    if (reserve_canvas(plan) && ferry_.reserve()) return {};
+    return fmt::format("this rank's map needs {}, more than its GPU has free",
+                       format_bytes(canvas_bytes(plan.job()) + map_bytes(plan) + Ferry::bytes));
   }
 
   void draw(const Plan& plan, std::span<const Batch> batches, ValueMap& map) override {
@@ -103,6 +101,32 @@ class GpuProjector final : public Projector {
            (!plan.calls_libraries() || copies_.reserve(sizeof(float) * Copies::columns * most_copied));
   }
 
+  const float* address(const ColumnPtr& column) const {
+    const float* own = column->address_on(device_);
+    return own != nullptr ? own : columns_.address(column);
+  }
+
+  bool is_held(const Batch& batch) const {
+    return std::ranges::all_of(columns_of(batch), [&](const ColumnPtr& column) { return address(column) != nullptr; });
+  }
+
+  // Keeps as many batches on the device as fit, the smallest first: merged levels are drawn far more often than their
+  // particles. Returns whether there is room for the canvas, and for ferrying the others.
+  bool hold(const Plan& plan, std::span<const Batch> batches) {
+    if (!reserve_canvas(plan)) columns_.clear();
+    if (!reserve_canvas(plan)) return false;
+    std::multimap<size_t, std::set<ColumnPtr>> by_size;
+    std::set<ColumnPtr> all;
+    for (const Batch& batch : batches) {
+      std::set<ColumnPtr>& own = by_size.emplace(batch.group->size(), columns_of(batch))->second;
+      std::erase_if(own, [&](const ColumnPtr& column) { return column->address_on(device_) != nullptr; });
+      all.insert(own.begin(), own.end());
+    }
+    columns_.want(all);
+    for (const auto& [size, own] : by_size) columns_.hold(own, 2 * Ferry::bytes, stream_.get());
+    return std::ranges::all_of(batches, [&](const Batch& batch) { return is_held(batch); }) || ferry_.reserve();
+  }
+
   Canvas clear_canvas(const Job& job) {
     check(cudaMemsetAsync(canvas_.as<char>(), 0, canvas_bytes(job), stream_.get()), "clearing the map");
     return {canvas_.as<void>(),
@@ -118,20 +142,33 @@ class GpuProjector final : public Projector {
     const KernelStack& stack = plan.job().stack;
     Drawing drawing{.job = plan.job(), .canvas = canvas};
     for (const Batch& batch : batches) {
-      drawing.sources = sources_of(batch, [&](const ColumnPtr& column) {
-        const float* own = column->address_on(device_);
-        return own != nullptr ? own : columns_.address(column);
-      });
       std::vector<const Piece*> order = drawing_order(plan.job().rule, batch.pieces);
       if (stack.sheets > 0)
         std::erase_if(order, [&](const Piece* piece) { return !piece->sheets.holds(stack.sheet, stack.sheets); });
+      const std::set<ColumnPtr> ferried = is_held(batch) ? std::set<ColumnPtr>() : columns_of(batch);
+      drawing.sources = sources_of(batch, [&](const ColumnPtr& column) {
+        return ferried.empty() ? address(column) : ferry_.address(ferried, column);
+      });
       for (std::span<const Piece* const> left = order; !left.empty();) {
-        const size_t taken =
-            plan.calls_libraries() ? draw_through_libraries(plan, batch, drawing, left) : draw_some(drawing, left);
+        const size_t taken = ferried.empty()
+                                 ? draw_first(plan, batch, drawing, left)
+                                 : draw_all(plan, batch, drawing, ferry_.carry(ferried, left, stream_.get()));
         left = left.subspan(taken);
         progress.advance(taken);
       }
     }
+  }
+
+  // These return how many of the pieces they took.
+  size_t draw_first(const Plan& plan, const Batch& batch, const Drawing& drawing,
+                    std::span<const Piece* const> pieces) {
+    return plan.calls_libraries() ? draw_through_libraries(plan, batch, drawing, pieces) : draw_some(drawing, pieces);
+  }
+
+  size_t draw_all(const Plan& plan, const Batch& batch, const Drawing& drawing, std::span<const Piece> pieces) {
+    const std::vector<const Piece*> all = drawing_order(Merge::sum, pieces);
+    for (size_t done = 0; done < all.size();) done += draw_first(plan, batch, drawing, std::span(all).subspan(done));
+    return all.size();
   }
 
   void fetch_map(const Plan& plan, const Canvas& canvas, Planes planes) {
@@ -166,7 +203,6 @@ class GpuProjector final : public Projector {
     (drawing.job.is_smooth ? draw_splats : draw_points)(drawing, stream_.get());
   }
 
-  // Both return how many of the pieces they took.
   size_t draw_some(Drawing drawing, std::span<const Piece* const> pieces) {
     drawing.count = std::min(pieces.size(), pieces_a_launch);
     drawing.pieces = send(drawing.count, [&](size_t i) { return *pieces[i]; });
@@ -200,6 +236,7 @@ class GpuProjector final : public Projector {
   Event sent_ = make_event(), started_ = make_event(), finished_ = make_event();
   bool is_timing_ = false;
   ResidentColumns columns_;
+  Ferry ferry_;
   Memory canvas_, map_, totals_, pieces_, copies_, round_;
   Memory staged_{Memory::host};
   Landing landing_;

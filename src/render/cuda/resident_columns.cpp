@@ -1,7 +1,7 @@
 #include "render/cuda/resident_columns.hpp"
 
 #include <algorithm>
-#include <cstdlib>
+#include <vector>
 
 #include "core/cancel.hpp"
 
@@ -21,35 +21,52 @@ void upload(std::span<const float> values, float* to, cudaStream_t stream) {
 
 }  // namespace
 
-bool ResidentColumns::has_room_for(const std::set<ColumnPtr>& columns) const {
-  size_t missing = 0, held = 0;
-  for (const ColumnPtr& column : columns) missing += copies_.contains(column) ? 0 : column->size() * sizeof(float);
-  if (missing == 0) return true;
-  for (const auto& [column, copy] : copies_) held += copy.size();
-  const char* limit = std::getenv("HUBBLE_GPU_BYTES");
-  if (limit != nullptr && static_cast<double>(held + missing) > std::strtod(limit, nullptr)) return false;
-  return missing <= free_bytes();
-}
-
-void ResidentColumns::keep_only(const std::set<ColumnPtr>& columns) {
-  std::erase_if(copies_, [&](const auto& entry) { return !columns.contains(entry.first.lock()); });
-}
-
-bool ResidentColumns::hold(const std::set<ColumnPtr>& columns, cudaStream_t stream) {
+void ResidentColumns::want(const std::set<ColumnPtr>& columns) {
+  ++layer_;
   std::erase_if(copies_, [](const auto& entry) { return entry.first.expired(); });
-  if (!has_room_for(columns)) {
-    keep_only(columns);
-    if (!has_room_for(columns)) return false;
+  for (const ColumnPtr& column : columns) {
+    if (const auto found = copies_.find(column); found != copies_.end()) found->second.wanted_by = layer_;
   }
+}
+
+// Nothing goes unless that helps.
+bool ResidentColumns::make_room(size_t bytes, size_t spare) {
+  size_t held = 0, unwanted = 0;
+  std::vector<decltype(copies_)::iterator> may_go;
+  for (auto entry = copies_.begin(); entry != copies_.end(); ++entry) {
+    held += entry->second.memory.size();
+    if (entry->second.wanted_by == layer_) continue;
+    unwanted += entry->second.memory.size();
+    may_go.push_back(entry);
+  }
+  const size_t reachable = held + free_bytes();
+  const size_t most = std::min(reachable - std::min(reachable, spare), allowed_bytes());
+  if (held - unwanted + bytes > most) return false;
+  std::ranges::sort(may_go, {}, [](auto entry) { return entry->second.wanted_by; });
+  for (auto next = may_go.begin(); held + bytes > most; ++next) {
+    held -= (*next)->second.memory.size();
+    copies_.erase(*next);
+  }
+  return true;
+}
+
+void ResidentColumns::hold(const std::set<ColumnPtr>& columns, size_t spare, cudaStream_t stream) {
+  size_t missing = 0;
+  for (const ColumnPtr& column : columns) missing += copies_.contains(column) ? 0 : column->size() * sizeof(float);
+  if (missing == 0 || !make_room(missing, spare)) return;
   for (const ColumnPtr& column : columns) {
     if (copies_.contains(column)) continue;
     const std::span<const float> values = column->values();
-    Memory copy;
-    if (!copy.reserve(values.size_bytes())) return false;  // Another rank was quicker.
-    upload(values, copy.as<float>(), stream);
+    Copy copy{Memory(), layer_};
+    if (!copy.memory.reserve(values.size_bytes())) return;  // Another rank was quicker.
+    upload(values, copy.memory.as<float>(), stream);
     copies_.emplace(column, std::move(copy));
   }
-  return true;
+}
+
+const float* ResidentColumns::address(const ColumnPtr& column) const {
+  const auto found = copies_.find(column);
+  return found != copies_.end() ? found->second.memory.as<float>() : nullptr;
 }
 
 }  // namespace hubble::cuda

@@ -20,8 +20,9 @@ function setCondition(condition, text = condition) {
 /** @param {{type: string, completes: boolean}} piece */
 export function pictureArrived({ type, completes }) {
   byId("veil").hidden = true;
-  const { exact, drawn, draw_ms } = state.frame;
-  if (completes) setCondition("exact");
+  const { exact, drawn, merging, draw_ms } = state.frame;
+  if (merging) setCondition("preview", merging);
+  else if (completes) setCondition("exact");
   else setCondition("preview", exact || drawn >= 1 ? "preview" : `${Number((100 * drawn).toPrecision(2))}% drawn`);
   if (type !== "image/jpeg") return;
   const now = performance.now();

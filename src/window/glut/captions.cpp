@@ -81,6 +81,7 @@ StatusBar StatusBar::of(const Frame* frame, const std::optional<ProgressReport>&
     bar.state = frame->exact ? State::exact : State::quick;
     bar.activity = frame->exact ? "exact" : "quick";
     if (frame->drawn < 1) bar.activity += fmt::format(" {:.2g}%", std::min(100 * frame->drawn, 99.0));
+    if (frame->likeness.is_merged) bar.activity = merging_text(*frame);
     if (frame_rate) bar.hint = fmt::format("{:.1f} ms, {:.1f} frames/s", frame->draw_ms, 1e3 / frame->draw_ms);
   }
   if (task) {

@@ -1,0 +1,41 @@
+// Where the renderer gets a layer's particles: from memory, or from a file that is read as the view needs it.
+//
+// For an exact frame a supply gives all that is in view. For a frame with a Detail it gives about so many particles
+// that stand for them: merged ones (levels/block.hpp), or a random subset where those cannot serve.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "render/batch.hpp"
+#include "render/likeness.hpp"
+
+namespace hubble {
+
+struct LayerRequest {
+  const Interaction& interaction;
+  const Layer& layer;
+  const Reading& reading;
+  const plugin::Pipeline& plugins;
+  Observer observer;
+};
+
+// Particles that are drawn together. The maps of a layer's turns are merged.
+struct LayerTurn {
+  std::vector<Batch> batches;  // In the file's units.
+  Portion portion;
+  double share = 1;  // Its part of what the layer has in view.
+};
+
+using DrawTurn = std::function<void(const LayerTurn&)>;  // Collective.
+
+class LayerSupply {
+ public:
+  virtual ~LayerSupply() = default;
+
+  virtual bool knows_h(const Selection& selection) const = 0;  // See Particles.
+  // Collective. Draws one turn or more, as many on each rank, and fails on all ranks together.
+  virtual Likeness supply(const LayerRequest& request, const DrawTurn& draw) = 0;
+};
+
+}  // namespace hubble

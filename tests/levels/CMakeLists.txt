@@ -1,0 +1,1 @@
+hubble_test(levels LIBRARIES hubble_render RANKS 3)
