@@ -71,6 +71,19 @@ def figure(folder: Path) -> None:
     save_row([folder / "contours.png", folder / "arrows.png"], 1400, "overlays.jpg")
 
 
+def zoom(folder: Path) -> None:
+    hubble = ROOT / "build/bin/hubble"
+    box = "--sample box --particles 2e7 --keep none --write box.hdf5"
+    subprocess.run([hubble, *shlex.split(box)], cwd=folder, check=True)
+    lines = ["center shrink", "rotate y,25", "rotate x,20"]
+    for index, width in enumerate((0.9, 0.2, 0.05, 0.012)):
+        lines += [f"width {width}", f"save flight-{index}.png"]
+    view = shlex.split("box.hdf5 --mode project --detail 4e6 --memory 1GB --size 520x520 --bare --script -")
+    script = "\n".join(lines)
+    subprocess.run([hubble, *view], cwd=folder, input=script, text=True, stdout=subprocess.DEVNULL, check=True)
+    save_row(sorted(folder.glob("flight-?.png")), 1380, "zoom.jpg")
+
+
 def recipes(folder: Path) -> None:
     page = (ROOT / "docs/recipes.md").read_text()
     (folder / "matplotlibrc").write_text(PLOT_STYLE)
@@ -103,7 +116,7 @@ def colormaps(_folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    groups = {group.__name__: group for group in (tutorial, lenses, readme, figure, recipes, colormaps)}
+    groups = {group.__name__: group for group in (tutorial, lenses, readme, figure, recipes, zoom, colormaps)}
     for name in sys.argv[1:] or groups:
         with tempfile.TemporaryDirectory() as scratch:
             groups[name](Path(scratch))

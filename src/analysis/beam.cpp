@@ -48,8 +48,8 @@ bool Beam::may_hold(const Box& offsets) const {
   return apart.x <= 0 && apart.y <= 0;
 }
 
-std::vector<Vec3> Beam::origins(const Patch& patch) const {
-  const Box offsets{patch.bounds().low - view_.center, patch.bounds().high - view_.center};
+std::vector<Vec3> Beam::origins(const Box& box) const {
+  const Box offsets{box.low - view_.center, box.high - view_.center};
   Vec3 first{0}, count{1};
   for (int axis = 0; axis < 3; ++axis) {
     const double period = view_.period[axis];

@@ -20,13 +20,16 @@ class Beam {
   double side_at(double z) const { return 2 * reach_ / magnification(camera_, z); }
   Vec3 point_at(double z) const;  // Of its axis, in the file's coordinates.
 
-  // What to take from the positions to get each periodic image of a patch that may lie in the beam.
-  std::vector<Vec3> origins(const Patch& patch) const;
+  // What to take from the positions to get each periodic image of a box that may lie in the beam.
+  std::vector<Vec3> origins(const Box& box) const;
+  Quest quest() const {  // It must not outlive the beam.
+    return {.enters = [this](const Region& region) { return !origins(region.box).empty(); }};
+  }
 
   // Calls visit(slot, z) for each drawn image of each particle in the beam.
   template <class Visit>
   void for_each(const Patch& patch, Visit visit) const {
-    for (const Vec3& origin : origins(patch)) {
+    for (const Vec3& origin : origins(patch.bounds())) {
       patch.for_each_run(origin, Vec3{0}, [&](const Run& run) {
         for (size_t i = 0; i < run.count; ++i) {
           const Vec3 offset = run.offset(i), screen = to_screen(camera_, offset);

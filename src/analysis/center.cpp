@@ -25,12 +25,34 @@ Error nothing_selected(const Subject& subject) {
 }
 
 Vec3 middle_of_period(const Subject& subject) {
-  return middle_of_box(subject.shard.snapshot().info(), subject.period, subject.shard.bounds());
+  return middle_of_box(subject.shard.snapshot().info(), subject.period, subject.bounds());
 }
 
 Moment total_of(const Subject& subject) {
-  const Patches patches(subject.choose({"mass"}), "Weighing the particles");
-  return moment_within(subject.world(), patches, {Vec3{0}, infinity}, Vec3{0});
+  const Patches patches(subject, {"mass"}, "Weighing the particles");
+  return moment_within(subject.world(), patches, {Vec3{0}, infinity}, Vec3{0}, StandIns::rough);
+}
+
+// A cell's bounds may be loose, and would then depend on the number of ranks: those at the edge are looked into.
+Box bounds_of(const Subject& subject) {
+  const Patches patches(subject, {}, "Finding the middle of the box");
+  if (subject.pager != nullptr && !subject.selection.highres) return subject.pager->bounds(subject.selection);
+  const auto visit = [&](const Patch& patch, Box& box) {
+    const Box& cell = patch.bounds();
+    if (glm::min(box.low, cell.low) == box.low && glm::max(box.high, cell.high) == box.high) return;
+    if (patch.all_pass() && subject.between == nullptr && !patch.group().has(residual_names[0])) {
+      box.include(cell);
+    } else {
+      patch.for_each_within({Vec3{0}, infinity}, Vec3{0},
+                            [&](size_t, Vec3 position, double) { box.include(position); });
+    }
+  };
+  Box mine, all;
+  subject.world().together([&] {
+    for (const Box& box : patches.tally(Box{}, visit)) mine.include(box);
+  });
+  for (const Box& box : subject.world().all_gather(mine)) all.include(box);
+  return all;
 }
 
 // What a zoom run resolves: the selection without the heavy dark particles of its boundary.
@@ -52,7 +74,7 @@ Resolved resolved_part(const Subject& subject) {
   const Moment dark = total_of(subject.with({.families = {Family::dark}}));
   const Moment light = total_of(subject.with(fine));
   const double heavy_count = dark.count - light.count;
-  const bool is_zoom = heavy_count > 0 && light.count >= std::max(50.0, 0.01 * dark.count) &&
+  const bool is_zoom = heavy_count > 0.5 && light.count >= std::max(50.0, 0.01 * dark.count) &&
                        (dark.mass - light.mass) / heavy_count > 1.9 * light.mass / light.count;
   if (!is_zoom) return {all};
   for (const Family family : all_families) {
@@ -81,24 +103,7 @@ Vec3 box_center(const Subject& subject) {
   }
   Selection families = subject.selection;
   families.cuts.clear();
-  const Patches patches(subject.with(families).choose({}), "Finding the middle of the box");
-  // A cell's bounds may be loose, and would then depend on the number of ranks: those at the edge are looked into.
-  Box mine;
-  subject.world().together([&] {
-    for (const Patch& patch : patches.all()) {
-      patches.advance(1);
-      const Box& cell = patch.bounds();
-      if (glm::min(mine.low, cell.low) == mine.low && glm::max(mine.high, cell.high) == mine.high) continue;
-      if (patch.all_pass() && subject.between == nullptr && !patch.group().has(residual_names[0])) {
-        mine.include(cell);
-      } else {
-        patch.for_each_within({Vec3{0}, infinity}, Vec3{0},
-                              [&](size_t, Vec3 position, double) { mine.include(position); });
-      }
-    }
-  });
-  Box bounds;
-  for (const Box& box : subject.world().all_gather(mine)) bounds.include(box);
+  const Box bounds = bounds_of(subject.with(families));
   if (bounds.empty()) throw nothing_selected(subject);
   Vec3 middle = middle_of_period(subject);
   for (int axis = 0; axis < 3; ++axis) middle[axis] = period[axis] > 0 ? middle[axis] : bounds.middle()[axis];
@@ -111,7 +116,7 @@ Vec3 into_box(const Subject& subject, Vec3 point) {
 }
 
 Vec3 center_of_mass(const Subject& subject) {
-  const Patches patches(subject.choose({"mass"}), "Finding the centre of mass", is_periodic(subject.period) ? 3 : 1);
+  const Patches patches(subject, {"mass"}, "Finding the centre of mass", is_periodic(subject.period) ? 3 : 1);
   Vec3 origin{0}, period{0};
   if (is_periodic(subject.period)) {
     const std::vector<SamplePoint> sample = draw_sample(subject.world(), patches);
@@ -129,27 +134,28 @@ Vec3 center_of_mass(const Subject& subject) {
 }
 
 Vec3 densest_point(const Subject& subject) {
-  const Patches patches(subject.choose({"density"}), "Finding the densest particle");
+  const Patches patches(subject, {"density"}, "Finding the densest particle");
   const auto bound = [](const Patch& patch) { return patch.field(0).bounds(patch.cell()).high; };
-  const auto winner = find_winner(subject, patches, bound, [](const Patch& patch, Contest& contest) {
+  const auto visit = [](const Patch& patch, Contest& contest) {
     for (size_t slot = patch.begin(); slot < patch.begin() + patch.size(); ++slot) {
       if (patch.passes(slot)) contest.consider({patch.field(0)[slot], 0}, patch, slot);
     }
-  });
+  };
+  const auto winner = find_winner(subject, patches, bound, visit, {.promise = &Region::most_density});
   if (!winner) throw nothing_selected(subject);
   return winner->position;
 }
 
 Vec3 shrunk_center(const Subject& subject, std::optional<Sphere> start) {
   const Resolved resolved = start ? Resolved{subject.selection} : resolved_part(subject);
-  const Patches patches(subject.with(resolved.selection).choose({"mass"}), "Shrinking a sphere", usual_shrinkings);
+  const Patches patches(subject.with(resolved.selection), {"mass"}, "Shrinking a sphere", usual_shrinkings);
   if (!start) {
     std::vector<SamplePoint> sample = draw_sample(subject.world(), patches);
     if (sample.empty()) throw nothing_selected(subject);
     start = main_clump(std::move(sample), subject.period, resolved.mass_share);
   }
   Sphere sphere = *start;
-  Moment moment = moment_within(subject.world(), patches, sphere, subject.period);
+  Moment moment = moment_within(subject.world(), patches, sphere, subject.period, StandIns::rough);
   if (!(moment.mass > 0)) {
     throw usage_error("no particle with mass is on show within {:g} of the centre; give a larger radius",
                       sphere.radius);
@@ -158,7 +164,7 @@ Vec3 shrunk_center(const Subject& subject, std::optional<Sphere> start) {
   for (int step = 0; step < most_shrinkings; ++step) {
     sphere = {sphere.center + moment.weighted_offset / moment.mass,
               (step < settling_steps ? 1 : shrinking) * sphere.radius};
-    moment = moment_within(subject.world(), patches, sphere, subject.period);
+    moment = moment_within(subject.world(), patches, sphere, subject.period, StandIns::rough);
     if (moment.count < fewest || !(moment.mass > 0)) break;
   }
   return into_box(subject, sphere.center);

@@ -27,25 +27,24 @@ Beam beam_at(const Sight& sight, double reach) {
 }
 
 // With the mass first. Families that lack the quantity are not drawn.
-std::vector<SelectedGroup> drawn_groups(const Subject& subject, const Sight& sight) {
-  return sight.quantity.empty() ? subject.choose({"mass"}) : subject.choose({"mass", sight.quantity});
+std::vector<std::string> drawn_quantities(const Sight& sight) {
+  return sight.quantity.empty() ? std::vector<std::string>{"mass"} : std::vector<std::string>{"mass", sight.quantity};
 }
 
 std::optional<Winner> shown_particle(const Subject& subject, const Sight& sight) {
-  const Patches patches(subject.choose({sight.quantity.empty() ? "density" : sight.quantity}),
-                        "Looking under the cursor");
+  const Patches patches(subject, {sight.quantity.empty() ? "density" : sight.quantity}, "Looking under the cursor");
   const bool by_value = info_of(sight.mode).pick == Pick::largest_value;
   const auto bound = [&](const Patch& patch) { return by_value ? patch.field(0).bounds(patch.cell()).high : infinity; };
   for (const double reach : reaches) {
     const Beam beam = beam_at(sight, reach);
-    auto winner = find_winner(subject, patches, bound, [&](const Patch& patch, Contest& contest) {
+    const auto visit = [&](const Patch& patch, Contest& contest) {
       beam.for_each(patch, [&](size_t slot, double z) {
         const double value = patch.field(0)[slot];
         if (!std::isnan(value))
           contest.consider(by_value ? Winner::Score{value, z} : Winner::Score{z, value}, patch, slot);
       });
-    });
-    if (winner) return winner;
+    };
+    if (auto winner = find_winner(subject, patches, bound, visit, beam.quest())) return winner;
   }
   return std::nullopt;
 }
@@ -65,7 +64,7 @@ Contents contents_of(const World& world, const Patches& patches, const Beam& bea
   };
   Contents mine, all;
   world.together([&] {
-    for (const Contents& tally : patches.tally(Contents{}, visit)) add(mine, tally);
+    for (const Contents& tally : patches.tally(Contents{}, visit, {.quest = beam.quest()})) add(mine, tally);
   });
   for (const Contents& theirs : world.all_gather(mine)) add(all, theirs);
   return all;
@@ -82,13 +81,14 @@ double heaviest_depth(const World& world, const Patches& patches, Beam beam, Int
   for (;;) {
     const double step = (depths.high - depths.low) / bin_count;
     if (!(step > 0)) return depths.low;
-    const auto bins = sum_bins<Bin>(world, patches, bin_count, [&](const Patch& patch, std::span<Bin> sums) {
+    const auto visit = [&](const Patch& patch, std::span<Bin> sums) {
       beam.for_each(patch, [&](size_t slot, double z) {
         Bin& bin = sums[static_cast<size_t>(std::clamp((z - depths.low) / step, 0.0, bin_count - 1.0))];
         const double mass = patch.field(0)[slot];
         bin = {bin.count + 1, bin.mass + mass, bin.weighted_depth + mass * z};
       });
-    });
+    };
+    const auto bins = sum_bins<Bin>(world, patches, bin_count, visit, {.quest = beam.quest()});
     // Two bins, so that an edge does not halve a clump. Of equal masses the nearer wins, whatever the rounding.
     const auto mass_from = [&](size_t i) { return bins[i].mass + bins[i + 1].mass; };
     size_t best = bin_count - 2;
@@ -105,7 +105,7 @@ double heaviest_depth(const World& world, const Patches& patches, Beam beam, Int
 std::optional<Vec3> heaviest_point(const Subject& subject, const Sight& sight) {
   const Beam axis(sight.view, sight.column, sight.row, 0);
   if (info_of(sight.mode).pick == Pick::point_of_plane) return axis.point_at(0);
-  const Patches patches(drawn_groups(subject, sight), "Looking under the cursor", usual_passes);
+  const Patches patches(subject, drawn_quantities(sight), "Looking under the cursor", usual_passes);
   for (const double reach : std::span(reaches).subspan(1)) {
     const Beam beam = beam_at(sight, reach);
     const Contents contents = contents_of(subject.world(), patches, beam);
@@ -117,12 +117,14 @@ std::optional<Vec3> heaviest_point(const Subject& subject, const Sight& sight) {
 }
 
 std::optional<Winner> nearest_particle(const Subject& subject, const Sight& sight, Vec3 point) {
-  const Patches patches(drawn_groups(subject, sight), "Finding the nearest particle");
+  const Patches patches(subject, drawn_quantities(sight), "Finding the nearest particle");
   const auto bound = [&](const Patch& patch) { return -patch.distances(point, subject.period).nearest; };
-  return find_winner(subject, patches, bound, [&](const Patch& patch, Contest& contest) {
+  const auto promise = [&](const Region& region) { return -distances_to(region.box, point, subject.period).nearest; };
+  const auto visit = [&](const Patch& patch, Contest& contest) {
     patch.for_each_within({point, infinity}, subject.period,
                           [&](size_t slot, Vec3, double squared) { contest.consider({-squared, 0}, patch, slot); });
-  });
+  };
+  return find_winner(subject, patches, bound, visit, {.promise = promise});
 }
 
 }  // namespace

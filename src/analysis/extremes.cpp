@@ -26,8 +26,8 @@ std::vector<ValueBounds> find_extremes(const Subject& subject, const std::vector
       for (size_t i = 0; i < found.size(); ++i) found[i].include(tally[i]);
     }
   };
-  const std::vector<SelectedGroup> groups = subject.choose(quantities);
-  subject.world().together([&] { include(analysis::Patches(groups, "Finding the range").tally(found, visit)); });
+  const analysis::Patches patches(subject, quantities, "Finding the range");
+  subject.world().together([&] { include(patches.tally(found, visit)); });
   include(subject.world().all_gather(found));
   return found;
 }

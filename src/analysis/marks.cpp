@@ -1,10 +1,10 @@
 #include "analysis/marks.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <iterator>
 
 #include "analysis/center.hpp"
+#include "analysis/id_set.hpp"
 #include "analysis/patch.hpp"
 #include "analysis/sphere.hpp"
 #include "core/error.hpp"
@@ -26,21 +26,6 @@ std::vector<uint64_t> numbering_of(const SnapshotInfo& info) {
   for (const Part& part : info.parts) counts.push_back(part.count);
   return counts;
 }
-
-// Rising ids, behind a table of bits that turns nearly all other ids away without a search.
-class IdSet {
- public:
-  explicit IdSet(std::span<const int64_t> ids) : ids_(ids), bits_(std::bit_ceil(32 * ids.size() + 64)) {
-    serial_for(ids.size(), [&](size_t i) { bits_[place_of(ids[i])] = true; });
-  }
-  bool contains(int64_t id) const { return bits_[place_of(id)] && std::ranges::binary_search(ids_, id); }
-
- private:
-  size_t place_of(int64_t id) const { return (id ^ id >> 29) & (bits_.size() - 1); }
-
-  std::span<const int64_t> ids_;
-  std::vector<bool> bits_;
-};
 
 // A sort of many millions takes seconds, so its comparisons have cancellation points.
 template <class T>
@@ -69,79 +54,10 @@ std::vector<int64_t> united(const std::vector<int64_t>& a, const std::vector<int
   return both;
 }
 
-}  // namespace
-
-void Marks::add(std::span<const int64_t> ids) {
-  if (ids.empty()) return;
-  std::vector<int64_t> run(ids.begin(), ids.end());
-  if (!std::ranges::is_sorted(run)) std::ranges::sort(run);
-  run.erase(std::unique(run.begin(), run.end()), run.end());
-  for (const int64_t id : run) stamp_ = Random(stamp_, id).bits();
-  for (; !runs_.empty() && runs_.back().ids->size() <= 2 * run.size(); runs_.pop_back()) {
-    run = united(*runs_.back().ids, run);
-  }
-  *runs_.emplace_back().ids = std::move(run);
-}
-
-void Marks::tie_to(const SnapshotInfo& info) {
-  numbering_ = numbering_of(info);
-  stamp_ = Random(stamp_, numbering_->size()).bits();
-  for (const uint64_t count : *numbering_) stamp_ = Random(stamp_, count).bits();
-}
-
-bool Marks::can_match(const SnapshotInfo& info) const { return !numbering_ || *numbering_ == numbering_of(info); }
-
-std::vector<int64_t> Marks::ids() const {
-  std::vector<int64_t> all;
-  for (size_t i = runs_.size(); i-- > 0;) all = united(*runs_[i].ids, all);
-  return all;
-}
-
-void Marks::apply(Shard& shard, const Selection& selection) const {
-  shard.load(selection);
-  const auto stamp = static_cast<double>(stamp_ >> 11);
-  const auto is_stale = [&](const Group& group) {
-    return !group.has(stamp_name) || group.field(stamp_name).offset() != stamp;
-  };
-  if (std::ranges::none_of(shard.groups(), is_stale)) return;
-
-  const SnapshotInfo& info = shard.snapshot().info();
-  const bool matches = can_match(info);
-  if (!matches && !empty()) {
-    warn(
-        "{}: its particles cannot be matched with the marked ones, so none is marked; that needs ids in both outputs "
-        "(.iord files for TIPSY), or equal counts",
-        info.path);
-  }
-  // The stamps go before any work that can be cancelled, so that the ranks go on agreeing on which groups are stale.
-  std::vector<Group*> stale;
-  uint64_t particles = 0;
-  for (Group& group : shard.groups()) {
-    if (!is_stale(group)) continue;
-    group.drop(stamp_name);
-    group.set(marked_name, Field(0.0));
-    stale.push_back(&group);
-    particles += group.size();
-  }
-  if (matches && !empty()) {
-    Progress progress("Marking particles", 2 * particles);
-    shard.world().together([&] {
-      const std::vector<int64_t> all = ids();
-      const IdSet marked(all);
-      for (Group* group : stale) mark_group(shard.snapshot(), *group, marked, progress);
-    });
-  }
-  for (Group& group : shard.groups()) group.set(stamp_name, Field(stamp));
-}
-
-Selection only_marked(Selection selection) {
-  selection.cuts.push_back({marked_name, Comparison::greater, 0.5});
-  return selection;
-}
-
-std::vector<int64_t> ids_within(const Subject& subject, Sphere sphere) {
+// These two give those of this rank.
+std::vector<int64_t> loaded_ids_within(const Subject& subject, Sphere sphere) {
   const std::vector<SelectedGroup> groups = subject.choose({});
-  std::vector<int64_t> mine, all;
+  std::vector<int64_t> mine;
   subject.world().together([&] {
     for (const SelectedGroup& chosen : groups) {
       const Provenance from = subject.provenance(*chosen.group);
@@ -165,6 +81,100 @@ std::vector<int64_t> ids_within(const Subject& subject, Sphere sphere) {
       mine.insert(mine.end(), ids.begin(), ids.end());
     }
   });
+  return mine;
+}
+
+std::vector<int64_t> paged_ids_within(const Subject& subject, Sphere sphere) {
+  const Patches patches(subject, {}, "Finding the particles in a sphere");
+  const auto visit = [&](const Patch& patch, std::vector<int64_t>& inside) {
+    Buffer<int64_t> ids;
+    patch.for_each_within(sphere, subject.period, [&](size_t slot, Vec3, double) {
+      if (ids.empty()) ids = read_ids(subject.shard.snapshot(), patch.origin_in_atlas());
+      inside.push_back(ids[slot - patch.begin()]);
+    });
+  };
+  std::vector<int64_t> mine;
+  subject.world().together([&] {
+    for (const auto& ids : patches.tally(mine, visit, {sphere, subject.period}))
+      mine.insert(mine.end(), ids.begin(), ids.end());
+  });
+  return mine;
+}
+
+}  // namespace
+
+void Marks::add(std::span<const int64_t> ids) {
+  if (ids.empty()) return;
+  std::vector<int64_t> run(ids.begin(), ids.end());
+  if (!std::ranges::is_sorted(run)) std::ranges::sort(run);
+  run.erase(std::unique(run.begin(), run.end()), run.end());
+  for (const int64_t id : run) stamp_ = Random(stamp_, id).bits();
+  for (; !runs_.empty() && runs_.back().ids->size() <= 2 * run.size(); runs_.pop_back()) {
+    run = united(*runs_.back().ids, run);
+  }
+  *runs_.emplace_back().ids = std::move(run);
+}
+
+void Marks::tie_to(const SnapshotInfo& info) {
+  numbering_ = numbering_of(info);
+  stamp_ = Random(stamp_, numbering_->size()).bits();
+  for (const uint64_t count : *numbering_) stamp_ = Random(stamp_, count).bits();
+}
+
+bool Marks::can_match(const SnapshotInfo& info) const { return !numbering_ || *numbering_ == numbering_of(info); }
+
+bool Marks::match_or_warn(const SnapshotInfo& info) const {
+  if (can_match(info)) return true;
+  warn(
+      "{}: its particles cannot be matched with the marked ones, so none is marked; that needs ids in both outputs "
+      "(.iord files for TIPSY), or equal counts",
+      info.path);
+  return false;
+}
+
+std::vector<int64_t> Marks::ids() const {
+  std::vector<int64_t> all;
+  for (size_t i = runs_.size(); i-- > 0;) all = united(*runs_[i].ids, all);
+  return all;
+}
+
+void Marks::apply(Shard& shard, const Selection& selection) const {
+  shard.load(selection);
+  const auto stamp = static_cast<double>(stamp_ >> 11);
+  const auto is_stale = [&](const Group& group) {
+    return !group.has(stamp_name) || group.field(stamp_name).offset() != stamp;
+  };
+  if (std::ranges::none_of(shard.groups(), is_stale)) return;
+
+  const bool are_any = !empty() && match_or_warn(shard.snapshot().info());
+  // The stamps go before any work that can be cancelled, so that the ranks go on agreeing on which groups are stale.
+  std::vector<Group*> stale;
+  uint64_t particles = 0;
+  for (Group& group : shard.groups()) {
+    if (!is_stale(group)) continue;
+    group.drop(stamp_name);
+    group.set(marked_name, Field(0.0));
+    stale.push_back(&group);
+    particles += group.size();
+  }
+  if (are_any) {
+    Progress progress("Marking particles", 2 * particles);
+    shard.world().together([&] {
+      const IdSet marked(ids());
+      for (Group* group : stale) mark_group(shard.snapshot(), *group, marked, progress);
+    });
+  }
+  for (Group& group : shard.groups()) group.set(stamp_name, Field(stamp));
+}
+
+Selection only_marked(Selection selection) {
+  selection.cuts.push_back({marked_name, Comparison::greater, 0.5});
+  return selection;
+}
+
+std::vector<int64_t> ids_within(const Subject& subject, Sphere sphere) {
+  const auto mine = subject.pager != nullptr ? paged_ids_within(subject, sphere) : loaded_ids_within(subject, sphere);
+  std::vector<int64_t> all;
   for (const auto& ids : subject.world().all_gather(mine)) all.insert(all.end(), ids.begin(), ids.end());
   subject.world().together([&] { sort_interruptibly(all); });
   all.erase(std::unique(all.begin(), all.end()), all.end());  // Gas that is turning into a star is there twice.
@@ -172,7 +182,7 @@ std::vector<int64_t> ids_within(const Subject& subject, Sphere sphere) {
 }
 
 Vec3 center_of_marks(const Subject& subject, const Marks& marks) {
-  marks.apply(subject.shard, {});
+  if (subject.pager == nullptr) marks.apply(subject.shard, {});
   const Subject marked = subject.with(only_marked({}));
   if (count_selected(marked) == 0) {
     throw usage_error("{}: has none of the marked particles; mark some that it has",

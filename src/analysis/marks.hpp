@@ -19,6 +19,7 @@ class Marks {
   // Says which output the ids are from. If it stores none, they are indices, which hold only while the counts do.
   void tie_to(const SnapshotInfo& info);
   bool can_match(const SnapshotInfo& info) const;  // Whether the ids mean the same particles in that output.
+  bool match_or_warn(const SnapshotInfo& info) const;
   void clear() { *this = {}; }
   bool empty() const { return runs_.empty(); }
   uint64_t stamp() const { return stamp_; }  // It differs between marks that differ.

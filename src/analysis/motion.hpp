@@ -22,7 +22,7 @@ class Movers {
   Movers(const Subject& subject, std::string task)
       : moving_(have_velocities(subject)),
         rest_(subject.observer.velocity),
-        patches_(moving_ ? subject.choose({"mass", "vx", "vy", "vz"}) : subject.choose({"mass"}), std::move(task)) {}
+        patches_(subject, moving_ ? Names{"mass", "vx", "vy", "vz"} : Names{"mass"}, std::move(task)) {}
 
   const Patches& patches() const { return patches_; }
   bool are_moving() const { return moving_; }
@@ -35,6 +35,8 @@ class Movers {
   }
 
  private:
+  using Names = std::vector<std::string>;
+
   bool moving_;
   Vec3 rest_;
   Patches patches_;

@@ -4,6 +4,7 @@
 #include <limits>
 #include <numeric>
 
+#include "analysis/subject.hpp"
 #include "dataset/range_filter.hpp"
 #include "space/tree.hpp"
 
@@ -25,6 +26,14 @@ void read_shifted(const Field& field, double shift, size_t begin, size_t count, 
 // The multiple of the period that wrap() takes from an offset.
 double turns(double offset, double period) { return period > 0 ? period * std::floor(offset / period + 0.5) : 0; }
 
+Passing verdict_on(const SelectedGroup& chosen, size_t cell) {
+  Passing verdict = chosen.group->cells()[cell].count > 0 ? Passing::all : Passing::none;
+  for (const RangeFilter& filter : chosen.filters) verdict = std::min(verdict, passing(filter, cell));
+  return verdict;
+}
+
+}  // namespace
+
 Distances distances_to(const Box& box, Vec3 point, Vec3 period) {
   const Vec3 to_middle = glm::abs(wrap(box.middle() - point, period));
   const Vec3 half = 0.5 * box.size() + 0x1p-48 * (glm::abs(box.middle()) + box.size() + glm::abs(point));
@@ -32,23 +41,26 @@ Distances distances_to(const Box& box, Vec3 point, Vec3 period) {
   return {glm::dot(nearest, nearest), glm::dot(farthest, farthest)};
 }
 
-}  // namespace
-
 void Run::read(const Field& field, Values& values) const { read_shifted(field, 0, begin, count, values.data()); }
 
-Patch::Patch(const SelectedGroup& chosen, size_t cell, bool all_pass)
-    : chosen_(&chosen), cell_(cell), all_pass_(all_pass), bounds_(chosen.group->bounds(cell)) {
+Patch::Patch(const SelectedGroup& chosen, size_t cell, bool all_pass, const PagedCell* paged)
+    : chosen_(&chosen), cell_(cell), all_pass_(all_pass), paged_(paged), bounds_(chosen.group->bounds(cell)) {
   for (size_t axis = 0; axis < 3; ++axis) {
     high_[axis] = &group().field(position_names[axis]);
     if (group().has(residual_names[axis])) low_[axis] = &group().field(residual_names[axis]);
   }
 }
 
+Origin Patch::origin_in_atlas() const {
+  const auto count = static_cast<uint32_t>(size());
+  return {group().origin().part, {paged_->first_row, count, count, count}};
+}
+
 Distances Patch::distances(Vec3 point, Vec3 period) const { return distances_to(bounds_, point, period); }
 
-bool Patch::is_in_one_image(Vec3 point, Vec3 period) const {
+bool is_in_one_image(const Box& box, Vec3 point, Vec3 period) {
   for (int axis = 0; axis < 3; ++axis) {
-    const double low = bounds_.low[axis] - point[axis], high = bounds_.high[axis] - point[axis];
+    const double low = box.low[axis] - point[axis], high = box.high[axis] - point[axis];
     if (turns(low, period[axis]) != turns(high, period[axis])) return false;
   }
   return true;
@@ -81,13 +93,54 @@ void Patch::locate(Run& run, Vec3 origin, Vec3 period) const {
 Patches::Patches(std::vector<SelectedGroup> chosen, std::string task, uint64_t passes)
     : chosen_(std::move(chosen)), patches_(find_patches()), progress_(std::move(task), passes * patches_.size()) {}
 
+Patches::Patches(const Subject& subject, const std::vector<std::string>& quantities, std::string task, uint64_t passes)
+    : pager_(subject.pager),
+      query_{subject.selection, quantities, subject.observer},
+      paged_particles_(pager_ != nullptr ? pager_->check(query_) : 0),
+      chosen_(pager_ != nullptr ? std::vector<SelectedGroup>() : subject.choose(quantities)),
+      patches_(find_patches()),
+      progress_(std::move(task), passes * (patches_.size() + paged_particles_)) {}
+
+Reach Patches::outline(uint64_t stand_ins, StandIns kind) const {
+  const auto is_small = [most = 2 * paged_particles_ / stand_ins](const Region& region) {
+    return region.particles <= most;
+  };
+  return {.quest = {.takes_stand_in = is_small, .stand_ins = kind}};
+}
+
+void Patches::for_each_turn(const Reach& reach, const Turn& visit) const {
+  if (pager_ != nullptr) return page_through(reach, visit);
+  const std::vector<uint32_t> reached = within(reach);
+  advance(patches_.size() - reached.size());
+  visit(patches_, reached);
+}
+
+void Patches::page_through(const Reach& reach, const Turn& visit) const {
+  Quest quest = reach.quest;
+  quest.enters = [&](const Region& region) {
+    const auto& [center, radius] = reach.sphere;
+    return distances_to(region.box, center, reach.period).nearest <= radius * radius &&
+           (!reach.quest.enters || reach.quest.enters(region));
+  };
+  pager_->for_each_turn(query_, quest, [&](std::span<const PagedCell> cells, uint64_t rows) {
+    std::vector<Patch> patches;
+    for (const PagedCell& paged : cells) {
+      const Passing verdict = verdict_on(*paged.chosen, paged.cell);
+      if (verdict != Passing::none) patches.emplace_back(*paged.chosen, paged.cell, verdict == Passing::all, &paged);
+    }
+    std::vector<uint32_t> all(patches.size());
+    std::iota(all.begin(), all.end(), 0);
+    visit(patches, all);
+    advance(rows);
+  });
+}
+
 std::vector<Patch> Patches::find_patches() {
   std::vector<Patch> patches;
   for (const SelectedGroup& one : chosen_) {
     std::vector<uint32_t>& patch_of_cell = patch_of_cell_.emplace_back(one.group->cells().size(), no_patch);
     for (size_t cell = 0; cell < one.group->cells().size(); ++cell) {
-      Passing verdict = one.group->cells()[cell].count > 0 ? Passing::all : Passing::none;
-      for (const RangeFilter& filter : one.filters) verdict = std::min(verdict, passing(filter, cell));
+      const Passing verdict = verdict_on(one, cell);
       if (verdict == Passing::none) continue;
       patch_of_cell[cell] = static_cast<uint32_t>(patches.size());
       patches.emplace_back(one, cell, verdict == Passing::all);

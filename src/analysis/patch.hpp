@@ -1,17 +1,23 @@
 // How measurements walk over particles: a cell at a time, skipping the branches of a group's tree whose bounds rule
-// them out. Not collective.
+// them out. The cells of an atlas are read on the way. Not collective.
 #pragma once
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "analysis/pager.hpp"
 #include "core/progress.hpp"
 #include "core/threads.hpp"
 #include "dataset/selected_group.hpp"
+
+namespace hubble {
+struct Subject;
+}
 
 namespace hubble::analysis {
 
@@ -34,16 +40,21 @@ struct Distances {
   double farthest = 0;
 };
 
+Distances distances_to(const Box& box, Vec3 point, Vec3 period);
+// Whether the same periodic image is the nearest to the point for all that is in the box.
+bool is_in_one_image(const Box& box, Vec3 point, Vec3 period);
+
 // The sphere outside which a pass has nothing to do.
 struct Reach {
   Sphere sphere{Vec3{0}, infinity};
   Vec3 period{0};
+  Quest quest;  // What else may spare an atlas some reading. Cells in memory are visited whatever it says.
 };
 
 // A cell of a chosen group.
 class Patch {
  public:
-  Patch(const SelectedGroup& chosen, size_t cell, bool all_pass);
+  Patch(const SelectedGroup& chosen, size_t cell, bool all_pass, const PagedCell* paged = nullptr);
 
   const Group& group() const { return *chosen_->group; }
   const Field& field(size_t index) const { return chosen_->fields[index]; }
@@ -53,13 +64,15 @@ class Patch {
   const Box& bounds() const { return bounds_; }
   bool all_pass() const { return all_pass_; }
   bool passes(size_t slot) const { return all_pass_ || chosen_->passes(slot); }
+  const PagedCell* paged() const { return paged_; }  // Null for a cell in memory.
+  double multiplicity() const { return paged_ != nullptr ? paged_->multiplicity : 1; }
+  Origin origin_in_atlas() const;  // Of a paged cell of real particles.
 
   Distances distances(Vec3 point, Vec3 period) const;
   bool touches(Sphere sphere, Vec3 period) const {
     return distances(sphere.center, period).nearest <= sphere.radius * sphere.radius;
   }
-  // Whether the same periodic image is the nearest to the point for all the particles.
-  bool is_in_one_image(Vec3 point, Vec3 period) const;
+  bool is_in_one_image(Vec3 point, Vec3 period) const { return analysis::is_in_one_image(bounds_, point, period); }
   Vec3 mean_position() const;  // By number, before any cut.
 
   // Calls visit(run), with offsets to the nearest periodic images. The cuts are not applied.
@@ -92,6 +105,7 @@ class Patch {
   const SelectedGroup* chosen_;
   size_t cell_;
   bool all_pass_;
+  const PagedCell* paged_;
   Box bounds_;
   std::array<const Field*, 3> high_{}, low_{};
 };
@@ -101,38 +115,51 @@ class Patches {
  public:
   // While it lives it reports the progress of the task, which is expected to take so many passes over the patches.
   explicit Patches(std::vector<SelectedGroup> chosen, std::string task = "Measuring", uint64_t passes = 1);
+  // Collective. Those of a subject, whose fields are these quantities.
+  Patches(const Subject& subject, const std::vector<std::string>& quantities, std::string task, uint64_t passes = 1);
   Patches(const Patches&) = delete;
   Patches& operator=(const Patches&) = delete;
 
-  std::span<const Patch> all() const { return patches_; }
-  // The indices, rising, of the patches that may have a particle within reach.
-  std::vector<uint32_t> within(const Reach& reach) const;
+  // Calls visit(patches, reached) once, or for an atlas with as many patches at a time as fit in memory. `reached` has
+  // the indices, rising, of those that may have a particle within reach.
+  using Turn = std::function<void(std::span<const Patch> patches, std::span<const uint32_t> reached)>;
+  void for_each_turn(const Reach& reach, const Turn& visit) const;
   // Says that so many patches are done with. It is safe on any thread, and is a cancellation point.
   void advance(size_t patches) const { progress_.advance(patches); }
+
+  // The whole of an atlas, as about so many stand-ins. For particles in memory it is all of them.
+  Reach outline(uint64_t stand_ins, StandIns kind) const;
 
   // Calls visit(patch, tally) for every patch within reach, and returns the tallies, each begun as `empty`. Which
   // patches a tally takes does not depend on the threads' timing, so a run that is repeated adds up to the same bits.
   template <class Tally, class Visit>
   std::vector<Tally> tally(const Tally& empty, Visit visit, const Reach& reach = {}) const {
-    std::vector<std::vector<uint32_t>> turns(std::min<size_t>(2 * thread_count(), patches_.size()));
-    const std::vector<uint32_t> reached = within(reach);
-    for (const uint32_t index : reached) turns[index % turns.size()].push_back(index);
-    advance(patches_.size() - reached.size());
-    std::vector<Tally> tallies(turns.size());
-    parallel_for(tallies.size(), [&](size_t turn, int) {
-      Tally tally = empty;
-      for (const uint32_t index : turns[turn]) {
-        visit(patches_[index], tally);
-        advance(1);
-      }
-      tallies[turn] = std::move(tally);
+    std::vector<Tally> tallies;
+    for_each_turn(reach, [&](std::span<const Patch> patches, std::span<const uint32_t> reached) {
+      std::vector<std::vector<uint32_t>> shares(std::min<size_t>(2 * thread_count(), patches.size()));
+      for (const uint32_t index : reached) shares[index % shares.size()].push_back(index);
+      const size_t begun = tallies.size();
+      tallies.resize(std::max(begun, shares.size()));
+      parallel_for(shares.size(), [&](size_t share, int) {
+        Tally tally = share < begun ? std::move(tallies[share]) : Tally(empty);
+        for (const uint32_t index : shares[share]) {
+          visit(patches[index], tally);
+          advance(1);
+        }
+        tallies[share] = std::move(tally);
+      });
     });
     return tallies;
   }
 
  private:
   std::vector<Patch> find_patches();
+  std::vector<uint32_t> within(const Reach& reach) const;
+  void page_through(const Reach& reach, const Turn& visit) const;
 
+  Pager* pager_ = nullptr;
+  Query query_;
+  uint64_t paged_particles_ = 0;
   std::vector<SelectedGroup> chosen_;
   std::vector<std::vector<uint32_t>> patch_of_cell_;  // For each group.
   std::vector<Patch> patches_;

@@ -11,7 +11,6 @@
 namespace hubble::analysis {
 namespace {
 
-constexpr double wanted_points = 16384;
 constexpr size_t leaf_points = 16, tightest_leaves = 96, other_leaves = 96;
 
 // The number as a float, or where that cannot be, its digits alone.
@@ -36,7 +35,27 @@ void hash_positions(const Group& group, size_t begin, size_t count, uint32_t* __
   for (size_t i = 0; i < count; ++i) hashes[i] = (hashes[i] ^ hashes[i] >> 15) * 0x9e3779b1U;
 }
 
-void sample_patch(const Patch& patch, uint32_t limit, std::vector<SamplePoint>& points) {
+uint32_t limit_for(double share) {
+  return static_cast<uint32_t>(std::min(share, 1.0) * std::numeric_limits<uint32_t>::max());
+}
+
+// A merged point is taken as often as the particles that it stands for would be, if they were all of one mass.
+void sample_merged(const Patch& patch, double share, std::vector<SamplePoint>& points) {
+  const Field& mass = patch.field(0);
+  const double mean = mass.sum(patch.cell(), patch.size()) / static_cast<double>(patch.size());
+  std::vector<uint32_t> hashes(patch.size());
+  hash_positions(patch.group(), patch.begin(), patch.size(), hashes.data());
+  const Group::Positions positions = patch.group().positions();
+  for (size_t i = 0, slot = patch.begin(); i < patch.size(); ++i, ++slot) {
+    if (hashes[i] <= limit_for(share * (mean != 0 ? std::abs(mass[slot] / mean) : 1)))
+      points.push_back({positions[slot], mean / patch.multiplicity(), patch.group().family()});
+  }
+}
+
+void sample_patch(const Patch& patch, double share, std::vector<SamplePoint>& points) {
+  share *= patch.multiplicity();
+  if (patch.paged() != nullptr && patch.paged()->is_merged) return sample_merged(patch, share, points);
+  const uint32_t limit = limit_for(share);
   std::array<uint32_t, 2048> hashes;
   const Group::Positions positions = patch.group().positions();
   const size_t end = patch.begin() + patch.size();
@@ -47,7 +66,9 @@ void sample_patch(const Patch& patch, uint32_t limit, std::vector<SamplePoint>& 
       if (hashes[i] > limit) [[likely]] {
         continue;
       }
-      if (patch.passes(begin + i)) points.push_back({positions[begin + i], patch.field(0)[begin + i]});
+      if (!patch.passes(begin + i)) continue;
+      points.push_back(
+          {positions[begin + i], patch.field(0)[begin + i] / patch.multiplicity(), patch.group().family()});
     }
   }
 }
@@ -131,18 +152,19 @@ Clump clump_at(Vec3 center, std::span<const SamplePoint> points, Vec3 period, do
 
 }  // namespace
 
-std::vector<SamplePoint> draw_sample(const World& world, const Patches& patches) {
-  const auto count = static_cast<double>(count_passing(world, patches));
+std::vector<SamplePoint> draw_sample(const World& world, const Patches& patches, double wanted, StandIns stand_ins) {
+  const auto count = static_cast<double>(count_passing(world, patches, stand_ins));
+  const Reach reach = patches.outline(stand_ins_for_all, stand_ins);
   std::vector<SamplePoint> all;
   // A second try is needed only if nearly all the particles are at a few positions.
-  for (const double share : {std::min(1.0, wanted_points / std::max(count, 1.0)), 1.0}) {
-    const auto limit = static_cast<uint32_t>(share * std::numeric_limits<uint32_t>::max());
+  for (const double share : {std::min(1.0, wanted / std::max(count, 1.0)), 1.0}) {
     const auto visit = [&](const Patch& patch, std::vector<SamplePoint>& points) {
-      sample_patch(patch, limit, points);
+      sample_patch(patch, share, points);
     };
     std::vector<SamplePoint> mine;
     world.together([&] {
-      for (const auto& points : patches.tally(mine, visit)) mine.insert(mine.end(), points.begin(), points.end());
+      for (const auto& points : patches.tally(mine, visit, reach))
+        mine.insert(mine.end(), points.begin(), points.end());
       if (world.size() > 1) sort_and_thin(mine);
     });
     for (const auto& points : world.all_gather(mine)) all.insert(all.end(), points.begin(), points.end());

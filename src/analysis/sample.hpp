@@ -11,12 +11,14 @@ namespace hubble::analysis {
 
 struct SamplePoint {
   Vec3 position{0};
-  double mass = 0;
+  double mass = 0;  // Of one real particle.
+  Family family = Family::dark;
 };
 
 // Collective. The same points in the same order on every rank, however the particles are shared out; none only if
 // there are none. The patches' first field is the mass.
-std::vector<SamplePoint> draw_sample(const World& world, const Patches& patches);
+std::vector<SamplePoint> draw_sample(const World& world, const Patches& patches, double wanted = 16384,
+                                     StandIns stand_ins = StandIns::rough);
 
 // A sphere round the most massive clump, by number. There must be a point. `mass_share` is the part of a periodic
 // box's mass that the points stand for.

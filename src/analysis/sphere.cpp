@@ -55,24 +55,24 @@ class Bins {
   std::vector<Sums> sum(const Patches& patches, Add add) const {
     const Sphere reach{sphere_.center, are_rings_ ? infinity : sphere_.radius};
     const auto visit = [&](const Patch& patch, std::span<Sums> bins) {
-      if (are_rings_ && misses_rings(patch)) return;
+      if (are_rings_ && misses_rings(patch.bounds())) return;
       patch.for_each_within(reach, period_, [&](size_t slot, Vec3 offset, double) {
         const Vec3 outward = are_rings_ ? from_axis(offset) : offset;
         const auto bin = std::ranges::upper_bound(squares_, glm::dot(outward, outward));
         if (bin != squares_.end()) add(patch, slot, outward, bins[bin - squares_.begin()]);
       });
     };
-    return sum_bins<Sums>(world_, patches, radii_.size(), visit, {reach, period_});
+    const auto enters = [&](const Region& region) { return !are_rings_ || !misses_rings(region.box); };
+    return sum_bins<Sums>(world_, patches, radii_.size(), visit, {reach, period_, {enters}});
   }
 
  private:
   Vec3 from_axis(Vec3 offset) const { return offset - glm::dot(offset, axis_) * axis_; }
 
-  bool misses_rings(const Patch& patch) const {
-    const Box& box = patch.bounds();
+  bool misses_rings(const Box& box) const {
     const double distance = glm::length(from_axis(wrap(box.middle() - sphere_.center, period_)));
     return distance > sphere_.radius + glm::length(box.high - box.low) / 2 &&
-           patch.is_in_one_image(sphere_.center, period_);
+           is_in_one_image(box, sphere_.center, period_);
   }
 
   const World& world_;
@@ -127,7 +127,7 @@ double Shell::volume() const { return 4 * std::numbers::pi / 3 * (std::pow(outer
 double Shell::area() const { return std::numbers::pi * (outer * outer - inner * inner); }
 
 uint64_t count_selected(const Subject& subject) {
-  return count_passing(subject.world(), Patches(subject.choose({}), "Counting particles"));
+  return count_passing(subject.world(), Patches(subject, {}, "Counting particles"));
 }
 
 SphereSums measure_sphere(const Subject& subject, Sphere sphere) {
@@ -192,7 +192,7 @@ std::vector<double> mean_profile(const Subject& subject, Sphere sphere, const Bi
   const bool is_weighted = !weight.empty() && weight != "mass";
   std::vector<std::string> names{"mass", quantity};
   if (is_weighted) names.push_back(weight);
-  const Patches patches(subject.choose(names), "Averaging a profile");
+  const Patches patches(subject, names, "Averaging a profile");
   const auto add = [&](const Patch& patch, size_t slot, Vec3, Spread& spread) {
     const double by = patch.field(0)[slot] * (is_weighted ? patch.field(2)[slot] : 1), value = patch.field(1)[slot];
     if (std::isfinite(by) && std::isfinite(value)) spread.add(by, value);
@@ -205,7 +205,7 @@ std::vector<double> mean_profile(const Subject& subject, Sphere sphere, const Bi
 std::vector<double> masses_within(const Subject& subject, Sphere sphere, Binning binning) {
   binning.cylinder = false;
   const Bins bins(subject, sphere, binning, {0, 0, 1});
-  const Patches patches(subject.choose({"mass"}), "Weighing all families");
+  const Patches patches(subject, {"mass"}, "Weighing all families");
   struct Total {
     double mass = 0;
   };

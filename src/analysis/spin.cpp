@@ -20,13 +20,17 @@ constexpr double fewest_particles = 16;
 class EnclosedMass {
  public:
   EnclosedMass(const Subject& subject, Vec3 center) {
-    const Patches patches(subject.choose({"mass"}), "Finding the half-mass radius");
-    unit_ = std::max(largest(subject.shard.bounds().size()), 1e-150);
-    bins_ = sum_bins<Moment>(subject.world(), patches, count, [&](const Patch& patch, std::span<Moment> bins) {
+    const Patches patches(subject, {"mass"}, "Finding the half-mass radius");
+    unit_ = std::max(largest(subject.bounds().size()), 1e-150);
+    const auto visit = [&](const Patch& patch, std::span<Moment> bins) {
       patch.for_each_within({center, infinity}, subject.period, [&](size_t slot, Vec3 offset, double squared) {
-        bins[bin_of(squared)].add(patch.field(0)[slot], offset);
+        bins[bin_of(squared)].add(patch.field(0)[slot], offset, patch.multiplicity());
       });
-    });
+    };
+    const auto is_far = [&](const Region& region) {
+      return std::pow(largest(region.box.size()), 2) < distances_to(region.box, center, subject.period).nearest;
+    };
+    bins_ = sum_bins<Moment>(subject.world(), patches, count, visit, {.quest = {.takes_stand_in = is_far}});
     for (size_t i = 1; i < count; ++i) {
       bins_[i].count += bins_[i - 1].count;
       bins_[i].mass += bins_[i - 1].mass;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/pager.hpp"
 #include "dataset/moved.hpp"
 
 namespace hubble {
@@ -15,8 +16,10 @@ struct Subject {
   Vec3 period{0};                     // 0 where an axis is open.
   Observer observer;                  // For cuts on velocities.
   MovedParticles* between = nullptr;  // The particles between two outputs, to use in place of the shard's.
+  Pager* pager = nullptr;             // Those of an atlas, likewise. Patches use it, whereas choose() loads them all.
 
   const World& world() const { return shard.world(); }
+  Box bounds() const { return pager != nullptr ? pager->bounds({}) : shard.bounds(); }
   std::vector<SelectedGroup> choose(const std::vector<std::string>& quantities) const {
     return (between != nullptr ? static_cast<Particles&>(*between) : shard).choose(selection, quantities, observer);
   }
@@ -30,7 +33,7 @@ struct Subject {
       return part.count == 0 || !takes(selection, part.family, part.type) || part.has(quantity);
     });
   }
-  Subject with(Selection other) const { return {shard, std::move(other), period, observer, between}; }
+  Subject with(Selection other) const { return {shard, std::move(other), period, observer, between, pager}; }
 };
 
 }  // namespace hubble

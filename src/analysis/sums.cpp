@@ -1,9 +1,12 @@
 #include "analysis/sums.hpp"
 
+#include <cmath>
+
 namespace hubble::analysis {
 namespace {
 
-void add_run(const Run& run, const Run::Values& masses, const Run::Values& passed, double limit, Moment& moment) {
+void add_run(const Run& run, const Run::Values& masses, const Run::Values& passed, double limit, double multiplicity,
+             Moment& moment) {
   double count = 0, mass = 0, x = 0, y = 0, z = 0;
 #pragma omp simd reduction(+ : count, mass, x, y, z)
   for (size_t i = 0; i < run.count; ++i) {
@@ -15,24 +18,24 @@ void add_run(const Run& run, const Run::Values& masses, const Run::Values& passe
     y += weight * dy;
     z += weight * dz;
   }
-  moment = {moment.count + count, moment.mass + mass, moment.weighted_offset + Vec3{x, y, z}};
+  moment = {moment.count + count * multiplicity, moment.mass + mass, moment.weighted_offset + Vec3{x, y, z}};
 }
 
 }  // namespace
 
-uint64_t count_passing(const World& world, const Patches& patches) {
+uint64_t count_passing(const World& world, const Patches& patches, StandIns stand_ins) {
   struct Sum {
     double count = 0;
   };
   const auto visit = [](const Patch& patch, Sum& sum) {
     size_t passing = patch.all_pass() ? patch.size() : 0;
     for (size_t i = 0; !patch.all_pass() && i < patch.size(); ++i) passing += patch.passes(patch.begin() + i) ? 1 : 0;
-    sum.count += static_cast<double>(passing);
+    sum.count += static_cast<double>(passing) * patch.multiplicity();
   };
-  return static_cast<uint64_t>(sum_all<Sum>(world, patches, visit).count);
+  return std::llround(sum_all<Sum>(world, patches, visit, patches.outline(stand_ins_for_all, stand_ins)).count);
 }
 
-Moment moment_within(const World& world, const Patches& patches, Sphere sphere, Vec3 period) {
+Moment moment_within(const World& world, const Patches& patches, Sphere sphere, Vec3 period, StandIns stand_ins) {
   const double limit = sphere.radius * sphere.radius;
   const auto visit = [&](const Patch& patch, Moment& moment) {
     const Distances distances = patch.distances(sphere.center, period);
@@ -41,7 +44,7 @@ Moment moment_within(const World& world, const Patches& patches, Sphere sphere, 
     const bool whole = distances.farthest < limit && patch.all_pass() && patch.is_in_one_image(sphere.center, period);
     if (whole && each.low == each.high) {
       const auto count = static_cast<double>(patch.size());
-      moment.count += count;
+      moment.count += count * patch.multiplicity();
       moment.mass += count * each.low;
       moment.weighted_offset += count * each.low * wrap(patch.mean_position() - sphere.center, period);
       return;
@@ -51,10 +54,18 @@ Moment moment_within(const World& world, const Patches& patches, Sphere sphere, 
     patch.for_each_run(sphere.center, period, [&](const Run& run) {
       run.read(patch.field(0), masses);
       for (size_t i = 0; !patch.all_pass() && i < run.count; ++i) passed[i] = patch.passes(run.begin + i) ? 1 : 0;
-      add_run(run, masses, passed, limit, moment);
+      add_run(run, masses, passed, limit, patch.multiplicity(), moment);
     });
   };
-  return sum_all<Moment>(world, patches, visit, {sphere, period});
+  const auto is_small = patches.outline(stand_ins_for_all, stand_ins).quest.takes_stand_in;
+  const auto takes_stand_in = [&](const Region& region) {
+    if (stand_ins != StandIns::exact_sums)
+      return limit < infinity ? largest(region.box.size()) < sphere.radius / 2 : is_small(region);
+    return distances_to(region.box, sphere.center, period).farthest < limit &&
+           is_in_one_image(region.box, sphere.center, period);
+  };
+  return sum_all<Moment>(world, patches, visit,
+                         {sphere, period, {.takes_stand_in = takes_stand_in, .stand_ins = stand_ins}});
 }
 
 }  // namespace hubble::analysis

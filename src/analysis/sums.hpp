@@ -11,6 +11,8 @@
 
 namespace hubble::analysis {
 
+inline constexpr uint64_t stand_ins_for_all = 64;  // They make an outline of an atlas: see Patches::outline().
+
 // Collective. Calls visit(patch, bins) for every patch within reach, and returns the bins summed over all threads and
 // ranks. A Bin holds nothing but doubles, which count exactly up to 2^53.
 template <class Bin, class Visit>
@@ -38,21 +40,23 @@ Bin sum_all(const World& world, const Patches& patches, Visit visit, const Reach
 }
 
 // Collective.
-uint64_t count_passing(const World& world, const Patches& patches);
+uint64_t count_passing(const World& world, const Patches& patches, StandIns stand_ins = StandIns::exact_sums);
 
 struct Moment {
   double count = 0;
   double mass = 0;
   Vec3 weighted_offset{0};  // From the sphere's centre, by mass.
 
-  void add(double particle_mass, Vec3 offset) {
-    count += 1;
+  void add(double particle_mass, Vec3 offset, double multiplicity = 1) {
+    count += multiplicity;
     mass += particle_mass;
     weighted_offset += particle_mass * offset;
   }
 };
 
-// Collective. The patches' first field is the mass. The radius may be infinite.
-Moment moment_within(const World& world, const Patches& patches, Sphere sphere, Vec3 period);
+// Collective. The patches' first field is the mass. The radius may be infinite. Unless the sums must be exact, an atlas
+// has stand-ins for the regions that are small beside the sphere.
+Moment moment_within(const World& world, const Patches& patches, Sphere sphere, Vec3 period,
+                     StandIns stand_ins = StandIns::exact_sums);
 
 }  // namespace hubble::analysis

@@ -86,7 +86,6 @@ class Shard final : public Particles {
   void refuse_if_too_large(std::span<const Arrival> wanted) const;
   bool stores(size_t part, const std::string& quantity) const;
   std::vector<std::string> stored_among(size_t part, std::span<const std::string> quantities) const;
-  [[noreturn]] void refuse_quantity(const Selection& selection, const std::string& quantity) const;
   bool lacks_for_search(const Selection& selection, const std::string& source) const;
   void search(Family family);
   void derive(std::span<Group* const> groups, std::span<const std::string> quantities, const Observer& observer);

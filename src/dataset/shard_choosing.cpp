@@ -1,12 +1,9 @@
 // Which groups serve a selection, and the quantities that have to be computed for it.
 #include <algorithm>
-#include <array>
 #include <limits>
 
 #include "core/cancel.hpp"
-#include "core/error.hpp"
-#include "core/log.hpp"
-#include "core/text.hpp"
+#include "dataset/left_out.hpp"
 #include "dataset/shard.hpp"
 #include "dataset/smoothing.hpp"
 
@@ -67,22 +64,6 @@ bool Shard::knows_h(const Selection& selection) const {
   return !smoothing_.resmooth && all_have(snapshot_->info(), selection, "h");
 }
 
-void Shard::refuse_quantity(const Selection& selection, const std::string& quantity) const {
-  std::vector<const Part*> parts;
-  for (const Group& group : groups_) {
-    if (takes(selection, group.family(), group.type())) parts.push_back(&snapshot_->info().parts[group.origin().part]);
-  }
-  std::vector<std::string> known = quantity_names(parts);
-  std::ranges::sort(known);
-  if (std::ranges::binary_search(known, quantity)) {
-    throw usage_error("{}: no shown family has both '{}' and the other quantities asked for; ask for fewer",
-                      snapshot_->info().path, quantity);
-  }
-  const std::string near = nearest_name(quantity, known);
-  throw usage_error("{}: the shown particles have no quantity '{}'{}; they have {}", snapshot_->info().path, quantity,
-                    near.empty() ? "" : " (the nearest name is '" + near + "')", join(known));
-}
-
 void Shard::search(Family family) {
   load({.families = {family}});
   std::vector<Group*> members;
@@ -141,15 +122,12 @@ double Shard::lightest_dark_mass() {
 
 std::vector<SelectedGroup> Shard::choose(const Selection& selection, std::span<const std::string> quantities,
                                          const Observer& observer) {
-  if (selection.cuts.size() > Selection::most_cuts) {
-    throw usage_error("there are {} cuts, and at most {} can apply at once; remove some", selection.cuts.size(),
-                      Selection::most_cuts);
-  }
+  check_number_of_cuts(selection);
   const std::vector<std::string> needed = with_cut_quantities(quantities, selection);
   load(selection, needed);
 
   std::vector<Group*> serving;
-  std::vector<std::pair<Family, std::string>> lacking;
+  std::vector<Lack> lacks;
   for (size_t i = 0; i < groups_.size(); ++i) {
     Group& group = groups_[i];
     if (group_counts_[i] == 0 || !takes(selection, group.family(), group.type())) continue;
@@ -157,17 +135,10 @@ std::vector<SelectedGroup> Shard::choose(const Selection& selection, std::span<c
     if (lacked == needed.end()) {
       serving.push_back(&group);
     } else {
-      lacking.emplace_back(group.family(),
-                           lacking_in(std::array{&snapshot_->info().parts[group.origin().part]}, *lacked));
+      lacks.push_back({&snapshot_->info().parts[group.origin().part], group.family(), *lacked});
     }
   }
-  if (serving.empty() && !lacking.empty()) refuse_quantity(selection, lacking.front().second);
-  if (serving.empty()) {
-    warn("{}: has no particles of the chosen families{}", snapshot_->info().path,
-         options_.region ? " in the region" : "");
-  }
-  for (const auto& [family, name] : lacking)
-    note_once("{} particles have no {}, and are left out", name_of(family), name);
+  report_left_out(snapshot_->info(), lacks, !serving.empty(), options_.region.has_value());
 
   derive(serving, needed, observer);
   settle_cuts(serving, selection, observer);

@@ -1,1 +1,1 @@
-hubble_library(engine ONCE_A_FRAME PUBLIC hubble_render hubble_analysis hubble_series)
+hubble_library(engine ONCE_A_FRAME PUBLIC hubble_render hubble_analysis hubble_series PRIVATE hubble_atlas)

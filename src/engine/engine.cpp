@@ -5,6 +5,7 @@
 #include <thread>
 #include <utility>
 
+#include "atlas/paged_atlas.hpp"
 #include "core/cancel.hpp"
 #include "series/between.hpp"
 
@@ -12,8 +13,17 @@ namespace hubble {
 namespace {
 
 struct Loaded {
-  Loaded(const World& world, Input from, std::shared_ptr<const Snapshot> snapshot, const LoadOptions& options)
-      : input(std::move(from)), shard(world, std::move(snapshot), options) {}
+  Loaded(const World& world, Input from, std::shared_ptr<const Snapshot> opened, const LoadOptions& options)
+      : input(std::move(from)), snapshot(std::move(opened)), shard(world, snapshot, options) {}
+
+  // A sample must come at once, so it builds no levels.
+  atlas::PagedAtlas& as_paged() {
+    if (!paged) {
+      const std::shared_ptr<const atlas::Atlas> atlas(snapshot, io::atlas::atlas_of(*snapshot));
+      paged.emplace(shard.world(), atlas, shard.options().fraction >= 1);
+    }
+    return *paged;
+  }
 
   // A failure is met again by whoever needs the particles.
   void read_in_background(std::function<void()> read) {
@@ -32,7 +42,9 @@ struct Loaded {
   }
 
   Input input;
+  std::shared_ptr<const Snapshot> snapshot;
   Shard shard;
+  std::optional<atlas::PagedAtlas> paged;
   std::jthread reader;
 };
 
@@ -44,6 +56,11 @@ std::vector<std::string> with_cuts(std::vector<std::string> quantities, const Se
 }
 
 }  // namespace
+
+bool is_paged(const Holding& holding, const Snapshot& snapshot) {
+  return io::atlas::atlas_of(snapshot) != nullptr && !holding.next && !holding.load.region &&
+         !holding.smoothing.resmooth;
+}
 
 struct Engine::State {
   Loaded& output(const Input& input) {
@@ -75,6 +92,7 @@ struct Engine::State {
   std::list<Loaded> loaded;  // The one or two outputs in use, and the one ahead.
   Shard* shard = nullptr;    // Null until a setup has succeeded.
   Shard* next = nullptr;
+  atlas::PagedAtlas* paged = nullptr;  // It then takes the shard's place.
   std::optional<Between> between;
   std::unique_ptr<Renderer> renderer;
   std::vector<ValueMap> maps;
@@ -101,18 +119,26 @@ void Engine::configure(const Setup& setup) {
   if (!same) {
     s.between.reset();
     s.shard = s.next = nullptr;
+    s.paged = nullptr;
     renderer();  // A back end that is absent fails before anything is read.
     s.drop_unused();
     if (holding.next) s.next = &s.output(*holding.next).shard;
-    Shard& shard = s.output(holding.input).shard;
-    if (holding.next) s.between.emplace(shard, *s.next, holding.period);
-    s.shard = &shard;
+    Loaded& output = s.output(holding.input);
+    if (holding.next) s.between.emplace(output.shard, *s.next, holding.period);
+    if (hubble::is_paged(holding, *output.snapshot)) s.paged = &output.as_paged();
+    s.shard = &output.shard;
   }
+  if (s.paged != nullptr) s.paged->stock.set_memory(setup.memory);
   if (s.between) s.between->set_fraction(setup.between);
 }
 
 void Engine::load(const Selection& selection, std::vector<std::string> quantities) {
   quantities = with_cuts(std::move(quantities), selection);
+  if (atlas::PagedAtlas* paged = state_->paged) {
+    paged->include(selection);
+    if (std::ranges::any_of(quantities, reads_marks)) paged->stock.set_marks(marks());
+    return;
+  }
   for (Shard* shard : {state_->shard, state_->next}) {
     if (shard == nullptr) continue;
     shard->load(selection, quantities);
@@ -126,7 +152,7 @@ void Engine::load(const std::vector<Layer>& layers) {
 
 void Engine::load_ahead(const Input& input, const std::vector<Layer>& layers) {
   State& s = *state_;
-  if (s.ahead == input) return;
+  if (s.ahead == input || s.paged != nullptr) return;
   s.ahead = input;
   s.drop_unused();
   try {
@@ -144,7 +170,11 @@ void Engine::load_ahead(const Input& input, const std::vector<Layer>& layers) {
 std::span<const ValueMap> Engine::draw(const Interaction& interaction) {
   State& s = *state_;
   load(interaction.layers);
-  renderer().draw(s.between ? static_cast<Particles&>(*s.between) : shard(), interaction, s.maps);
+  if (s.paged != nullptr) {
+    renderer().draw(s.paged->supply, interaction, s.maps);
+  } else {
+    renderer().draw(s.between ? static_cast<Particles&>(*s.between) : shard(), interaction, s.maps);
+  }
   return s.maps;
 }
 
@@ -158,13 +188,21 @@ bool Engine::has_streamed() const { return state_->has_streamed; }
 
 Subject Engine::subject(const Selection& selection, const Observer& observer) {
   load(selection);
-  return {shard(), selection, setup().holding.period, observer, state_->between ? &*state_->between : nullptr};
+  return {shard(),
+          selection,
+          setup().holding.period,
+          observer,
+          state_->between ? &*state_->between : nullptr,
+          is_paged() ? &state_->paged->pager : nullptr};
 }
 
 const World& Engine::world() const { return state_->world; }
 const Setup& Engine::setup() const { return state_->setup; }
 const Marks& Engine::marks() const { return setup().marks ? *setup().marks : state_->no_marks; }
 Shard& Engine::shard() { return *state_->shard; }
+bool Engine::is_paged() const { return state_->paged != nullptr; }
+const Box& Engine::bounds() const { return is_paged() ? state_->paged->bounds() : state_->shard->bounds(); }
+uint64_t Engine::count() const { return is_paged() ? state_->paged->count() : state_->shard->count(); }
 
 Renderer& Engine::renderer() {
   if (!state_->renderer) {

@@ -38,7 +38,12 @@ class Engine {
 
   const World& world() const;
   const Marks& marks() const;
-  Shard& shard();  // The output at or before the present time.
+  Shard&
+  shard();  // The output at or before the present time. That of a paged atlas is empty, until it is made to load.
+  bool is_paged() const;
+  // Of the families of that output that have been asked for, on all ranks.
+  const Box& bounds() const;
+  uint64_t count() const;
   Renderer& renderer();
 
  private:

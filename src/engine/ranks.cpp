@@ -23,11 +23,12 @@ struct Order {
   std::optional<Marks> marks;  // If they have changed.
   double between = 0;
   int threads = 0;
+  uint64_t memory = 0;
   std::optional<Failure> failure;  // Of the run that ends.
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(kind, request, holding, marks, between, threads, failure);
+    archive(kind, request, holding, marks, between, threads, memory, failure);
   }
 };
 
@@ -59,7 +60,8 @@ void Ranks::send(const Setup& setup, uint32_t kind, Bytes request) {
               .request = std::move(request),
               .holding = setup.holding,
               .between = setup.between,
-              .threads = setup.threads};
+              .threads = setup.threads,
+              .memory = setup.memory};
   if (setup.marks != engine_.setup().marks) order.marks = setup.marks ? *setup.marks : Marks{};
   broadcast(world(), order);
 }
@@ -81,7 +83,7 @@ void Ranks::serve() {
     Order order = world().broadcast_value(Order{});
     if (order.failure) order.failure->raise();
     if (!order.kind) return;
-    const Setup setup{std::move(order.holding), order.between, order.threads,
+    const Setup setup{std::move(order.holding), order.between, order.threads, order.memory,
                       order.marks ? std::make_shared<const Marks>(std::move(*order.marks)) : engine_.setup().marks};
     try {
       const ContextScope scope(context_with_threads(setup.threads));

@@ -2,14 +2,17 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <bit>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <numeric>
 #include <optional>
 #include <span>
 #include <vector>
 
+#include "analysis/patch.hpp"
 #include "core/text.hpp"
 #include "core/threads.hpp"
 #include "dataset/quantities.hpp"
@@ -43,13 +46,14 @@ uint64_t start_of(const Subject& subject, const Provenance& from) {
   return start;
 }
 
-// Whether the group has an id from 2^63 on, which is negative here but not in the file.
-bool has_unsigned_id(const Shard& shard, const Group& group, std::span<const int64_t> ids) {
+// Whether there is an id from 2^63 on, which is negative here but not in the file. `index_of` says where in the part
+// each id is from.
+bool has_unsigned_id(const Snapshot& snapshot, size_t part, std::span<const int64_t> ids,
+                     const std::function<uint64_t(size_t)>& index_of) {
   const auto negative = std::ranges::find_if(ids, [](int64_t id) { return id < 0; });
   if (negative == ids.end()) return false;
   double stored = 0;
-  shard.snapshot().read(group.origin().part, group.index_in_part(negative - ids.begin()), 1,
-                        std::array{Destination{id_name, &stored}});
+  snapshot.read(part, index_of(negative - ids.begin()), 1, std::array{Destination{id_name, &stored}});
   return stored > 0;
 }
 
@@ -82,20 +86,21 @@ std::vector<Entry> gathered(const World& world, std::vector<Entry> mine) {
   return all;
 }
 
-// Collective. The values are in the file's units, and on the master alone.
-ParticleValues list_values(const Subject& subject, const std::string& quantity) {
+// These two are collective, and give this rank's entries.
+std::vector<Entry> loaded_entries(const Subject& subject, const std::string& quantity, bool& is_unsigned) {
   const bool is_id = quantity == id_name;
   const std::optional<int> axis = axis_of(quantity);
   const std::vector<SelectedGroup> groups =
       subject.choose(is_id || axis ? std::vector<std::string>() : std::vector{quantity});
   std::vector<Entry> entries;
-  bool is_unsigned = false;
   subject.world().together([&] {
     for (const SelectedGroup& chosen : groups) {
       if (is_id) {
         const Provenance from = subject.provenance(*chosen.group);
         const Buffer<int64_t> ids = subject.output(from.later).read_ids(*from.group);
-        is_unsigned = is_unsigned || has_unsigned_id(subject.output(from.later), *from.group, ids.span());
+        const auto index_of = [&](size_t slot) { return from.group->index_in_part(slot); };
+        is_unsigned |=
+            has_unsigned_id(subject.output(from.later).snapshot(), from.group->origin().part, ids.span(), index_of);
         add_entries(subject, chosen, [&](size_t slot) { return ids[from.slot(slot)]; }, entries);
       } else {
         const Group::Positions positions = chosen.group->positions();
@@ -106,6 +111,43 @@ ParticleValues list_values(const Subject& subject, const std::string& quantity) 
       }
     }
   });
+  return entries;
+}
+
+std::vector<Entry> paged_entries(const Subject& subject, const std::string& quantity, bool& is_unsigned) {
+  const bool is_id = quantity == id_name;
+  const std::optional<int> axis = axis_of(quantity);
+  const Snapshot& snapshot = subject.shard.snapshot();
+  const analysis::Patches patches(subject, is_id || axis ? std::vector<std::string>() : std::vector{quantity},
+                                  "Listing the particles");
+  std::atomic<bool> has_unsigned = false;
+  const auto visit = [&](const analysis::Patch& patch, std::vector<Entry>& entries) {
+    const Origin origin = patch.origin_in_atlas();
+    const uint64_t start = start_of(subject, {&patch.group()}) + origin.share.first;
+    const Buffer<int64_t> ids = is_id ? read_ids(snapshot, origin) : Buffer<int64_t>();
+    const auto index_of = [&](size_t i) { return origin.share.first + i; };
+    if (has_unsigned_id(snapshot, origin.part, ids.span(), index_of)) has_unsigned = true;
+    const Group::Positions positions = patch.group().positions();
+    for (size_t i = 0, slot = patch.begin(); i < patch.size(); ++i, ++slot) {
+      if (!patch.passes(slot)) continue;
+      entries.push_back(
+          {start + i, is_id ? ids[i] : std::bit_cast<int64_t>(axis ? positions[slot][*axis] : patch.field(0)[slot])});
+    }
+  };
+  std::vector<Entry> entries;
+  subject.world().together([&] {
+    for (const auto& some : patches.tally(entries, visit)) entries.insert(entries.end(), some.begin(), some.end());
+  });
+  is_unsigned = has_unsigned;
+  return entries;
+}
+
+// Collective. The values are in the file's units, and on the master alone.
+ParticleValues list_values(const Subject& subject, const std::string& quantity) {
+  const bool is_id = quantity == id_name;
+  bool is_unsigned = false;
+  std::vector<Entry> entries =
+      (subject.pager != nullptr ? paged_entries : loaded_entries)(subject, quantity, is_unsigned);
   ParticleValues listed{.ids_are_unsigned = subject.world().any(is_unsigned)};
   entries = gathered(subject.world(), std::move(entries));
   subject.world().together([&] {

@@ -42,6 +42,7 @@ std::optional<Shot> stream(const Master& master, const Settings& settings) {
   if (master.ranks.has_loaded(setup.holding) || settings.marks || setup.between > 0 || settings.style.outline) {
     return std::nullopt;
   }
+  if (master.source.is_paged(setup.holding)) return std::nullopt;
   Scene scene = resolve(settings, facts);
   if (!scene.is_whole() || !Renderer::can_stream(facts.info(), scene.interaction, settings.smoothing)) {
     return std::nullopt;
@@ -63,11 +64,11 @@ Facts load_shown(const Master& master, const Settings& settings) {
 
 Draw::Result Draw::run(Engine& engine) const {
   const std::span<const ValueMap> maps = engine.draw(interaction);
-  return {maps, engine.renderer().backend(), engine.shard().count()};
+  return {maps, engine.renderer().backend(), engine.count()};
 }
 
 Draw Draw::next_to_nothing(Interaction interaction) {
-  interaction.portion = {0, 1e-9};
+  interaction.portion = {0, 1e-9, true};
   return {std::move(interaction)};
 }
 

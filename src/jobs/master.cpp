@@ -10,7 +10,7 @@ struct Load {
   Box run(Engine& engine) const {
     engine.renderer().wake();
     engine.load(layers);
-    return engine.shard().bounds();
+    return engine.bounds();
   }
   template <class Archive>
   void serialize(Archive& archive) {

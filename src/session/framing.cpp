@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "analysis/center.hpp"
+#include "analysis/sample.hpp"
 #include "dataset/quantities.hpp"
 #include "session/resolve.hpp"
 #include "session/shown.hpp"
@@ -16,21 +17,56 @@ constexpr size_t most_points = 50'000;
 constexpr double bulk = 0.8;  // The share of the particles that says where they are.
 
 // Above this, a dark particle belongs to a zoom run's boundary.
-double heaviest_of_interest(const std::vector<SelectedGroup>& groups) {
-  std::vector<double> masses;
-  for (const SelectedGroup& chosen : groups) {
-    if (chosen.group->family() != Family::dark) continue;
-    const Field& mass = chosen.group->field("mass");
-    for (size_t slot = 0; slot < chosen.group->size(); ++slot) {
-      if (mass[slot] > 0) masses.push_back(mass[slot]);
-    }
-  }
+double heaviest_of_interest(std::vector<double> masses) {
+  std::erase_if(masses, [](double mass) { return !(mass > 0); });
   if (masses.empty()) return infinity;
   std::ranges::sort(masses);
   // The resolved particles may be outnumbered, but then many have the very same mass.
   const size_t fair_number = std::max<size_t>(50, masses.size() / 100);
   const bool has_lightest_kind = fair_number < masses.size() && masses[fair_number] < 1.001 * masses.front();
   return 4 * masses[has_lightest_kind ? 0 : masses.size() / 5];
+}
+
+std::vector<Vec3> points_among(const std::vector<SelectedGroup>& groups, bool takes_all) {
+  size_t total = 0;
+  std::vector<double> dark_masses;
+  for (const SelectedGroup& chosen : groups) {
+    total += chosen.group->size();
+    if (chosen.group->family() != Family::dark) continue;
+    dark_masses.resize(dark_masses.size() + chosen.group->size());
+    chosen.group->field("mass").read(0, std::span(dark_masses).last(chosen.group->size()));
+  }
+  const size_t stride = takes_all ? 1 : total / most_points + 1;
+  const double heaviest = heaviest_of_interest(std::move(dark_masses));
+  std::vector<Vec3> points;
+  for (const SelectedGroup& chosen : groups) {
+    const auto positions = chosen.group->positions();
+    const auto order = chosen.group->order();  // The file's order, unlike the cells', is the same on any machine.
+    const Field& mass = chosen.group->field("mass");
+    const bool is_dark = chosen.group->family() == Family::dark;
+    for (size_t slot = 0; slot < order.size(); ++slot) {
+      if (is_dark && mass[slot] > heaviest) continue;
+      if (order[slot] % stride == 0 && chosen.passes(slot)) points.push_back(positions[slot]);
+    }
+  }
+  return points;
+}
+
+// They come from the top of the atlas's trees.
+std::vector<Vec3> points_of_atlas(const Subject& subject, std::vector<std::string> quantities) {
+  quantities.insert(quantities.begin(), "mass");
+  const analysis::Patches patches(subject, quantities, "Choosing the view");
+  const auto sample = analysis::draw_sample(subject.world(), patches, most_points, StandIns::any);
+  std::vector<double> dark_masses;
+  for (const analysis::SamplePoint& point : sample) {
+    if (point.family == Family::dark) dark_masses.push_back(point.mass);
+  }
+  const double heaviest = heaviest_of_interest(std::move(dark_masses));
+  std::vector<Vec3> points;
+  for (const analysis::SamplePoint& point : sample) {
+    if (point.family != Family::dark || point.mass <= heaviest) points.push_back(point.position);
+  }
+  return points;
 }
 
 // The shown particles. Cuts that would start a neighbour search are left out, and so are all if nothing passes them.
@@ -45,22 +81,10 @@ std::vector<Vec3> shown_points(const Settings& settings, const Facts& facts, Eng
     if (!name.empty() && !is_searched(name)) quantities.push_back(name);
   }
   sample.load(selection, quantities);
-  const std::vector<SelectedGroup> groups = sample.shard().choose(selection, quantities, observer_of(settings));
-  size_t total = 0;
-  for (const SelectedGroup& chosen : groups) total += chosen.group->size();
-  const size_t stride = selection.cuts.empty() ? total / most_points + 1 : 1;
-  const double heaviest = heaviest_of_interest(groups);
-  std::vector<Vec3> points;
-  for (const SelectedGroup& chosen : groups) {
-    const auto positions = chosen.group->positions();
-    const auto order = chosen.group->order();  // The file's order, unlike the cells', is the same on any machine.
-    const Field& mass = chosen.group->field("mass");
-    const bool is_dark = chosen.group->family() == Family::dark;
-    for (size_t slot = 0; slot < order.size(); ++slot) {
-      if (is_dark && mass[slot] > heaviest) continue;
-      if (order[slot] % stride == 0 && chosen.passes(slot)) points.push_back(positions[slot]);
-    }
-  }
+  const Subject subject = sample.subject(selection, observer_of(settings));
+  const std::vector<Vec3> points = sample.is_paged()
+                                       ? points_of_atlas(subject, quantities)
+                                       : points_among(subject.choose(quantities), !selection.cuts.empty());
   return points.empty() && with_cuts ? shown_points(settings, facts, sample, false) : points;
 }
 

@@ -50,7 +50,8 @@ Frame draw_preview(Settings settings, Source& source) {
   Frame frame;
   source.use_sample(settings, [&](Engine& sample) {
     avoid_search(settings, facts, sample.shard());
-    const Scene scene = resolve(settings, facts);
+    Scene scene = resolve(settings, facts);
+    if (sample.is_paged()) scene.interaction.detail = {Source::sampled_particles};
     sample.load(scene.interaction.layers);
     const Stopwatch watch;
     const std::span<const ValueMap> maps = sample.draw(scene.interaction);

@@ -255,6 +255,7 @@ Setup setup_of(const Settings& settings, const Facts& facts) {
                   .backend = settings.backend},
       .between = settings.position - static_cast<double>(output),
       .threads = settings.threads,
+      .memory = settings.memory,
       .marks = settings.marks};
   if (settings.backend != Backend::automatic)
     setup.holding.smoothing.processor = settings.backend == Backend::cuda ? Processor::gpu : Processor::cpu;

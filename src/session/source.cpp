@@ -14,7 +14,8 @@
 namespace hubble {
 namespace {
 
-constexpr size_t kept_open = 2;          // A live view and its worker may be at different outputs.
+constexpr size_t kept_open = 2;                    // A live view and its worker may be at different outputs.
+constexpr uint64_t memory_of_sample = 32'000'000;  // That of an atlas.
 constexpr double stray_allowance = 1.1;  // Codes wrap particles only now and then, so some lie just outside the box.
 
 std::string title_of(const Input& input, const SnapshotInfo& info) {
@@ -130,7 +131,7 @@ Facts Source::facts_of_sample(const Settings& settings) {
   Box bounds;
   use_sample(settings, [&](Engine& sample) {
     sample.load(families_on_show(settings));
-    bounds = sample.shard().bounds();
+    bounds = sample.bounds();
   });
   return facts_within(settings, bounds);
 }
@@ -152,7 +153,8 @@ double Source::in_file_units(const Length& length, const Settings& settings) {
 
 void Source::use_sample(const Settings& settings, const std::function<void(Engine&)>& use) {
   const Facts known = facts(settings);
-  Setup setup{.holding = setup_of(settings, known).holding, .marks = settings.marks};
+  const uint64_t memory = settings.memory > 0 ? std::min(settings.memory / 8, memory_of_sample) : memory_of_sample;
+  Setup setup{.holding = setup_of(settings, known).holding, .memory = memory, .marks = settings.marks};
   Holding& holding = setup.holding;
   const SnapshotInfo& info = sample_inputs_->arrays() ? sample_inputs_->arrays()->info() : known.info();
   const uint64_t on_show = count_in(info, families_on_show(settings));

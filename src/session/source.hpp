@@ -44,6 +44,7 @@ class Source {
   // How many particles of the present output have this quantity stored with more digits than a column keeps.
   uint64_t count_with_further_digits(const Settings& settings, const std::string& quantity);
 
+  bool is_paged(const Holding& holding) { return hubble::is_paged(holding, *open(holding.input)); }
   double in_file_units(const Length& length, const Settings& settings);  // A bare number needs no file.
 
   // Lends the sample of the present output, in a world of one and with its messages dropped. It is the same for any

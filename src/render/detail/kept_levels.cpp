@@ -1,7 +1,5 @@
 #include "render/detail/kept_levels.hpp"
 
-#include <sys/resource.h>
-
 #include <algorithm>
 #include <chrono>
 #include <future>
@@ -10,6 +8,7 @@
 
 #include "core/cancel.hpp"
 #include "core/log.hpp"
+#include "core/priority.hpp"
 #include "parallel/world.hpp"
 #include "render/detail/merged_columns.hpp"
 
@@ -67,13 +66,6 @@ class Key {
   std::vector<Weak> columns_;
   size_t of_positions_ = 0;
 };
-
-// On Linux this holds for the calling thread and those that it starts. Elsewhere it would slow the whole process.
-void give_way_to_frames() {
-#ifdef __linux__
-  setpriority(PRIO_PROCESS, 0, std::min(getpriority(PRIO_PROCESS, 0) + 10, 19));
-#endif
-}
 
 }  // namespace
 

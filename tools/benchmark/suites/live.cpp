@@ -1,20 +1,11 @@
 // What someone at the window waits for: the first picture of a large file, a moving frame, and the exact one.
 #include "core/stopwatch.hpp"
-#include "live/live_view.hpp"
 #include "suite.hpp"
 #include "suites/script.hpp"
+#include "suites/watching.hpp"
 
 namespace hubble::bench {
 namespace {
-
-template <class Condition>
-std::shared_ptr<const Frame> frame_where(LiveView& live, Condition condition) {
-  for (uint64_t seen = 0; !live.closed(); seen = live.wait_for_change(seen, std::chrono::seconds(1))) {
-    if (auto frame = live.frame(); frame && condition(*frame)) return frame;
-  }
-  live.finish();
-  throw environment_error("the live view was closed");
-}
 
 void run(const Bench& bench) {
   const uint64_t count = bench.count(2.7e7);

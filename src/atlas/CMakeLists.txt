@@ -1,0 +1,1 @@
+hubble_library(atlas PUBLIC hubble_analysis hubble_render hubble_levels)

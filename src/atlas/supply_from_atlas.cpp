@@ -1,0 +1,229 @@
+#include "atlas/supply_from_atlas.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "atlas/cover.hpp"
+#include "atlas/sweep.hpp"
+
+namespace hubble::atlas {
+namespace {
+
+using Need = PageCache::Need;
+
+// A moving view also keeps the blocks above its own and beside them, and those of the frames before.
+constexpr double room_for_moving_frame = 0.35;
+constexpr double patience_at_rest = 0.06;     // Seconds for which a frame waits for blocks, when it is asked for again,
+constexpr double patience_when_poor = 0.015;  // and when it has less than half of them.
+constexpr uint64_t largest_page_in_background = 2 << 20;  // Blocks can be drawn only once their page is whole.
+constexpr double most_to_build_unasked = 4e9;             // Particles. More would keep the disk busy for hours.
+
+}  // namespace
+
+// Draws a layer's blocks, and keeps what tells how near they come to the exact map.
+class SupplyFromAtlas::Turns {
+ public:
+  Turns(const LayerSource& source, const DrawTurn& draw, bool estimates)
+      : source_(source), world_(source.stock().world()), draw_(draw), estimates_(estimates) {}
+
+  // Collective. These blocks are this rank's part of a turn.
+  void draw(std::span<const Item> items, std::span<const Held> held, double share) {
+    LayerTurn turn{.share = share};
+    const std::vector<PageInUse> pages = by_page(held);
+    world_.together([&] { turn.batches = source_.batches_of(pages); });
+    if (estimates_) note_drawn(items, held, turn.batches);
+    draw_(turn);
+  }
+
+  // Collective. `next` gives the same blocks on every rank, which stand for so many particles. `in_picture` is the sum
+  // of LayerSource::in_picture() over the layer, and `is_whole` says whether these blocks are all of the layer's.
+  void read_and_draw(const std::function<std::optional<Item>()>& next, double particles, Need need, double in_picture,
+                     bool is_whole) {
+    Stock& stock = source_.stock();
+    DrawingProgress progress(static_cast<uint64_t>(particles / world_.size()));
+    std::optional<Item> item;
+    for (bool is_first = true; is_first || item; is_first = false) {
+      std::vector<Item> own;
+      std::vector<Held> held;
+      std::vector<double> shown(world_.size());
+      world_.together([&] {
+        std::vector<uint64_t> bytes(world_.size());
+        for (item = is_first ? next() : item; item; item = next()) {
+          const int owner = stock.owner(item->node);
+          if (bytes[owner] > 0 && bytes[owner] + item->bytes() > stock.room() / 3) break;
+          bytes[owner] += item->bytes();
+          shown[owner] += source_.in_picture(item->node, item->node.count);
+          if (owner == world_.rank()) own.push_back(*item);
+        }
+        held = stock.fetch(own, need, &progress);
+      });
+      if (is_first && !item && is_whole) in_picture = std::reduce(shown.begin(), shown.end());
+      draw(own, held, in_picture > 0 ? shown[world_.rank()] * world_.size() / in_picture : 1);
+    }
+  }
+
+  // Collective.
+  Likeness likeness() const {
+    levels::Choice choice;
+    for (const levels::Block& block : drawn_) choice.drawn.push_back({.block = &block});
+    const Likeness of_known = source_.finder().likeness_of(choice, world_);
+    if (world_.any(has_samples_)) return {.is_merged = true, .error = std::nullopt};
+    return world_.any(has_merged_) ? Likeness{.is_merged = true, .error = of_known.error} : Likeness{};
+  }
+
+ private:
+  void note_drawn(std::span<const Item> items, std::span<const Held> held, std::span<const Batch> batches) {
+    std::unordered_map<const Group*, const Batch*> of_group;
+    for (const Batch& batch : batches) of_group[batch.group] = &batch;
+    for (size_t i = 0; i < items.size(); ++i) {
+      const auto block = source_.as_drawn(items[i].node, held[i], *of_group[&held[i].page->group()]);
+      has_merged_ |= !items[i].node.is_real();
+      has_samples_ |= !block;
+      if (block && block->count > 0) drawn_.push_back(*block);
+    }
+  }
+
+  const LayerSource& source_;
+  const World& world_;
+  const DrawTurn& draw_;
+  bool estimates_;
+  std::vector<levels::Block> drawn_;
+  bool has_merged_ = false;
+  bool has_samples_ = false;
+};
+
+SupplyFromAtlas::SupplyFromAtlas(Stock& stock, bool may_build)
+    : stock_(stock),
+      may_build_(may_build),
+      readers_(stock.atlas(), stock.cache(), false),
+      builders_(stock.atlas(), stock.cache(), true) {}
+
+void SupplyFromAtlas::begin_frame(const Interaction& interaction) {
+  stock_.begin_frame();
+  budget_spent_ = 0;
+  if (interaction.detail.count == 0 || interaction.detail.waits) return;
+  is_repeated_ = std::exchange(last_, interaction) == interaction;
+  readers_.withdraw();
+  builders_.withdraw();
+}
+
+Likeness SupplyFromAtlas::supply(const LayerRequest& request, const DrawTurn& draw) {
+  const Interaction& interaction = request.interaction;
+  const Detail& detail = interaction.detail;
+  const size_t layers_done = &request.layer - interaction.layers.data();
+  if (layers_done == 0) begin_frame(interaction);
+  const bool is_exact = detail.count == 0 || interaction.portion != Portion{};
+  const LayerSource source(stock_, request, may_build_ && !is_exact);
+  Turns turns(source, draw, !is_exact);
+  if (is_exact) {
+    draw_exactly(source, interaction.portion, turns);
+    return {};
+  }
+  // A layer may take an even share of what the earlier ones have left.
+  const auto layers = static_cast<double>(interaction.layers.size());
+  const double budget =
+      (static_cast<double>(detail.count) - budget_spent_) / (layers - static_cast<double>(layers_done));
+  budget_spent_ += interaction.view.tiled() ? budget : std::min(source.particles(), budget);
+  const double fitting = room_for_moving_frame * static_cast<double>(stock_.room()) * stock_.world().size() / layers /
+                         static_cast<double>(source.bytes_a_point());
+  if (detail.waits) draw_waiting(source, budget, turns);
+  const bool is_final = detail.waits || draw_at_hand(source, std::min(budget, fitting), turns);
+  Likeness likeness = turns.likeness();
+  likeness.is_final = is_final;
+  return likeness;
+}
+
+void SupplyFromAtlas::draw_exactly(const LayerSource& source, Portion portion, Turns& turns) const {
+  std::optional<Sweep> sweep;
+  stock_.world().together([&] { sweep.emplace(source, portion); });
+  const double bytes = sweep->in_view() * static_cast<double>(source.bytes_a_point()) / stock_.world().size();
+  const bool all_fit = bytes < static_cast<double>(stock_.room()) / 2;
+  const double part = portion.to - portion.from;
+  turns.read_and_draw([&] { return sweep->next(); }, sweep->in_view() * part, all_fit ? Need::now : Need::passing,
+                      sweep->in_picture() * (portion.by_cells ? 1 : part), !portion.by_cells || part == 1);
+}
+
+void SupplyFromAtlas::draw_waiting(const LayerSource& source, double budget, Turns& turns) const {
+  std::vector<const Node*> chosen;
+  stock_.world().together([&] { chosen = source.choose(budget); });
+  double particles = 0, in_picture = 0;
+  for (const Node* node : chosen) {
+    particles += static_cast<double>(node->particles);
+    in_picture += source.in_picture(*node, node->count);
+  }
+  size_t done = 0;
+  const auto next = [&] { return done < chosen.size() ? std::optional(source.best(*chosen[done++])) : std::nullopt; };
+  turns.read_and_draw(next, particles, Need::now, in_picture, true);
+}
+
+// Of this rank's own blocks. The roots are read if need be.
+std::vector<Held> SupplyFromAtlas::look_up(const LayerSource& source, const Cover& cover,
+                                           std::vector<uint64_t>& at_hand) const {
+  std::vector<Held> held(cover.nodes().size());
+  at_hand.assign(held.size(), 0);
+  for (size_t i = 0; i < held.size(); ++i) {
+    const Node& node = *cover.nodes()[i];
+    if (!stock_.owns(node)) continue;
+    const Item item = source.item(node);
+    if (const std::optional<Item> built = source.built(node))
+      held[i] = stock_.cache().find(*built->contents, node.number);
+    if (!held[i]) held[i] = stock_.cache().find(*item.contents, node.number);
+    if (!held[i] && node.depth == 0) held[i] = stock_.fetch({&item, 1}, Need::now)[0];
+    at_hand[i] = held[i] ? 1 : 0;
+  }
+  return held;
+}
+
+void SupplyFromAtlas::order(const LayerSource& source, const Cover& cover, std::span<const uint64_t> at_hand) {
+  const auto add = [&](Fetcher& fetcher, std::vector<Item> items) {
+    std::erase_if(items, [&](const Item& item) {
+      return !stock_.owns(item.node) || fetcher.is_making(*item.contents, item.node.number) ||
+             stock_.cache().find(*item.contents, item.node.number);
+    });
+    fetcher.add(orders_for(items, std::min(stock_.largest_page(), largest_page_in_background)));
+  };
+  std::vector<Item> to_read, to_build;
+  for (const Node* node : cover.wanted(at_hand)) to_read.push_back(source.item(*node));
+  add(readers_, std::move(to_read));
+
+  double particles = 0;
+  for (const Node* node : cover.chosen()) {
+    if (const std::optional<Item> built = source.built(*node)) to_build.push_back(*built);
+    particles += static_cast<double>(node->particles);
+  }
+  if (particles / stock_.world().size() <= most_to_build_unasked) add(builders_, std::move(to_build));
+}
+
+bool SupplyFromAtlas::draw_at_hand(const LayerSource& source, double budget, Turns& turns) {
+  const World& world = stock_.world();
+  std::optional<Cover> cover;
+  std::vector<Held> held;
+  std::vector<uint64_t> at_hand;
+  bool lacks_room = false;
+  world.together([&] {
+    builders_.take_news();
+    lacks_room = readers_.take_news() && is_repeated_;
+    cover.emplace(stock_, source.choose(budget));
+    held = look_up(source, *cover, at_hand);
+    order(source, *cover, at_hand);
+    const auto own = std::ranges::count_if(cover->nodes(), [&](const Node* node) { return stock_.owns(*node); });
+    const auto missing = own - std::ranges::count(at_hand, 1);
+    if (missing == 0 || (!is_repeated_ && 2 * missing < own)) return;
+    readers_.wait(is_repeated_ ? patience_at_rest : patience_when_poor);
+    held = look_up(source, *cover, at_hand);
+  });
+  world.all_reduce(at_hand, Reduction::max);
+
+  std::vector<Item> items;
+  std::vector<Held> drawn;
+  for (const size_t i : cover->drawn(at_hand)) {
+    if (!held[i]) continue;
+    items.push_back(source.item(*cover->nodes()[i]));
+    drawn.push_back(held[i]);
+  }
+  held.clear();
+  turns.draw(items, drawn, 1);
+  return world.any(lacks_room) || cover->is_complete(at_hand);
+}
+
+}  // namespace hubble::atlas
