@@ -115,8 +115,8 @@ class AtlasWriter {
   }
 
   std::vector<PartLayout> parts_so_far() const {
-    std::vector<PartLayout> parts;
-    for (const Population& population : populations_) parts.push_back(population.layout);
+    std::vector<PartLayout> parts(populations_.size());
+    std::ranges::transform(populations_, parts.begin(), [](const Population& population) { return population.layout; });
     return parts;
   }
 

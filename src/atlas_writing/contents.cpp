@@ -144,9 +144,9 @@ class Planner {
   // Only a name from an HDF5 file is known to be a path of groups.
   std::string unused_name(std::string name) const {
     if (snapshot_.info().format != "hdf5") std::ranges::replace(name, '/', '_');
-    if (name.empty() || name == ".") name += "_";
+    if (name.empty() || name == ".") name += '_';
     const auto is_taken = [&](const Array& array) { return array.name == name || name.starts_with(array.name + "/"); };
-    while (name == names::spreads || std::ranges::any_of(contents_.layout.arrays, is_taken)) name = "Source" + name;
+    while (name == names::spreads || std::ranges::any_of(contents_.layout.arrays, is_taken)) name.insert(0, "Source");
     return name;
   }
 

@@ -6,7 +6,6 @@ namespace hubble::atlas_writing {
 namespace {
 
 using io::atlas::find_array;
-using levels::Point;
 using levels::Points;
 
 // A point's values begin with the position and the density of its densest member. Its means follow, the density's
@@ -120,7 +119,7 @@ Points MergedRows::read_merged(Rows rows) {
   read_values(layout_.densest[1], rows, peak_density);
   const std::vector<double> spreads = draft_.values(layout_.merged.back(), rows);
   for (size_t i = 0; i < rows.count; ++i) {
-    Point& point = points.points[i];
+    levels::Point& point = points.points[i];
     point.scatter = std::pow(spreads[i] / length_, 2);
     point.h2 = std::max(point.h2 - point.scatter / levels::spline_variance, 0.0);
   }
@@ -162,7 +161,7 @@ void MergedRows::write_merged(uint64_t first, const Points& points) const {
   const size_t count = points.size();
   std::vector<double> xyz(3 * count), masses(count), supports(count), spreads(count);
   for (size_t i = 0; i < count; ++i) {
-    const Point& point = points.points[i];
+    const levels::Point& point = points.points[i];
     for (int axis = 0; axis < 3; ++axis) xyz[3 * i + axis] = point.position[axis] * length_;
     masses[i] = std::abs(point.amount) < massless_ * 0x1p60 ? 0 : point.amount * mass_;
     supports[i] = 2 * levels::drawn_h(point) * length_;

@@ -13,7 +13,7 @@ namespace {
 static_assert(sizeof(SortedCell) <= sizeof(StoredBlock));
 
 constexpr size_t samples_a_cell = 64;
-constexpr uint64_t rows_a_write = 16384;
+constexpr uint64_t rows_a_gather = 16384;
 
 uint64_t offset_of_cells(const Population& population, const Bucket& bucket) {
   return population.layout.blocks_offset + bucket.blocks.first * sizeof(StoredBlock);
@@ -71,7 +71,7 @@ class Sorter {
       : draft_(draft), population_(population), bucket_(bucket), order_(bucket.rows.count) {
     const Array& widest = *std::ranges::max_element(population.layout.arrays, {}, &Array::row_bytes);
     unsorted_ = Buffer<char>(bucket.rows.count * widest.row_bytes());
-    sorted_.resize(std::max(largest_cell, rows_a_write) * widest.row_bytes());
+    sorted_.resize(std::max(largest_cell, rows_a_gather) * widest.row_bytes());
   }
 
   std::vector<SortedCell> sort() {
@@ -81,8 +81,8 @@ class Sorter {
     for (size_t a = 1; a < arrays.size(); ++a) {
       if (!population_.is_dealt(a)) continue;
       read(arrays[a]);
-      for (uint64_t k = 0; k < bucket_.rows.pieces(rows_a_write); ++k)
-        write(arrays[a], bucket_.rows.piece(k, rows_a_write));
+      for (uint64_t k = 0; k < bucket_.rows.pieces(rows_a_gather); ++k)
+        write(arrays[a], bucket_.rows.piece(k, rows_a_gather));
     }
     return cells;
   }

@@ -63,11 +63,11 @@ void check_room(const std::string& path, double bytes) {
   const std::filesystem::path folder = std::filesystem::weakly_canonical("." / std::filesystem::path(path), unknown);
   const std::filesystem::space_info space = std::filesystem::space(folder.parent_path(), unknown);
   if (!unknown && space.capacity > 0 && bytes > static_cast<double>(space.available)) {
-    throw environment_error("{}: needs {}, but its disk has {} free; free some space or choose another disk", path,
-                            format_bytes(bytes), format_bytes(static_cast<double>(space.available)));
+    throw environment_error("{}: needs at least {}, but its disk has {} free; free some space or choose another disk",
+                            path, format_bytes(bytes), format_bytes(static_cast<double>(space.available)));
   }
   if (rlimit limit{}; getrlimit(RLIMIT_FSIZE, &limit) == 0 && bytes > static_cast<double>(limit.rlim_cur)) {
-    throw environment_error("{}: needs {}, but files are limited to {}; raise the limit with ulimit -f", path,
+    throw environment_error("{}: needs at least {}, but files are limited to {}; raise the limit with ulimit -f", path,
                             format_bytes(bytes), format_bytes(static_cast<double>(limit.rlim_cur)));
   }
 }
