@@ -134,16 +134,17 @@ class AtlasWriter {
     uint64_t scratch = 0;
     for (const auto& family : searched_families())
       scratch = std::max(scratch, scratch_bytes(family, job_.options.smoothing));
-    auto bytes = static_cast<double>(scratch);
+    double bytes = 0;
     for (Population& population : populations_) {
       lay_out_levels(population);
       bytes += bytes_of(population.layout);
+      scratch = std::max(scratch, scratch_bytes(population));
     }
     std::vector<uint64_t> offsets;
     on_master([&] {
       const SharedFile file(path_, job_.options.path);
       file.resize(0);
-      check_room(job_.options.path, bytes);
+      check_room(job_.options.path, bytes + static_cast<double>(scratch));
       Layout created{.parts = parts_so_far()};
       io::atlas::create_datasets(path_, job_.options.path, created);
       for (PartLayout& part : created.parts)
@@ -195,12 +196,12 @@ class AtlasWriter {
     steps_.for_buckets(crowns.size(), bytes_each, [&](const Draft& draft, size_t k) {
       Bucket& bucket = population.buckets[k];
       if (!is_sorted) sort_bucket(draft, population, bucket);
-      crowns[k] = merge_bucket(draft, population, bucket);
+      crowns[k] = merge_bucket(draft, population, bucket, size_);
       progress.advance((cost::merging + (is_sorted ? 0 : cost::sorting)) * bucket.rows.count);
     });
     steps_.share(crowns);
     steps_.run([&](const Draft& draft) {
-      if (job_.world.is_master()) join_buckets(draft, population, crowns);
+      if (job_.world.is_master()) join_buckets(draft, population, crowns, size_);
     });
   }
 

@@ -71,11 +71,17 @@ size_t MergedRows::place_of(const io::atlas::Column& column) const {
   return column.array == names::supports ? 0 : 1 + (found == means_.end() ? width_ : found->second + column.component);
 }
 
-Points MergedRows::read(const std::vector<Array>& arrays, Rows rows) {
+void MergedRows::push(size_t points) {
+  held_ += points * width_;
+  stack_.resize(std::max(stack_.size(), held_));
+}
+
+Points MergedRows::read_real(Rows rows) {
+  const std::vector<Array>& arrays = layout_.arrays;
   const std::vector<double> xyz = draft_.values(arrays[0], rows), masses = draft_.values(arrays[1], rows),
                             supports = draft_.values(arrays[2], rows);
-  const size_t start = std::exchange(held_, held_ + rows.count * width_);
-  stack_.resize(std::max(stack_.size(), held_));
+  const size_t start = held_;
+  push(rows.count);
   Points points;
   points.points.reserve(rows.count);
   const double per_length = 1 / length_, per_mass = 1 / mass_;
@@ -90,6 +96,8 @@ Points MergedRows::read(const std::vector<Array>& arrays, Rows rows) {
   }
   if (!has_all_h) is_finite_[0] = 0;
   for (const auto& [name, first] : means_) read_values(*find_array(arrays, name), rows, first);
+  for (size_t at = start; at < held_; at += width_)
+    stack_[at + peak_density] = std::isfinite(stack_[at + first_mean]) ? stack_[at + first_mean] : -infinity;
   return points;
 }
 
@@ -104,26 +112,11 @@ void MergedRows::read_values(const Array& array, Rows rows, size_t first) {
   }
 }
 
-Points MergedRows::read_real(Rows rows) {
-  Points points = read(layout_.arrays, rows);
-  for (size_t at = start_of_last(rows.count); at < held_; at += width_)
-    stack_[at + peak_density] = std::isfinite(stack_[at + first_mean]) ? stack_[at + first_mean] : -infinity;
-  return points;
-}
-
-// The h that is stored is the one to draw with, from which the members' own follows only roughly. That is enough here,
-// since the points are far apart by now.
-Points MergedRows::read_merged(Rows rows) {
-  Points points = read(layout_.merged, rows);
+void MergedRows::read_merged_values(Rows rows) {
+  push(rows.count);
+  for (const auto& [name, first] : means_) read_values(*find_array(layout_.merged, name), rows, first);
   read_values(layout_.densest[0], rows, 0);
   read_values(layout_.densest[1], rows, peak_density);
-  const std::vector<double> spreads = draft_.values(layout_.merged.back(), rows);
-  for (size_t i = 0; i < rows.count; ++i) {
-    levels::Point& point = points.points[i];
-    point.scatter = std::pow(spreads[i] / length_, 2);
-    point.h2 = std::max(point.h2 - point.scatter / levels::spline_variance, 0.0);
-  }
-  return points;
 }
 
 void MergedRows::merge_values(const Points& fine, const levels::Clusters& clusters, const Points& coarse) {

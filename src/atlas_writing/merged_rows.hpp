@@ -19,7 +19,7 @@ class MergedRows {
   MergedRows(const Draft& draft, const Population& population);
 
   levels::Points read_real(Rows rows);
-  levels::Points read_merged(Rows rows);
+  void read_merged_values(Rows rows);  // The points themselves are more than the file keeps.
   void merge_values(const levels::Points& fine, const levels::Clusters& clusters, const levels::Points& coarse);
   void write_merged(uint64_t first, const levels::Points& points) const;
   double most_density(const levels::Points& points) const;
@@ -32,7 +32,7 @@ class MergedRows {
   size_t place_of(const io::atlas::Column& column) const;
 
  private:
-  levels::Points read(const std::vector<Array>& arrays, Rows rows);
+  void push(size_t points);
   void read_values(const Array& array, Rows rows, size_t first);
   void write_values(const Array& array, Rows rows, size_t first) const;
   size_t start_of_last(size_t points) const { return held_ - points * width_; }

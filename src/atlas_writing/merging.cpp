@@ -40,11 +40,12 @@ class Store final : public levels::BlockStore {
     return {std::move(points), cell.rows.first, *this};
   }
 
-  Branch branch_of(const StoredBlock& top) {
+  Branch branch_of(const StoredBlock& top, std::vector<levels::Point> points) {
     cancellation_point();
     beneath_[key_of(top)] = {top.first_row, top.most_density};
-    const Rows own{top.place, top.count};
-    return {top, top.is_real() ? rows_.read_real(own) : rows_.read_merged(own)};
+    if (top.is_real()) return {top, rows_.read_real({top.place, top.count})};
+    rows_.read_merged_values({top.place, top.count});
+    return {top, {std::move(points)}};
   }
 
   StoredBlock completed(const Block& block) {
@@ -127,10 +128,14 @@ void lay_out_levels(Population& population) {
   for (Bucket& bucket : population.buckets) {
     bucket.blocks = set_aside(layout.block_rows, 2 * most_cells_in(bucket) + lone_parents);
     bucket.merged = set_aside(layout.merged_rows, most_merged(bucket.rows.count, most_cells_in(bucket)));
-    in_crowns += std::min(bucket.rows.count, largest_crown);
+    bucket.crown = set_aside(in_crowns, std::min(bucket.rows.count, largest_crown));
   }
   layout.block_rows += 2 * population.buckets.size() + lone_parents + 1;
   layout.merged_rows += most_merged(in_crowns, population.buckets.size());
+}
+
+uint64_t scratch_bytes(const Population& population) {
+  return population.buckets.back().crown.end() * sizeof(levels::Point);
 }
 
 // The points that wait for their neighbours at each level of the tree, and the copies that joining makes.
@@ -140,24 +145,31 @@ uint64_t bytes_to_merge(const Population& population) {
   return 8 * largest_cell * (sizeof(levels::Point) + sizeof(double) * values);
 }
 
-Crown merge_bucket(const Draft& draft, const Population& population, const Bucket& bucket) {
+Crown merge_bucket(const Draft& draft, const Population& population, const Bucket& bucket, uint64_t scratch_offset) {
   const std::vector<SortedCell> cells = cells_of(draft, population, bucket);
   Store store(draft, population, bucket.blocks, bucket.merged);
   Branch branch = join_by_halves(
       {0, cells.size()}, 0, leaves_in(bucket), [&](size_t k) { return cells[k].leaf; },
       [&](size_t k) { return store.branch_of(cells[k]); }, store);
-  return {store.completed(std::move(branch).top(store).first), store.rows().is_finite()};
+  const auto [top, points] = std::move(branch).top(store);
+  HUBBLE_CHECK(points.size() <= bucket.crown.count, "{} points are left of a bucket", points.size());
+  draft.put_items<levels::Point>(scratch_offset, bucket.crown.first, points.points);
+  return {store.completed(top), store.rows().is_finite()};
 }
 
-void join_buckets(const Draft& draft, Population& population, std::span<const Crown> crowns) {
+void join_buckets(const Draft& draft, Population& population, std::span<const Crown> crowns, uint64_t scratch_offset) {
   io::atlas::PartLayout& layout = population.layout;
   const Bucket& last = population.buckets.back();
   const uint64_t root = layout.block_rows - 1;
   Store store(draft, population, {last.blocks.end(), root - last.blocks.end()},
               {last.merged.end(), layout.merged_rows - last.merged.end()});
-  Branch branch = join_by_halves(
-      {0, crowns.size()}, 0, population.leaves, [&](size_t k) { return population.buckets[k].leaf; },
-      [&](size_t k) { return store.branch_of(crowns[k].block); }, store);
+  const auto leaf_of = [&](size_t k) { return population.buckets[k].leaf; };
+  const auto branch_of = [&](size_t k) {
+    const Rows points{population.buckets[k].crown.first, crowns[k].block.count};
+    return store.branch_of(crowns[k].block, draft.items<levels::Point>(scratch_offset, points));
+  };
+  Branch branch = join_by_halves({0, crowns.size()}, 0, population.leaves, leaf_of, branch_of, store);
+  // Readers find the root in the last row.
   StoredBlock moved = draft.items<StoredBlock>(layout.blocks_offset, {std::move(branch).finish(store), 1})[0];
   moved.check = io::atlas::checksum(moved, layout.group, root);
   draft.put_items<StoredBlock>(layout.blocks_offset, root, {&moved, 1});

@@ -22,11 +22,13 @@ struct Crown {
 };
 
 uint64_t bytes_to_merge(const Population& population);  // One bucket.
+// The crowns' points wait beyond the end of the file, with all their digits.
+uint64_t scratch_bytes(const Population& population);
 
 // The bucket is sorted, and has h and the density.
-Crown merge_bucket(const Draft& draft, const Population& population, const Bucket& bucket);
+Crown merge_bucket(const Draft& draft, const Population& population, const Bucket& bucket, uint64_t scratch_offset);
 
 // Writes the top of the tree, and notes in the layout which quantities are finite.
-void join_buckets(const Draft& draft, Population& population, std::span<const Crown> crowns);
+void join_buckets(const Draft& draft, Population& population, std::span<const Crown> crowns, uint64_t scratch_offset);
 
 }  // namespace hubble::atlas_writing

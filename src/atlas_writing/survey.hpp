@@ -16,9 +16,9 @@ namespace hubble::atlas_writing {
 struct Bucket {
   Rows rows;
   uint32_t leaf = 0;  // Of the top of the tree. Where no plane parts a heap of particles, several buckets share one.
-  Rows blocks;        // What is set aside for its tree, in the table of blocks
-  Rows merged;        // and among the merged points.
-  Box box;            // These two are known once it is sorted.
+  // What is set aside for its tree: in the table of blocks, among the merged points, and for its top in the scratch.
+  Rows blocks, merged, crown;
+  Box box;  // These two are known once it is sorted.
   uint32_t cells = 0;
 };
 

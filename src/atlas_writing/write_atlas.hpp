@@ -1,4 +1,4 @@
-// Turns any snapshot into an atlas, within a limit of memory and with no other room on disk than the atlas's own.
+// Turns any snapshot into an atlas, within a limit of memory and with hardly more disk than the atlas takes.
 //
 // Each part is surveyed, which gives the top of its tree and the size of each bucket, the leaves of that top. Its
 // particles are then dealt into their buckets' rows of the file. A bucket fits in memory, so one thread sorts it into

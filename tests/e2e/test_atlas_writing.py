@@ -190,6 +190,7 @@ def test_an_overview_keeps_the_mass_and_says_what_it_is(hubble, ranks):
     view = ("--center", "0,0,0", "--width", 1, "--size", "48x48", "--mode", "project")
     assert l1(hubble.map("a.hdf5", *view), hubble.map("whole.hdf5", *view)) < 0.05
     assert "stand for 400,000, so nothing in it is exact" in hubble("a.hdf5", *view, "-o", "a.fits").stderr
+    assert pytest.importorskip("astropy.io.fits").getheader(hubble.folder / "a.fits")["EXACT"] is False
 
 
 def test_it_stays_within_its_memory(hubble):
