@@ -3,12 +3,19 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/threads.hpp"
+
 namespace hubble::cuda {
 namespace {
 
 constexpr const char* doing = "copying particles";
 
 void wait() { check(cudaStreamSynchronize(nullptr), doing); }
+
+void use_on_threads(const Staging::Use& use, size_t first, size_t count, size_t item_bytes, char* items) {
+  parallel_ranges(count, (1 << 18) / item_bytes,
+                  [&](size_t begin, size_t end, int) { use(first + begin, end - begin, items + begin * item_bytes); });
+}
 
 }  // namespace
 
@@ -24,7 +31,7 @@ void Staging::upload(void* to, size_t count, size_t item_bytes, const Use& fill)
   const size_t most = prepare(count, item_bytes);
   for (size_t first = 0; first < count; first += most) {
     const size_t size = std::min(most, count - first);
-    fill(first, size, run(first / most));
+    use_on_threads(fill, first, size, item_bytes, run(first / most));
     wait();
     check(cudaMemcpyAsync(static_cast<char*>(to) + first * item_bytes, run(first / most), size * item_bytes,
                           cudaMemcpyHostToDevice),
@@ -45,7 +52,7 @@ void Staging::download(const void* from, size_t count, size_t item_bytes, const 
   for (size_t first = 0; first < count; first += most) {
     wait();
     send_for(first + most);
-    take(first, std::min(most, count - first), run(first / most));
+    use_on_threads(take, first, std::min(most, count - first), item_bytes, run(first / most));
   }
 }
 

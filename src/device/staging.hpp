@@ -10,7 +10,7 @@ namespace hubble::cuda {
 // travels. It uses the default stream, and its calls return when all has arrived.
 class Staging {
  public:
-  // Is given the items from `first` on, to fill or to read.
+  // Is given the items from `first` on, to fill or to read. Many threads call it at once, since one is slower than the bus.
   using Use = std::function<void(size_t first, size_t count, void* items)>;
 
   void upload(void* to, size_t count, size_t item_bytes, const Use& fill);

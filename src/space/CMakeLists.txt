@@ -1,5 +1,5 @@
 hubble_library(space PUBLIC hubble_core hubble_parallel PRIVATE hubble_card hwy::hwy)
-hubble_add_sources(hubble_space neighbors neighbors/gpu)
+hubble_add_sources(hubble_space neighbors)
 if(HUBBLE_HAS_CUDA)
   target_sources(hubble_space PRIVATE neighbors/cuda/gpu_search.cu)
   target_compile_options(hubble_space PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>)

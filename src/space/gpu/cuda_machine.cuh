@@ -60,7 +60,7 @@ class CudaMachine {
                                         " more there; free some, or use --backend simd");
   }
 
-  // fill(first, values) and take(first, values) are called on the host, for one run of the values after another.
+  // fill(first, values) and take(first, values) are called on the host's threads, for runs of the values.
   template <class T, class Fill>
   void upload(T* to, size_t count, Fill fill) {
     staging_.upload(to, count, sizeof(T),

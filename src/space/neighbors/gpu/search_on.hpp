@@ -6,7 +6,7 @@
 
 #include "space/gpu/sorted_points.hpp"
 #include "space/neighbors/gpu/nearest.hpp"
-#include "space/neighbors/gpu/on_threads.hpp"
+#include "space/neighbors/gpu_search.hpp"
 
 namespace hubble::space::HUBBLE_TARGET {
 
@@ -91,7 +91,7 @@ class SearchOn final : public GpuSearch {
 
   void take(size_t count, const Read& read) override {
     take_from(count, [&](Point* points) {
-      machine_.upload(points, count, [&](size_t first, std::span<Point> run) { read_on_threads(read, first, run); });
+      machine_.upload(points, count, read);
     });
   }
 
@@ -127,7 +127,7 @@ class SearchOn final : public GpuSearch {
   void set(Result result, std::span<const float> values) override {
     [[maybe_unused]] const auto scope = machine_.enter();
     machine_.upload(results_[result].get(), values.size(), [&](size_t first, std::span<float> run) {
-      copy_on_threads(std::as_bytes(values.subspan(first, run.size())), run.data());
+      std::copy_n(&values[first], run.size(), run.data());
     });
   }
 
@@ -171,7 +171,7 @@ class SearchOn final : public GpuSearch {
   void download(const T* from, std::span<T> to) {
     [[maybe_unused]] const auto scope = machine_.enter();
     machine_.download(from, to.size(), [&](size_t first, std::span<const T> run) {
-      copy_on_threads(std::as_bytes(run), to.data() + first);
+      std::copy_n(run.data(), run.size(), &to[first]);
     });
   }
 
