@@ -105,13 +105,30 @@ std::optional<int> gpu_that_holds(std::span<const Group* const> groups) {
   return std::nullopt;
 }
 
-std::vector<Smoothed> search(const World& world, std::span<const Group* const> groups, Vec3 period, size_t neighbors,
-                             bool symmetric, const SearchUnits& units, space::GpuSearch* gpu) {
+// The cache may be null.
+std::vector<SmoothedFields> search(const World& world, std::span<const Group* const> groups, Vec3 period,
+                                   size_t neighbors, bool symmetric, const SearchUnits& units, space::GpuSearch* gpu,
+                                   SmoothingCache* cache) {
   std::deque<Group> copies;
   std::vector<const Group*> searched(groups.begin(), groups.end());
   if (units.needs_copies) world.together([&] { copies = copies_in(units, groups); });
   for (size_t i = 0; i < copies.size(); ++i) searched[i] = &copies[i];
-  return space::smooth(world, clouds_of(searched), period / units.of_length(), neighbors, symmetric, gpu);
+  period /= units.of_length();
+
+  const auto on_card = gpu != nullptr && world.size() == 1 ? SearchOnCard::of(*gpu, searched) : std::nullopt;
+  if (on_card && on_card->can_stay() && cache == nullptr) {
+    std::vector<SmoothedFields> fields;
+    world.together([&] { fields = on_card->staying(period, neighbors, symmetric); });
+    return fields;
+  }
+  std::vector<Smoothed> results;
+  if (on_card) {
+    world.together([&] { results = on_card->to_host(period, neighbors, symmetric); });
+  } else {
+    results = space::smooth(world, clouds_of(searched), period, neighbors, symmetric, gpu);
+  }
+  if (cache != nullptr) cache->write(results);
+  return fields_of(world, groups, std::move(results));
 }
 
 // A particle's own mass gives it some density, so one that has none has lost it.
@@ -178,14 +195,7 @@ std::vector<SmoothedFields> compute_smoothing(const World& world, std::span<cons
     }
     report_search(family, family_size, neighbors, period);
     const auto gpu = gpu_for_search(world, options.processor, family_size, gpu_that_holds(groups));
-    if (gpu && world.size() == 1 && !cache && !units.needs_copies) {
-      std::optional<std::vector<SmoothedFields>> on_card;
-      world.together([&] { on_card = smooth_on_card(*gpu, groups, period, neighbors, symmetric); });
-      if (on_card) return std::move(*on_card);
-    }
-    std::vector<Smoothed> results = search(world, groups, period, neighbors, symmetric, units, gpu.get());
-    if (cache) cache->write(results);
-    return fields_of(world, groups, std::move(results));
+    return search(world, groups, period, neighbors, symmetric, units, gpu.get(), cache ? &*cache : nullptr);
   };
 
   std::vector<SmoothedFields> fields(groups.size());

@@ -7,6 +7,19 @@
 #include "core/threads.hpp"
 
 namespace hubble::space {
+namespace {
+
+// The points of a list of clouds, from the index `first` on.
+void read_across(std::span<const Cloud> clouds, const Space& space, size_t first, std::span<Point> points) {
+  size_t start = 0;
+  for (const Cloud& cloud : clouds) {
+    const size_t from = std::max(first, start), to = std::min(first + points.size(), start + cloud.size);
+    if (from < to) read_folded(cloud, space, from - start, from, points.subspan(from - first, to - from));
+    start += cloud.size;
+  }
+}
+
+}  // namespace
 
 size_t count_of(std::span<const Cloud> clouds) {
   size_t count = 0;
@@ -22,22 +35,13 @@ void read_folded(const Cloud& cloud, const Space& space, size_t first, size_t fi
   }
 }
 
-void read_folded(std::span<const Cloud> clouds, const Space& space, size_t first, std::span<Point> points) {
-  size_t start = 0;
-  for (const Cloud& cloud : clouds) {
-    const size_t from = std::max(first, start), to = std::min(first + points.size(), start + cloud.size);
-    if (from < to) read_folded(cloud, space, from - start, from, points.subspan(from - first, to - from));
-    start += cloud.size;
-  }
-}
-
 void for_each_run(std::span<const Cloud> clouds, const Space& space, size_t first, size_t end,
                   const std::function<void(size_t, std::span<const Point>)>& take) {
   parallel_ranges(end - first, 1 << 16, [&](size_t from, size_t to, int) {
     std::array<Point, 256> room;
     for (; from < to; from += room.size()) {
       const std::span<Point> points = std::span(room).first(std::min(room.size(), to - from));
-      read_folded(clouds, space, first + from, points);
+      read_across(clouds, space, first + from, points);
       take(first + from, points);
     }
   });

@@ -26,9 +26,6 @@ size_t count_of(std::span<const Cloud> clouds);
 // Reads points with their positions folded into the space, and their indices counted from `first_index`.
 void read_folded(const Cloud& cloud, const Space& space, size_t first, size_t first_index, std::span<Point> points);
 
-// The same for the points of a list of clouds, from the index `first` on.
-void read_folded(std::span<const Cloud> clouds, const Space& space, size_t first, std::span<Point> points);
-
 // Calls take(index of the first, points) on many threads, for short runs of the folded points from `first` up to `end`.
 void for_each_run(std::span<const Cloud> clouds, const Space& space, size_t first, size_t end,
                   const std::function<void(size_t, std::span<const Point>)>& take);

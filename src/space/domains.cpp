@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "core/touch.hpp"
+
 namespace hubble::space {
 namespace {
 
@@ -34,7 +36,7 @@ Domains::Domains(World world, std::span<const Cloud> clouds, const Space& space)
     const auto sieve = Sieve<double>::of_sample(std::move(sample), world_.size());
     for (size_t k = 0; k < clouds.size(); ++k)
       sift(clouds[k], space, sieve, places_.span().subspan(count_of(clouds.first(k)), clouds[k].size));
-    for (size_t number = 0; number < rounds_.size(); ++number) plan_round(number);
+    parallel_for(rounds_.size(), [&](size_t number, int) { plan_round(number); });
   });
   for (Round& round : rounds_) {
     round.received = world_.exchange_counts(round.sent);
@@ -44,6 +46,7 @@ Domains::Domains(World world, std::span<const Cloud> clouds, const Space& space)
   Buffer<Point> outgoing;
   world_.together([&] {
     points_ = allocate_points(count_);
+    touch_pages(points_);
     outgoing = Buffer<Point>(places_.size() / rounds_.size() + 1);
   });
   Point* arriving = points_.data();

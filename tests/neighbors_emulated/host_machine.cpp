@@ -93,12 +93,12 @@ TEST_CASE("columns that lie on the GPU give what their points give") {
   for (float& value : values) value = static_cast<float>(random.uniform());
   const auto part = [&](size_t first, size_t end) {
     const auto column = [&](size_t k, double factor) {
-      return ResidentParticles::Column{&values[k * count + first], factor, 0};
+      return ParticleColumns::Column{&values[k * count + first], factor, 0};
     };
-    return ResidentParticles{end - first,
-                             {column(0, 2), column(1, 1), {.offset = 0.5}},
-                             {column(3, 0x1p-10), column(4, 0x1p-10), column(5, 0x1p-10)},
-                             column(6, 4)};
+    return ParticleColumns{end - first,
+                           {column(0, 2), column(1, 1), {.offset = 0.5}},
+                           {column(3, 0x1p-10), column(4, 0x1p-10), column(5, 0x1p-10)},
+                           column(6, 4)};
   };
   const Space space(Vec3{1}, {});  // x is folded.
   const auto densities = [&](const auto& take) {

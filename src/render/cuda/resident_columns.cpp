@@ -3,20 +3,15 @@
 #include <algorithm>
 #include <vector>
 
-#include "core/cancel.hpp"
+#include "device/staging.hpp"
 
 namespace hubble::cuda {
 namespace {
 
-constexpr size_t floats_a_copy = size_t{1} << 26;  // They take some tens of milliseconds.
-
 void upload(std::span<const float> values, float* to, cudaStream_t stream) {
-  for (size_t done = 0; done < values.size(); done += floats_a_copy) {
-    cancellation_point();
-    const size_t bytes = std::min(values.size() - done, floats_a_copy) * sizeof(float);
-    check(cudaMemcpyAsync(to + done, &values[done], bytes, cudaMemcpyHostToDevice, stream), "taking particles");
-    check(cudaStreamSynchronize(stream), "taking particles");
-  }
+  Staging(stream).upload(to, values.size(), sizeof(float), [&](size_t first, size_t count, void* run) {
+    std::copy_n(&values[first], count, static_cast<float*>(run));
+  });
 }
 
 }  // namespace

@@ -28,7 +28,7 @@ PointTree Batches::gather(Buffer<Point> points, size_t count, std::span<Estimate
   PointTree tree(std::move(points), count, nullptr, {static_cast<uint32_t>(gpu_.capacity() / Leaf::width), arrange});
   std::ranges::sort(batches_, {}, &Node::first);
   for (size_t batch = 0; batches_.size() > 1 && batch < batches_.size(); ++batch)
-    smooth_again(query_, tree, {}, leaving(tree, batch, estimates, past_rounding), estimates);
+    smooth_again(query_, tree, {}, leaving(tree, batch, estimates, past_rounding).places, estimates);
   return tree;
 }
 
@@ -46,15 +46,18 @@ void Batches::gather_batch(std::span<Point> points, std::span<Estimate> estimate
 void Batches::make_symmetric(const PointTree& tree, std::span<Estimate> estimates) {
   for (size_t batch = 0; batches_.size() > 1 && batch < batches_.size(); ++batch) {
     const Crossings crossings = leaving(tree, batch, estimates, 1);
-    for (size_t other = 0; other < batches_.size(); ++other)
-      scatter_probes(query_.space, crossings.by_reached[other], tree, batches_[other], estimates);
+    for (size_t other = 0; other < batches_.size(); ++other) {
+      std::vector<Probe> probes(crossings.by_reached[other].size());
+      make_probes(tree, crossings.by_reached[other], estimates, 1, probes.data());
+      scatter_probes(query_.space, probes, tree, batches_[other], estimates);
+    }
   }
   for (const Node batch : batches_) make_batch_symmetric(tree, batch, estimates);
 }
 
 void Batches::make_batch_symmetric(const PointTree& tree, Node batch, std::span<Estimate> estimates) {
   const size_t count = std::min(batch.end * Leaf::width, tree.size()) - batch.first * Leaf::width;
-  const auto point = [&](size_t i) { return tree.leaf(batch.first + i / Leaf::width).point(i % Leaf::width); };
+  const auto point = [&](size_t i) { return tree.point(batch.first * Leaf::width + i); };
   gpu_.take(count, [&](size_t first, std::span<Point> run) {
     for (Point& one : run) one = point(first++);
   });

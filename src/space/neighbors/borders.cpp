@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "core/serial.hpp"
+#include "core/cancel.hpp"
 #include "core/threads.hpp"
 #include "space/neighbors/crossings.hpp"
 #include "space/neighbors/symmetric.hpp"
@@ -13,8 +13,8 @@ namespace hubble::space {
 namespace {
 
 struct Border {
-  Crossings own;
-  Parcels<Probe> foreign;  // The other ranks' probes that reach into this domain.
+  std::vector<uint32_t> own;  // The places of the particles that reach out.
+  Parcels<Probe> foreign;     // The other ranks' probes that reach into this domain.
 };
 
 Border exchange_border(const World& world, const Space& space, const PointTree& tree,
@@ -24,8 +24,13 @@ Border exchange_border(const World& world, const Space& space, const PointTree& 
   Border border;
   Parcels<Probe> outgoing;
   world.together([&] {
-    border.own = find_crossings(space, tree, tree.root(), domains, estimates, widening);
-    outgoing = wrap_up(std::exchange(border.own.by_reached, {}));
+    Crossings crossings = find_crossings(space, tree, tree.root(), domains, estimates, widening);
+    for (const std::vector<uint32_t>& places : crossings.by_reached) outgoing.counts.push_back(places.size());
+    outgoing.items = Buffer<Probe>(outgoing.size());
+    Probe* next = outgoing.items.data();
+    for (const std::vector<uint32_t>& places : crossings.by_reached)
+      make_probes(tree, places, estimates, widening, std::exchange(next, next + places.size()));
+    border.own = std::move(crossings.places);
   });
   border.foreign = deliver(world, outgoing);
   return border;
@@ -39,14 +44,21 @@ std::vector<Point> answer(const Query& query, const PointTree& tree, std::span<c
     find_nearest(query, tree, probes.subspan(begin, end - begin), indices);
     for (const uint32_t index : indices) std::atomic_ref(wanted[index]).store(1, std::memory_order_relaxed);
   });
+  Box from;
+  double reach = 0;
+  for (const Probe& probe : probes) {
+    from.include(probe.position);
+    reach = std::max<double>(reach, probe.radius * past_rounding);
+  }
   std::vector<Point> points;
-  serial_for(probes.empty() ? 0 : tree.leaf_count(), [&](size_t index) {
-    const Leaf& leaf = tree.leaf(index);
+  const auto enters = [&](Node node) { return reach > 0 && query.space.gap2(tree.box(node), from) < reach * reach; };
+  tree.walk(enters, [&](Node node) {
+    if (node.first % 4096 == 0) cancellation_point();
+    const Leaf& leaf = tree.leaf(node.first);
     for (size_t i = 0, size = leaf.size(); i < size; ++i) {
-      if (wanted[leaf.labels[i].index] == 0) continue;
-      wanted[leaf.labels[i].index] = 0;
-      points.push_back(leaf.point(i));
+      if (std::exchange(wanted[leaf.labels[i].index], 0) != 0) points.push_back(leaf.point(i));
     }
+    return true;
   });
   return points;
 }

@@ -20,7 +20,7 @@ class Descent {
   }
 
   void search(const PointTree& tree) {
-    if (tree.size() > 0 && gap2(tree, tree.root()) < limit2_) enter(tree, tree.root());
+    if (tree.size() > 0 && away2(tree, tree.root()) < limit2_) enter(tree, tree.root());
   }
 
   Estimate estimate() {
@@ -34,7 +34,9 @@ class Descent {
   }
 
  private:
-  double gap2(const PointTree& tree, Node node) const { return query_.space.gap2(tree.box(node), point_); }
+  HWY_INLINE double away2(const PointTree& tree, Node node) const {
+    return gap2<true>(tree.box(node), {point_, point_}, query_.space.side());
+  }
 
   void enter(const PointTree& tree, Node node) {
     if (node.is_leaf()) {
@@ -42,7 +44,7 @@ class Descent {
       if (found_.size() >= trim_at_) trim();
       return;
     }
-    const double left = gap2(tree, tree.left(node)), right = gap2(tree, tree.right(node));
+    const double left = away2(tree, tree.left(node)), right = away2(tree, tree.right(node));
     if (std::min(left, right) < limit2_) enter(tree, left <= right ? tree.left(node) : tree.right(node));
     if (std::max(left, right) < limit2_) enter(tree, left <= right ? tree.right(node) : tree.left(node));
   }

@@ -27,6 +27,19 @@ HWY_INLINE Vec<D> distance2(D tag, const Leaf& leaf, size_t first, Vec3 point, V
   return sum;
 }
 
+// As Space::gap2(), in this instruction set.
+template <bool wraps>
+HWY_INLINE double gap2(const Box& box, const Box& around, Vec3 side) {
+  const CappedTag<double, 1> one;
+  auto sum = Zero(one);
+#pragma GCC unroll 3
+  for (int axis = 0; axis < 3; ++axis) {
+    sum = add_gap2<wraps>(one, sum, Set(one, box.low[axis] - around.high[axis]),
+                          Set(one, around.low[axis] - box.high[axis]), Set(one, side[axis]));
+  }
+  return GetLane(sum);
+}
+
 class Found {
  public:
   size_t size() const { return size_; }

@@ -12,12 +12,13 @@
 
 namespace hubble::space {
 
-// Particles whose columns already lie on the GPU.
-struct ResidentParticles {
+// Particles as columns of floats, which are much less to copy than points are, and may already lie on the GPU.
+struct ParticleColumns {
   struct Column {
     const float* values = nullptr;  // Without them, all have the offset.
     double factor = 0;
     double offset = 0;
+    bool is_on_host = false;
 
     constexpr double operator[](size_t i) const { return values == nullptr ? offset : offset + factor * values[i]; }
   };
@@ -43,7 +44,7 @@ class GpuSearch {
 
   // Each sorts from 1 to capacity() particles into a tree. Points must be folded into their space; columns need not be.
   virtual void take(size_t count, const Read& read) = 0;
-  virtual void take(std::span<const ResidentParticles> parts, const Space& space) = 0;
+  virtual void take(std::span<const ParticleColumns> parts, const Space& space) = 0;
 
   // Sets h, and the density by the gather estimator.
   virtual void gather(const Space& space, size_t neighbors, Progress* progress) = 0;

@@ -58,7 +58,7 @@ void add_scattered(const Space& space, const Sources& sources, const PointTree& 
     const Box box = tree.box_of_leaf(index);
     std::array<double, Leaf::width> sums{};
     const auto reaches = [&](const Box& from, double radius)
-                             HWY_ATTR { return space.gap2(from, box) < radius * radius; };
+                             HWY_ATTR { return gap2<true>(from, box, space.side()) < radius * radius; };
     const auto enters = [&](Node node)
                             HWY_ATTR { return reaches(sources.tree.box(node), sources.farthest[node.number]); };
     sources.tree.walk(enters, [&](Node node) HWY_ATTR {

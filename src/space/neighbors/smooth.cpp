@@ -13,8 +13,6 @@
 namespace hubble::space {
 namespace {
 
-constexpr const char* task = "Finding neighbours";
-
 void refuse_if_too_large(const World& world, uint64_t bytes_a_rank) {
   const double needed = static_cast<double>(bytes_a_rank) * world.ranks_on_node();
   world.together([&] {
@@ -33,14 +31,12 @@ Box bounds_of(const World& world, std::span<const Cloud> clouds) {
   return all;
 }
 
-Smoothed room_for(const Cloud& cloud) { return {Buffer<float>(cloud.size), Buffer<float>(cloud.size)}; }
-
 std::vector<Smoothed> by_slot(std::span<const Cloud> clouds, std::span<const Estimate> estimates,
                               const std::optional<Domains>& domains) {
   std::vector<Smoothed> results;
   size_t start = 0;
   for (const Cloud& cloud : clouds) {
-    Smoothed& result = results.emplace_back(room_for(cloud));
+    Smoothed& result = results.emplace_back(Smoothed{Buffer<float>(cloud.size), Buffer<float>(cloud.size)});
     parallel_ranges(cloud.size, 1 << 16, [&](size_t begin, size_t end, int) {
       for (size_t slot = begin; slot < end; ++slot) {
         const Estimate estimate = estimates[domains ? domains->place_of(start + slot) : start + slot];
@@ -49,27 +45,6 @@ std::vector<Smoothed> by_slot(std::span<const Cloud> clouds, std::span<const Est
       }
     });
     start += cloud.size;
-  }
-  return results;
-}
-
-void smooth_taken(GpuSearch& gpu, const Query& query, bool symmetric) {
-  Progress progress(task, gpu.size() * (symmetric ? 2 : 1));
-  gpu.gather(query.space, query.neighbors, &progress);
-  if (symmetric) gpu.make_symmetric(query.space, &progress);
-}
-
-// One rank's particles, if they fit its GPU, need no tree on the host.
-std::vector<Smoothed> smooth_at_once(GpuSearch& gpu, std::span<const Cloud> clouds, const Query& query,
-                                     bool symmetric) {
-  gpu.take(count_of(clouds),
-           [&](size_t first, std::span<Point> points) { read_folded(clouds, query.space, first, points); });
-  smooth_taken(gpu, query, symmetric);
-  std::vector<Smoothed> results;
-  for (size_t k = 0; k < clouds.size(); ++k) {
-    Smoothed& result = results.emplace_back(room_for(clouds[k]));
-    gpu.fetch(GpuSearch::h, count_of(clouds.first(k)), result.h.span());
-    gpu.fetch(GpuSearch::density, count_of(clouds.first(k)), result.density.span());
   }
   return results;
 }
@@ -123,30 +98,18 @@ std::vector<Smoothed> smooth(const World& world, std::span<const Cloud> clouds, 
                              bool symmetric, GpuSearch* gpu) {
   const uint64_t mean_count = world.reduced<uint64_t>(count_of(clouds), Reduction::sum) / world.size();
   const Query query{Space(period, bounds_of(world, clouds)), neighbors};
-  std::vector<Smoothed> results;
-  if (gpu != nullptr && world.size() == 1 && mean_count <= gpu->capacity()) {
-    refuse_if_too_large(world, mean_count * sizeof(Estimate));
-    world.together([&] { results = smooth_at_once(*gpu, clouds, query, symmetric); });
-    return results;
-  }
-
   // The peak is the tree with the estimates, and under MPI what travels.
   refuse_if_too_large(world, mean_count * (world.size() > 1 ? 60 : 50));
   const uint64_t steps_for_tree = gpu != nullptr ? 0 : mean_count / Leaf::width;
-  Progress progress(task, steps_for_tree + mean_count * (symmetric ? 2 : 1));
+  Progress progress(searching_task, steps_for_tree + mean_count * (symmetric ? 2 : 1));
   // Several ranks each hold some of every region, so they first sort the particles into domains.
   std::optional<Domains> domains;
   if (world.size() > 1) domains.emplace(world, clouds, query.space);
   Buffer<Estimate> estimates = estimate_all(world, clouds, domains, query, symmetric, gpu, progress);
   if (domains) estimates = domains->bring_home(std::move(estimates));
+  std::vector<Smoothed> results;
   world.together([&] { results = by_slot(clouds, estimates.span(), domains); });
   return results;
-}
-
-void smooth_resident(GpuSearch& gpu, std::span<const ResidentParticles> parts, const Space& space, size_t neighbors,
-                     bool symmetric) {
-  gpu.take(parts, space);
-  smooth_taken(gpu, {space, neighbors}, symmetric);
 }
 
 }  // namespace hubble::space

@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "space/distances-inl.hpp"
+#include "space/neighbors/found-inl.hpp"
 #include "space/point_tree.hpp"
 #include "space/selection-inl.hpp"
 #include "space/space.hpp"
@@ -99,19 +99,6 @@ class Vicinity {
     }
     leaves_ = leaves;
     return true;
-  }
-
-  // As Space::gap2(), in this instruction set.
-  template <bool wraps>
-  static HWY_INLINE double gap2(const Box& box, const Box& around, Vec3 side) {
-    const CappedTag<double, 1> one;
-    auto sum = Zero(one);
-#pragma GCC unroll 3
-    for (int axis = 0; axis < 3; ++axis) {
-      sum = add_gap2<wraps>(one, sum, Set(one, box.low[axis] - around.high[axis]),
-                            Set(one, around.low[axis] - box.high[axis]), Set(one, side[axis]));
-    }
-    return GetLane(sum);
   }
 
   // The largest coordinate that a shift by a period can lead to.

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "space/gpu/sorted_points.hpp"
 #include "space/neighbors/gpu/nearest.hpp"
@@ -18,7 +19,7 @@ struct Results {
 };
 
 template <class Machine>
-void read_resident(Machine& machine, const ResidentParticles& part, const Axes& axes, Point* points) {
+void read_columns(Machine& machine, const ParticleColumns& part, const Axes& axes, Point* points) {
   machine.for_each(part.count, [=] HUBBLE_ON_GPU(size_t i) {
     Point point{{}, {static_cast<float>(part.mass[i]), 0}};
     for (int axis = 0; axis < 3; ++axis)
@@ -90,17 +91,16 @@ class SearchOn final : public GpuSearch {
   }
 
   void take(size_t count, const Read& read) override {
-    take_from(count, [&](Point* points) {
-      machine_.upload(points, count, read);
-    });
+    take_from(count, [&](Point* points) { machine_.upload(points, count, read); });
   }
 
-  void take(std::span<const ResidentParticles> parts, const Space& space) override {
+  void take(std::span<const ParticleColumns> parts, const Space& space) override {
     size_t count = 0;
-    for (const ResidentParticles& part : parts) count += part.count;
+    for (const ParticleColumns& part : parts) count += part.count;
     take_from(count, [&](Point* points) {
-      for (const ResidentParticles& part : parts)
-        read_resident(machine_, part, space.axes(), std::exchange(points, points + part.count));
+      std::vector<std::shared_ptr<float>> copies;
+      for (const ParticleColumns& part : parts)
+        read_columns(machine_, on_gpu(part, copies), space.axes(), std::exchange(points, points + part.count));
     });
   }
 
@@ -126,9 +126,7 @@ class SearchOn final : public GpuSearch {
 
   void set(Result result, std::span<const float> values) override {
     [[maybe_unused]] const auto scope = machine_.enter();
-    machine_.upload(results_[result].get(), values.size(), [&](size_t first, std::span<float> run) {
-      std::copy_n(&values[first], run.size(), run.data());
-    });
+    upload(values, results_[result].get());
   }
 
   void fetch(Result result, size_t first, std::span<float> values) override {
@@ -167,12 +165,31 @@ class SearchOn final : public GpuSearch {
     }
   }
 
+  // Copies the columns that are on the host, and keeps them in `copies`.
+  ParticleColumns on_gpu(ParticleColumns part, std::vector<std::shared_ptr<float>>& copies) {
+    const auto bring = [&](ParticleColumns::Column& column) {
+      if (!column.is_on_host) return;
+      float* const copy = copies.emplace_back(machine_.template allocate<float>(part.count)).get();
+      upload({std::exchange(column.values, copy), part.count}, copy);
+    };
+    for (size_t axis = 0; axis < 3; ++axis) {
+      bring(part.position[axis]);
+      bring(part.residual[axis]);
+    }
+    bring(part.mass);
+    return part;
+  }
+
+  void upload(std::span<const float> from, float* to) {
+    machine_.upload(to, from.size(),
+                    [&](size_t first, std::span<float> run) { std::copy_n(&from[first], run.size(), run.data()); });
+  }
+
   template <class T>
   void download(const T* from, std::span<T> to) {
     [[maybe_unused]] const auto scope = machine_.enter();
-    machine_.download(from, to.size(), [&](size_t first, std::span<const T> run) {
-      std::copy_n(run.data(), run.size(), &to[first]);
-    });
+    machine_.download(from, to.size(),
+                      [&](size_t first, std::span<const T> run) { std::copy_n(run.data(), run.size(), &to[first]); });
   }
 
   Machine machine_;
