@@ -142,13 +142,17 @@ def test_what_is_not_finite_is_left_out(to_card, spoilt):
     assert len(caught) == 2
 
 
-def test_work_of_the_cpu_reads_what_it_needs(to_card):
+def test_the_card_finds_the_neighbours_that_the_cpu_finds(to_card):
     arrays = particles(count=60_000)
     for period in (None, 1):
         found = hubble.smooth(to_card(arrays["position"]), to_card(arrays["mass"]), period=period)
-        truth = hubble.smooth(arrays["position"], arrays["mass"], period=period)
+        truth = hubble.smooth(arrays["position"], arrays["mass"], period=period, backend="simd")
         assert np.array_equal(found[0], truth[0])
         assert np.allclose(found[1], truth[1], rtol=1e-6, atol=0)
+
+
+def test_work_of_the_cpu_reads_what_it_needs(to_card):
+    arrays = particles(count=60_000)
     on_card, on_host = pair({name: arrays[name] for name in ("position", "mass", "velocity")}, to_card, period=1)
     assert_same_map(on_card, on_host, **BOX, mode="project")
     assert_same_map(on_card.view(backend="simd"), on_host, **BOX, mode="los")
