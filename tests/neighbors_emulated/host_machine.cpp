@@ -32,12 +32,12 @@ struct HostMachine {
     return {memory, reinterpret_cast<T*>(memory->data())};
   }
   template <class T, class Fill>
-  static void upload(T* to, size_t count, Fill fill) {
+  static void upload(T* to, size_t count, const Fill& fill) {
     for (size_t first = 0; first < count; first += run)
       fill(first, std::span(to + first, std::min(run, count - first)));
   }
   template <class T, class Take>
-  static void download(const T* from, size_t count, Take take) {
+  static void download(const T* from, size_t count, const Take& take) {
     upload(from, count, take);
   }
 
@@ -61,7 +61,7 @@ struct HostMachine {
                    uint32_t count) {
     std::vector<std::pair<uint64_t, uint32_t>> pairs(count);
     for (size_t i = 0; i < count; ++i) pairs[i] = {keys[0].get()[i], values[0].get()[i]};
-    std::ranges::stable_sort(pairs, {}, &std::pair<uint64_t, uint32_t>::first);
+    std::ranges::sort(pairs);
     for (size_t i = 0; i < count; ++i) std::tie(keys[0].get()[i], values[0].get()[i]) = pairs[i];
   }
 

@@ -104,7 +104,7 @@ class CudaMachine {
     cuda::check(cudaStreamSynchronize(nullptr), doing);
   }
 
-  // Sorts the first keys and values by the keys, with the second ones as room. The sort is stable.
+  // Sorts the first keys and values by the keys, with the second ones as room.
   void sort(std::array<std::shared_ptr<uint64_t>, 2>& keys, std::array<std::shared_ptr<uint32_t>, 2>& values,
             uint32_t count) {
     if (card::sort_pairs({keys[0].get(), keys[1].get()}, {values[0].get(), values[1].get()}, count) == 0) return;
