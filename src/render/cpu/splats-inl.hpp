@@ -20,7 +20,7 @@
 HUBBLE_BEFORE_TARGET();
 namespace hubble::HUBBLE_TARGET {
 
-inline constexpr size_t lanes_a_vector = sizeof(F) / sizeof(float);
+inline constexpr size_t lanes_a_vector = sizeof(F) / sizeof(float);  // NOLINT(bugprone-sizeof-expression)
 
 // Splats that wait until there are enough of one kind.
 struct Queue {
@@ -239,14 +239,12 @@ class Splatter {
   static void run(const Job& job, const Sources& sources, const Piece& piece, CpuCanvas& canvas) {
     Splatter splatter(job, canvas);
     if (piece.needs == presorted) {
-      splatter.draw_presorted(sources, piece);
+      splatter.draw<presorted>(sources, piece);
     } else if ((piece.needs & (general | staging)) != 0) {
       splatter.draw<anything>(sources, piece);
     } else {
       splatter.draw<any_geometry>(sources, piece);
     }
-    splatter.drain_queues(1);
-    if (job.faces.wrap) drain_crossing<Footprint>(job, splatter.crossing_, canvas);
   }
 
  private:
@@ -258,26 +256,15 @@ class Splatter {
     const Prefetcher prefetcher(sources, piece);
     for (size_t slot = piece.begin, end = slot + piece.count; slot < end; slot += Lanes(Floats())) {
       prefetcher.fetch_ahead_of<true>(slot);
-      Points points = project_points<needs>(job, sources, piece, slot);
+      Points points = needs == presorted ? presorted_points(job, sources, piece, slot)
+                                         : project_points<needs>(job, sources, piece, slot);
       points.keep = And(points.keep, FirstN(Floats(), end - slot));
-      take_points(job, points);
+      if (job.faces.wrap) set_aside(points, crosses_faces<Footprint>(job.faces, points));
+      const Splats splats = splats_of<Footprint>(job, points);
+      if (!AllFalse(Floats(), splats.keep)) sort(splats, splats.keep);
     }
-  }
-
-  // Cutting particles to the sheet is a long chain of steps. In a loop of its own no branch has to wait for it.
-  void draw_presorted(const Sources& sources, const Piece& piece) {
-    const Job job = job_;
-    Points run[SortedParticles::run_length / lanes_a_vector];
-    const size_t vectors = (piece.count + lanes_a_vector - 1) / lanes_a_vector;
-    for (size_t i = 0; i < vectors; ++i)
-      run[i] = presorted_points(job, sources, piece, piece.begin + i * lanes_a_vector);
-    for (size_t i = 0; i < vectors; ++i) take_points(job, run[i]);
-  }
-
-  HUBBLE_KERNEL void take_points(const Job& job, Points points) {
-    if (job.faces.wrap) set_aside(points, crosses_faces<Footprint>(job.faces, points));
-    const Splats splats = splats_of<Footprint>(job, points);
-    if (!AllFalse(Floats(), splats.keep)) sort(splats, splats.keep);
+    drain_queues(1);
+    drain_crossing<Footprint>(job_, crossing_, canvas_);
   }
 
   HUBBLE_KERNEL void set_aside(Points& points, M crossing) {
