@@ -35,7 +35,7 @@ void run(const Bench& bench) {
   Frames frames(World(), box_sample(count), Backend::cuda);
   const View view{.width = 16.0 / 9, .size = {1920, 1080}};  // All the particles stay in view.
   for (const Mode mode : {Mode::los, Mode::max}) time_frames(bench, frames, view, mode, "", 11, read_ms);
-  time_frames(bench, frames, view, Mode::project, "", 50);
+  time_frames(bench, frames, view, Mode::project, "", 16);
   for (const Mode mode : {Mode::nearest, Mode::slice}) time_frames(bench, frames, view, mode, "", 0);
   const View flight{
       .center = {0.1, 0.2, 0.3}, .width = 0.5, .size = view.size, .period = Vec3{1}, .tile = true, .perspective = 0.4};
