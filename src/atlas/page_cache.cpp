@@ -1,12 +1,28 @@
 #include "atlas/page_cache.hpp"
 
+#include <algorithm>
 #include <utility>
 
-namespace hubble::atlas {
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
-uint64_t PageCache::capacity() const {
-  const std::scoped_lock lock(mutex_);
-  return capacity_;
+namespace hubble::atlas {
+namespace {
+
+// glibc keeps what a page frees for the thread that made it. Readers and frames take turns at filling the cache, so the
+// process would come to hold it twice.
+void return_free_memory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
+
+}  // namespace
+
+PageCache::~PageCache() {
+  entries_.clear();
+  return_free_memory();
 }
 
 void PageCache::set_capacity(uint64_t bytes) {
@@ -54,6 +70,7 @@ PageCache::Entries::iterator PageCache::drop(Entries::iterator entry) {
     if (blocks->second.empty()) places_.erase(blocks);
   }
   taken_ -= page.bytes();
+  dropped_ += page.bytes();
   return entries_.erase(entry);
 }
 
@@ -71,7 +88,10 @@ std::shared_ptr<Page> PageCache::add(uint64_t bytes, Need need, const std::funct
   std::unique_lock lock(mutex_);
   if (!make_room(bytes, need)) return nullptr;
   taken_ += bytes;
+  const bool has_dropped_much = dropped_ > std::max<uint64_t>(capacity_ / 8, 1 << 22);
+  if (has_dropped_much) dropped_ = 0;
   lock.unlock();
+  if (has_dropped_much) return_free_memory();
   std::shared_ptr<Page> page;
   try {
     page = make();

@@ -30,7 +30,8 @@ class PageCache {
     soon,     // It must not cost the present frame a page that is mostly in use.
   };
 
-  uint64_t capacity() const;
+  ~PageCache();
+
   void set_capacity(uint64_t bytes);
   void begin_frame();
 
@@ -59,7 +60,8 @@ class PageCache {
 
   mutable std::mutex mutex_;
   uint64_t capacity_ = 0;
-  uint64_t taken_ = 0;  // Also by the pages that are being made.
+  uint64_t taken_ = 0;    // Also by the pages that are being made.
+  uint64_t dropped_ = 0;  // Since free memory was last returned to the system.
   uint64_t frame_ = 0;
   Entries entries_;                                                    // The first is the next to go.
   std::map<std::string, std::unordered_map<uint64_t, Place>> places_;  // By the key of the contents, and the block.

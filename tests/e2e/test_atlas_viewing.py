@@ -74,12 +74,12 @@ EXACT_VIEWS = [
     "mode project",
     "mode max",
     "mode nearest",
-    "mode slice",
+    "mode slice; width 10",
     "mode project; width 3; perspective 6",
     "mode los; quantity vlos",
     "mode los; quantity vlos; statistic std",
     "mode los; family gas; quantity temperature; weight density; where temperature<2e4",
-    "mode project; family star; sum mass*speed^2; where R<8",
+    "mode project; family star; sum mass*speed^2; where R<8; width 6",
     "mode los; plugin lens",
     "mode los; cube vlos,-200,200,3",
     "mode los; phase density,speed",
@@ -94,6 +94,23 @@ def test_exact_maps_equal_those_of_the_source(galaxy, ranks, memory, step):
     wanted = maps(galaxy, "source.pot", views, *GALAXY.split())
     found = maps(galaxy, "atlas.hdf5", views, *GALAXY.split(), "--memory", memory, ranks=ranks)
     assert_same(found, wanted, views, 1e-4)  # The sums are floats, and are added in another order.
+
+
+def test_near_the_limit_of_round_kernels_the_maps_agree_within_their_accuracy(galaxy):
+    """Kernels are round up to 10^5 particles in view. Cells tell that number, and an atlas has other cells."""
+    views = ["mode slice", "mode project; family star; sum mass*speed^2; where R<8"]
+    whole = maps(galaxy, "atlas.hdf5", views, *GALAXY.split())
+    assert_same(whole, maps(galaxy, "source.pot", views, *GALAXY.split()), views, 1e-3)
+    assert_same(maps(galaxy, "atlas.hdf5", views[:1], *GALAXY.split(), "--memory", "2MB"), whole[:1], views[:1], 1e-6)
+
+
+def test_an_overview_keeps_the_mass_and_says_that_it_is_not_exact(galaxy):
+    galaxy("atlas.hdf5", "--detail", 3e4, "--write", "overview.hdf5")
+    view = ["--center", "0,0,0", "--width", 4000, "--size", "16x16", "--mode", "los"]
+    total = galaxy.map("atlas.hdf5", *view).sum()
+    for fewer in ([], ["--detail", 5000]):
+        assert galaxy.map("overview.hdf5", *view, *fewer).sum() == pytest.approx(total, rel=1e-4)
+    assert "nothing in it is exact" in galaxy("overview.hdf5", "--measure", "0,0,0,10").stderr
 
 
 def test_no_cell_is_lost_at_the_faces_of_a_box(box):
@@ -190,8 +207,8 @@ def test_little_of_the_file_is_read(box, work, share):
 def test_an_exact_frame_stays_within_the_memory(box):
     view = ["atlas.hdf5", "--center", "0,0,0", "--size", "64x64", "--mode", "project", "--quantity", "vlos"]
     view += ["--backend", "simd", "-o", "map.npy"]
-    _, least = cost(box, *view, "--width", 0.001, "--depth", 0.001, "--memory", "1MB")
+    _, least = cost(box, *view, "--width", 1, "--memory", "1MB")
     _, limited = cost(box, *view, "--width", 1, "--memory", "20MB")
     _, free = cost(box, *view, "--width", 1, "--memory", "1GB")
-    assert limited - least < 20e6
+    assert limited - least < 19e6
     assert free - least > 70e6
