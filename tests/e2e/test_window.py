@@ -10,6 +10,7 @@ import pytest
 from desktop import Window
 from diagrams import count_green, frame_of_diagram, limits_in
 from PIL import Image
+from snapshot_writers import need_hdf5
 
 WIDTH, HEIGHT = 320, 640
 PANEL, BAR = 360, 26
@@ -79,6 +80,12 @@ def write_points(path, points):
     records = [struct.pack(">9f", 1, *point, 0, 0, 0, 0.01, 0) for point in points]
     path.write_bytes(struct.pack(">d6i", 0, len(points), 3, 0, len(points), 0, 0) + b"".join(records))
     return path
+
+
+def test_an_atlas_that_does_not_fit_comes_to_rest_at_the_saved_picture(window, hubble):
+    need_hdf5(hubble)
+    hubble("--sample", "box", "--particles", 6e5, "--write", "box.hdf5")
+    window("box.hdf5", "--center", "0,0,0", "--width", 1, "--mode", "los", "--memory", "4MB").shows()
 
 
 @pytest.mark.parametrize(("ranks", "shaders"), [(1, "on"), (3, "off")])
