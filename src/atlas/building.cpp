@@ -107,6 +107,7 @@ class Builder {
   std::shared_ptr<Page> page_of(const Contents& contents, std::span<const Node> nodes,
                                 std::span<const Built> blocks) const {
     std::vector<Page::Member> members;
+    members.reserve(nodes.size());
     for (size_t i = 0; i < nodes.size(); ++i) members.push_back({nodes[i].number, 1, blocks[i].block});
     return std::make_shared<Page>(atlas_, contents, std::move(members), group_of(blocks, has_residuals()));
   }
