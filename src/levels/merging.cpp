@@ -150,7 +150,12 @@ Points merge(const Points& fine, const Clusters& clusters, Merging merging) {
 
 Points coarsen(const Points& fine, Merging merging, size_t ratio) {
   const size_t a_cluster = ratio * (merging == Merging::spread ? fine.width + 1 : 1);
-  return merge(fine, cluster(fine.points, std::max<size_t>(fine.size() / a_cluster, 1)), merging);
+  const size_t count = std::max<size_t>(fine.size() / a_cluster, 1);
+  if (fine.width == 0) return merge(fine, cluster(fine.points, count), merging);
+  // A map of values is as bright where the amounts are small, so they must not decide where the clusters are fine.
+  std::vector<Point> alike = fine.points;
+  for (Point& point : alike) point.amount = std::copysign(1.0, point.amount);
+  return merge(fine, cluster(alike, count), merging);
 }
 
 }  // namespace hubble::levels

@@ -20,7 +20,7 @@ def test_a_map_with_detail_keeps_its_mass_and_says_what_it_is(hubble, ranks):
     exact, exact_header = fits.getdata(hubble.folder / "exact.fits", header=True)
     merged, header = fits.getdata(hubble.folder / "merged.fits", header=True)
     assert merged.sum(dtype=float) == pytest.approx(exact.sum(dtype=float), rel=1e-5)
-    assert 0 < l1(merged, exact) < 0.05
+    assert 0 < l1(merged, exact) < 0.7 * l1(hubble.map(*BOX, "--mode", "project", "--quick", "5e4"), exact)
     assert 0.5 < header["L1ERROR"] / l1(merged, exact) < 2
     assert (header["EXACT"], header["DETAIL"]) == (False, 5e4)
     assert "EXACT" not in exact_header

@@ -128,8 +128,9 @@ TEST_SUITE("ranks") {
         const Outcome outcome = trial.of(interaction);
         const double of_subset = l1_of_subset(trial, interaction);
         check_merged(outcome, (mode == Mode::project ? 0.5 : 0.9) * of_subset);
-        if (mode != Mode::slice) CHECK(outcome.total < 1e-6);
-        if (!world().is_master()) continue;
+        CHECK(outcome.likeness.error.has_value() == (mode != Mode::slice));
+        if (mode == Mode::slice || !world().is_master()) continue;
+        CHECK(outcome.total < 1e-6);
         CHECK(*outcome.likeness.error < 2 * outcome.l1);
         CHECK(*outcome.likeness.error > outcome.l1 / 2);
       }

@@ -75,11 +75,13 @@ Viewfinder::Viewfinder(const LayerRequest& request, std::span<const levels::Bloc
   if (mode_.is_in_plane && (plugins_.changes() & HUBBLE_POSITION) == 0)
     aligned_ = AlignedBox::seen_in(view_, frustum_.camera());
   Box all;
-  double amount = 0;
+  double amount = 0, particles = 0;
   for (const levels::BlockTree* tree : trees) {
     all.include(tree->block(tree->root()).box);
     amount += tree->block(tree->root()).amount;
+    particles += static_cast<double>(tree->block(tree->root()).particles);
   }
+  mean_amount_ = amount / std::max(particles, 1.0);
   const double side = std::max(largest(all.size()), view_.pixel());
   const double depth = mode_.is_in_plane ? side / 16 : view_.tiled() ? view_.slab() : std::min(view_.slab(), side);
   background_ = amount / side / side * (depth / side);
@@ -151,17 +153,20 @@ levels::Look Viewfinder::look_at(const levels::Block& block) const {
   const double copies = visit_copies(block.box, block.most_h, support_of(block.most_h), std::cref(magnify));
   if (copies == 0 || block.count >= block.particles) return {copies};
   const double pixel = view_.pixel() / scale, pixels = block.side() / pixel;
-  return {copies, mode_.is_weighted ? levels::urgency_of(block, pixel, mode_.is_smooth, background_)
-                                    : pixels * pixels / block.count};
+  if (!mode_.is_weighted) return {copies, pixels * pixels / block.count};
+  // A mean is as bright where the weights are small, so there a block is held against particles that weigh as its own
+  // do.
+  const double weight =
+      layer_.quantity.empty() ? 1 : block.amount / static_cast<double>(block.particles) / mean_amount_;
+  return {copies, levels::urgency_of(block, pixel, mode_.is_smooth, background_ * weight)};
 }
 
 levels::Choice Viewfinder::choose(double budget) const {
   return levels::choose_blocks(trees_, [this](const levels::Block& block) { return look_at(block); }, budget);
 }
 
-// A slice is taken for a slab that is one merged particle thick.
 void Viewfinder::add_error(const levels::Block& block, ErrorMap& map) const {
-  const double side = block.side(), thickness = mode_.is_in_plane ? 0.5 * side / std::cbrt(block.count) : 0;
+  const double side = block.side();
   if (!block.is_real()) map.note_merged();
   const auto add = [&](const Shadow& shadow, double stretch) {
     const double scale = std::sqrt(shadow.scale.low * shadow.scale.high), share = std::min(shadow.share, 1.0);
@@ -171,7 +176,7 @@ void Viewfinder::add_error(const levels::Block& block, ErrorMap& map) const {
     const double in_pixel = amount * pixel / side;
     map.add_error(shadow.reach, share * block.error_at(pixel, mode_.is_smooth) * in_pixel * in_pixel);
   };
-  visit_copies(block.box, 0, thickness, std::cref(add));
+  visit_copies(block.box, 0, 0, std::cref(add));
 }
 
 Likeness Viewfinder::likeness_of(const levels::Choice& choice, const World& world) const {
@@ -182,7 +187,7 @@ Likeness Viewfinder::likeness_of(const levels::Choice& choice, const World& worl
   for (const ErrorMap& other : std::span(maps).subspan(1)) maps[0].add(other);
   maps[0].add_other_ranks(world);
   Likeness likeness = maps[0].likeness();
-  if (likeness.is_merged && (!mode_.is_weighted || plugins_.sets_value())) likeness.error.reset();
+  if (likeness.is_merged && (!mode_.is_column || plugins_.sets_value())) likeness.error.reset();
   return likeness;
 }
 

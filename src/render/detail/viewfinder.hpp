@@ -46,7 +46,8 @@ class Viewfinder {
   Box extent_;
   Vec3 center_;
   std::optional<AlignedBox> aligned_;
-  double background_ = 0;  // The mean surface density.
+  double mean_amount_ = 0;  // Of a real particle.
+  double background_ = 0;   // The mean surface density.
 };
 
 }  // namespace hubble
