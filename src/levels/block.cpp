@@ -19,10 +19,10 @@ float filled_share(const Points& merged, double side) {
   std::array<double, 63> scatters{};  // The points are in random order.
   const std::span sample = std::span(scatters).first(std::min(scatters.size(), merged.size()));
   for (size_t i = 0; i < sample.size(); ++i) sample[i] = merged.points[i * merged.size() / sample.size()].scatter;
-  const auto median = sample.begin() + sample.size() / 2;
-  std::ranges::nth_element(sample, median);
-  const double filled = 3 * std::sqrt(12 * *median) * std::cbrt(merged.size()) / side;
-  return *median > 0 ? static_cast<float>(std::clamp(filled * filled, 0.01, 1.0)) : 1;
+  const auto wide = sample.begin() + sample.size() * 9 / 10;
+  std::ranges::nth_element(sample, wide);
+  const double filled = 3 * std::sqrt(12 * *wide) * std::cbrt(merged.size()) / side;
+  return *wide > 0 ? static_cast<float>(std::clamp(filled * filled, 0.01, 1.0)) : 1;
 }
 
 // A merged point of amount m and scatter s^2 misplaces the share g = s^2 / (s^2 + r^2) of its amount, where r^2 is the

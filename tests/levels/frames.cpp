@@ -14,8 +14,10 @@ namespace {
 
 using test::world;
 
-constexpr size_t count = 240'000;
-constexpr uint64_t detail = 40'000;
+// Each rank merges its own, and needs some ten blocks to choose from.
+size_t count() { return size_t{240'000} * world().size(); }
+uint64_t detail() { return count() / 6; }
+
 const View turned{.center = {0.1, 0, 0.2},
                   .width = 1.9,
                   .rotation = glm::angleAxis(0.6, glm::normalize(Vec3{1, 2, 0.5})),
@@ -29,18 +31,18 @@ std::shared_ptr<const Snapshot> clumps(double length = 1, double mass = 1, Vec3 
   std::vector<test::PlantedPart> parts{{Family::gas, doubles}, {Family::dark, doubles}};
   Random random(5);
   const auto anywhere = [](Random& from) { return Vec3{from.uniform(), from.uniform(), from.uniform()} - 0.5; };
-  for (size_t i = 0; i < count; ++i) {
+  for (size_t i = 0; i < count(); ++i) {
     Random of_clump(6, i % 20);
     const double r = 0.1 * random.uniform();
     const bool is_clumped = random.uniform() < 0.6;
     const Vec3 at = wrap(is_clumped ? anywhere(of_clump) + r * random.direction() : anywhere(random), Vec3{1});
     const double density = 0.4 + (is_clumped ? 0.024 / (r * r) : 0);
     test::PlantedPart& part = parts[i % 3 == 0 ? 0 : 1];
-    part.add(origin + length * at, random.uniform(0.5, 1.5) / count,
+    part.add(origin + length * at, random.uniform(0.5, 1.5) / count(),
              Vec3{at.y, -at.x, at.x} + 0.3 * random.direction());
     part.columns["mass"].back() *= mass;
     part.columns["density"].push_back(density);
-    part.columns["h"].push_back(length * std::cbrt(1 / (count * density)));
+    part.columns["h"].push_back(length * std::cbrt(1 / (count() * density)));
     part.columns["heat"].push_back(i % 1000 == 0 ? NAN : 2 + at.x + 0.3 * random.normal());
     part.columns["charge"].push_back(i % 7 == 0 ? -1 : 1);
   }
@@ -61,7 +63,7 @@ class Trial {
   Trial(std::shared_ptr<const Snapshot> snapshot, Backend backend)
       : shard_(world(), std::move(snapshot)), renderer_(world(), backend) {}
 
-  Outcome of(Interaction interaction, Detail asked = {detail}, size_t layer = 0) {
+  Outcome of(Interaction interaction, Detail asked = {detail()}, size_t layer = 0) {
     std::vector<ValueMap> exact, maps;
     renderer_.draw(shard_, interaction, exact);
     interaction.detail = asked;
@@ -103,8 +105,8 @@ void on_each_back_end(const std::function<void(Trial&)>& check) {
 
 void check_merged(const Outcome& outcome, double most_l1) {
   CHECK(outcome.likeness.is_merged);
-  CHECK(outcome.drawn <= detail);
-  CHECK(outcome.drawn > detail / 2);
+  CHECK(outcome.drawn <= detail());
+  CHECK(outcome.drawn > detail() / 2);
   CHECK(outcome.l1 <= most_l1);
 }
 
@@ -112,7 +114,7 @@ void check_merged(const Outcome& outcome, double most_l1) {
 double l1_of_subset(Trial& trial, const Interaction& interaction) {
   Trial other({std::shared_ptr<void>(), &trial.shard().snapshot()}, Backend::simd);
   const test::Messages quiet;
-  const Outcome outcome = other.of(interaction, {.count = detail, .memory = 1});
+  const Outcome outcome = other.of(interaction, {.count = detail(), .memory = 1});
   CHECK(outcome.likeness.share < 1);
   return outcome.l1;
 }
@@ -143,7 +145,7 @@ TEST_SUITE("ranks") {
     zoom.center = {0.5, 0.49, -0.5};
     on_each_back_end([&](Trial& trial) {
       for (const ModeInfo& mode : modes()) {
-        for (const auto& [view, asked] : {std::pair{turned, count}, {zoom, count / 2}}) {
+        for (const auto& [view, asked] : {std::pair{turned, count()}, {zoom, count() / 2}}) {
           const Outcome outcome = trial.of({view, {{.mode = mode.mode}}}, {asked});
           CHECK(outcome.likeness.is_exact());
           CHECK(outcome.likeness.error == 0);
@@ -187,7 +189,7 @@ TEST_SUITE("ranks") {
   TEST_CASE("the few particles that a cut leaves are drawn as they are, without reading the others") {
     on_each_back_end([](Trial& trial) {
       const Outcome outcome = trial.of({turned, {{{.cuts = {{"heat", Comparison::greater, 2.8}}}, Mode::los}}});
-      CHECK(outcome.drawn <= detail);
+      CHECK(outcome.drawn <= detail());
       CHECK(outcome.l1 < 1e-5);
     });
   }
@@ -196,7 +198,7 @@ TEST_SUITE("ranks") {
     on_each_back_end([](Trial& trial) {
       const Interaction both{turned, {{{{Family::gas}}, Mode::project}, {{{Family::dark}}, Mode::project}}};
       for (const size_t layer : {0, 1}) {
-        const Outcome outcome = trial.of(both, {detail}, layer);
+        const Outcome outcome = trial.of(both, {detail()}, layer);
         check_merged(outcome, 0.1);
         CHECK(outcome.total < 1e-6);
       }
@@ -229,14 +231,14 @@ TEST_SUITE("ranks") {
       const Outcome outcome = trial.of({turned, {{receding, Mode::los}}});
       CHECK_FALSE(outcome.likeness.is_merged);
       CHECK(outcome.likeness.is_final);
-      CHECK(outcome.drawn == doctest::Approx(detail).epsilon(0.01));
+      CHECK(outcome.drawn == doctest::Approx(detail()).epsilon(0.01));
       CHECK(outcome.total < 0.01);
     });
   }
 
   TEST_CASE("a frame that does not wait has a subset until its levels are built") {
     Trial trial(clumps(), Backend::simd);
-    const auto draw = [&] { return trial.of({turned, {{.mode = Mode::los}}}, {.count = detail, .waits = false}); };
+    const auto draw = [&] { return trial.of({turned, {{.mode = Mode::los}}}, {.count = detail(), .waits = false}); };
     Outcome outcome = draw();
     for (; !outcome.likeness.is_final; outcome = draw()) {
       CHECK_FALSE(outcome.likeness.is_merged);
@@ -256,7 +258,7 @@ TEST_SUITE("ranks") {
     CHECK(roomy.total < 1e-6);
 
     Trial cramped(clumps(), Backend::simd);  // Its full levels take 20 bytes for every third particle.
-    const Outcome outcome = cramped.of(interaction, {.count = detail, .memory = 4 * count / world().size()});
+    const Outcome outcome = cramped.of(interaction, {.count = detail(), .memory = 4 * count() / world().size()});
     CHECK(outcome.likeness.is_merged);
     CHECK(outcome.total < 1e-6);
   }
@@ -264,6 +266,7 @@ TEST_SUITE("ranks") {
   TEST_CASE("numbers beyond floats, and positions far from the origin, are merged as well") {
     View open = turned;
     open.period = Vec3{0};
+    open.width = 2.4;  // No kernel reaches the edge.
     for (const auto& [length, mass, origin] : {std::tuple{0x1p170, 0x1p200, 0.0}, {1.0, 0x1p-200, 1e7}}) {
       View view = open;
       view.center = origin + length * open.center;

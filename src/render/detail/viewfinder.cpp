@@ -187,6 +187,8 @@ Likeness Viewfinder::likeness_of(const levels::Choice& choice, const World& worl
   for (const ErrorMap& other : std::span(maps).subspan(1)) maps[0].add(other);
   maps[0].add_other_ranks(world);
   Likeness likeness = maps[0].likeness();
+  // Ranks blur the same places, so their errors are half way between independent and equal.
+  *likeness.error *= std::pow(world.size(), 0.25);
   if (likeness.is_merged && (!mode_.is_column || plugins_.sets_value())) likeness.error.reset();
   return likeness;
 }
