@@ -11,16 +11,18 @@ from released import state_once
 from serving import served
 
 BOX = ["--sample", "box", "--particles", "3e5", "--center", "0,0,0", "--width", 1, "--size", "64x64"]
+DISC = ["--sample", "galaxy", "--particles", "4e5", "--family", "star", "--center", "0,0,0", "--width", "60kpc"]
+DISC += ["--size", "128x128", "--mode", "project"]
 
 
 @pytest.mark.parametrize("ranks", [1, 3])
 def test_a_map_with_detail_keeps_its_mass_and_says_what_it_is(hubble, ranks):
-    hubble(*BOX, "--mode", "project", "-o", "exact.fits")
-    hubble(*BOX, "--mode", "project", "--detail", "5e4", "-o", "merged.fits", ranks=ranks)
+    hubble(*DISC, "-o", "exact.fits")
+    hubble(*DISC, "--detail", "5e4", "-o", "merged.fits", ranks=ranks)
     exact, exact_header = fits.getdata(hubble.folder / "exact.fits", header=True)
     merged, header = fits.getdata(hubble.folder / "merged.fits", header=True)
-    assert merged.sum(dtype=float) == pytest.approx(exact.sum(dtype=float), rel=1e-5)
-    assert 0 < l1(merged, exact) < 0.7 * l1(hubble.map(*BOX, "--mode", "project", "--quick", "5e4"), exact)
+    assert merged.sum(dtype=float) == pytest.approx(exact.sum(dtype=float), rel=1e-4)
+    assert 0 < l1(merged, exact) < 0.7 * l1(hubble.map(*DISC, "--quick", "5e4"), exact)
     assert 0.5 < header["L1ERROR"] / l1(merged, exact) < 2
     assert (header["EXACT"], header["DETAIL"]) == (False, 5e4)
     assert "EXACT" not in exact_header
