@@ -43,6 +43,16 @@ class Footprints : public Painter {
   }
 
   void add(Rect area) { areas_.push_back(widened(area, margin_)); }
+  // One rectangle takes the place of all that was noted from the `first` on, and of the gaps between those.
+  void merge_from(size_t first) {
+    for (; areas_.size() > first + 1; areas_.pop_back()) {
+      Rect &a = areas_[first], &b = areas_.back();
+      a = around({std::min(a.left, b.left), std::min(a.top, b.top)},
+                 {std::max(a.right(), b.right()), std::max(a.bottom(), b.bottom())});
+    }
+  }
+  size_t count() const { return areas_.size(); }
+
   bool touch(Rect area) const {
     return std::ranges::any_of(areas_, [&](const Rect& own) {
       return own.left <= area.right() && area.left <= own.right() && own.top <= area.bottom() &&
@@ -79,7 +89,10 @@ class Artist {
 
   void draw(Painter& painter, const std::function<void(Painter&)>& labels) {
     labels(taken_);
+    const size_t first_of_key = taken_.count();
     key(taken_);
+    taken_.merge_from(first_of_key);
+    const Footprints texts = taken_;
     std::vector<std::pair<Point, std::string>> numbers;
     Type type{std::max(10.0, 0.85 * em_), contour_ink_};
     type.ink.halo.alpha = 210;
@@ -94,7 +107,9 @@ class Artist {
     }
     for (const Arrow& one : overlays_.arrows) {
       const Point tail = on_page(one.tail), tip = on_page(one.tip);
-      if (is_free(around(tail, tip))) arrow(painter, tail, tip);
+      // An arrow that stood close to the key's own could be taken for it.
+      const Rect area = around(tail, tip);
+      if (is_free(area) && !texts.touch(widened(area, 0.5 * em_))) arrow(painter, tail, tip);
     }
     for (const auto& [origin, text] : numbers) draw_text(painter, origin, text, type);
     key(painter);

@@ -177,3 +177,15 @@ def test_each_quantity_of_a_figure_is_the_map_that_it_would_be_alone(hubble, pla
     corners = [find(figure, picture(hubble, "--size", 140, "--family", "gas", "--bare", *flags)) for flags in alone]
     steps = np.diff(corners, axis=0)
     assert (steps[:, along] >= 140).all() and not steps[:, 1 - along].any()
+
+
+def test_no_arrow_stands_in_the_key_or_close_to_it(hubble, tmp_path):
+    position = lattice(SIDE // 2)
+    write_dark(
+        tmp_path / "flow.pot", position, np.ones(len(position)), np.tile([0.0, 0.2, 0], (len(position), 1)), h=0.005
+    )
+    flags = ["flow.pot", *PLAIN, "--mode", "los", "--arrows", "velocity", "--arrow-count", 64, "--arrow-scale", 1]
+    (*arrows, key), _ = strokes_and_texts(hubble, *flags)
+    offsets = (np.array([arrow[0] for arrow in arrows]) - key[0]) * SIDE / 2
+    assert len(arrows) > 3500
+    assert not np.any((offsets[:, 0] > -6) & (offsets[:, 0] < 70) & (abs(offsets[:, 1]) < 9))
