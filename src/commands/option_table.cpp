@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "commands/arguments.hpp"
+#include "commands/undone_flags.hpp"
 #include "core/text.hpp"
 
 namespace hubble {
@@ -100,6 +101,7 @@ std::vector<Step> OptionTable::in_order(const std::vector<Step>& steps) const {
   for (const Option& option : rows_) {
     std::ranges::copy_if(steps, std::back_inserter(ordered), [&](const Step& step) { return step.option == &option; });
   }
+  warn_of_undone_flags(ordered);
   return ordered;
 }
 

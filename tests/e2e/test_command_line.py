@@ -150,3 +150,10 @@ def test_help_and_version_are_printed_once(hubble):
     assert hubble("--version", ranks=3).stdout.count("built with:") == 1
     assert "--face-on [R]" in hubble("--help").stdout
     assert "--width" not in hubble("--help", "movie").stdout
+
+
+@pytest.mark.parametrize("flag", ["--rest-velocity=1,2,3", "--spin-axis=1,0,0", "--look=x", "--face-on"])
+def test_a_flag_that_edge_on_undoes_is_warned_of(hubble, flag):
+    common = ("--sample", "galaxy", "--particles", 2000, "--measure", 1, flag)
+    assert f"{flag[2:].partition('=')[0]} has no effect beside edge-on" in hubble("--edge-on", *common).stderr
+    assert "no effect" not in hubble(*common).stderr
