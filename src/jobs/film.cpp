@@ -50,19 +50,59 @@ void stage_sample(uint64_t i, uint64_t count, Settings& settings, const Storyboa
   follower.aim(settings);
 }
 
-std::array<Stretch, 2> choose_diagram_axes(const Master& master, Settings settings, const Storyboard& storyboard,
-                                           Follower& follower) {
-  const uint64_t count = std::min(frames_sampled, storyboard.frames());
-  PhaseSpread spread;
-  for (uint64_t i = count; i-- > 0;) {
-    stage_sample(i, count, settings, storyboard, follower);
-    survey_phase(master, settings, spread);
+// The one pair of axes of a phase diagram's film. They are in the units shown at its start, whatever becomes of those.
+class FilmAxes {
+ public:
+  FilmAxes(const Master& master, const Settings& settings, const Storyboard& storyboard, Follower& follower)
+      : source_(master.source) {
+    if (!has_phase(settings)) return;
+    Settings start = settings, sampled = settings;
+    storyboard.stage(0, start);
+    sizes_ = sizes_of_units(start, source_.facts(start));
+    const uint64_t count = std::min(frames_sampled, storyboard.frames());
+    PhaseSpread spread;
+    for (uint64_t i = count; i-- > 0;) {
+      stage_sample(i, count, sampled, storyboard, follower);
+      PhaseSpread own;
+      survey_phase(master, sampled, own);
+      const std::array growth = growth_of_units(sampled);
+      for (size_t k = 0; k < own.size(); ++k)
+        spread.at(k).include({own.at(k).least * growth.at(k), own.at(k).most * growth.at(k)});
+    }
+    const Facts facts = source_.facts(start);
+    start.phase.axes = choose_axes(start, facts, spread);
+    for (const DiagramAxis& axis : diagram_axes_of(start, facts)) drawn_.push_back(axis.drawn);
   }
-  return choose_axes(settings, master.source.facts(settings), spread);
-}
+
+  // Gives a frame's settings the axes, in the units of its own time.
+  void give_to(Settings& settings) const {
+    if (drawn_.empty()) return;
+    const std::array growth = growth_of_units(settings);
+    std::array axes{drawn_[0].stretch, drawn_[1].stretch};
+    for (size_t k = 0; k < axes.size(); ++k)
+      axes.at(k).range = {axes.at(k).range.low / growth.at(k), axes.at(k).range.high / growth.at(k)};
+    settings.phase.axes = axes;
+  }
+
+  void label(Frame& frame) const {
+    if (!frame.axes.empty()) frame.axes = drawn_;
+  }
+
+ private:
+  std::array<double, 2> growth_of_units(const Settings& settings) const {
+    const auto [x, y] = sizes_of_units(settings, source_.facts(settings));
+    const auto steady = [](double ratio) { return std::abs(ratio - 1) < 1e-13 ? 1 : ratio; };
+    return {steady(x / sizes_[0]), steady(y / sizes_[1])};
+  }
+
+  Source& source_;
+  std::array<double, 2> sizes_{1, 1};
+  std::vector<QuantityAxis> drawn_;  // None in a film of the picture.
+};
 
 // From frames across the whole film, whichever part of it is being made.
-Look choose_look(const Master& master, Settings settings, const Storyboard& storyboard, Follower& follower) {
+Look choose_look(const Master& master, Settings settings, const Storyboard& storyboard, Follower& follower,
+                 const FilmAxes& axes) {
   const bool fixed = settings.style.range && settings.style.scale != Scale::equalize;
   const uint64_t count = fixed ? 1 : std::min(frames_sampled, storyboard.frames());
   Progress progress("Choosing the movie's range", count);
@@ -70,6 +110,7 @@ Look choose_look(const Master& master, Settings settings, const Storyboard& stor
   Shot shot;
   for (uint64_t i = count; i-- > 0; progress.advance()) {  // Backward, to leave the first output loaded.
     stage_sample(i, count, settings, storyboard, follower);
+    axes.give_to(settings);
     shot = shoot(master, settings);
     hold(settings.style.overlays, shot.frame.decorations.overlays);
     by_layer.resize(shot.frame.layers.size());
@@ -88,8 +129,8 @@ Look choose_look(const Master& master, Settings settings, const Storyboard& stor
 void make_frames(const Master& master, Settings settings, const Storyboard& storyboard, Span span,
                  std::list<MovieWriter>& writers, const ViewWriter& write_view) {
   Follower follower(master, std::exchange(settings.follow, false));
-  if (has_phase(settings)) settings.phase.axes = choose_diagram_axes(master, settings, storyboard, follower);
-  const Look look = choose_look(master, settings, storyboard, follower);
+  const FilmAxes axes(master, settings, storyboard, follower);
+  const Look look = choose_look(master, settings, storyboard, follower, axes);
   settings.style.overlays = look.overlays;
   const auto [least, most] = storyboard.positions_in(span.first, span.end, settings);
   follower.survey(settings, least, most);
@@ -97,9 +138,11 @@ void make_frames(const Master& master, Settings settings, const Storyboard& stor
   for (int64_t number = span.first; number < span.end; ++number, progress.advance()) {
     storyboard.stage(number, settings);
     follower.aim(settings);
+    axes.give_to(settings);
     auto [scene, frame] = shoot(master, settings);
     scene.labelled_width = look.labelled_width;
     restyle(frame, scene, look.samples);
+    axes.label(frame);
     frame.decorations.on_light = look.on_light;
     frame.decorations.overlays.on_light = look.has_dark_overlays;
     frame.canvas.dither = true;
@@ -120,7 +163,8 @@ void make_frames(const Master& master, Settings settings, const Storyboard& stor
 }  // namespace
 
 void check_film(const Settings& settings, const Facts& facts) {
-  if (!settings.panels.text.empty()) throw usage_error("panels make a still figure; give no-panels for a movie");
+  if (!settings.panels.text.empty() && !has_phase(settings))
+    throw usage_error("panels make a still figure; give no-panels for a movie");
   span_to_make(Storyboard(settings, facts), settings.film.frames);
 }
 

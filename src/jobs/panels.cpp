@@ -64,6 +64,7 @@ Settings settings_for(const PanelPlan::Subject& subject, Settings settings) {
   if (!subject.family.empty()) show_families(settings, subject.families);
   if (subject.quantity && *subject.quantity != settings.quantity) {
     settings.quantity = *subject.quantity;
+    if (settings.quantity.empty() && settings.plugins.empty()) settings.statistic = Statistic::mean;
     style.range.reset();
     style.scale.reset();
     style.map_unit.clear();
@@ -121,8 +122,7 @@ void put_views_in_rows(Figure& figure) {
 
 void check_panels(const Settings& settings, OutputFormat format, int largest_side) {
   const PanelPlan& plan = settings.panels;
-  if (!plan.text.empty() && has_phase(settings))
-    throw usage_error("panels and phase each make a figure of their own; give no-panels or no-phase");
+  if (has_phase(settings)) return;  // The diagram takes the place of the figure.
   if (!plan.text.empty() && (format == OutputFormat::npy || format == OutputFormat::fits)) {
     throw usage_error(
         "panels make a figure, and a .npy or .fits file holds one map; give no-panels and choose its view");

@@ -15,7 +15,9 @@ namespace hubble {
 
 void survey_phase(const Master& master, const Settings& settings, PhaseSpread& spread) {
   const PhaseChoice& phase = settings.phase;
-  if (planes_of(settings) > 0) throw usage_error("a phase diagram is flat; give no-phase, or no-cube and no-grid");
+  if (settings.keeps_planes) throw usage_error("a phase diagram is flat; give no-phase, or no-cube and no-grid");
+  if (planes_of(settings) > 0 || !settings.panels.text.empty())
+    warn("cube, grid and panels have no effect on a phase diagram; give no-phase to save those");
   if (!settings.plugins.empty()) warn("plugins have no effect on a phase diagram");
   if (!has_open_axes(phase)) return;
   const auto layer_of = [&](const Facts& facts) {

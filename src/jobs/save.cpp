@@ -18,6 +18,7 @@
 #include "output/pdf.hpp"
 #include "output/png.hpp"
 #include "scene/develop.hpp"
+#include "session/phase.hpp"
 #include "session/shown.hpp"
 #include "session/stacks.hpp"
 
@@ -65,7 +66,7 @@ class Still {
   }
 
  private:
-  bool has_panels() const { return !settings_.panels.text.empty(); }
+  bool has_panels() const { return !settings_.panels.text.empty() && !has_phase(settings_); }
   std::string view_text() const { return write_view_(settings_, master_.source.facts(settings_)); }
 
   const Shot& shot() {

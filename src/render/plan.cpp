@@ -13,6 +13,7 @@
 #include "core/threads.hpp"
 #include "dataset/range_filter.hpp"
 #include "render/culling.hpp"
+#include "render/one_period.hpp"
 
 namespace hubble {
 namespace {
@@ -334,7 +335,7 @@ void Plan::set_stack(const Stack& stack) {
                "a grid of {} cells a side is drawn by {} on {}x{} pixels", stack.sheets, mode_.name, view_.size.width,
                view_.size.height);
   job_.stack.low = -0.5F * static_cast<float>(stack.sheets);
-  job_.stack.wraps = aligned_ && largest(glm::abs(view_.period - view_.width)) <= 2e-6 * view_.width;
+  job_.stack.wraps = aligned_ && is_one_period(view_.width, view_.period);
   if (!job_.stack.wraps || !mode_.is_smooth) aligned_.reset();
 }
 

@@ -9,7 +9,6 @@
 #include "expression/formula.hpp"
 #include "image/color_bar.hpp"
 #include "image/ticks.hpp"
-#include "io/readable_units.hpp"
 #include "session/shown.hpp"
 #include "session/typed.hpp"
 
@@ -96,13 +95,16 @@ class Axis {
 
   DiagramAxis described() const {
     const auto [low, high] = chosen().range;
-    const double typical = std::max(std::abs(low), std::abs(high)) / factor();
-    const UnitSystem system = quantity_.dimension == Dimension{} ? UnitSystem::file : settings_.style.units;
-    Conversion readable = readable_unit(facts_.units, quantity_.dimension, system, typical);
-    if (!std::isnormal(readable.factor / factor())) readable = unit_;
     return {{quantity_.spoken, low, high, chosen().scale == Scale::log, unit_.fits_label},
             quantity_.dimension,
-            {with_unit(quantity_.spoken, readable.label), chosen(), readable.factor / factor()}};
+            {with_unit(quantity_.spoken, unit_.label), chosen()}};
+  }
+
+  double size_of_unit() const {
+    const Units& units = facts_.units;
+    const double physical = physical_factor(units, quantity_.dimension);
+    if (settings_.style.units != UnitSystem::file || !units.cosmological || !std::isnormal(physical)) return 1;
+    return physical / std::pow(units.expansion, quantity_.dimension.length);
   }
 
  private:
@@ -111,16 +113,9 @@ class Axis {
 
   // In the units shown.
   std::optional<double> limit(size_t end) const {
-    const std::string& text = settings_.phase.limits.at(2 * index_ + end);
-    if (text.empty()) return std::nullopt;
-    std::optional<double> value = parse_number(text);
-    if (!value) {
-      value = vocabulary_of(settings_, facts_).quantity_in(text, quantity_.dimension).constant;
-      if (value) *value *= factor();
-    }
-    if (!value || !std::isfinite(*value))
-      throw usage_error("phase-range: '{}' is not a finite number, or one with a unit such as 1e4K", text);
-    return value;
+    const std::optional<PhaseLimit> typed =
+        read_limit(settings_.phase.limits.at(2 * index_ + end), quantity_.dimension, settings_, facts_);
+    return typed ? std::optional(typed->value) : std::nullopt;
   }
 
   const Settings& settings_;
@@ -137,6 +132,27 @@ std::array<Axis, 2> axes_of(const Settings& settings, const Facts& facts) {
 }  // namespace
 
 double tidy_limit(double value) { return parse_number(fmt::format("{:.13g}", value)).value_or(value); }
+
+std::optional<PhaseLimit> read_limit(const std::string& text, const Dimension& dimension, const Settings& settings,
+                                     const Facts& facts) {
+  if (text.empty()) return std::nullopt;
+  std::optional<double> value = parse_number(text);
+  bool is_bare = true;
+  if (!value) {
+    Vocabulary vocabulary = vocabulary_of(settings, facts);
+    is_bare = vocabulary.quantity(text).dimension == dimensions::number;
+    value = vocabulary.quantity_in(text, dimension).constant;
+    if (value && !is_bare) *value *= conversion(facts.units, dimension, settings.style.units).factor;
+  }
+  if (!value || !std::isfinite(*value))
+    throw usage_error("the diagram's limit '{}' is not a finite number, or one with a unit such as 1e4K", text);
+  return PhaseLimit{*value, is_bare};
+}
+
+std::array<double, 2> sizes_of_units(const Settings& settings, const Facts& facts) {
+  const auto [x, y] = axes_of(settings, facts);
+  return {x.size_of_unit(), y.size_of_unit()};
+}
 
 void check_phase(const Settings& settings, const Facts& facts) {
   if (!has_phase(settings)) return;

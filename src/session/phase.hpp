@@ -5,6 +5,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,19 @@ inline bool has_phase(const Settings& settings) {
 }
 
 double tidy_limit(double value);  // Takes away the digits that arithmetic has left behind.
+
+// One end of a range of a quantity. A bare number is in the units shown, which are those on the diagram's axes.
+struct PhaseLimit {
+  double value = 0;  // In the units shown.
+  bool is_bare = true;
+};
+// An empty text is an open end, and gives nothing.
+std::optional<PhaseLimit> read_limit(const std::string& text, const Dimension& dimension, const Settings& settings,
+                                     const Facts& facts);
+
+// The size of each axis' unit, in one that holds through a series. It changes only in the file's units of a
+// cosmological run, where a stored velocity, for one, means more km/s at each output.
+std::array<double, 2> sizes_of_units(const Settings& settings, const Facts& facts);
 
 // Throws a usage error if the header shows that the diagram cannot be drawn.
 void check_phase(const Settings& settings, const Facts& facts);

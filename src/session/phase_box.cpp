@@ -1,6 +1,7 @@
 #include "session/phase_box.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,8 @@
 #include "dataset/exact_cut.hpp"
 #include "dataset/quantities.hpp"
 #include "expression/syntax.hpp"
+#include "image/color_bar.hpp"
+#include "io/unit_spelling.hpp"
 #include "session/phase.hpp"
 #include "session/typed.hpp"
 
@@ -49,6 +52,80 @@ std::string name_for_cuts(const std::string& typed, Settings& settings, const Fa
   }
 }
 
+// The unit shown, as it may follow a number in a cut: "Msun/pkpc^3". It is empty if the file's own unit will do,
+// because the two keep their ratio as the universe expands.
+std::string suffix_for(const Dimension& d, const Units& units, UnitSystem system) {
+  Units later = units;
+  later.expansion *= 2;
+  if (!d.is_known() || conversion(later, d, system).factor == conversion(units, d, system).factor) return {};
+  std::vector<io::UnitPower> powers = io::powers_in(d.fixed_unit);
+  for (io::UnitPower& power : powers) {
+    if (power.symbol.ends_with("pc")) power.symbol.insert(0, "p");
+  }
+  const char* kpc = system == UnitSystem::comoving ? "ckpc" : "pkpc";
+  powers.insert(powers.end(),
+                {{"Msun", d.mass}, {"km", d.velocity}, {kpc, d.length}, {"s", -d.velocity}, {"Gyr", d.time}});
+  std::string suffix;
+  for (const auto& [symbol, exponent] : powers) {
+    if (exponent == 0) continue;
+    const double power = suffix.empty() ? exponent : std::abs(exponent);
+    if (!suffix.empty()) suffix += exponent > 0 ? '*' : '/';
+    suffix += power == 1 ? symbol : fmt::format("{}^{}", symbol, power);
+  }
+  return suffix;
+}
+
+// Writes the range of one quantity as a clause of a cut.
+class Clause {
+ public:
+  Clause(std::string name, const Settings& settings, Source& source)
+      : name_(std::move(name)),
+        settings_(settings),
+        facts_(source.facts(settings)),
+        quantity_(resolve_quantity(name_, settings, facts_)),
+        factor_(conversion(facts_.units, quantity_.dimension, settings.style.units).factor),
+        suffix_(suffix_for(quantity_.dimension, facts_.units, settings.style.units)),
+        avoids_ties_(source.count_with_further_digits(settings, quantity_.served) > most_to_search_for_ties) {}
+
+  std::string between(const std::string& low, const std::string& high) const {
+    const std::optional<PhaseLimit> from = read_limit(low, quantity_.dimension, settings_, facts_);
+    const std::optional<PhaseLimit> to = read_limit(high, quantity_.dimension, settings_, facts_);
+    if (from && to && from->value >= to->value)
+      throw usage_error("{} is not below {}; a box is X0,X1,Y0,Y1, with the lower limits first", low, high);
+    const auto text = [&](const PhaseLimit& limit, const std::string& typed) {
+      return limit.is_bare ? text_for(limit.value) : typed;
+    };
+    return (from ? text(*from, low) + "<=" : "") + name_ + (to ? "<" + text(*to, high) : "");
+  }
+
+ private:
+  std::string text_for(double shown) const {
+    const double stored = factor_ == 1 ? shown : tidy_limit(shown / factor_);
+    if (suffix_.empty()) return fmt::format("{}", avoids_ties_ ? least_of_ties(stored) : stored);
+    return avoids_ties_ ? text_that_reads_as(least_of_ties(stored)) : fmt::format("{}{}", shown, suffix_);
+  }
+
+  // Converting a unit rounds, so it tries the neighbouring numbers too. If none will do, the ties are searched for.
+  std::string text_that_reads_as(double stored) const {
+    constexpr int most_tries = 8;
+    double shown = stored * factor_;
+    for (int tries = 1;; ++tries) {
+      std::string text = fmt::format("{}{}", shown, suffix_);
+      const double read = vocabulary_of(settings_, facts_).quantity_in(text, quantity_.dimension).constant.value_or(0);
+      if (read == stored || tries == most_tries) return text;
+      shown = std::nextafter(shown, read < stored ? infinity : -infinity);
+    }
+  }
+
+  std::string name_;
+  const Settings& settings_;
+  Facts facts_;
+  ResolvedQuantity quantity_;
+  double factor_;  // From the file's units to those shown.
+  std::string suffix_;
+  bool avoids_ties_;
+};
+
 }  // namespace
 
 std::optional<PhaseBox> take_box(Settings& settings, const Facts& facts) {
@@ -75,24 +152,29 @@ std::optional<PhaseBox> take_box(Settings& settings, const Facts& facts) {
   return box;
 }
 
-void set_box(Settings& settings, Source& source, const PhaseBox& box) {
+void set_box(Settings& settings, Source& source, const TypedBox& box) {
   const Facts facts = source.facts(settings);
   take_box(settings, facts);
+  std::vector<std::string> clauses;
+  for (size_t i = 0; i < settings.phase.quantities.size(); ++i) {
+    const std::string &low = box.at(2 * i), &high = box.at(2 * i + 1);
+    if (low.empty() && high.empty()) continue;
+    const std::string name = name_for_cuts(settings.phase.quantities.at(i), settings, facts);
+    clauses.push_back(Clause(name, settings, source).between(low, high));
+  }
+  if (clauses.empty()) return;
   if (settings.cuts.size() == most_typed_cuts)
     throw usage_error("at most {} cuts apply at once; no-where removes them, and 'and' joins them", most_typed_cuts);
-  std::vector<std::string> clauses;
-  for (size_t i = 0; i < box.size(); ++i) {
-    const double factor = side_of(i, settings, facts).factor;
-    const std::string name = name_for_cuts(settings.phase.quantities.at(i), settings, facts);
-    const std::string served = resolve_quantity(name, settings, facts).served;
-    const bool avoids_ties = source.count_with_further_digits(settings, served) > most_to_search_for_ties;
-    const auto stored = [&](double shown) {
-      const double limit = factor == 1 ? shown : tidy_limit(shown / factor);
-      return avoids_ties ? least_of_ties(limit) : limit;
-    };
-    clauses.push_back(fmt::format("{}<={}<{}", stored(box.at(i).low), name, stored(box.at(i).high)));
-  }
   settings.cuts.push_back(join(clauses, " and "));
+}
+
+std::string empty_box_text(const Settings& settings, const Facts& facts) {
+  const auto axis = [&](const std::string& typed) {
+    const ResolvedQuantity quantity = resolve_quantity(typed, settings, facts);
+    return with_unit(quantity.spoken, conversion(facts.units, quantity.dimension, settings.style.units).label);
+  };
+  return fmt::format("no particle on show lies in that box of the diagram, whose bare limits are those of {} and {}",
+                     axis(settings.phase.quantities[0]), axis(settings.phase.quantities[1]));
 }
 
 }  // namespace hubble

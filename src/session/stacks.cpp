@@ -3,8 +3,11 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "core/log.hpp"
 #include "core/memory.hpp"
 #include "core/text.hpp"
+#include "render/aligned_box.hpp"
+#include "render/one_period.hpp"
 #include "render/projector.hpp"
 #include "session/typed.hpp"
 
@@ -72,7 +75,25 @@ class Channels {
   Conversion unit_;
 };
 
-bool has_cube(const Settings& settings) { return !settings.cube.quantity.empty(); }
+// A cube belongs to the picture beside a phase diagram, and not to the diagram.
+bool has_cube(const Settings& settings) { return !settings.cube.quantity.empty() && !settings.phase.axes; }
+
+// Someone who asks for about a period means the whole box, and would take the grid to hold all of its mass.
+void warn_unless_it_wraps(const View& view) {
+  constexpr double nearly = 0.9;
+  const double period = largest(view.period);
+  if (!is_periodic(view.period) || view.tiled() || view.width < nearly * period) return;
+  std::string cause;
+  if (!is_one_period(period, view.period)) {
+    cause = "the periodic box is no cube; give tile to fill the grid with its copies";
+  } else if (!is_one_period(view.width, view.period)) {
+    cause = fmt::format("it is {:.7g} periods wide; give width {} for the whole box, or tile for its copies",
+                        view.width / period, period);
+  } else if (!AlignedBox::seen_in(view, view.camera())) {
+    cause = "it is turned against the periodic box; give look z for the whole box, or tile for its copies";
+  }
+  if (!cause.empty()) warn("the grid does not wrap, and its mean is not the box's, because {}", cause);
+}
 
 }  // namespace
 
@@ -89,13 +110,14 @@ void add_stack(Layer& layer, const Settings& settings, const Facts& facts) {
 
 View view_of_grid(View view, const Settings& settings) {
   const int cells = settings.grid.cells;
-  if (cells == 0) return view;
+  if (cells == 0 || settings.phase.axes) return view;
   if (!settings.keeps_planes) {
     view.depth = std::min(view.depth, view.width);
     return view;
   }
   view.size = {cells, cells};
   view.perspective = 0;
+  warn_unless_it_wraps(view);
   // A tiling has a slab, which must also hold the particles that reach into the grid from beyond its faces.
   if (view.tiled() && std::isinf(view.depth)) view.depth = view.width + 3 * view.pixel() + largest(view.period);
   return view;

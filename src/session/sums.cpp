@@ -1,5 +1,7 @@
 #include "session/sums.hpp"
 
+#include <algorithm>
+
 #include "core/log.hpp"
 #include "session/typed.hpp"
 
@@ -37,7 +39,9 @@ void warn_of_idle_options(const Settings& settings, Mode mode) {
   needs_sums(!settings.sum.empty(), "sum");
   needs_sums(!settings.integrand.empty(), "integrate");
   needs_sums(settings.statistic != Statistic::mean, "statistic");
-  if (settings.statistic != Statistic::mean && settings.quantity.empty() && settings.plugins.empty())
+  const auto has_quantity = [](const PanelPlan::Subject& subject) { return !subject.quantity.value_or("").empty(); };
+  if (settings.statistic != Statistic::mean && settings.quantity.empty() && settings.plugins.empty() &&
+      std::ranges::none_of(settings.panels.subjects, has_quantity))
     warn("statistic has no effect without a quantity, such as vlos");
   const bool has_kernels = info.is_smooth || (is_grid && settings.grid.assignment == LineShape::sph);
   if ((settings.least_h > 0 || settings.most_h < infinity) && !has_kernels)

@@ -158,3 +158,33 @@ def test_an_option_without_effect_says_so(hubble, planted):
     done = hubble("cloud.pot", *VIEW[:-1], "max", "--sum", 1, "--line-width", 3, "-o", "a.npy")
     assert "sum has no effect in mode max" in done.stderr
     assert "line-width has no effect without a cube" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        (["--width", 2.0001], "give width 2 for the whole box"),
+        (["--width", 1.9], "0.95 periods wide"),
+        (["--width", 8], "4 periods wide"),
+        (["--width", 2, "--rotate", "z,30"], "turned against the periodic box"),
+        (["--width", 3, "--period", "2,2,3"], "no cube"),
+        (["--width", 2, "--look", "x"], None),
+        (["--width", 1], None),
+        (["--width", 4, "--tile"], None),
+    ],
+)
+def test_a_grid_of_about_a_period_or_more_says_if_it_does_not_wrap(hubble, planted, flags, words):
+    said = hubble("cloud.pot", "--period", 2, "--center", "0,0,0", "--grid", "8,cic", *flags, "-o", "a.npy").stderr
+    assert words in said if words else "does not wrap" not in said
+
+
+@pytest.mark.parametrize(
+    ("flags", "is_idle"),
+    [
+        (["--panels", "gas:vlos,star z"], False),
+        (["--panels", "gas,star z", "--quantity", "vlos"], False),
+        (["--panels", "gas,star z"], True),
+    ],
+)
+def test_statistic_is_idle_in_a_figure_only_if_no_panel_has_a_quantity(hubble, flags, is_idle):
+    assert ("statistic has no effect" in hubble(*GALAXY, *flags, "--statistic", "std", "-o", "a.png").stderr) == is_idle

@@ -1,6 +1,9 @@
 """Phase diagrams against numpy.histogram2d, as files, and their boxes."""
 
 import functools
+import re
+import shutil
+import subprocess
 import warnings
 
 import numpy as np
@@ -25,7 +28,7 @@ def save(hubble, columns, name="snap", time=0.0):
 
     need_hdf5(hubble)
     with h5py.File(hubble.folder / name, "w") as file:
-        file.create_group("Header").attrs.update(Time=time, NumPart_ThisFile=[N, 0, 0, 0, 0, 0])
+        file.create_group("Header").attrs.update(Time=time, NumPart_ThisFile=[len(columns["Masses"]), 0, 0, 0, 0, 0])
         for key, values in columns.items():
             file[f"PartType0/{key}"] = values
 
@@ -275,6 +278,8 @@ def test_marks_from_a_box_follow_their_particles_and_show_in_the_diagram(hubble,
         (["--phase-scale", "asinh"], "log"),
         (["--grid", 4], "a phase diagram is flat"),
         (["--phase-mark", "1e20,1e21,1,2"], "no particle on show lies in that box"),
+        (["--phase-cut", "2,1,3,4"], "lower limits first"),
+        (["--phase-cut", "1,2,3,heat"], "not a finite number"),
         (["--no-phase", "--phase-cut", "1,2,3,4"], "give phase X,Y first"),
     ],
 )
@@ -284,3 +289,113 @@ def test_a_mistake_is_refused_with_its_remedy(hubble, gas, flags, message):
 
 def test_an_empty_diagram_says_why(hubble, gas):
     assert "change phase-range" in hubble(*PHASE, "--phase-range", "1e20,1e21,1,2", "-o", "a.png").stderr
+
+
+EXPANSIONS, LITTLE_H = (0.25, 0.5), 0.7
+SERIES = ("snap0", "snap1", "--center", "0,0,0", *SIZE)
+
+
+def save_expanding(hubble, columns, name, expansion):
+    import h5py
+
+    save(hubble, columns, name, expansion)
+    with h5py.File(hubble.folder / name, "a") as file:
+        file["Header"].attrs.update(Redshift=1 / expansion - 1, Omega0=0.3, OmegaLambda=0.7, HubbleParam=LITTLE_H)
+        file["Header"].attrs.update(
+            BoxSize=1e3, UnitLength_in_cm=3.0856775814913673e21, UnitMass_in_g=1.988409870698051e43
+        )
+        file["Header"].attrs.update(UnitVelocity_in_cm_per_s=1e5)
+
+
+@pytest.fixture
+def expanding(hubble, gas):
+    """Two outputs of a cosmological run that store the same numbers. Gives each one's physical values."""
+    for k, a in enumerate(EXPANSIONS):
+        save_expanding(hubble, gas, f"snap{k}", a)
+    return [
+        {
+            "r": np.linalg.norm(gas["Coordinates"], axis=1) * a / LITTLE_H,
+            "vx": gas["Velocities"][:, 0] * a**0.5,
+            "density": gas["Density"] * 1e10 * LITTLE_H**2 / a**3,
+        }
+        for a in EXPANSIONS
+    ]
+
+
+@pytest.mark.parametrize(
+    ("units", "axes", "box", "inside"),
+    [
+        ("physical", "r,vx", "0.5,1,-10,20", lambda p, a: (p["r"] >= 0.5, p["r"] < 1, p["vx"] >= -10, p["vx"] < 20)),
+        ("comoving", "r,vx", "auto,2,5,auto", lambda p, a: (p["r"] / a < 2, p["vx"] >= 5)),
+        ("file", "r,vx", "500pc,auto,auto,2e6cm/s", lambda p, a: (p["r"] >= 0.5, p["vx"] < 20)),
+        ("file", "r,vx", "1,auto,auto,auto", lambda p, a: (p["r"] / a * LITTLE_H >= 1,)),
+        ("physical", "density,vx", "1e11,2*1e12,auto,auto", lambda p, a: (p["density"] >= 1e11, p["density"] < 2e12)),
+        ("physical", "sqrt(density)*vx^2,r", "1e8,auto,auto,auto", lambda p, a: (p["density"] * p["vx"] ** 4 >= 1e16,)),
+        ("comoving", "density*vx,r", "1e11,auto,auto,auto", lambda p, a: (p["density"] * a**3 * p["vx"] >= 1e11,)),
+    ],
+)
+def test_a_box_keeps_its_meaning_through_a_series(hubble, expanding, units, axes, box, inside):
+    script = f"phase-cut {box}\nunits file\nsave 0.npy\nat 1\nsave 1.npy"
+    done = hubble(*SERIES, "--units", units, "--phase", axes, "--sum", 1, "--script", "-", stdin=script)
+    assert "no particle" not in done.stderr
+    for k, a in enumerate(EXPANSIONS):
+        assert (
+            np.load(hubble.folder / f"{k}.npy").sum() == np.count_nonzero(np.all(inside(expanding[k], a), axis=0)) > 0
+        )
+
+
+def test_marks_take_limits_with_units_and_open_ones(hubble, expanding):
+    flags = ("--phase", "r,vx", "--sum", 1, "--phase-mark", "auto,500pc,10km/s,auto", "--marks", "alone")
+    first = expanding[0]
+    assert hubble.map(*SERIES, *flags).sum() == np.count_nonzero((first["r"] < 0.5) & (first["vx"] >= 10))
+
+
+def test_an_empty_box_is_warned_of_with_the_units_of_its_limits(hubble, expanding):
+    flags = ("--units", "physical", "--phase", "density,vx", "--phase-cut", "1e-3,1e-2,-50,50", "--measure", 400)
+    said = hubble(*SERIES, *flags).stderr
+    assert "no particle on show lies in that box" in said and "density [M☉/kpc³]" in said
+
+
+def test_the_axes_are_in_the_units_of_bare_limits(hubble, expanding):
+    if not hubble.has("PDF") or not shutil.which("pdftotext"):
+        pytest.skip("needs PDF and pdftotext")
+    flags = ("--size", "400x300", "--phase", "density,r", "--phase-range", "1e9,1e13,0,4000", "--units", "physical")
+    hubble(*SERIES, *flags, "-o", "a.pdf")
+    text = subprocess.check_output(["pdftotext", hubble.folder / "a.pdf", "-"], text=True)
+    assert "/kpc" in text and "[kpc]" in text and "3000" in text
+
+
+def test_a_films_axis_of_velocity_holds_still_as_the_files_unit_grows(hubble, expanding):
+    flags = ("--size", "300x200", "--phase", "density,vx", "--sum", 1, "--substeps", 1)
+    hubble(*SERIES, *flags, "--phase-range", "auto,auto,-40km/s,60km/s", "-o", "set%d.png")
+    for k, physical in enumerate(expanding):
+        rows = hubble.map(f"snap{k}", "--view-from", f"set{k}.png").sum(axis=1)
+        assert l1(rows, np.histogram(physical["vx"], 200, (-40, 60))[0]) < CLOSE
+    hubble(*SERIES, *flags, "-o", "open%d.png")
+    assert [hubble.map(f"snap{k}", "--view-from", f"open{k}.png").sum() for k in range(2)] == [N, N]
+    for name in ("set", "open"):
+        first, last = (np.asarray(Image.open(hubble.folder / f"{name}{k}.png").convert("RGB")) for k in range(2))
+        assert np.array_equal(first[:, :55], last[:, :55]) and not np.array_equal(first, last)
+
+
+@pytest.mark.parametrize("line", ["cube vx,-10,10,8", "grid 4", "panels x,y"])
+def test_a_picture_of_a_diagram_ignores_what_the_viewers_show_beside_it(hubble, gas, line):
+    hubble(*PHASE, "-o", "plain.png")
+    assert "give no-phase" in hubble(*PHASE, "--script", "-", "-o", "both.png", stdin=line).stderr
+    assert np.array_equal(*(np.asarray(Image.open(hubble.folder / name)) for name in ("plain.png", "both.png")))
+
+
+def test_a_physical_box_among_many_doubles_is_exact_at_each_output(hubble):
+    count, random = 1_100_000, np.random.default_rng(4)
+    density = 10 ** random.normal(0, 1, count)
+    columns = {"Coordinates": random.random((count, 3), "f4"), "Masses": np.ones(count, "f4"), "Density": density}
+    for k, a in enumerate(EXPANSIONS):
+        save_expanding(hubble, columns, f"snap{k}", a)
+    flags = ("--units", "physical", "--phase", "density,x", "--sum", 1, "--phase-cut", "3e11,1e12,auto,auto")
+    hubble(*SERIES, *flags, "--script", "-", "--record", "record.txt", stdin="save 0.npy\nat 1\nsave 1.npy")
+    limits = re.search(r"([.e+\d]+)Msun/pkpc\^3<=density<([.e+\d]+)Msun", (hubble.folder / "record.txt").read_text())
+    low, high = map(float, limits.groups())
+    assert [low, high] == pytest.approx([3e11, 1e12], rel=1e-7)
+    for k, a in enumerate(EXPANSIONS):
+        physical = density * 1e10 * LITTLE_H**2 / a**3
+        assert np.load(hubble.folder / f"{k}.npy").sum() == np.count_nonzero((low <= physical) & (physical < high))

@@ -6,8 +6,10 @@
 
 #include "commands/rows/marks.hpp"
 #include "commands/rows/rows.hpp"
+#include "core/log.hpp"
 #include "core/text.hpp"
 #include "dataset/quantities.hpp"
+#include "jobs/analyse.hpp"
 #include "jobs/marking.hpp"
 #include "session/framing.hpp"
 #include "session/phase_box.hpp"
@@ -52,13 +54,15 @@ std::vector<std::string> usual_phases(const Session& session, const SnapshotInfo
   return offers;
 }
 
-Action set_limits(const Command& command) {
-  std::array<std::string, 4> limits;
+TypedBox parse_limits(const Command& command) {
+  TypedBox limits;
   if (!arguments::is_automatic(command.argument))
     limits = texts_of<4>(command, "X0,X1,Y0,Y1, any of which may be auto");
   std::ranges::replace_if(limits, arguments::is_automatic, "");
-  return HUBBLE_SETTING(phase.limits).set(limits);
+  return limits;
 }
+
+Action set_limits(const Command& command) { return HUBBLE_SETTING(phase.limits).set(parse_limits(command)); }
 
 std::string limits_text(const Session& session) {
   std::array limits = session.settings.phase.limits;
@@ -84,34 +88,34 @@ std::string scales_text(const Session& session) {
   return x || y ? fmt::format("{},{}", x ? name_of(*x) : "auto", y ? name_of(*y) : "auto") : "auto";
 }
 
-PhaseBox parse_box(const Command& command) {
-  const std::vector<double> ends = arguments::numbers(command.argument, 4);
-  if (ends[0] >= ends[1] || ends[2] >= ends[3])
-    throw usage_error("'{}' should be X0,X1,Y0,Y1, with the lower limits first", command.argument);
-  return {{{ends[0], ends[1]}, {ends[2], ends[3]}}};
-}
-
-Settings with_box(Settings settings, Source& source, const std::optional<PhaseBox>& box) {
+Settings with_box(Settings settings, Source& source, const TypedBox& box) {
   if (!has_phase(settings)) throw usage_error("there is no diagram; give phase X,Y first");
-  if (box) {
-    set_box(settings, source, *box);
-  } else {
-    take_box(settings, source.facts(settings));
-  }
+  set_box(settings, source, box);
   return settings;
 }
 
+void warn_of_empty_box(const Master& master, Settings settings) {
+  choose_center(settings, master.source);
+  if (analyse<count_selected>(master, settings, selection_of(settings, master.source)) == 0)
+    warn("phase-cut: {}", empty_box_text(settings, master.source.facts(settings)));
+}
+
 Action cut_to_box(const Command& command) {
-  const auto box = arguments::is_word(command.argument, "all") ? std::nullopt : std::optional(parse_box(command));
-  return {[box](Session& session, Source& source) { session.settings = with_box(session.settings, source, box); }};
+  const TypedBox box = arguments::is_word(command.argument, "all") ? TypedBox{} : parse_limits(command);
+  const auto cut = [box](Session& session, Source& source) {
+    session.settings = with_box(session.settings, source, box);
+  };
+  // A viewer outlines the box on the diagram, and a count would hold up the drag.
+  if (is_live(command.caller) || box == TypedBox{}) return {cut};
+  return quietly([](const Settings& settings, const Master& master) { warn_of_empty_box(master, settings); }, cut);
 }
 
 Action mark_box(const Command& command) {
-  const PhaseBox box = parse_box(command);
+  const TypedBox box = parse_limits(command);
   const auto mark = [box](Settings& settings, const Master& master) {
     choose_center(settings, master.source);
     const std::vector<int64_t> ids = markable_ids(master, with_box(settings, master.source, box), {Vec3{0}, infinity});
-    if (ids.empty()) throw usage_error("no particle on show lies in that box of the diagram");
+    if (ids.empty()) throw usage_error("{}", empty_box_text(settings, master.source.facts(settings)));
     mark_and_tell(settings, master.source, ids);
   };
   return quietly(mark, [box](Session& session, Source& source) { with_box(session.settings, source, box); });
