@@ -88,7 +88,7 @@ std::shared_ptr<Page> PageCache::add(uint64_t bytes, Need need, const std::funct
   std::unique_lock lock(mutex_);
   if (!make_room(bytes, need)) return nullptr;
   taken_ += bytes;
-  const bool has_dropped_much = dropped_ > std::max<uint64_t>(capacity_ / 8, 1 << 22);
+  const bool has_dropped_much = dropped_ > std::max<uint64_t>(capacity_ / 8, 1 << 21);
   if (has_dropped_much) dropped_ = 0;
   lock.unlock();
   if (has_dropped_much) return_free_memory();

@@ -12,7 +12,7 @@ namespace hubble::atlas {
 namespace {
 
 // The rest of the memory is for the trees, the sample, the maps and what the allocator wastes.
-constexpr double share_of_pages = 0.75;
+constexpr double share_of_pages = 0.7;
 constexpr uint64_t rows_dealt = 16384;       // So that reads are not short.
 constexpr uint64_t most_to_merge = 1 << 21;  // For one page. It takes some tenths of a second.
 

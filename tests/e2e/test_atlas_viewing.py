@@ -206,7 +206,7 @@ def test_little_of_the_file_is_read(box, work, share):
 
 def test_an_exact_frame_stays_within_the_memory(box):
     view = ["atlas.hdf5", "--center", "0,0,0", "--size", "64x64", "--mode", "project", "--quantity", "vlos"]
-    view += ["--backend", "simd", "-o", "map.npy"]
+    view += ["--backend", "simd", "--threads", 2, "-o", "map.npy"]
     _, least = cost(box, *view, "--width", 1, "--memory", "1MB")
     _, limited = cost(box, *view, "--width", 1, "--memory", "20MB")
     _, free = cost(box, *view, "--width", 1, "--memory", "1GB")
