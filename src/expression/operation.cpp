@@ -3,7 +3,9 @@
 
 #include <array>
 #include <cmath>
+#include <cstdint>
 #include <limits>
+#include <numbers>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "expression/operation.cpp"
@@ -34,16 +36,40 @@ HWY_INLINE Vector with_limits_of_log(Vector a, Vector log) {
                         hn::IfThenElse(hn::Eq(a, zero), hn::Neg(endless), nan));
 }
 
+// For positive, normal numbers. Each is split into 2^k m with m between √½ and √2. Then ln m = 2 (s + s³/3 + s⁵/5 +
+// ...) for s = (m − 1) / (m + 1), and ten terms give all the digits.
+HWY_INLINE Vector log10_of_normal(Vector a) {
+  const Lanes d;
+  const hn::RebindToUnsigned<Lanes> u;
+  const auto bits_of = [&](double value) HWY_ATTR { return hn::BitCast(u, hn::Set(d, value)); };
+  const auto least = bits_of(std::numbers::sqrt2 / 2);
+  const auto shifted = hn::Add(hn::BitCast(u, a), hn::Sub(bits_of(1), least));
+  const Vector m = hn::BitCast(d, hn::Add(hn::And(shifted, hn::Set(u, (uint64_t{1} << 52) - 1)), least));
+  const Vector k =
+      hn::Sub(hn::BitCast(d, hn::Or(hn::ShiftRight<52>(shifted), bits_of(0x1p52))), hn::Set(d, 0x1p52 + 1023));
+  const Vector s = hn::Div(hn::Sub(m, hn::Set(d, 1)), hn::Add(m, hn::Set(d, 1)));
+  const Vector z = hn::Mul(s, s), z2 = hn::Mul(z, z), z4 = hn::Mul(z2, z2);
+  const auto term = [&](int power) HWY_ATTR { return hn::Set(d, 2 * std::numbers::log10e / power); };
+  const auto pair = [&](int power) HWY_ATTR { return hn::MulAdd(term(power + 2), z, term(power)); };
+  const Vector late = hn::MulAdd(term(19), z4, hn::MulAdd(pair(15), z2, pair(11)));
+  const Vector series = hn::MulAdd(hn::MulAdd(late, z4, hn::MulAdd(pair(7), z2, pair(3))), z, term(1));
+  return hn::MulAdd(s, series, hn::Mul(k, hn::Set(d, std::numbers::ln2 * std::numbers::log10e)));
+}
+
 // A cut such as log10(T)>=4 needs the exact result at a power of ten, so the standard library gives those near one.
 HWY_INLINE Vector log10_of(Vector a) {
   const Lanes d;
-  const Vector log = with_limits_of_log(a, hn::Log10(d, a));
-  const auto is_near_whole = hn::Lt(hn::Abs(hn::Sub(log, hn::Round(log))), hn::Set(d, 0x1p-40));
-  if (HWY_LIKELY(hn::AllFalse(d, is_near_whole))) return log;
+  using Limits = std::numeric_limits<double>;
+  const Vector log = log10_of_normal(a);
+  const auto is_normal = hn::And(hn::Ge(a, hn::Set(d, Limits::min())), hn::Le(a, hn::Set(d, Limits::max())));
+  const auto is_done = hn::And(is_normal, hn::Ge(hn::Abs(hn::Sub(log, hn::Round(log))), hn::Set(d, 0x1p-40)));
+  if (HWY_LIKELY(hn::AllTrue(d, is_done))) return log;
+  const auto is_rare = hn::AndNot(is_done, hn::And(hn::Gt(a, hn::Zero(d)), hn::Le(a, hn::Set(d, Limits::max()))));
+  if (hn::AllFalse(d, is_rare)) return with_limits_of_log(a, log);
   std::array<double, widest_vector> lanes{};
   hn::StoreU(a, d, lanes.data());
   for (size_t i = 0; i < hn::Lanes(d); ++i) lanes[i] = std::log10(lanes[i]);
-  return hn::IfThenElse(is_near_whole, hn::LoadU(d, lanes.data()), log);
+  return hn::IfThenElse(is_done, log, hn::LoadU(d, lanes.data()));
 }
 
 template <Operation operation>
