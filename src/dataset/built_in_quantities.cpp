@@ -49,17 +49,15 @@ class Builder {
       : info_(info),
         bearings_(bearings),
         scope_{.find = [this](const std::string& name) { return find(name); },
-               .unknown = [this](const std::string& name) { return term_of_stored(info_, name); },
+               .unknown = [this](const std::string& name) { return source(name); },
                .units = units} {}
   Builder(const Builder&) = delete;
 
   Term build(const BuiltIn& entry) const {
     Term term = meaning_of(entry.text, scope_);
-    if (term.dimension.is_known()) {  // It is not where the file lacks a source, which is told later.
-      if (!entry.fixed_unit.empty())
-        term = converted(term, {.fixed_unit = std::string(entry.fixed_unit)}, scope_.units);
-      if (entry.name == "sound_speed") term = converted(term, dimensions::velocity, scope_.units);
-    }
+    const std::optional<Dimension> unit = unit_of_built_in(std::string(entry.name));
+    // The dimension is unknown where the file lacks a source, which is told later.
+    if (unit && term.dimension.is_known()) term = converted(term, *unit, scope_.units);
     term.form = Term::Form::single;
     term.label = entry.spoken;
     term.is_signed = entry.is_signed;
@@ -87,6 +85,12 @@ class Builder {
     if (name != "w") return std::nullopt;
     return meaning_of(gas.energy.empty() ? "k_B * temperature * (1 + 3*X + 4*X*x_e) / (4*m_p)" : "(gamma - 1) * u",
                       scope_);
+  }
+
+  Term source(const std::string& name) const {
+    Term term = term_of_stored(info_, name);
+    term.unknown.clear();  // It has no unit only if it is missing, which is told later.
+    return term;
   }
 
   Term offset(int axis) const {
@@ -126,6 +130,14 @@ std::optional<Term> built_in_quantity(const std::string& name, const SnapshotInf
   if (is_physical || (entry->needs == Needs::heat && info.gas.energy.empty()))  // This fails with the plainest message.
     conversion(units, is_physical ? dimensions::density : dimensions::velocity, UnitSystem::physical);
   return Builder(info, units, bearings).build(*entry);
+}
+
+std::optional<Dimension> unit_of_built_in(const std::string& name) {
+  const auto* entry = std::ranges::find(table, name, &BuiltIn::name);
+  if (entry == table.end() || entry->spoken.empty()) return std::nullopt;
+  if (!entry->fixed_unit.empty()) return Dimension{.fixed_unit = std::string(entry->fixed_unit)};
+  if (entry->name == "j_z") return dimensions::length * dimensions::velocity;
+  return entry->needs == Needs::positions ? dimensions::length : dimensions::velocity;
 }
 
 std::vector<std::string> built_in_names(const SnapshotInfo& info, std::span<const Part* const> parts) {

@@ -22,6 +22,9 @@ struct Bearings {
 std::optional<expression::Term> built_in_quantity(const std::string& name, const SnapshotInfo& info, const Units& units,
                                                   const Bearings& bearings);
 
+// That of a built-in quantity, whether or not the file has what it is made from.
+std::optional<Dimension> unit_of_built_in(const std::string& name);
+
 // Those that can be worked out for some of the parts.
 std::vector<std::string> built_in_names(const SnapshotInfo& info, std::span<const Part* const> parts);
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/log.hpp"
 #include "core/text.hpp"
 #include "dataset/exact_cut.hpp"
 #include "dataset/quantities.hpp"
@@ -110,7 +111,11 @@ std::optional<Term> Vocabulary::find(const std::string& name) {
 
 Term Vocabulary::unknown(const std::string& name) const {
   const std::vector<const Part*> parts = is_strict_ ? parts_in(info_, {}) : std::vector<const Part*>{};
-  if (parts.empty()) return expression::term_of_input(name, {});
+  if (parts.empty()) {
+    Term absent = expression::term_of_input(name, {});
+    absent.unknown.clear();  // It has no values whose unit could be guessed wrong.
+    return absent;
+  }
   if (std::ranges::count(definitions_, name, &Definition::name) > 0)
     throw usage_error("a definition can use only those before it, and '{}' is not one of them", name);
   std::vector<std::string> known = quantity_names(parts);
@@ -128,20 +133,48 @@ Term Vocabulary::defined(size_t index) {
   if (const auto known = defined_.find(index); known != defined_.end()) return known->second;
   const Definition& definition = definitions_[index];
   const size_t visible = std::exchange(visible_, index);
+  std::vector<Dimension> shown_units;  // Of the quantities that the definition names.
+  expression::Scope scope = scope_;
+  scope.find = [&](const std::string& name) {
+    std::optional<Term> found = find(name);
+    if (found && found->form == Term::Form::single && !found->hides_unit) shown_units.push_back(found->dimension);
+    return found;
+  };
   Term term;
   try {
-    term = meaning_of(definition.text, scope_);
+    term = meaning_of(definition.text, scope);
   } catch (const Error& error) {
     visible_ = visible;
     throw Error(error.fault(), fmt::format("in the definition of {}: {}", definition.name, error.what()));
   }
   visible_ = visible;
-  if (term.form == Term::Form::compound && !term.constant) term.form = Term::Form::single;
+  if (!term.constant && term.form != Term::Form::condition) {
+    const std::optional<Term> replacement = like_built_in(definition.name, term);
+    term = replacement ? *replacement : without_idle_lengths(term, scope_.units);
+    term.form = Term::Form::single;
+    const bool needs_no_unit = definition.name.starts_with(box_name_prefix) ||
+                               !can_convert(scope_.units, term.dimension, UnitSystem::physical);
+    term.hides_unit = !replacement && !needs_no_unit && std::ranges::count(shown_units, term.dimension) == 0;
+  }
   if (term.form != Term::Form::bare) term.label = definition.name;
   return defined_[index] = term;
 }
 
-ResolvedQuantity Vocabulary::quantity(std::string_view text) { return resolved(meaning_of(text, scope_)); }
+// The term in the unit of the built-in quantity whose place it takes, if the two are of one kind.
+std::optional<Term> Vocabulary::like_built_in(const std::string& name, const Term& term) const {
+  const std::optional<Dimension> unit = unit_of_built_in(name);
+  std::optional<Term> alike = unit ? converted_if_alike(term, *unit, scope_.units) : std::nullopt;
+  if (alike) alike->is_signed = term.is_signed;
+  return alike;
+}
+
+ResolvedQuantity Vocabulary::quantity(std::string_view text) {
+  const Term term = without_idle_lengths(meaning_of(text, scope_), scope_.units);
+  if (term.name.empty() && !term.unknown.empty() && term.dimension.has_powers() && scope_.system != UnitSystem::file)
+    warn("the file gives no unit for {}, so it keeps its stored values; only the other factors are converted",
+         term.unknown);
+  return resolved(term);
+}
 
 ResolvedQuantity Vocabulary::quantity_in(std::string_view text, const Dimension& unit) {
   const Term typed = meaning_of(text, scope_);

@@ -25,6 +25,9 @@ struct ResolvedQuantity {
   std::optional<double> constant;  // Set where it names no quantity, as with "10km/s".
 };
 
+// A box on a phase diagram defines names that begin so, and compares them with bare numbers in the file's units.
+inline constexpr std::string_view box_name_prefix = "phase_";
+
 enum class Cuts { all, without_the_view };  // The second leaves out those on r, height and the like.
 
 // The names of one snapshot, seen from one place. The header and the definitions must outlive it.
@@ -53,6 +56,7 @@ class Vocabulary {
   std::optional<expression::Term> find(const std::string& name);
   expression::Term unknown(const std::string& name) const;
   expression::Term defined(size_t index);
+  std::optional<expression::Term> like_built_in(const std::string& name, const expression::Term& term) const;
   expression::Term checked(std::string_view text);
 
   const SnapshotInfo& info_;

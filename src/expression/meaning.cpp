@@ -82,7 +82,7 @@ Operation operation_of(const Step& step) {
 void warn_of_logarithm(Operation operation, const Term& of, const Scope& scope) {
   const std::optional<UnitKind> kind = kind_of(of.dimension);
   if ((operation != Operation::ln && operation != Operation::log10) || of.form != Term::Form::single || !kind) return;
-  if (*kind == UnitKind{} || !can_convert(scope.units, of.dimension, scope.system)) return;
+  if (of.hides_unit || *kind == UnitKind{} || !can_convert(scope.units, of.dimension, scope.system)) return;
   if (conversion(scope.units, of.dimension, scope.system).factor == 1) return;
   warn("{0}() takes its argument in the file's units; to choose the unit, divide by it, as in {0}({1}/1{2})",
        info_of(operation).name, of.name.empty() ? "..." : of.name, example_of(*kind));

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "core/log.hpp"
 #include "expression/formula.hpp"
 #include "io/named_unit.hpp"
 
@@ -30,6 +31,7 @@ Term joined(Operation operation, std::span<const Term> operands, const Dimension
     result.formula += operand.formula + '\n';
     result.follows_view |= operand.follows_view;
     result.is_of_gas |= operand.is_of_gas;
+    if (result.unknown.empty() && !kind_of(dimension)) result.unknown = operand.unknown;
   }
   result.formula += formula_of(operation, {});
   if (std::ranges::any_of(operands, [](const Term& operand) { return !operand.constant; })) return result;
@@ -44,13 +46,42 @@ Term joined(Operation operation, std::span<const Term> operands, const Dimension
   return is_bare ? term_of_number(value) : term_of_constant(value, dimension);
 }
 
-// A quantity of unknown dimension is taken to be in the file's units, so a constant beside it is put into those.
-void suit_unknown(Term& a, Term& b, const Units& units) {
-  for (auto [own, other] : {std::pair{&a, &b}, std::pair{&b, &a}}) {
-    const std::optional<UnitKind> kind = kind_of(own->dimension);
-    if (own->constant && own->form != bare && kind && !kind_of(other->dimension))
-      *own = converted(*own, file_dimension(*kind), units);
-  }
+// A dimension without its factors of unknown unit. It is a plain number if nothing else is left that Hubble can read.
+Dimension known_part(Dimension d) {
+  std::vector<io::UnitPower> powers = io::powers_in(d.fixed_unit);
+  std::erase_if(powers, [](const io::UnitPower& power) { return power.symbol == "?"; });
+  d.fixed_unit = io::spell_for_fits(powers);
+  return kind_of(d) ? d : dimensions::number;
+}
+
+UnitKind known_kind(const Dimension& d) { return kind_of(known_part(d)).value_or(UnitKind{}); }
+
+// What puts the known part of a dimension into the file's units.
+double factor_to_file(const Dimension& d, const Units& units) {
+  return factor_between(known_part(d), file_dimension(known_kind(d)), units);
+}
+
+Term times(double factor, Term term, const Dimension& dimension) {
+  if (factor != 1)
+    return joined(Operation::multiply, std::array{std::move(term), term_of_constant(factor, {})}, dimension);
+  term.dimension = dimension;
+  return term;
+}
+
+// Nothing is guessed if the two fit with the quantity of unknown unit as a plain number.
+void warn_of_guess(const Term& unknown, const Dimension& beside) {
+  if (unknown.unknown.empty() || known_kind(unknown.dimension) == known_kind(beside)) return;
+  warn(
+      "the file gives no unit for {}, so it is guessed to be in the file's units of length, mass and velocity; "
+      "with a bare number you can use its values as they are stored",
+      unknown.unknown);
+}
+
+// A quantity of unknown dimension is taken to be in the file's units, so all that meets it is put into those.
+void put_in_file_units(Term& unknown, Term& constant, const Units& units) {
+  constant = converted(constant, file_dimension(known_kind(constant.dimension)), units);
+  if (const UnitKind kind = known_kind(unknown.dimension); kind != UnitKind{})
+    unknown = times(factor_to_file(unknown.dimension, units), unknown, file_dimension(kind) * Dimension{});
 }
 
 // Gives each kind of unit one symbol, so that n_H*h is in cm^-2 and r/10kpc is a plain number.
@@ -81,23 +112,35 @@ Term simplified(Term term, const Units& units) {
   return changes ? converted(std::move(term), simple, units) : term;
 }
 
-[[noreturn]] void refuse_bare(const Term& number, const UnitKind& kind) {
-  throw usage_error("{:g} has no unit, but stands beside {} that is not a single quantity; type its unit, as in {:g}{}",
-                    number.constant.value_or(0), describe(kind), number.constant.value_or(0), example_of(kind));
+bool shows_unit(const Term& term) { return term.form == single && !term.hides_unit; }
+
+[[noreturn]] void refuse_bare(const Term& number, const Term& other, const UnitKind& kind) {
+  throw usage_error("{:g} has no unit, but stands beside {} that {}; type its unit, as in {:g}{}",
+                    number.constant.value_or(0), describe(kind),
+                    other.hides_unit ? "is defined from quantities of other units" : "is not a single quantity",
+                    number.constant.value_or(0), example_of(kind));
 }
 
 // Brings two operands into one unit, and returns it. That is a quantity's rather than a constant's.
 Dimension agree(Term& a, Term& b, std::string_view verb, const Units& units) {
-  suit_unknown(a, b, units);
   const std::optional<UnitKind> of_a = kind_of(a.dimension), of_b = kind_of(b.dimension);
   if (a.form == bare || b.form == bare) {
     const Term &number = a.form == bare ? a : b, &other = a.form == bare ? b : a;
     const UnitKind kind = kind_of(other.dimension).value_or(UnitKind{});
-    if (other.form != single && kind != UnitKind{} && number.constant != 0.0) refuse_bare(number, kind);
+    if (!shows_unit(other) && kind != UnitKind{} && number.constant != 0.0) refuse_bare(number, other, kind);
     return other.dimension;
   }
-  if (!of_a || !of_b)
-    return of_a || (!of_b && a.dimension == b.dimension) ? a.dimension : of_b ? b.dimension : Dimension{};
+  if (!of_a && !of_b) return a.dimension == b.dimension ? a.dimension : Dimension{};
+  if (!of_a || !of_b) {
+    Term &unknown = of_a ? b : a, &known = of_a ? a : b;
+    warn_of_guess(unknown, known.dimension);
+    if (known.constant) {
+      put_in_file_units(unknown, known, units);
+    } else if (const std::optional<Term> alike = converted_if_alike(unknown, known.dimension, units)) {
+      unknown = *alike;
+    }
+    return known.dimension;
+  }
   if (*of_a != *of_b) throw usage_error("cannot {} {} and {}", verb, describe(*of_a), describe(*of_b));
   const bool takes_second = a.constant && !b.constant;
   Dimension common = takes_second ? b.dimension : a.dimension;
@@ -164,11 +207,23 @@ Term raise(Term base, Term exponent, const Units& units) {
   return simplified(joined(Operation::power, std::array{base, exponent}, dimension), units);
 }
 
+// A constant such as m_p is one more factor of a product that has a known part. Any other with a dimension is there to
+// give the result a unit, as in B/1uG, so that result is final: `units` must not convert the constant alone.
+bool settles_unit(const Term& constant, const Term& other) {
+  if (!constant.constant || known_kind(constant.dimension) == UnitKind{} || kind_of(other.dimension)) return false;
+  return !constant.dimension.has_powers() || known_kind(other.dimension) == UnitKind{};
+}
+
 Term scale(Operation operation, Term a, Term b, const Units& units) {
-  suit_unknown(a, b, units);
+  const bool is_settled = settles_unit(a, b) || settles_unit(b, a);
+  if (is_settled) {
+    Term &constant = a.constant ? a : b, &unknown = a.constant ? b : a;
+    warn_of_guess(unknown, pow(constant.dimension, operation == Operation::divide ? 1 : -1));
+    put_in_file_units(unknown, constant, units);
+  }
   const Dimension other = operation == Operation::multiply ? b.dimension : pow(b.dimension, -1);
   const Dimension dimension = b.form == bare ? a.dimension : a.form == bare ? other : a.dimension * other;
-  Term result = simplified(joined(operation, std::array{a, b}, dimension), units);
+  Term result = simplified(joined(operation, std::array{a, b}, is_settled ? Dimension{} : dimension), units);
   result.is_signed = (a.is_signed && b.constant) || (b.is_signed && a.constant);
   return result;
 }
@@ -176,7 +231,12 @@ Term scale(Operation operation, Term a, Term b, const Units& units) {
 }  // namespace
 
 Term term_of_input(const std::string& name, const Dimension& dimension) {
-  return {.formula = formula_of_input(name), .dimension = dimension, .form = single, .label = name, .name = name};
+  return {.formula = formula_of_input(name),
+          .dimension = dimension,
+          .form = single,
+          .label = name,
+          .name = name,
+          .unknown = kind_of(dimension) ? "" : name};
 }
 
 Term term_of_number(double value) {
@@ -189,16 +249,32 @@ Term term_of_constant(double value, const Dimension& dimension) {
 
 Term converted(Term term, const Dimension& to, const Units& units) {
   const double factor = term.dimension == to ? 1 : factor_between(term.dimension, to, units);
-  if (factor != 1) return joined(Operation::multiply, std::array{std::move(term), term_of_constant(factor, {})}, to);
-  term.dimension = to;
-  return term;
+  return times(factor, std::move(term), to);
+}
+
+std::optional<Term> converted_if_alike(Term term, const Dimension& unit, const Units& units) {
+  if (kind_of(unit) != known_kind(term.dimension)) return std::nullopt;
+  term.dimension = known_part(term.dimension);
+  term.unknown.clear();
+  return converted(std::move(term), unit, units);
+}
+
+Term without_idle_lengths(Term term, const Units& units) {
+  const Dimension& d = term.dimension;
+  const auto cancels = [&](double power) { return d.length * power < 0 && std::abs(d.length) <= std::abs(power); };
+  if (!term.name.empty() || !kind_of(d) || (!cancels(d.velocity) && !cancels(d.time))) return term;
+  const Dimension plain{0, d.mass, d.velocity + d.length, d.time + d.length, d.fixed_unit};
+  Term result = converted(term, plain, units);
+  result.label = term.label;
+  result.is_signed = term.is_signed;
+  return result;
 }
 
 Term in_unit_of(Term term, const Dimension& unit, const Units& units) {
-  Term other = term_of_input("other", unit);
+  Term other = term_of_input("the quantity", unit);
   agree(other, term, "compare", units);
-  term.dimension = unit;
-  return term;
+  const bool is_in_file_units = other.dimension != unit && term.constant;  // The others stay in theirs, however.
+  return times(is_in_file_units ? 1 / factor_to_file(unit, units) : 1, std::move(term), unit);
 }
 
 Term combine(Operation operation, std::vector<Term> operands, const Units& units) {
@@ -223,6 +299,7 @@ Term combine(Operation operation, std::vector<Term> operands, const Units& units
       Term result = joined(operation, operands, a.dimension);
       if (a.form == single) {
         result.form = single;
+        result.hides_unit = a.hides_unit;
         result.label = operation == abs ? "abs(" + a.label + ")" : "-" + a.label;
       }
       if (a.form == bare && operation == negate && !a.label.empty() && a.label[0] != '-') result.label = "-" + a.label;
@@ -232,7 +309,7 @@ Term combine(Operation operation, std::vector<Term> operands, const Units& units
     case exp:
     case ln:
     case log10:
-      if (operation == exp || a.form != single || kind_of(a.dimension) == UnitKind{})
+      if (operation == exp || !shows_unit(a) || kind_of(a.dimension) == UnitKind{})
         require_number(a, fmt::format("what {} takes", info_of(operation).name), units);
       return joined(operation, operands, dimensions::number);
     default: break;

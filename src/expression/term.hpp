@@ -33,10 +33,12 @@ struct Term {
   std::string label;  // For people.
   // Set where it is nothing but a stored quantity or the like, which can be had by this name without the formula.
   std::string name;
+  std::string unknown;  // A quantity in it whose unit the file does not give, for warnings.
 
   bool is_signed = false;     // Zero is the natural middle of its colours.
   bool follows_view = false;  // Its formula holds the view's centre.
   bool is_of_gas = false;     // It has no meaning for other particles.
+  bool hides_unit = false;    // It is single only by a definition, which does not show what a bare number would mean.
 
   // A condition holds where each of its clauses meets its limit: 1e3<T<1e5 has two, and "a<1 or b<1" is its own clause.
   std::vector<Term> clauses;
@@ -52,6 +54,12 @@ Term converted(Term term, const Dimension& to, const Units& units);
 
 // The same where the term stands beside a single quantity in that unit, as in a sum.
 Term in_unit_of(Term term, const Dimension& unit, const Units& units);
+
+// The same in that unit if it is of that kind, where any factor of unknown unit counts as a plain number.
+std::optional<Term> converted_if_alike(Term term, const Dimension& unit, const Units& units);
+
+// A result whose lengths cancel against its velocities or times, as in r/speed, loses them, and so is never comoving.
+Term without_idle_lengths(Term term, const Units& units);
 
 // Carries the dimensions along, and converts operands where they must agree. A mistake is a usage error.
 Term combine(Operation operation, std::vector<Term> operands, const Units& units);

@@ -16,7 +16,7 @@
 #include "core/text.hpp"
 #include "core/threads.hpp"
 #include "dataset/quantities.hpp"
-#include "hubble/results.hpp"
+#include "io/named_unit.hpp"
 #include "jobs/analyse.hpp"
 #include "session/framing.hpp"
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <memory>
 #include <optional>
+#include <utility>
 
 #include "commands/options.hpp"
 #include "commands/saved_view.hpp"
@@ -28,6 +29,10 @@ bool is_style(const Option& option) {
           option.control == Control::colormap || option.control == Control::range);
 }
 
+UnitSystem system_of(const MapNotes& notes) {
+  return notes.header.comoving ? UnitSystem::comoving : UnitSystem::physical;
+}
+
 Style style_of(const MapNotes& notes) {
   Session session;
   Source none;
@@ -38,8 +43,19 @@ Style style_of(const MapNotes& notes) {
   }
   Style& style = session.settings.style;
   if (style.range) style.range = Range{style.range->low * notes.factor, style.range->high * notes.factor};
-  style.units = notes.header.comoving ? UnitSystem::comoving : UnitSystem::physical;
+  style.units = system_of(notes);
   return style;
+}
+
+// The map is put in a scene whose file has the units kpc, solar masses and km/s.
+Units units_of(const MapNotes& notes) {
+  return {.length_kpc = 1,
+          .mass_msun = 1,
+          .velocity_kms = 1,
+          .cosmological = notes.header.redshift.has_value(),
+          .expansion = 1 / (1 + notes.header.redshift.value_or(0)),
+          .little_h = notes.little_h,
+          .velocity_power = 0};
 }
 
 // A unit that Hubble chose itself gives way to one that reads well, as in the program's pictures.
@@ -47,31 +63,45 @@ Legend legend_of(const PortableMap& portable, const Units& units) {
   const auto& [map, notes] = portable;
   Legend legend{notes.particles, map.name, dimension_named(map.unit)};
   legend.is_signed = notes.is_signed;
-  const std::optional<NamedUnit> unit = find_unit(map.unit);
+  const std::optional<NamedUnit> unit = map.unit.empty() ? std::nullopt : find_unit(map.unit);
+  if (!unit) return legend;
   const auto is_of_a_file = [](const io::UnitPower& power) {
     return std::ranges::count(std::array{"solMass", "kpc", "km", "s", "Gyr"}, power.symbol) > 0;
   };
-  const bool follows_lengths = notes.has_comoving_values == notes.header.comoving;
-  if (!notes.is_converted && follows_lengths && !map.unit.empty() && unit &&
-      std::ranges::all_of(unit->powers, is_of_a_file)) {
-    legend.dimension = file_dimension(unit->kind);
-    legend.unit.factor = conversion(units, legend.dimension, *unit, UnitSystem::physical).factor;
+  const double a_power = notes.header.a_power;
+  const UnitSystem system = a_power != 0 ? UnitSystem::comoving : UnitSystem::physical;
+  Dimension of_a_file = file_dimension(unit->kind);
+  if (notes.header.comoving) {  // Its lengths are the comoving ones, and any other is a velocity times a time.
+    const double others = std::exchange(of_a_file.length, a_power) - a_power;
+    of_a_file.velocity += others;
+    of_a_file.time += others;
+  }
+  if (!notes.is_converted && std::ranges::all_of(unit->powers, is_of_a_file)) {
+    legend.dimension = of_a_file;
+    legend.unit.factor = conversion(units, of_a_file, *unit, system).factor;
+  } else if (notes.is_converted || a_power != 0) {
+    NamedUnit marked = *unit;
+    marked.comoving = a_power;
+    legend.has_named_unit = true;
+    legend.unit.label = conversion(units, legend.dimension, marked, UnitSystem::physical).label;
   }
   return legend;
 }
 
-// The map is put in a scene whose file has the units kpc, solar masses and km/s.
 Frame frame_of(const PortableMap& portable) {
   const auto& [map, notes] = portable;
   if (map.planes > 0)
     throw usage_error("a picture is flat, and this map has {} planes; take one of them with plane(k)", map.planes);
   Scene scene{.style = style_of(notes),
-              .units = {.length_kpc = 1, .mass_msun = 1, .velocity_kms = 1, .cosmological = notes.header.comoving},
+              .units = units_of(notes),
               .labelled_width = notes.axes.empty() ? map.extent.right - map.extent.left : 0,
               .caption = notes.caption};
   for (const MapNotes::Axis& axis : notes.axes) scene.axes.push_back({.drawn = axis.drawn});
   scene.legends.push_back(legend_of(portable, scene.units));
-  if (!map.extent.unit.empty()) scene.length.factor = unit_ratio(parse_unit("kpc"), parse_unit(map.extent.unit));
+  if (!map.extent.unit.empty()) {
+    scene.length.factor = conversion(scene.units, dimensions::length, scene.style.units).factor *
+                          unit_ratio(parse_unit("kpc"), parse_unit(map.extent.unit));
+  }
   const View view{
       .width = scene.labelled_width / scene.length.factor, .rotation = notes.header.rotation, .size = map.size};
   if (!map.extent.unit.empty())
@@ -88,8 +118,7 @@ FitsHeader header_of(const PortableMap& portable) {
   FitsHeader header = notes.header;
   header.quantity = map.name;
   header.unit = map.unit;
-  if (const std::optional<NamedUnit> unit = find_unit(map.unit); unit && !map.unit.empty())
-    header.unit = conversion({}, fixed_dimension(*unit), *unit, UnitSystem::physical).fits_label;
+  header.stored_pixel.reset();
   const NamedUnit length = parse_unit(map.extent.unit);
   header.pixel = (map.extent.right - map.extent.left) / map.size.width * length.number;
   header.length_unit = io::spell_for_fits(length.powers);
@@ -106,13 +135,22 @@ PortableMap portable_map_of(const Shot& shot, const Settings& settings, const Fa
                         scene.caption, legend.is_signed}};
   // A unit of the file is spelled as a multiple of the physical one.
   portable.notes.header.comoving = facts.units.cosmological && scene.style.units == UnitSystem::comoving;
-  portable.notes.has_comoving_values = portable.notes.header.comoving && legend.unit.comoving;
+  portable.notes.little_h = facts.units.little_h;
   portable.notes.is_converted = legend.has_named_unit;
   for (const DiagramAxis& axis : scene.axes) {
     const bool has_lengths = conversion(scene.units, axis.dimension, scene.style.units).comoving;
     portable.notes.axes.push_back({axis.drawn, portable.notes.header.comoving && has_lengths});
   }
   return portable;
+}
+
+Converted convert_values(const std::string& from, const MapNotes& notes, const std::string& to) {
+  const Units units = units_of(notes);
+  NamedUnit own = parse_unit(from);
+  own.comoving = notes.header.a_power;
+  const NamedUnit wanted = parse_unit(to);
+  const Conversion unit = conversion(units, fixed_dimension(own, units), wanted, system_of(notes));
+  return {unit.factor, unit.fits_label, comoving_power(wanted, units, system_of(notes))};
 }
 
 Coloring coloring_of(const PortableMap& portable) { return frame_of(portable).layers.front().coloring; }

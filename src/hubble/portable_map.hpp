@@ -23,10 +23,10 @@ struct MapNotes {
   std::string particles;
   std::string caption;
   bool is_signed = false;
-  bool has_comoving_values = false;  // A unit such as cm⁻³ stays physical where the lengths are comoving.
-  bool is_converted = false;         // Its unit was asked for, so a colour bar keeps it.
-  double factor = 1;       // From the values that were drawn, to which a colour range refers, to the present ones.
-  std::vector<Axis> axes;  // Of a phase diagram, as those of the header are.
+  double little_h = 0;
+  bool is_converted = false;  // Its unit was asked for, so a colour bar keeps it.
+  double factor = 1;          // From the values that were drawn, to which a colour range refers, to the present ones.
+  std::vector<Axis> axes;     // Of a phase diagram, as those of the header are.
 
   // Calls visit(name, member) for each one that the map itself does not repeat.
   template <class Visit>
@@ -53,7 +53,8 @@ struct MapNotes {
     visit("particles", particles);
     visit("caption", caption);
     visit("is_signed", is_signed);
-    visit("has_comoving_values", has_comoving_values);
+    visit("a_power", header.a_power);
+    visit("little_h", little_h);
     visit("is_converted", is_converted);
     visit("factor", factor);
     size_t count = axes.size();
@@ -82,6 +83,14 @@ struct PortableMap {
 };
 
 PortableMap portable_map_of(const Shot& shot, const Settings& settings, const Facts& facts);
+
+// A map's values in another unit, which is read as `map-unit` would be.
+struct Converted {
+  double factor = 1;
+  std::string unit;
+  double a_power = 0;
+};
+Converted convert_values(const std::string& from, const MapNotes& notes, const std::string& to);
 
 Coloring coloring_of(const PortableMap& portable);
 std::string encode(const PortableMap& portable, OutputFormat format);  // The bytes of a file.

@@ -1,24 +1,16 @@
 #include "hubble/results.hpp"
 
-namespace hubble {
+#include "io/named_unit.hpp"
+#include "jobs/save.hpp"
 
-std::string unit_name(const Units& units, const Dimension& dimension, UnitSystem system) {
-  if (system != UnitSystem::file) return conversion(units, dimension, system).fits_label;
-  if (!can_convert(units, dimension, UnitSystem::physical)) return {};
-  const Conversion physical = conversion(units, dimension, UnitSystem::physical);
-  const std::string number = fmt::format("{:.10g}", physical.factor);
-  if (number == "1" || !dimension.is_known()) return physical.fits_label;
-  return physical.fits_label.empty() ? number : number + " " + physical.fits_label;
-}
+namespace hubble {
 
 Map map_of(const Shot& shot) {
   const Scene& scene = shot.scene;
   const View& view = shot.frame.view;
   const double right = view.width / 2 * scene.length.factor, top = view.height() / 2 * scene.length.factor;
   Map map = *shot.frame.layers.front().map;
-  const Legend& legend = scene.legends.front();
-  map.unit =
-      legend.has_named_unit ? legend.unit.fits_label : unit_name(scene.units, legend.dimension, scene.style.units);
+  map.unit = unit_of_map(scene);
   map.extent = {-right, right, -top, top, unit_name(scene.units, dimensions::length, scene.style.units)};
   if (const std::optional<CubeAxis>& cube = scene.cube)
     map.bins = {cube->name, cube->low, cube->high, unit_name(scene.units, cube->dimension, scene.style.units)};

@@ -11,9 +11,6 @@
 
 namespace hubble {
 
-// A unit of the file is spelled as a multiple of the physical one: "1e+10 solMass".
-std::string unit_name(const Units& units, const Dimension& dimension, UnitSystem system);
-
 Map map_of(const Shot& shot);  // Its first layer.
 Measurements measurements_of(std::vector<Measured> measured, const Gauge& gauge);
 

@@ -70,11 +70,14 @@ double unit_ratio(const NamedUnit& from, const NamedUnit& to) {
   return static_cast<double>(from.size / to.size);
 }
 
+double comoving_power(const NamedUnit& unit, const Units& units, UnitSystem system) {
+  return units.cosmological ? unit.comoving + (system == UnitSystem::comoving ? unit.unmarked_parsecs : 0) : 0;
+}
+
 long double physical_size(const NamedUnit& unit, const Units& units, UnitSystem system) {
   if (unit.little_h != 0 && units.little_h <= 0) throw usage_error("the file does not give h; type the unit without h");
-  const double comoving = unit.comoving + (system == UnitSystem::comoving ? unit.unmarked_parsecs : 0);
   return unit.size * std::pow(units.little_h, unit.little_h) *
-         std::pow(units.expansion, units.cosmological ? comoving : 0);
+         std::pow(units.expansion, comoving_power(unit, units, system));
 }
 
 std::optional<UnitKind> kind_of(const Dimension& d) {
@@ -111,9 +114,9 @@ Conversion conversion(const Units& units, const Dimension& dimension, const Name
   const std::optional<UnitKind> kind = kind_of(dimension);
   if (!kind) throw usage_error("the unit of these values is unknown, so they cannot be given in another");
   require_same_kind(*kind, to.kind, to);
-  const double comoving = to.comoving + (system == UnitSystem::comoving ? to.unmarked_parsecs : 0);
+  const double comoving = comoving_power(to, units, system);
   Conversion unit{.factor = static_cast<double>(physical_size(dimension, units) / physical_size(to, units, system)),
-                  .comoving = units.cosmological && comoving != 0};
+                  .comoving = comoving != 0};
   if (!std::isnormal(unit.factor)) throw usage_error("the values cannot be held in that unit; choose a nearer one");
   unit.fits_label = with_number(to.number * std::pow(units.little_h, to.little_h), io::spell_for_fits(to.powers));
 
@@ -128,6 +131,15 @@ Conversion conversion(const Units& units, const Dimension& dimension, const Name
   const std::string number = io::multiplier(to.number), symbols = io::spell(powers);
   unit.label = number.empty() || symbols.empty() ? number + symbols : number + " " + symbols;
   return unit;
+}
+
+std::string unit_name(const Units& units, const Dimension& dimension, UnitSystem system) {
+  if (system != UnitSystem::file) return conversion(units, dimension, system).fits_label;
+  if (!can_convert(units, dimension, UnitSystem::physical)) return {};
+  const Conversion physical = conversion(units, dimension, UnitSystem::physical);
+  const std::string number = fmt::format("{:.10g}", physical.factor);
+  if (number == "1" || !dimension.is_known()) return physical.fits_label;
+  return physical.fits_label.empty() ? number : number + " " + physical.fits_label;
 }
 
 std::string describe(const UnitKind& kind) {

@@ -67,6 +67,13 @@ Dimension file_dimension(const UnitKind& kind);
 // From the file's units to a named one. It is a usage error if the dimension is unknown or of another kind.
 Conversion conversion(const Units& units, const Dimension& dimension, const NamedUnit& to, UnitSystem system);
 
+// The power of a that turns values in the unit into physical ones.
+double comoving_power(const NamedUnit& unit, const Units& units, UnitSystem system);
+
+// The unit of the values shown, as astropy reads it, or empty if it is unknown. One of the file's is spelled as a
+// multiple of the physical one: "1e+10 solMass".
+std::string unit_name(const Units& units, const Dimension& dimension, UnitSystem system);
+
 // For messages: "a velocity", "a plain number" or "a value in g/cm/s²".
 std::string describe(const UnitKind& kind);
 // A unit of that kind, as it may be typed after a number: "km/s" or "g/cm/s^2".

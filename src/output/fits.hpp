@@ -10,14 +10,18 @@
 namespace hubble {
 
 // What a FITS file says about its map. Units are in the standard's spelling, "solMass kpc-2", or empty if unknown.
+// All but `length_unit` may begin with any number, as "0.5 km s-1" does.
 struct FitsHeader {
   std::string source;    // The snapshot's name.
   std::string mode;      // "project", and so on.
   std::string quantity;  // What a pixel holds, such as "surface density".
   std::string unit;      // Of the values.
+  double a_power = 0;    // The values times a to this power are physical.
   double pixel = 1;      // In `length_unit`.
   std::string length_unit;
-  bool comoving = false;  // The lengths in both units are. The standard has no spelling for that.
+  // The pixel's side in a length of the file that the standard cannot spell. The main axes then have that, and no unit.
+  std::optional<double> stored_pixel;
+  bool comoving = false;  // The lengths of the main axes are. The standard has no spelling for that.
   Vec3 center{0};         // In the file's coordinates.
   Quat rotation{1, 0, 0, 0};
   double time = 0;  // As in the file.

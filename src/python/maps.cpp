@@ -26,6 +26,12 @@ namespace nb = nanobind;
 namespace hubble::python {
 namespace {
 
+MapNotes notes_from(nb::handle given) {
+  MapNotes notes;
+  notes.for_each([&]<class T>(const char* name, T& member) { member = nb::cast<T>(given[name]); });
+  return notes;
+}
+
 PortableMap from_python(nb::handle given) {
   const auto values = nb::cast<nb::ndarray<const double, nb::c_contig, nb::device::cpu>>(given.attr("values"));
   const auto [left, right, bottom, top] = nb::cast<std::array<double, 4>>(given.attr("extent"));
@@ -41,7 +47,7 @@ PortableMap from_python(nb::handle given) {
   map.name = nb::cast<std::string>(given.attr("name"));
   map.unit = nb::cast<std::string>(given.attr("unit"));
   map.extent = {left, right, bottom, top, nb::cast<std::string>(given.attr("length_unit"))};
-  portable.notes.for_each([&]<class T>(const char* name, T& member) { member = nb::cast<T>(notes[name]); });
+  portable.notes = notes_from(notes);
   return portable;
 }
 
@@ -66,6 +72,11 @@ void save_map(nb::handle given, const nb::bytes& name) {
     write_file(path, encode(map, output_format(path)));
     return true;
   });
+}
+
+nb::tuple convert_map_values(const std::string& from, nb::handle notes, const std::string& to) {
+  const Converted converted = convert_values(from, notes_from(notes), to);
+  return nb::make_tuple(converted.factor, text_of(converted.unit), converted.a_power);
 }
 
 nb::dict map_coloring(nb::handle given) {
@@ -124,6 +135,7 @@ nb::dict to_python(PortableMap portable) {
 void bind_maps(nb::module_& module) {
   module.def("encode_map", encode_map);
   module.def("save_map", save_map);
+  module.def("convert_values", convert_map_values);
   module.def("map_coloring", map_coloring);
 }
 

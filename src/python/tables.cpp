@@ -71,8 +71,8 @@ double unit_size(const std::string& from, const std::string& to, double expansio
       .factor;
 }
 
-// The factor from one unit of a map to another, and the other's spelling for astropy.
-std::pair<double, std::string> convert_unit(const std::string& from, const std::string& to, bool is_comoving) {
+// The factor from one unit of a map's extent to another, and the other's spelling for astropy.
+std::pair<double, std::string> convert_length(const std::string& from, const std::string& to, bool is_comoving) {
   const NamedUnit own = parse_unit(from);
   NamedUnit wanted = parse_unit(to);
   if (wanted.little_h != 0 || (is_comoving ? wanted.says_physical : wanted.comoving != 0)) {
@@ -88,7 +88,7 @@ void bind_tables(nb::module_& module) {
   module.def("describe_options", describe_options);
   module.def("known_quantities", known_quantity_names);
   module.def("unit_size", unit_size);
-  module.def("convert_unit", convert_unit);
+  module.def("convert_length", convert_length);
 }
 
 }  // namespace hubble::python

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/local_context.hpp"
 #include "core/text.hpp"
 #include "dataset/exact_cut.hpp"
 #include "dataset/quantities.hpp"
@@ -86,13 +87,25 @@ class Inquiry {
   const DrawMaps& draw_;
 };
 
+// A range that misses the values has often been read off a colour bar in another unit.
+std::string range_and_remedy(const FrameLayer& layer) {
+  const auto [low, high] = layer.coloring.stretch.range;
+  const Hush hush;  // A guessed unit is warned of where a label shows it.
+  const Conversion bar = layer.wording.unit_for(std::max(std::abs(layer.sample.min), std::abs(layer.sample.max)));
+  if (!std::isnormal(bar.factor) || std::abs(bar.factor - 1) < 1e-3 || layer.unit.empty())
+    return fmt::format("the range {:g},{:g}; try range auto", low, high);
+  return fmt::format(
+      "the range {:g},{:g}, which is in {}, while the colour bar is in {}; type a unit after its "
+      "numbers, choose one for both with map-unit, or try range auto",
+      low, high, layer.unit, bar.label);
+}
+
 // For a map that has values. It is empty if some of them rise above the lowest colour.
 std::string cause_of_darkness(const FrameLayer& layer) {
   const MapSample& sample = layer.sample;
   const Stretch& stretch = layer.coloring.stretch;
   if (!layer.automatic_range && sample.min > stretch.range.high) {
-    return fmt::format("every {} lies above the range {:g},{:g}; try range auto", layer.name, stretch.range.low,
-                       stretch.range.high);
+    return fmt::format("every {} lies above {}", layer.name, range_and_remedy(layer));
   }
   if (layer.coloring.sobel && sample.min == sample.max) {
     return fmt::format("the {} is the same everywhere, and so has no edges; try no-sobel", layer.name);
@@ -105,8 +118,7 @@ std::string cause_of_darkness(const FrameLayer& layer) {
   }
   if (stretch.scale == Scale::tipsy) return "the values are far below 1, where the tipsy scale starts; try scale log";
   if (layer.automatic_range) return fmt::format("the {} is the same everywhere", layer.name);
-  return fmt::format("no {} rises into the range {:g},{:g}; try range auto", layer.name, stretch.range.low,
-                     stretch.range.high);
+  return fmt::format("no {} rises into {}", layer.name, range_and_remedy(layer));
 }
 
 }  // namespace

@@ -135,6 +135,7 @@ void warn_of_guessed_labels(const Scene& scene) {
   if (scene.axes.empty()) warn_of_guessed_unit(scene.units, dimensions::length);
   for (const DiagramAxis& axis : scene.axes) warn_of_guessed_unit(scene.units, axis.dimension);
   if (!scene.caption.empty()) warn_of_guessed_unit(scene.units, dimensions::time);
+  if (scene.cube) warn_of_guessed_unit(scene.units, scene.cube->dimension);
   for (const Legend& legend : scene.legends) warn_of_guessed_unit(scene.units, legend.dimension);
   for (const std::optional<OverlayLayers>& overlay : {scene.contours, scene.arrows}) {
     if (overlay) warn_of_guessed_unit(scene.units, overlay->legend.dimension);

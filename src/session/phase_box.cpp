@@ -38,13 +38,24 @@ Side side_of(size_t axis, const Settings& settings, const Facts& facts) {
   return {quantity.served, conversion(facts.units, quantity.dimension, settings.style.units).factor};
 }
 
+bool takes_bare_number(const std::string& name, const Settings& settings, const Facts& facts) {
+  try {
+    return !cuts_of(name + "<1", settings, facts).empty();
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 // What a cut can compare with a bare number.
 std::string name_for_cuts(const std::string& typed, Settings& settings, const Facts& facts) {
-  if (expression::is_plain_name(typed) || !is_expression(resolve_quantity(typed, settings, facts).served)) return typed;
+  if (!is_expression(resolve_quantity(typed, settings, facts).served)) return typed;
+  if (expression::is_plain_name(typed) && takes_bare_number(typed, settings, facts)) return typed;
   std::vector<Definition>& all = settings.definitions;
-  if (const auto same = std::ranges::find(all, typed, &Definition::text); same != all.end()) return same->name;
+  for (const Definition& one : all) {
+    if (one.text == typed && takes_bare_number(one.name, settings, facts)) return one.name;
+  }
   for (int number = 1;; ++number) {
-    std::string name = fmt::format("phase_{}", number);
+    std::string name = fmt::format("{}{}", box_name_prefix, number);
     if (std::ranges::count(all, name, &Definition::name) > 0) continue;
     all.push_back({name, typed});
     vocabulary_of(settings, facts).check_definitions();

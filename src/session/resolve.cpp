@@ -149,10 +149,13 @@ std::string caption_of(const Facts& facts, UnitSystem system) {
 }
 
 // "vlos from -200 to 200 km/s".
-std::string caption_of(const CubeAxis& axis) {
-  const std::string& unit = axis.unit.label;
-  return fmt::format("{} from {} to {}{}{}", axis.name, format_number(axis.low, 4), format_number(axis.high, 4),
-                     unit.empty() ? "" : " ", unit);
+std::string caption_of(const CubeAxis& axis, const Units& units, UnitSystem system) {
+  const double low = axis.low / axis.unit.factor, high = axis.high / axis.unit.factor;
+  const Conversion unit =
+      readable_unit(units, axis.dimension, axis.dimension == Dimension{} ? UnitSystem::file : system,
+                    std::max(std::abs(low), std::abs(high)));
+  return fmt::format("{} from {} to {}{}{}", axis.name, format_number(low * unit.factor, 4),
+                     format_number(high * unit.factor, 4), unit.label.empty() ? "" : " ", unit.label);
 }
 
 // The periodic box's copy that holds the centre, or else the particles' bounds.
@@ -230,7 +233,7 @@ Scene resolve(const Settings& settings, const Facts& facts) {
   const auto add_caption = [&](const std::string& more) {
     scene.caption += (scene.caption.empty() ? "" : ",  ") + more;
   };
-  if (scene.cube && !settings.keeps_planes) add_caption(caption_of(*scene.cube));
+  if (scene.cube && !settings.keeps_planes) add_caption(caption_of(*scene.cube, facts.units, settings.style.units));
   if (const uint64_t detail = scene.interaction.detail.count; detail > 0) {
     add_caption("not exact: detail " + format_number(static_cast<double>(detail), 2));
   } else if (io::atlas::is_overview(facts.info())) {

@@ -179,6 +179,38 @@ def test_map_unit_converts_the_values_and_weights_carry_theirs(hubble):
     assert " M☉/pc²" in hubble(*row.flags, "--mode", "los", "--map-unit", "Msun/pc^2", "--value", "0,0").stdout
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "unit"),
+    [
+        ("n_H", "0.76*density/m_p", "cm-3"),
+        ("pressure", "density*temperature/m_p/if(temperature<1e4, 1.22, 0.59)", "K cm-3"),
+        ("n_e", "1.2*n_H", "cm-3"),
+    ],
+)
+def test_a_definition_keeps_the_unit_of_a_built_in_quantity(hubble, name, text, unit):
+    row = Row(hubble)
+    n, t = row.values["n_H"], row.values["temperature"]
+    truths = {"n_H": n, "pressure": n / 0.76 * t / np.where(t < 1e4 * u.K, 1.22, 0.59), "n_e": 1.2 * n}
+    truth = truths[name].to_value(unit)
+    level, flags = np.median(truth), ["--define", f"{name}={text}"]
+    for values in row.maps([f"units {system}\nquantity {name}" for system in ("file", "comoving")], *flags):
+        assert values.unit == u.Unit(unit)
+        np.testing.assert_allclose(values.value, truth, rtol=1e-4)
+    assert (row.passing([f"{name}>{level}"], *flags)[0] == (truth > level)).all()
+
+
+def test_a_guessed_unit_is_warned_of_and_does_not_follow_units(hubble):
+    import h5py
+
+    row = Row(hubble)
+    with h5py.File(hubble.folder / "snap", "a") as file:
+        file["PartType0/Odd"] = np.arange(1.0, N + 1)
+    found = row.maps([f"units {system}\nquantity Odd/1uG" for system in ("file", "physical", "comoving")])
+    np.testing.assert_array_equal(found[1:], found[:2])
+    for flags, warns in [("--where Odd>1uG", True), ("--quantity Odd*mass", True), ("--where Odd>3", False)]:
+        assert ("gives no unit for Odd" in hubble(*row.flags, *flags.split(), "-o", "a.npy").stderr) == warns
+
+
 def test_a_saved_view_and_a_streamed_frame_give_the_same_map(hubble):
     view = ["--sample", "galaxy", "--particles", 20000, "--family", "gas", "--size", "48x32", "--mode", "los"]
     typed = ["--define", "spin=v_phi/speed", "--quantity", "spin^2", "--where", "R<8kpc or abs(vlos)>150km/s"]
@@ -242,6 +274,10 @@ MISTAKES = {
     "--quantity 2*temprature": "did you mean 'temperature'",
     "--quantity n_h": "did you mean 'n_H'",
     "--where density*h>5": "as in 5Msun/pc^2",
+    "--define n=density/m_p --where n>0.1": "as in 0.1cm^-3",
+    "--define n=density/m_p --quantity log10(n)": "as in /1cm^-3",
+    "--define pressure=density*speed^2 --where abs(pressure)>1e3": "as in 1000erg/cm^3",
+    "--range 1,2cm^-2": "a surface density cannot be given in cm⁻²",
     "--where r": "not a cut",
     "--where id==9007199254740993|x>0": "2^53",
     "--define Density=1": "has a meaning already",

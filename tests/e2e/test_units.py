@@ -158,6 +158,12 @@ def test_a_weighted_map_has_the_unit_of_the_product_or_none(hubble):
         assert (header.get("BUNIT"), header["BTYPE"]) == (unit, f"surface density * {weight}")
 
 
+def test_gas_has_no_age_where_no_star_is_wind(hubble):
+    path = hdf5(hubble, {"Header": UNITS | HALF | MODEL}, {0: {"Masses": 1.0}, 4: {"GFM_StellarFormationTime": 0.2}})
+    flags = ["--mode", "los", "--family", "gas", "--where", "age<100Myr", "-o", "a.npy"]
+    assert "have no quantity 'age'" in hubble(path, *write.POINT, *flags, status=2).stderr
+
+
 def test_another_runs_param_is_a_guess(hubble):
     path = put(hubble, "snap", write.tipsy(SET))
     put(hubble, "a.param", "dKpcUnit = 7\ndMsolUnit = 7\nachOutName = other")

@@ -160,6 +160,16 @@ TEST_CASE("a quantity of unknown dimension is in the file's units") {
   CHECK(value_of(meaning("odd*mass>20")) == 1);
 }
 
+TEST_CASE("a unit that is typed beside a quantity of unknown dimension is not converted again") {
+  for (const char* text : {"odd/1uG", "odd^2/k_B", "odd/sqrt(mass)/1km/s"})
+    CHECK(meaning(text).dimension == Dimension{});
+  CHECK(value_of(meaning("odd*mass/1Msun")) == near(3e11));
+  CHECK(value_of(meaning("odd*n/1m^-3")) == near(3e5));
+  CHECK(value_of(meaning("0.29cm^-3<odd*n<0.31cm^-3")) == 1);
+  CHECK(value_in("odd*n+1/x^3", "cm^-3") == near(0.3));
+  CHECK(meaning("odd*mass/m_p").dimension == meaning("odd*(mass/m_p)").dimension);
+}
+
 TEST_CASE("a file without units allows what needs none") {
   CHECK(value_of(meaning("x+vx*age", {})) == near(56));
   CHECK(value_of(meaning("k_B*T<1eV", {})) == 1);

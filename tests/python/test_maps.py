@@ -39,6 +39,38 @@ def test_conversion_agrees_with_astropy(snap, unit):
     assert converted.values.dtype == np.float32
 
 
+@pytest.mark.parametrize("units", ["file", "physical", "comoving"])
+@pytest.mark.parametrize(
+    ("options", "wanted"),
+    [
+        ({}, ["g/cm^2", "Msun/pc^2", "Msun/pkpc^2", "Msun/ckpc^2", "Msun h/Mpc^2"]),
+        ({"integrate": "n_H"}, ["cm^-2", "pc^-2"]),
+        ({"quantity": "1/sqrt(G*density)"}, ["Myr"]),
+        ({"quantity": "density*speed^2"}, ["erg/cm^3"]),
+    ],
+)
+def test_conversion_gives_what_map_unit_does(snap, units, options, wanted):
+    def colors(drawn):
+        return np.asarray(Image.open(io.BytesIO(drawn._repr_png_())), int)
+
+    view = snap.view(units=units, size=(240, 160), **options)
+    drawn = converted = view.map()
+    # The colour bar has a unit of its own, which must not be a physical one for comoving numbers.
+    assert np.abs(colors(drawn) - colors(view)).max() < 2 or units == "file"
+    for unit in wanted:
+        named, converted = view.map(map_unit=unit), converted.to(unit)
+        for one in (drawn.to(unit), converted):
+            assert (one.unit, one.comoving_values) == (named.unit, named.comoving_values)
+            assert run.l1(one.values, named.values) < 1e-6
+    physical = view.map(units="physical")
+    assert run.l1(drawn.to(wanted[0]).values, physical.values * u.Unit(physical.unit).to(wanted[0])) < 1e-6
+
+
+def test_a_range_may_be_two_quantities(snap, ax):
+    drawn = snap.map(range=(1e4, 1e7) * u.solMass / u.pc**2)
+    assert drawn.plot(ax).get_clim() == pytest.approx((1e10, 1e13))
+
+
 def test_conversion_widens_what_float32_cannot_hold(snap, tmp_path):
     drawn = snap.map()
     wide = drawn.to("g/Mpc^2")
@@ -50,9 +82,12 @@ def test_conversion_widens_what_float32_cannot_hold(snap, tmp_path):
 
 
 def test_conversions_that_would_be_wrong_are_refused(snap):
-    for unit, words in (("K", "temperature"), ("Msun/ckpc^2", "a or h"), ("Msun h/kpc^2", "a or h"), ("Msn", "Msun")):
+    for unit, words in (("K", "temperature"), ("Msn", "Msun")):
         with pytest.raises(ValueError, match=words):
             snap.map().to(unit)
+    for length in ("ckpc", "kpc/h"):
+        with pytest.raises(ValueError, match="a or h"):
+            snap.map().to(length=length)
     with pytest.raises(ValueError, match="unknown"):
         hubble.from_arrays(np.eye(3), mode="los").map().to("Msun/pc^2")
 
@@ -196,6 +231,6 @@ def test_only_values_that_are_comoving_are_labelled_so():
     named = snap.map(map_unit="Msun/pc^2")
     assert named.unit == "solMass pc-2" and "comoving" in label(named) and "pc^{-2}" in label(named)
     run.assert_same_map(named, snap.map())
-    for physical in (snap.map(quantity="n").to("pc^-3"), snap.map(map_unit="Msun/ppc^2")):
+    for physical in (snap.map(quantity="n").to("m^-3"), snap.map().to("g/cm^2"), snap.map(map_unit="Msun/ppc^2")):
         assert physical.comoving and not physical.comoving_values and "comoving" not in label(physical)
-    assert "comoving" in label(snap.map().to("g/cm^2"))
+    assert "comoving" in label(snap.map(quantity="n").to("pc^-3"))

@@ -1,11 +1,15 @@
 // How the map becomes a picture.
+#include <charconv>
+
 #include "commands/rows/rows.hpp"
 #include "core/memory.hpp"
 #include "core/text.hpp"
 #include "image/colormap.hpp"
 #include "io/lists.hpp"
+#include "io/named_unit.hpp"
 #include "jobs/draw.hpp"
 #include "jobs/phase.hpp"
+#include "session/resolve.hpp"
 
 namespace hubble::rows {
 namespace {
@@ -71,6 +75,48 @@ Action hold_range(Caller caller) {
   });
 }
 
+// One end of a range, such as "1e20cm^-2".
+struct End {
+  double number = 0;
+  std::optional<NamedUnit> unit;
+};
+
+End parse_end(std::string_view text) {
+  const std::string_view digits = text.substr(text.starts_with('+') ? 1 : 0);
+  double number = 0;
+  const char* begin = std::to_address(digits.begin());
+  const auto [stop, error] = std::from_chars(begin, begin + digits.size(), number);
+  const std::string_view unit = trim(digits.substr(stop - begin));
+  if (parse_number(text) || error != std::errc() || !std::isfinite(number) || unit.find_first_of(".0123456789") == 0)
+    return {arguments::number(text)};
+  return {number, parse_unit(unit)};
+}
+
+// That of the map to which the range applies. It does not depend on the view, or on a diagram's axes.
+Legend legend_for_range(Settings settings, const Facts& facts, Caller caller) {
+  settings.style.range.reset();
+  settings.camera.center = settings.camera.center.value_or(Vec3{0});
+  settings.camera.width = settings.camera.width.value_or(1);
+  if (has_phase(settings) && !is_live(caller)) settings.phase.axes = choose_axes(settings, facts, {});
+  return resolve(settings, facts).legends.front();
+}
+
+// An end without a unit takes that of the other. Both become numbers in the map's unit at once, as a typed width does.
+Action range_with_units(const std::array<End, 2>& ends, Caller caller) {
+  return {[=](Session& session, Source& source) {
+    Style& style = session.settings.style;
+    const Facts facts = source.facts(session.settings);
+    const Legend legend = legend_for_range(session.settings, facts, caller);
+    const auto shown = [&](const End& end, const End& other) {
+      const NamedUnit unit = end.unit.value_or(other.unit.value_or(NamedUnit{}));
+      return end.number * (legend.unit.factor / conversion(facts.units, legend.dimension, unit, style.units).factor);
+    };
+    const Range range{shown(ends[0], ends[1]), shown(ends[1], ends[0])};
+    check_range(Scale::linear, range);
+    style.range = range;
+  }};
+}
+
 Option range() {
   const auto slot = HUBBLE_SETTING(style.range);
   return setting(
@@ -84,6 +130,10 @@ Option range() {
              [=](const Command& c) {
                if (arguments::is_automatic(c.argument)) return slot.set(std::nullopt);
                if (arguments::is_word(c.argument, "hold")) return hold_range(c.caller);
+               if (const std::vector<std::string_view> typed = arguments::pieces(c.argument); typed.size() == 2) {
+                 const std::array ends{parse_end(typed[0]), parse_end(typed[1])};
+                 if (ends[0].unit || ends[1].unit) return range_with_units(ends, c.caller);
+               }
                const std::vector<double> ends = arguments::numbers(c.argument, 2);
                check_range(Scale::linear, {ends[0], ends[1]});
                return slot.set(Range{ends[0], ends[1]});

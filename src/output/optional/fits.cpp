@@ -2,6 +2,7 @@
 
 #include <fitsio.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
@@ -79,15 +80,31 @@ struct Axis {
   std::string unit;
 };
 
+// "0.5 km s-1" as 0.5 and "km s-1".
+std::pair<double, std::string> split_number(const std::string& unit) {
+  const size_t space = std::min(unit.find(' '), unit.size());
+  const std::optional<double> number = parse_number(std::string_view(unit).substr(0, space));
+  return {number.value_or(1), number ? std::string(trim(std::string_view(unit).substr(space))) : unit};
+}
+
+// The standard allows only a power of ten before a unit. astropy reads any other number too.
+std::string unit_of_values(const std::string& unit) {
+  const auto [number, symbols] = split_number(unit);
+  const double exponent = std::round(std::log10(number));
+  if (number == 1 || std::abs(number / std::pow(10, exponent) - 1) > 1e-9) return unit;
+  return std::string(trim(fmt::format("10**{} {}", exponent, symbols)));
+}
+
 // `variant` is empty for the main coordinates, and a letter for others.
 void describe_axes(Fits& fits, std::span<const Axis> axes, std::string_view variant = "") {
   for (size_t i = 0; i < axes.size(); ++i) {
     const auto key = [&](const char* name) { return fmt::format("{}{}{}", name, i + 1, variant); };
     fits.put(key("CTYPE"), axes[i].type, axes[i].comment);
     fits.put(key("CRPIX"), axes[i].at, i < 2 && axes[i].at >= 1 ? "the centre of the view" : "");
-    fits.put(key("CRVAL"), axes[i].value, "");
-    fits.put(key("CDELT"), axes[i].step, "the side of a pixel");
-    if (!axes[i].unit.empty()) fits.put(key("CUNIT"), axes[i].unit, "");
+    const auto [number, unit] = split_number(axes[i].unit);
+    fits.put(key("CRVAL"), axes[i].value * number, "");
+    fits.put(key("CDELT"), axes[i].step * number, "the side of a pixel");
+    if (!unit.empty()) fits.put(key("CUNIT"), unit, "");
   }
 }
 
@@ -103,6 +120,20 @@ std::vector<Axis> on_the_sky(Fits& fits, std::vector<Axis> axes, double width) {
   return axes;
 }
 
+// Scripts rely on the main axes being in the units shown. If the standard cannot spell one, the axes P have the units.
+void describe_shown_axes(Fits& fits, std::vector<Axis> axes) {
+  const auto has_number = [](const Axis& axis) { return split_number(axis.unit).first != 1; };
+  if (std::ranges::any_of(axes, has_number)) {
+    fits.put("WCSNAME", "as in the snapshot", "for the units see the axes P");
+    fits.put("WCSNAMEP", "physical", "");
+    describe_axes(fits, axes, "P");
+  }
+  for (Axis& axis : axes) {
+    if (has_number(axis)) axis.unit.clear();
+  }
+  describe_axes(fits, axes);
+}
+
 // The standard's logarithmic axis has the value CRVAL exp(CDELT (pixel - CRPIX) / CRVAL).
 void describe_diagram(Fits& fits, Size size, std::span<const MapAxis> axes) {
   std::vector<Axis> coordinates;
@@ -114,26 +145,29 @@ void describe_diagram(Fits& fits, Size size, std::span<const MapAxis> axes) {
                            axis.unit});
     fits.put(fmt::format("CNAME{}", coordinates.size()), axis.quantity, "");
   }
-  describe_axes(fits, coordinates);
+  describe_shown_axes(fits, coordinates);
 }
 
 void describe_axes(Fits& fits, const Map& map, const FitsHeader& header) {
   if (!header.axes.empty()) return describe_diagram(fits, map.size, header.axes);
+  const double pixel = header.stored_pixel.value_or(header.pixel);
+  const std::string unit =
+      header.stored_pixel ? fmt::format("{} {}", header.pixel / pixel, header.length_unit) : header.length_unit;
   const auto length = [&](const char* type, int pixels) {
-    return Axis{type, "offset from the centre, on the screen", (pixels + 1) / 2.0, 0, header.pixel, header.length_unit};
+    return Axis{type, "offset from the centre, on the screen", (pixels + 1) / 2.0, 0, pixel, unit};
   };
   std::vector axes{length("X", map.size.width), length("Y", map.size.height)};
   const Bins& bins = header.bins;
-  if (map.planes == 0) return describe_axes(fits, axes);
+  if (map.planes == 0) return describe_shown_axes(fits, axes);
   if (bins.quantity.empty()) {
     axes.push_back(length("Z", map.planes));
-    return describe_axes(fits, axes);
+    return describe_shown_axes(fits, axes);
   }
   const bool is_spectral = bins.unit == FitsHeader::spectral_unit;
   const double step = (bins.high - bins.low) / map.planes;
   axes.push_back({is_spectral ? "VRAD" : "BIN", "", 1, bins.low + step / 2, step, bins.unit});
   fits.put("BINNED", bins.quantity, "what the third axis bins");
-  if (!is_spectral) return describe_axes(fits, axes);
+  if (!is_spectral) return describe_shown_axes(fits, axes);
   describe_axes(fits, on_the_sky(fits, axes, header.pixel * map.size.width));
   describe_axes(fits, axes, "P");
 }
@@ -150,8 +184,10 @@ void describe_view(Fits& fits, const FitsHeader& header) {
   std::string kind = header.quantity;
   if (const size_t times = kind.find("×"); times != std::string::npos) kind.replace(times, sizeof("×") - 1, "*");
   fits.put("BTYPE", kind, "what a pixel holds");
-  if (!header.unit.empty()) fits.put("BUNIT", header.unit, "");
-  fits_write_key_log(fits.file, "COMOVING", header.comoving ? 1 : 0, "whether lengths are comoving, or physical",
+  if (!header.unit.empty()) fits.put("BUNIT", unit_of_values(header.unit), "");
+  if (!header.unit.empty() && (header.comoving || header.a_power != 0))
+    fits.put("BAPOWER", header.a_power, "physical value = pixel * BUNIT * a**BAPOWER");
+  fits_write_key_log(fits.file, "COMOVING", header.comoving ? 1 : 0, "whether the axes are comoving, or physical",
                      &fits.status);
   if (std::isfinite(header.time)) fits.put("SIMTIME", header.time, "as in the snapshot");
   if (header.redshift && std::isfinite(*header.redshift)) fits.put("REDSHIFT", *header.redshift, "");

@@ -83,7 +83,7 @@ class Map:
     @property
     def comoving_values(self) -> bool:
         """Whether `unit` has comoving lengths. A speed has none, and a number per cm³ stays physical."""
-        return bool(self._notes["has_comoving_values"])
+        return bool(self._notes["a_power"])
 
     @property
     def axis_names(self) -> tuple[str, str]:
@@ -137,17 +137,18 @@ class Map:
     def to(self, unit: Any = None, *, length: Any = None) -> Map:
         """The same map with its values in another unit, such as "Msun/pc^2", or its extent in another `length` unit.
 
-        A unit is text, or one of astropy, unyt or pynbody. Comoving lengths stay comoving.
+        A unit is text, or one of astropy, unyt or pynbody. That of the values means what it does in `map_unit`.
+        A comoving extent stays comoving.
         """
         converted = self
         if unit is not None:
-            factor, name = self._conversion(self.unit, unit, self.comoving_values)
-            notes = self._notes | {"factor": self._notes["factor"] * factor, "is_converted": True}
+            factor, name, a_power = _core.convert_values(_known(self.unit), self._notes, _text_of(unit))
+            notes = self._notes | {"factor": self._notes["factor"] * factor, "is_converted": True, "a_power": a_power}
             converted = replace(converted, values=_scaled(self.values, factor), unit=name, _notes=notes)
         if length is not None:
             if self._axes:
                 raise ValueError("the axes of a phase diagram are no lengths; they follow the option units")
-            factor, name = self._conversion(self.length_unit, length, self.comoving)
+            factor, name = _core.convert_length(_known(self.length_unit), _text_of(length), self.comoving)
             left, right, bottom, top = (edge * factor for edge in self.extent)
             converted = replace(converted, extent=(left, right, bottom, top), length_unit=name)
         return converted
@@ -190,18 +191,23 @@ class Map:
             raise ValueError("the map is flat; the options cube and grid give it planes")
         return len(self.values)
 
-    def _conversion(self, own: str, wanted: Any, is_comoving: bool) -> tuple[float, str]:
-        if not own:
-            raise ValueError("the map's unit is unknown; give the snapshot's units when it is opened")
-        if not isinstance(wanted, str):
-            unit = _units.named_by(wanted)
-            if np.ndim(wanted) == 0 and (brought := _units.unit_of(wanted)):
-                unit = brought.times(np.asarray(wanted).item())
-            if unit is None:
-                raise TypeError(f'{wanted!r:.60} is not a unit; give one such as "Msun/pc^2"')
-            wanted = unit.text()
-        factor, name = _core.convert_unit(own, wanted, is_comoving)
-        return factor, name
+
+def _known(unit: str) -> str:
+    if not unit:
+        raise ValueError("the map's unit is unknown; give the snapshot's units when it is opened")
+    return unit
+
+
+def _text_of(wanted: Any) -> str:
+    """A unit, which may be one of another package, as the library reads it."""
+    if isinstance(wanted, str):
+        return wanted
+    unit = _units.named_by(wanted)
+    if np.ndim(wanted) == 0 and (brought := _units.unit_of(wanted)):
+        unit = brought.times(np.asarray(wanted).item())
+    if unit is None:
+        raise TypeError(f'{wanted!r:.60} is not a unit; give one such as "Msun/pc^2"')
+    return unit.text()
 
 
 def _axis_along(direction: tuple[float, float, float], oblique: str) -> str:
