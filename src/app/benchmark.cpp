@@ -6,6 +6,7 @@
 
 #include "jobs/draw.hpp"
 #include "jobs/phase.hpp"
+#include "parallel/pools.hpp"
 
 namespace hubble {
 namespace {
@@ -45,15 +46,18 @@ std::string run_benchmark(const Master& master, Settings& settings, uint64_t fra
   }
   Likeness likeness;
   for (const ValueMap& map : result.maps) likeness.include(map.likeness());
-  return nlohmann::ordered_json{{"particles", result.loaded},
-                                {"ranks", master.ranks.world().size()},
-                                {"threads", LocalContext::current().threads},
-                                {"backend", name_of(result.backend)},
-                                {"load_s", load_seconds},
-                                {"frame_ms", median(times)},
-                                {"drawn", master.ask(settings, CountDrawn{})},
-                                {"error", likeness.error.value_or(NAN)}}
-      .dump();
+  // `ranks` and `threads` are as the launcher gave them, also where the ranks have formed pools.
+  const int working = master.ranks.world().size(), launched = launched_ranks(master.ranks.world());
+  nlohmann::ordered_json figures{{"particles", result.loaded},
+                                 {"ranks", launched},
+                                 {"threads", std::max(1, LocalContext::current().threads * working / launched)},
+                                 {"backend", name_of(result.backend)},
+                                 {"load_s", load_seconds},
+                                 {"frame_ms", median(times)},
+                                 {"drawn", master.ask(settings, CountDrawn{})},
+                                 {"error", likeness.error.value_or(NAN)}};
+  if (working < launched) figures["pools"] = working;
+  return figures.dump();
 }
 
 }  // namespace hubble

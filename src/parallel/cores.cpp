@@ -1,9 +1,11 @@
 #include "parallel/cores.hpp"
 
+#include <fmt/core.h>
 #include <sched.h>
 
 #include <algorithm>
 #include <array>
+#include <future>
 
 #include "core/cgroup.hpp"
 
@@ -12,12 +14,37 @@ extern "C" int omp_get_num_procs();
 
 namespace hubble {
 
+using Mask = std::array<cpu_set_t, CoreSet().size() / CPU_SETSIZE>;
+
 CoreSet allowed_cores() {
   CoreSet cores;
-  std::array<cpu_set_t, CoreSet().size() / CPU_SETSIZE> mask{};
+  Mask mask{};
   if (sched_getaffinity(0, sizeof(mask), mask.data()) != 0) return cores.set();
   for (size_t core = 0; core < cores.size(); ++core) cores[core] = CPU_ISSET_S(core, sizeof(mask), mask.data());
   return cores;
+}
+
+void bind_to(const CoreSet& cores) {
+  Mask mask{};
+  for (size_t core = 0; core < cores.size(); ++core) {
+    if (cores[core]) CPU_SET_S(core, sizeof(mask), mask.data());
+  }
+  sched_setaffinity(0, sizeof(mask), mask.data());
+}
+
+CoreSet unbound_cores() {
+  const auto try_all = [] {
+    bind_to(CoreSet().set());
+    return allowed_cores();
+  };
+  return std::async(std::launch::async, try_all).get();
+}
+
+int socket_of(const CoreSet& cores) {
+  size_t first = 0;
+  while (first + 1 < cores.size() && !cores[first]) ++first;
+  const std::string path = fmt::format("/sys/devices/system/cpu/cpu{}/topology/physical_package_id", first);
+  return static_cast<int>(number_in(path).value_or(0));
 }
 
 double cores_per_rank(int rivals, int ranks_on_node) {

@@ -60,4 +60,13 @@ std::optional<Launch> find_launch(const std::function<const char*(const char*)>&
   return std::nullopt;
 }
 
+std::string_view flag_that_unbinds(const std::function<const char*(const char*)>& variable) {
+  if (variable("OMPI_COMM_WORLD_SIZE") != nullptr) return "mpirun --bind-to none";
+  if (variable("MV2_COMM_WORLD_SIZE") != nullptr) return "MV2_ENABLE_AFFINITY=0";
+  if (variable("I_MPI_INFO_NUMA_NODE_NUM") != nullptr) return "I_MPI_PIN=off";
+  if (variable("MPI_LOCALNRANKS") != nullptr) return "mpiexec -bind-to none";
+  if (variable(srun.tasks) != nullptr) return "srun --cpu-bind=none";
+  return {};
+}
+
 }  // namespace hubble

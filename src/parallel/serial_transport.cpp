@@ -20,13 +20,14 @@ class SerialTransport final : public Transport {
   }
   void begin_section() override {}
   bool is_stopped_elsewhere() override { return false; }
-  std::unique_ptr<Outbox> outbox(int to) override { throw no_such_rank(to); }
-  std::unique_ptr<Inbox> inbox(int from) override { throw no_such_rank(from); }
+  std::unique_ptr<Outbox> outbox(int to, int /*stream*/) override { throw no_such_rank(to); }
+  std::unique_ptr<Inbox> inbox(int from, int /*stream*/) override { throw no_such_rank(from); }
+  std::shared_ptr<Transport> among_working(int threads) override { return threads > 0 ? serial_transport() : nullptr; }
 
  private:
   static Error no_such_rank(int rank) { return {Fault::bug, fmt::format("a world of one has no rank {}", rank)}; }
 
-  Place place_{.threads = share_of_cores(1, 1)};
+  Place place_{.threads = share_of_cores(1, 1), .cores = cores_per_rank(1, 1)};
 };
 
 }  // namespace

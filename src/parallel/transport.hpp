@@ -38,6 +38,9 @@ struct Place {
   int rank_on_node = 0;
   int ranks_on_node = 1;
   int threads = 1;
+  double cores = 1;  // This rank's share of those that it may run on.
+  int node = 0;      // The first rank on this one's node.
+  int launched = 1;  // The ranks that were started, which is more than `size` once they have formed pools.
 };
 
 class Transport {
@@ -56,8 +59,13 @@ class Transport {
   // as soon as it waits for them, and they hear of it here.
   virtual void begin_section() = 0;
   virtual bool is_stopped_elsewhere() = 0;
-  virtual std::unique_ptr<Outbox> outbox(int to) = 0;
-  virtual std::unique_ptr<Inbox> inbox(int from) = 0;
+  // Two ranks may have several streams between them, which their numbers keep apart.
+  virtual std::unique_ptr<Outbox> outbox(int to, int stream) = 0;
+  virtual std::unique_ptr<Inbox> inbox(int from, int stream) = 0;
+  // Collective. The transport among the ranks that ask for one thread or more. The others get null.
+  virtual std::shared_ptr<Transport> among_working(int threads) = 0;
+
+  double travel_ms = 0;  // See travel.hpp.
 };
 
 std::shared_ptr<Transport> serial_transport();

@@ -21,12 +21,15 @@ class Hubble:
         self.folder = folder
         self.environment = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY")}
         self.environment["XDG_CONFIG_HOME"] = str(folder / "config")
+        self.environment["OMPI_MCA_hwloc_base_binding_policy"] = "none"  # Or a large machine would add a hint.
 
     def command(self, *arguments, ranks=1, program="hubble"):
         """The words that start it, for tests that keep it running. Skips the test if ranks cannot be had."""
         if ranks > 1 and not (shutil.which("mpirun") and self.has("MPI")):
             pytest.skip("needs MPI")
         launcher = ["mpirun", "-np", str(ranks)] if ranks > 1 else []
+        if ranks >= 4 and "HUBBLE_POOLS" not in self.environment:
+            launcher = ["env", f"HUBBLE_POOLS={ranks}", *launcher]  # With enough cores they would work as one.
         return [*launcher, str(BIN / program), *map(str, arguments)]
 
     def start(self, *arguments, ranks=1, program="hubble", **options):

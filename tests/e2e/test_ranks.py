@@ -1,5 +1,6 @@
 """What a launcher adds: failures that end every rank with one message, `fast`, and the search across ranks."""
 
+import json
 import subprocess
 import sys
 
@@ -79,3 +80,22 @@ def test_slurms_shell_is_told_from_a_wrapper_script(hubble, is_terminal_shell):
         start_new_session=is_terminal_shell,
     )
     assert (done.returncode == 0) == is_terminal_shell
+
+
+@pytest.mark.parametrize("pools", [1, 2])
+def test_pools_draw_the_same_map_and_fail_alike(hubble, pools):
+    serial = hubble.map(*BOX, "--mode", "max")
+    hubble.environment.pop("OMP_NUM_THREADS", None)
+    hubble.environment["HUBBLE_POOLS"] = str(pools)
+    done = hubble(*BOX, "--mode", "max", "--benchmark", 1, "-o", "map.npy", ranks=5)
+    assert done.stderr.count(f"5 ranks pool their cores and work as {pools} of") == 1
+    figures = json.loads(done.stdout)
+    assert (figures["ranks"], figures["pools"], figures["particles"]) == (5, pools, 20_000)
+    np.testing.assert_array_equal(np.load(hubble.folder / "map.npy"), serial)
+    assert hubble("absent.pot", "-o", "a.png", ranks=5, status=1).stderr.count("absent.pot") == 1
+
+
+def test_ranks_that_are_given_threads_stay_apart(hubble):
+    hubble.environment["HUBBLE_POOLS"] = "1"
+    done = hubble(*BOX, "--threads", 1, "--benchmark", 1, ranks=3)
+    assert "pool" not in done.stdout + done.stderr

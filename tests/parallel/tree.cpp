@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <cmath>
+#include <thread>
 
 #include "core/random.hpp"
 #include "parallel/chunk.hpp"
 #include "parallel/reduction_tree.hpp"
+#include "parallel/tree_shape.hpp"
 #include "support/support.hpp"
 
 namespace hubble::test {
@@ -153,7 +156,40 @@ TEST_CASE("one 16-bit coding errs by under 0.08% at any magnitude, and keeps wha
   hwy::SetSupportedTargetsForTest(0);
 }
 
+TEST_CASE("each tree leads every rank to the master, and no rank has more than two children in both") {
+  for (int ranks = 1; ranks <= 130; ++ranks) {
+    int children_in_all = 0;
+    for (int rank = 0; rank < ranks; ++rank) {
+      size_t children = 0;
+      for (const int tree : {0, 1}) {
+        const Links links = links_of(rank, ranks, tree);
+        REQUIRE(links.parent.has_value() == (rank > 0));
+        REQUIRE((links.level >= 0 && links.level <= std::log2(ranks) + 1));
+        for (const int child : links.children) {
+          REQUIRE(links_of(child, ranks, tree).parent == rank);
+          REQUIRE(links_of(child, ranks, tree).level == links.level - 1);
+        }
+        children += links.children.size();
+      }
+      REQUIRE(children <= 2);
+      children_in_all += static_cast<int>(children);
+    }
+    REQUIRE(children_in_all == 2 * (ranks - 1));
+  }
+}
+
 TEST_SUITE("ranks") {
+  TEST_CASE("a sum has the same bits whichever rank is late") {
+    ReductionTree tree(world());
+    const Draw fraction = [](Random& random) { return static_cast<float>(random.uniform()); };
+    const TestMap first = reduced(tree, one_sum, 100'000, fraction, {4096});
+    for (int late = 0; late < world().size(); late += 1 + late / 2) {
+      if (world().rank() == late) std::this_thread::sleep_for(std::chrono::milliseconds(10));
+      const TestMap again = reduced(tree, one_sum, 100'000, fraction, {4096});
+      if (world().is_master()) CHECK((again == first));
+    }
+  }
+
   TEST_CASE("the tree merges every rule exactly, at any number of planes and any size of map and chunk") {
     ReductionTree tree(world());
     for (const Kind kind : all_kinds()) {

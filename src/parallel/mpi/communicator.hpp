@@ -32,6 +32,12 @@ class Communicator {
     MPI_Comm_split_type(handle_, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node.handle_);
     return node;
   }
+  // The ranks that join, in their order. It is null on the others.
+  Communicator part(bool joins) const {
+    Communicator part;
+    MPI_Comm_split(handle_, joins ? 0 : MPI_UNDEFINED, 0, &part.handle_);
+    return part;
+  }
   int rank() const {
     int rank = 0;
     MPI_Comm_rank(handle_, &rank);

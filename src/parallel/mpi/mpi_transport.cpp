@@ -12,7 +12,7 @@ namespace hubble {
 namespace {
 
 constexpr size_t largest_message = size_t{1} << 30;  // MPI counts in ints.
-constexpr int exchange_tag = 1, stream_tag = 2, notice_tag = 3;
+constexpr int exchange_tag = 1, notice_tag = 2, first_stream_tag = 3;
 
 // Calls step(first, count) for runs of items that fit one message.
 template <class Step>
@@ -39,8 +39,16 @@ class MpiTransport final : public Transport {
   explicit MpiTransport(MPI_Comm ranks) : world_(Communicator::copy_of(ranks)) {
     const Communicator node = world_.node();
     const int rivals = count_rivals(node);
-    place_ = {world_.rank(), world_.size(), node.rank(), node.size(), share_of_cores(rivals, node.size())};
-    patience_ = Patience(cores_per_rank(rivals, node.size()) >= 1, notices_);
+    place_ = {.rank = world_.rank(),
+              .size = world_.size(),
+              .rank_on_node = node.rank(),
+              .ranks_on_node = node.size(),
+              .threads = share_of_cores(rivals, node.size()),
+              .cores = cores_per_rank(rivals, node.size()),
+              .node = world_.rank(),
+              .launched = world_.size()};
+    MPI_Bcast(&place_.node, 1, MPI_INT, 0, node.get());
+    patience_ = Patience(place_.cores >= 1, notices_);
   }
 
   const Place& place() const override { return place_; }
@@ -112,8 +120,21 @@ class MpiTransport final : public Transport {
   void begin_section() override { notices_.begin_section(); }
   bool is_stopped_elsewhere() override { return notices_.have_come(); }
 
-  std::unique_ptr<Outbox> outbox(int to) override { return mpi_outbox({world_.get(), to, stream_tag, patience_}); }
-  std::unique_ptr<Inbox> inbox(int from) override { return mpi_inbox({world_.get(), from, stream_tag, patience_}); }
+  std::unique_ptr<Outbox> outbox(int to, int stream) override {
+    return mpi_outbox({world_.get(), to, first_stream_tag + stream, patience_});
+  }
+  std::unique_ptr<Inbox> inbox(int from, int stream) override {
+    return mpi_inbox({world_.get(), from, first_stream_tag + stream, patience_});
+  }
+
+  std::shared_ptr<Transport> among_working(int threads) override {
+    const Communicator working = world_.part(threads > 0);
+    if (threads == 0) return nullptr;
+    auto transport = std::make_shared<MpiTransport>(working.get());
+    transport->place_.threads = threads;
+    transport->place_.launched = place_.launched;
+    return transport;
+  }
 
  private:
   void broadcast_from(int root, std::span<std::byte> bytes) {
