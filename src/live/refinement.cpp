@@ -7,6 +7,7 @@
 #include "core/stopwatch.hpp"
 #include "core/threads.hpp"
 #include "dataset/quantities.hpp"
+#include "parallel/travel.hpp"
 #include "scene/blank.hpp"
 #include "scene/develop.hpp"
 #include "session/shown.hpp"
@@ -54,10 +55,14 @@ void Refinement::measure_overhead() {
   const Stopwatch watch;
   Draw nothing = Draw::next_to_nothing(scene_.interaction);
   nothing.interaction.detail = {};
+  const double travelled = travel_ms(master_.ranks.world());
   master_.ranks.ask(setup_, nothing);
-  wanted.milliseconds = watch.milliseconds();
+  wanted.milliseconds = watch.milliseconds() - (travel_ms(master_.ranks.world()) - travelled);
   overhead_ = std::move(wanted);
 }
+
+// The part of the last frame's time that fewer particles would not have saved.
+double Refinement::overhead_ms() const { return overhead_.milliseconds / (coarseness_ * coarseness_) + travel_ms_; }
 
 Frame Refinement::start(const Settings& settings, bool is_moving) {
   const Facts facts = master_.source.facts_within(settings, bounds_);
@@ -77,31 +82,34 @@ Frame Refinement::start(const Settings& settings, bool is_moving) {
   // A frame that follows a single command may take a piece's time, and then often needs no second one.
   const double particles = pace.used * (is_moving ? 1 : piece_ms / moving_ms);
   if (particles < count_) measure_overhead();
-  draw_first(particles);
+  draw_first(particles, is_moving);
   in_maps_ = std::move(wanted);
   const double drawn = sketched_ > 0 ? sketched_ : drawn_ * count_;
-  adapt(pace, scene_.interaction.view.tiled() ? drawn : std::min(drawn, count_), frame_.exact);
+  adapt(pace, scene_.interaction.view.tiled() ? drawn : std::min(drawn, count_),
+        frame_.exact || (coarseness_ > 1 && frame_.likeness.is_exact()));
   warn_of_guessed_labels(scene_);
   return frame_;
 }
 
 // `quick` stays a random subset, and its first portion serves as the sketch.
-void Refinement::draw_first(double particles) {
+void Refinement::draw_first(double particles, bool is_moving) {
   const Interaction& goal = scene_.interaction;
   drawn_ = sketched_ = 0;
+  coarseness_ = 1;
   frame_ = {};
   step_ = std::min(goal.portion.to, particles / count_);
   if (goal.portion.to < 1) {
     draw_up_to(step_);
   } else {
-    sketch(goal.detail.count > 0 ? std::min(particles, static_cast<double>(goal.detail.count)) : particles);
+    sketch(goal.detail.count > 0 ? std::min(particles, static_cast<double>(goal.detail.count)) : particles, false,
+           is_moving ? link_.coarseness_for(goal) : 1);
   }
 }
 
 void Refinement::adapt(Pace& pace, double particles, bool has_drawn_all) const {
   if (has_drawn_all && last_ms_ < moving_ms) return;  // It may have drawn few, and so tells nothing.
   // Where an empty frame already takes most of the time, fewer particles would only make a worse picture.
-  const double overhead = particles < count_ ? std::min(overhead_.milliseconds, 0.9 * last_ms_) : 0;
+  const double overhead = particles < count_ ? std::min(overhead_ms(), 0.9 * last_ms_) : 0;
   const double room = std::max(moving_ms - overhead, overhead / 2) / std::max(last_ms_ - overhead, 0.01);
   const double fitting = std::max(particles * std::min(room, 4.0), fewest_particles);
   const bool is_far_off = fitting < pace.estimate / 2;
@@ -112,7 +120,7 @@ void Refinement::adapt(Pace& pace, double particles, bool has_drawn_all) const {
 Frame Refinement::advance() {
   const Likeness& likeness = frame_.likeness;
   const auto asked = static_cast<double>(scene_.interaction.detail.count);
-  if (sketched_ > 0 && likeness.is_merged && !likeness.is_final) return sketch(sketched_);
+  if (sketched_ > 0 && likeness.is_merged && (!likeness.is_final || coarseness_ > 1)) return sketch(sketched_);
   if (asked > 0) return sketch(asked, true);
   // Where the exact picture is far off, a finer sketch comes first.
   if (sketched_ > 0 && likeness.is_merged && last_ms_ < piece_ms / 2 && 16 * sketched_ < count_) {
@@ -120,7 +128,8 @@ Frame Refinement::advance() {
     return sketch(4 * sketched_);
   }
   sketched_ = 0;
-  step_ *= std::clamp(std::max(piece_ms, 4 * overhead_.milliseconds) / last_ms_, 0.5, 8.0);
+  step_ *= std::clamp(std::max(piece_ms, 4 * overhead_ms()) / last_ms_, 0.5, 8.0);
+  coarseness_ = 1;
   step_ = std::max(step_, 1e-4);
   const double goal = scene_.interaction.portion.to;
   return draw_up_to(drawn_ + 1.3 * step_ >= goal ? goal : drawn_ + step_);
@@ -137,21 +146,28 @@ void Refinement::explain_blanks() {
 
 std::span<const ValueMap> Refinement::ask(const Draw& request) {
   const Stopwatch watch;
+  const double travelled = travel_ms(master_.ranks.world());
   const Draw::Result result = master_.ranks.ask(setup_, request);
   last_ms_ = watch.milliseconds();
+  travel_ms_ = travel_ms(master_.ranks.world()) - travelled;
+  // A coarse map may already lie whole in the network's buffers when the master turns to it.
+  if (request.interaction.view.size == scene_.interaction.view.size) link_.record(request.interaction, travel_ms_);
   backend_ = result.backend;
   return result.maps;
 }
 
-Frame Refinement::sketch(double particles, bool waits) {
-  Draw request{scene_.interaction};
+Frame Refinement::sketch(double particles, bool waits, int coarseness) {
+  const Scene scene = coarseness > 1 ? coarsened(scene_, coarseness) : scene_;
+  Draw request{scene.interaction};
   request.interaction.detail = {static_cast<uint64_t>(particles), waits, memory_};
-  frame_ = develop(scene_, ask(request), 1);
+  frame_ = develop(scene, ask(request), 1);
+  if (coarseness > 1) frame_ = enlarged(std::move(frame_), scene_, coarseness);
+  coarseness_ = coarseness;
   frame_.draw_ms = last_ms_;
   sketched_ = particles;
   if (frame_.likeness.is_merged) frame_.drawn = std::min(particles / count_, 1.0);
   if (!frame_.likeness.is_merged) step_ = frame_.drawn;
-  const bool is_as_asked = request.interaction.detail.count == scene_.interaction.detail.count;
+  const bool is_as_asked = coarseness == 1 && request.interaction.detail.count == scene_.interaction.detail.count;
   if (frame_.exact || (is_as_asked && (waits || frame_.likeness.is_final))) drawn_ = 1;
   return frame_;
 }

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "jobs/draw.hpp"
+#include "live/coarsening.hpp"
 #include "scene/frame.hpp"
 
 namespace hubble {
@@ -64,12 +65,13 @@ class Refinement {
   };
 
   Demands demands_of(const Settings& settings) const;
-  void draw_first(double particles);
+  void draw_first(double particles, bool is_moving);
   void adapt(Pace& pace, double particles, bool has_drawn_all) const;
-  Frame sketch(double particles, bool waits = false);
+  Frame sketch(double particles, bool waits = false, int coarseness = 1);
   Frame draw_up_to(double fraction);
   std::span<const ValueMap> ask(const Draw& request);
   void measure_overhead();
+  double overhead_ms() const;
 
   Master master_;
   std::optional<Demands> prepared_;
@@ -87,9 +89,12 @@ class Refinement {
   uint64_t memory_ = 0;
   double step_ = 1;
   double last_ms_ = 0;
+  double travel_ms_ = 0;  // The part of that which the maps spent between the ranks.
+  int coarseness_ = 1;    // Of the last sketch.
   Backend backend_ = Backend::automatic;
 
   Overhead overhead_;
+  LinkPace link_;
   std::array<Pace, 2> paces_;  // In the point and the smooth modes.
 };
 
