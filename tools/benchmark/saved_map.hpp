@@ -8,9 +8,9 @@
 
 namespace hubble::bench {
 
-// The values of a 768x768 .npy file, which end it.
-inline Map read_map(const std::string& path) {
-  Map map{{}, std::vector<float>(Size{}.area())};
+// The values of a .npy file, which end it.
+inline Map read_map(const std::string& path, Size size = {}) {
+  Map map{size, std::vector<float>(size.area())};
   std::FILE* file = std::fopen(path.c_str(), "rb");
   Bench::require(file != nullptr, path + " was not written");
   const bool is_whole = std::fseek(file, -static_cast<long>(sizeof(float) * map.values.size()), SEEK_END) == 0 &&

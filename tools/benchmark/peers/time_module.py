@@ -3,9 +3,7 @@
 FOLDER holds a periodic unit box about the origin. MAPS small maps are timed, and memory is watched over MANY.
 """
 
-import importlib
 import importlib.util
-import os
 import resource
 import statistics
 import subprocess
@@ -18,7 +16,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from turning import Floats, read_columns, report
+from time_sphviewer2 import drawer_of
+from turning import read_columns, report
 
 import hubble
 
@@ -38,16 +37,6 @@ def in_blocks(values: Any) -> Any:
 
 def snapshot_of(arrays: tuple[Any, ...]) -> Any:
     return hubble.from_arrays(*arrays, period=1, mode="project", backend="simd")
-
-
-def peer_of(columns: dict[str, Floats]) -> Callable[[], Any] | None:
-    """It is given what it reads without a copy: packed doubles, in a box from 0 to 1. Its h is the kernel's support."""
-    if importlib.util.find_spec("sphviewer2") is None:
-        return None
-    render = importlib.import_module("sphviewer2").render
-    x, y, z, h, mass = (columns[name].astype(np.float64) for name in ("x", "y", "z", "h", "mass"))
-    arrays = (x + 0.5, y + 0.5, z + 0.5, 2 * h, mass)
-    return lambda: render(*arrays, Lbox=1, r_max=10, num_threads=int(os.environ["OMP_NUM_THREADS"]))[0]
 
 
 def race(arrays: tuple[Any, ...], peer: Callable[[], Any] | None) -> dict[str, float]:
@@ -116,7 +105,8 @@ def import_ms() -> float:
 def main() -> None:
     columns = read_columns(sys.argv[1])
     arrays = (np.stack([columns[axis] for axis in "xyz"], axis=1), columns["mass"], columns["h"])
-    figures = race(arrays, peer_of(columns)) | small_maps(arrays, int(sys.argv[2]), int(sys.argv[3]))
+    peer = drawer_of(columns) if importlib.util.find_spec("sphviewer2") else None
+    figures = race(arrays, peer) | small_maps(arrays, int(sys.argv[2]), int(sys.argv[3]))
     report(figures | {"import_ms": import_ms()})
 
 

@@ -1,4 +1,4 @@
-// Frames beside datashader's and pynbody's, on the same particles and threads.
+// Frames beside those of datashader, pynbody and py-sphviewer2, on the same particles and threads.
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
@@ -39,6 +39,10 @@ void race(const Bench& bench, std::shared_ptr<const Snapshot> snapshot, Course c
   for (const Mode mode : {Mode::los, Mode::max}) versus("datashader", mode, 1, 8);
   for (const double zoom : course.zooms) versus("pynbody", Mode::project, zoom, 20);
   for (const double zoom : course.zooms) versus("pynbody", Mode::slice, zoom, 5);
+  if (!course.has_targets) return;
+  course.name = "1024², ";  // Its sides are powers of two, and it is set up for the unit box.
+  course.view.size = {1024, 1024};
+  for (const double zoom : course.zooms) versus("sphviewer2", Mode::project, zoom, 0);
 }
 
 void run_box(const Bench& bench) { race(bench, box_sample(bench.count(1e7)), {"", {}, {1, 0.1, 0.01}, true}); }
@@ -49,7 +53,7 @@ void run_real(const Bench& bench) {
   race(bench, open_snapshot(path), {std::filesystem::path(path).filename().string() + ", ", {}, {1}});
 }
 
-const Suite box{"peers", "frames of the box beside datashader's and pynbody's", run_box};
+const Suite box{"peers", "frames of the box beside datashader, pynbody and py-sphviewer2", run_box};
 const Suite real{"real", "the same for the file that --snapshot names", run_real};
 
 }  // namespace

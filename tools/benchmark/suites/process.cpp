@@ -85,6 +85,43 @@ void time_scaling(const Bench& bench) {
   bench.faster({work(most), ms, fmt::format("{} threads", most), threaded_ms}, 0.8);
 }
 
+// The ranks are launched as a user would, with the launcher's own binding.
+void race_on_node(const Bench& bench, Backend backend, Mode mode, double width) {
+  const int ranks = bench.settings().ranks;
+  const uint64_t count = bench.count(1e8);
+  const std::string map = bench.temporary("map.npy"), name = name_of(mode).substr(1, name_of(mode).size() - 2);
+  const Words frames =
+      hubble() + box_of(count) + Words{"--mode",   name,        "--backend",   std::string(name_of(backend)),
+                                       "--center", "0,0,0",     "--width",     fmt::format("{}", width),
+                                       "--size",   "1920x1080", "--benchmark", "16",
+                                       "-o",       map};
+  const auto frame_ms = [](const Words& command) {
+    return nlohmann::json::parse(lines(Bench::run(command)).back()).at("frame_ms").get<double>();
+  };
+  const double threaded_ms = frame_ms(frames + Words{"--threads", std::to_string(ranks)});
+  const Map threaded = read_map(map, {1920, 1080});
+  const auto race = [&](const Words& setting, const std::string& how, double target) {
+    const double ms = frame_ms(Words{"env", "-u", "OMP_NUM_THREADS"} + setting + Bench::launcher(ranks) + frames);
+    require_accuracy(read_map(map, threaded.size), threaded, mode);
+    bench.within({fmt::format("{}, {}, 1920×1080, width {}, {}{} ranks{}", name_of(mode), short_count(count), width,
+                              backend == Backend::cuda ? "one GPU, " : "", ranks, how),
+                  ms, fmt::format("{} threads", ranks), threaded_ms},
+                 target);
+  };
+  race({}, "", backend == Backend::cuda ? 1.5 : 1.25);
+  race({fmt::format("HUBBLE_POOLS={}", ranks)}, " kept apart", 0);
+}
+
+void time_node(const Bench& bench) {
+  if (bench.settings().ranks < 2 || Bench::launcher(2).empty())
+    return bench.skip("Ranks on one node", "it needs MPI and several cores");
+  for (const auto& [backend, name] : fast_backends()) {
+    for (const Mode mode : {Mode::max, Mode::project}) race_on_node(bench, backend, mode, 1);
+  }
+  race_on_node(bench, Backend::simd, Mode::project, 0.05);
+}
+
+const Suite node{"node", "a frame of 1e8 particles on a node's ranks, beside one rank's threads", time_node};
 const Suite start{"start", "from the program's start to a saved frame, beside cat", time_start};
 const Suite scaling{"scaling", "a frame of 1e9 particles on 1 to 16 ranks, beside threads", time_scaling};
 
