@@ -109,7 +109,7 @@ std::optional<World> pool_ranks(const World& launched, bool stays_apart) {
   if (pool.ranks > 1) bind_to(pool.allowed);
   std::shared_ptr<Transport> transport = launched.transport().among_working(pool.threads());
   if (!transport) return std::nullopt;
-  const World working(std::move(transport));
+  World working(std::move(transport));
   note("{} ranks pool their cores and work as {} of {} thread{}, which is faster; --threads N keeps them apart",
        launched.size(), working.size(), pool.threads(), pool.threads() == 1 ? "" : "s");
   return working;

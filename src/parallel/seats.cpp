@@ -28,7 +28,7 @@ std::vector<size_t> leaders_of(std::span<const Seat> node, std::optional<int> wa
   for (auto& [key, ranks] : groups) {
     const size_t pools = std::clamp<size_t>(wanted.value_or(node[ranks[0]].gpus), 1, ranks.size());
     if (!wanted && ranks.size() < smallest_pool * pools) continue;
-    std::ranges::stable_sort(ranks, {}, [&](size_t rank) { return node[rank].socket; });
+    std::ranges::sort(ranks, {}, [&](size_t rank) { return std::pair(node[rank].socket, rank); });
     for (size_t pool = 0; pool < pools; ++pool) {
       const std::span members(ranks.data() + pool * ranks.size() / pools,
                               ranks.data() + (pool + 1) * ranks.size() / pools);
