@@ -270,3 +270,9 @@ def test_a_damaged_or_newer_atlas_is_refused(hubble, damage, message):
     with h5py.File(hubble.folder / "out.hdf5", "r+") as file:
         damage(file)
     assert message in hubble("out.hdf5", "-o", "a.png", status=1).stderr
+
+
+def test_an_atlas_that_is_cut_short_is_refused_with_the_reason(hubble):
+    hubble(*BOX, 1000, "--write", "out.hdf5")
+    put(hubble, "short.hdf5", (hubble.folder / "out.hdf5").read_bytes()[:-5000])
+    assert "cannot open it (truncated file)" in hubble("short.hdf5", "-o", "a.png", status=1).stderr

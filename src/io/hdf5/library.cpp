@@ -30,7 +30,7 @@ std::string last_failure() {
     return 0;
   };
   H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_first, &reason);
-  return reason.substr(0, reason.find_first_of(":\n"));
+  return reason.empty() ? "no reason is given" : reason.substr(0, reason.find_first_of(":\n"));
 }
 
 Handle without_locks() {
@@ -42,7 +42,8 @@ Handle without_locks() {
 }
 
 Handle open_hdf5(const std::string& path) {
-  Handle file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, without_locks().id()));
+  const Handle access = without_locks();  // Closing it would clear the library's reason.
+  Handle file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access.id()));
   if (!file) {
     throw data_error("{}: HDF5 cannot open it ({}); copy it again, unpack it, or wait until it is written", path,
                      last_failure());
