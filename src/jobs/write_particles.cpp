@@ -76,12 +76,19 @@ void check_particles_writable(const Settings& settings, const Facts& facts, cons
 
 void write_particles(const Master& master, const Settings& settings, const std::string& path) {
   const Facts facts = master.source.facts_of_sample(settings);  // The search must not use a period that is wrong.
+  const bool is_between = setup_of(settings, facts).holding.next.has_value();
+  const auto earlier = static_cast<size_t>(settings.position);
   if (names_an_atlas(path)) {
+    if (is_between) {
+      throw usage_error("{}: an atlas holds one output, and the time lies between two; give --at {} or --at {}", path,
+                        earlier, earlier + 1);
+    }
     master.ask(settings, WriteAtlas{{path, kept_by(settings, facts), settings.memory, settings.detail}});
     return;
   }
   if (settings.keep)
     warn("{}: is written as a .pot, so --keep is not used; an atlas has a name that ends in .hdf5", path);
+  if (is_between) warn("{}: gets output {}, since a time between two outputs cannot be written", path, earlier);
   master.ask(settings, WritePot{path});
 }
 

@@ -276,3 +276,12 @@ def test_an_atlas_that_is_cut_short_is_refused_with_the_reason(hubble):
     hubble(*BOX, 1000, "--write", "out.hdf5")
     put(hubble, "short.hdf5", (hubble.folder / "out.hdf5").read_bytes()[:-5000])
     assert "cannot open it (truncated file)" in hubble("short.hdf5", "-o", "a.png", status=1).stderr
+
+
+def test_a_time_between_two_outputs_is_not_written_in_silence(hubble):
+    series = [put(hubble, f"run.0000{k}", tipsy(particles(seed=k), time=k)) for k in (1, 2)]
+    assert "give --at 0 or --at 1" in hubble(*series, "--at", 0.5, "--write", "out.hdf5", status=2).stderr
+    assert files_in(hubble) == ["run.00001", "run.00002"]
+    assert "gets output 0" in hubble(*series, "--at", 0.5, "--write", "out.pot").stderr
+    assert "gets output" not in hubble(*series, "--at", 1, "--write", "out.pot", "--write", "out.hdf5").stderr
+    assert info(hubble, "out.hdf5")["time"] == 2
