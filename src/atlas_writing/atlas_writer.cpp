@@ -39,7 +39,19 @@ double bytes_of(std::span<const Array> arrays, uint64_t rows) {
 double bytes_of(const PartLayout& part) {
   return bytes_of(part.arrays, part.count) + bytes_of(part.merged, part.merged_rows) +
          bytes_of(part.densest, part.merged_rows) + static_cast<double>(part.block_rows * sizeof(StoredBlock)) +
-         12e3 * part.columns.size() + 3e4;
+         16e3 * part.columns.size() + 3e4;
+}
+
+// yt works the kernels of /PartType0 out from the masses, 2h or the densities, and fails if they have more digits than
+// the positions.
+void match_positions_to_kernels(Contents& contents) {
+  std::vector<Array>& arrays = contents.layout.arrays;
+  if (contents.layout.group != 0 ||
+      std::ranges::count(std::span(arrays).subspan(1, 3), io::Scalar::f64, &Array::type) == 0)
+    return;
+  Feed& positions = contents.feeds[0];
+  positions.precision.is_padded = true;
+  arrays[0].type = type_for(positions.traits, positions.precision);
 }
 
 class AtlasWriter {
@@ -136,6 +148,7 @@ class AtlasWriter {
       scratch = std::max(scratch, scratch_bytes(family, job_.options.smoothing));
     double bytes = 0;
     for (Population& population : populations_) {
+      match_positions_to_kernels(population);
       lay_out_levels(population);
       bytes += bytes_of(population.layout);
       scratch = std::max(scratch, scratch_bytes(population));

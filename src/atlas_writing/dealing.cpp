@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/buffer.hpp"
+#include "core/narrow.hpp"
 
 namespace hubble::atlas_writing {
 namespace {
@@ -34,6 +35,11 @@ void place_values(const Slice& slice, size_t array, size_t width, std::span<cons
     std::is_same_v<T, int64_t> ? place_all(slice.integers(array, component))
                                : place_all(slice.values(array, component));
   }
+}
+
+// Padded values get no more digits than Hubble reads of them, so that boxes and searches see what frames see.
+void round_to_single(std::span<double> values) {
+  for (double& value : values) value = fits_float(value) ? static_cast<float>(value) : value;
 }
 
 // A batch is some slices of the source, each of which is sorted by leaf. Each leaf's runs then make one write an array.
@@ -106,6 +112,8 @@ class Dealer {
       char* const out = &batch_[k][index * length_ * array(a).row_bytes()];
       with_type(array(a).type,
                 [&]<class T>(T) { place_values(slice, a, array(a).width, hand.places, reinterpret_cast<T*>(out)); });
+      if (const Precision& precision = population_.feeds[a].precision; precision.is_padded && precision.is_single)
+        round_to_single({reinterpret_cast<double*>(out), slice.size() * array(a).width});
     }
   }
 

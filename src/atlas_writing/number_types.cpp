@@ -48,7 +48,7 @@ io::Scalar type_for(Traits traits, Precision precision) {
   using enum io::Scalar;
   const auto has = [&](Traits some) { return (traits & some) == some; };
   if (!precision.may_be_whole || has(not_whole) || has(negative | above_2_63))
-    return precision.is_single && !has(beyond_float) ? f32 : f64;
+    return precision.is_single && !precision.is_padded && !has(beyond_float) ? f32 : f64;
   if (has(negative)) return has(from_2_31) ? i64 : i32;
   return has(from_2_63) ? u64 : has(from_2_32) ? i64 : u32;
 }

@@ -14,6 +14,7 @@ using Traits = uint32_t;
 struct Precision {
   bool is_single = false;     // A float has all their digits, if it has their range.
   bool may_be_whole = false;  // They may count or name something, and then need all their 64 bits.
+  bool is_padded = false;     // They are stored as doubles even if they are single.
 };
 
 Traits traits_of(std::span<const double> values, Precision precision);

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from atlases import h5py
+from atlases import arrays_of, h5py
 from planted import l1
 from snapshot_writers import info, need_hdf5, particles, put, tipsy
 from test_real_snapshots import EXPECTED
@@ -108,6 +108,29 @@ def test_other_programs_get_the_physical_values(hubble, run, read):
     wanted = gas["pos"] * kpc, gas["mass"] * msun, gas["vel"] * kms, gas["rho"] * msun / kpc**3
     for values, true in zip(found, wanted, strict=True):
         np.testing.assert_allclose(values[np.argsort(ids)], true, rtol=1e-3, atol=1e-6 * np.abs(true).max())
+
+
+@pytest.mark.parametrize("double", [None, "Coordinates", "Masses", "Density", "SmoothingLength", "Velocities"])
+def test_the_positions_of_gas_have_as_many_digits_as_its_kernels(hubble, double):
+    gas = particles()["gas"]
+    names = {"Coordinates": "pos", "Velocities": "vel", "Masses": "mass", "Density": "rho", "SmoothingLength": "h"}
+    arrays = {name: gas[key].astype("f8" if name == double else "f4") for name, key in names.items()}
+    hubble(hdf5(hubble, {"Header": {"Time": 1.0}}, {0: arrays, 1: arrays}, count=300), "--write", "atlas.hdf5")
+    found = [arrays_of(hubble.folder / "atlas.hdf5", group)["Coordinates"] for group in (0, 1)]
+    assert found[0].dtype == ("f4" if double in (None, "Velocities") else "f8")
+    assert found[1].dtype == ("f8" if double == "Coordinates" else "f4")
+    assert (found[0] == gas["pos"]).all()
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("detail", [(), ("--detail", 5000)])
+def test_yt_reads_single_positions_beside_double_masses(hubble, detail):
+    hubble("--sample", "galaxy", "--particles", 20000, *detail, "--write", "atlas.hdf5")
+    path = hubble.folder / "atlas.hdf5"
+    with h5py.File(path) as file:
+        wanted = sum(file[f"PartType{group}/Masses"][:].sum() for group in (0, 1, 4))
+    masses = pytest.importorskip("yt").load(path).all_data()["all", "particle_mass"]
+    assert float(masses.to("code_mass").sum()) == pytest.approx(wanted, rel=1e-12)
 
 
 def test_units_can_be_given_to_an_atlas_as_to_its_source(hubble):
