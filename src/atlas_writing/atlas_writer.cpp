@@ -4,9 +4,11 @@
 
 #include "atlas_writing/dealing.hpp"
 #include "atlas_writing/merging.hpp"
+#include "atlas_writing/sealing.hpp"
 #include "atlas_writing/searching.hpp"
 #include "atlas_writing/sorting.hpp"
 #include "core/text.hpp"
+#include "io/atlas/checksums.hpp"
 #include "io/atlas/creating.hpp"
 
 namespace hubble::atlas_writing {
@@ -24,7 +26,7 @@ constexpr uint64_t dealing = 3, sorting = 2, merging = 8, searching = 40;
 std::vector<uint64_t*> offsets_in(PartLayout& part) {
   std::vector<uint64_t*> offsets{&part.blocks_offset};
   for (std::vector<Array>* arrays : {&part.arrays, &part.merged, &part.densest}) {
-    for (Array& array : *arrays) offsets.push_back(&array.offset);
+    for (Array& array : *arrays) offsets.insert(offsets.end(), {&array.offset, &array.checksums_offset});
   }
   return offsets;
 }
@@ -32,7 +34,7 @@ std::vector<uint64_t*> offsets_in(PartLayout& part) {
 double bytes_of(std::span<const Array> arrays, uint64_t rows) {
   double bytes = 0;
   for (const Array& array : arrays) bytes += static_cast<double>(rows) * array.row_bytes();
-  return bytes;
+  return bytes + bytes * sizeof(uint32_t) / io::atlas::bytes_a_piece;
 }
 
 // With some room for what HDF5 adds.
@@ -210,11 +212,14 @@ class AtlasWriter {
       Bucket& bucket = population.buckets[k];
       if (!is_sorted) sort_bucket(draft, population, bucket);
       crowns[k] = merge_bucket(draft, population, bucket, size_);
+      seal_bucket(draft, population, bucket);
       progress.advance((cost::merging + (is_sorted ? 0 : cost::sorting)) * bucket.rows.count);
     });
     steps_.share(crowns);
     steps_.run([&](const Draft& draft) {
-      if (job_.world.is_master()) join_buckets(draft, population, crowns, size_);
+      if (!job_.world.is_master()) return;
+      join_buckets(draft, population, crowns, size_);
+      seal_rest(draft, population);
     });
   }
 

@@ -16,9 +16,22 @@ def arrays_of(path, group):
         return {name: values[:][order] for name, values in particles.items() if isinstance(values, h5py.Dataset)}
 
 
+def check_checksums(file, group):
+    """Each stored data set has the CRC-32 of each 4096 of its bytes."""
+    kinds = {f"PartType{group}": f"Particles/Type{group}"}
+    kinds |= {f"Atlas/Type{group}/{name}": f"Levels/Type{group}/{name}" for name in ("Merged", "Densest")}
+    for own, checksums in kinds.items():
+        for name, values in file[own].items():
+            if isinstance(values, h5py.Dataset) and values.id.get_storage_size() > 0:
+                data = values[:].tobytes()
+                wanted = [zlib.crc32(data[at : at + 4096]) for at in range(0, len(data), 4096)]
+                assert file[f"Atlas/Checksums/{checksums}/{name}"][:].tolist() == wanted, values.name
+
+
 def check_tree(path, group):
     """Each particle is in one cell, and each block has the mass, the centre, the box and the peak of those under it."""
     with h5py.File(path) as file:
+        check_checksums(file, group)
         real, levels = file[f"PartType{group}"], file[f"Atlas/Type{group}"]
         position, mass, density = (real[name][:].astype(float) for name in ("Coordinates", "Masses", "Density"))
         merged = {name: values[:].astype(float) for name, values in levels["Merged"].items()}

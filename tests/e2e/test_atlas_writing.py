@@ -285,3 +285,31 @@ def test_a_time_between_two_outputs_is_not_written_in_silence(hubble):
     assert "gets output 0" in hubble(*series, "--at", 0.5, "--write", "out.pot").stderr
     assert "gets output" not in hubble(*series, "--at", 1, "--write", "out.pot", "--write", "out.hdf5").stderr
     assert info(hubble, "out.hdf5")["time"] == 2
+
+
+MAP = ("--mode", "project", "--size", 32, "--width", 2, "--center", "0,0,0", "-o", "a.npy")
+
+
+@pytest.mark.parametrize(
+    ("name", "work"),
+    [
+        ("PartType1/Coordinates", MAP),
+        ("PartType1/SmoothingLength", MAP),
+        ("PartType1/Velocities", ("--quantity", "vx", *MAP)),
+        ("PartType1/Velocities", ("--center", "0,0,0", "--measure", 1)),
+        ("PartType1/Velocities", ("--write", "copy.pot")),
+        ("PartType1/ParticleIDs", ("--write", "copy.hdf5")),
+        ("Atlas/Type1/Merged/Velocities", ("--quantity", "vx", "--detail", 10000, *MAP)),
+        ("Atlas/Type1/Merged/Velocities", ("--detail", 10000, "--write", "overview.hdf5")),
+        ("Atlas/Type1/Densest/Density", ("--detail", 10000, *MAP[2:], "--mode", "max")),
+    ],
+)
+def test_damaged_values_are_reported_by_whatever_reads_them(hubble, name, work):
+    hubble(put(hubble, "in.std", tipsy(particles(gas=0, dark=40000, star=0))), "--write", "out.hdf5")
+    hubble("out.hdf5", *work)
+    with h5py.File(hubble.folder / "out.hdf5", "r+") as file:
+        values = file[name][:]
+        # The last bit of one particle, or of all merged ones, since only some of those are read.
+        values.view(f"u{values.itemsize}")[-1 if name.startswith("PartType") else ...] ^= 1
+        file[name][:] = values
+    assert f"/{name} fails its checksum" in hubble("out.hdf5", *work, status=1).stderr

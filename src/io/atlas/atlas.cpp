@@ -5,21 +5,27 @@
 
 #include "core/log.hpp"
 #include "core/text.hpp"
+#include "io/atlas/checksums.hpp"
 
 namespace hubble::io::atlas {
 namespace {
 
+std::vector<Source> components_of(const FilePtr& file, const Array& array, uint64_t rows, const std::string& group) {
+  if (array.constant) return {array.width, constant(*array.constant, array.type == Scalar::f32)};
+  return packed(checked_bytes(file, array, rows, group + "/" + array.name), 0, ByteOrder::little, array.type,
+                array.width);
+}
+
 // The parts, with those of their quantities whose arrays are in one of their three lists.
 Assembly assembly_of(const Layout& layout, const FilePtr& file, const Assembly& header,
-                     std::vector<Array> PartLayout::* list, uint64_t PartLayout::* rows) {
+                     std::vector<Array> PartLayout::* list, uint64_t PartLayout::* rows,
+                     std::string (*path_of)(int group)) {
   Assembly assembly{.info = header.info};
   for (const PartLayout& stored : layout.parts) {
     SourcedPart& part =
         assembly.parts.emplace_back(SourcedPart{{stored.family, stored.type, stored.*rows, stored.double_positions}});
     for (const Array& array : stored.*list) {
-      const std::vector<Source> components =
-          array.constant ? std::vector(array.width, constant(*array.constant, array.type == Scalar::f32))
-                         : packed(file, array.offset, ByteOrder::little, array.type, array.width);
+      const std::vector<Source> components = components_of(file, array, stored.*rows, path_of(stored.group));
       for (const Column& column : stored.columns) {
         if (column.array != array.name) continue;
         part.about.quantities.push_back(column.quantity);
@@ -44,11 +50,11 @@ void take_given_units(Units& units, const OpenOptions& options) {
 }  // namespace
 
 Atlas::Atlas(const Layout& layout, const FilePtr& file, const Assembly& header)
-    : AssembledSnapshot(assembly_of(layout, file, header, &PartLayout::arrays, &PartLayout::count)),
+    : AssembledSnapshot(assembly_of(layout, file, header, &PartLayout::arrays, &PartLayout::count, particles_path)),
       layout_(layout),
       file_(file),
-      merged_(assembly_of(layout, file, header, &PartLayout::merged, &PartLayout::merged_rows)),
-      densest_(assembly_of(layout, file, header, &PartLayout::densest, &PartLayout::merged_rows)) {}
+      merged_(assembly_of(layout, file, header, &PartLayout::merged, &PartLayout::merged_rows, merged_path)),
+      densest_(assembly_of(layout, file, header, &PartLayout::densest, &PartLayout::merged_rows, densest_path)) {}
 
 bool Atlas::has_means(size_t part, std::string_view quantity) const {
   const auto is_it = [&](const Column& column) { return column.quantity.name == quantity && column.is_finite; };

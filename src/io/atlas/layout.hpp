@@ -29,6 +29,7 @@ struct Array {
   size_t width = 1;
   std::optional<double> constant;  // It then takes no room: this is its fill value.
   uint64_t offset = 0;
+  uint64_t checksums_offset = 0;  // See checksums.hpp.
 
   bool is_floating() const { return type == Scalar::f32 || type == Scalar::f64; }
   size_t row_bytes() const { return constant ? 0 : width * size_of(type); }
@@ -52,6 +53,14 @@ inline constexpr const char* ids = "ParticleIDs";
 inline constexpr const char* velocities = "Velocities";
 inline constexpr const char* spreads = "MergedSpread";  // The standard deviation of the members' positions on one axis.
 }  // namespace names
+
+// The groups of the file that belong to /PartTypeN.
+std::string particles_path(int group);
+std::string levels_path(int group);
+std::string merged_path(int group);
+std::string densest_path(int group);
+// The data set with the checksums of another.
+std::string checksums_path(std::string_view dataset);
 
 const Array* find_array(const std::vector<Array>& arrays, std::string_view name);
 

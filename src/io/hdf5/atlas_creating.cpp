@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "io/atlas/checksums.hpp"
 #include "io/atlas/creating.hpp"
 #include "io/hdf5/atlas_schema.hpp"
 #include "io/hdf5/attributes.hpp"
@@ -53,9 +54,13 @@ uint64_t create(const Writable& file, const std::string& name, hid_t type, std::
 }
 
 void create_all(const Writable& file, const std::string& group, std::vector<Array>& arrays, uint64_t rows) {
-  for (Array& array : arrays)
-    array.offset =
-        create(file, group + "/" + array.name, hdf5::library_type(array.type), {rows, array.width}, array.constant);
+  for (Array& array : arrays) {
+    const std::string name = group + "/" + array.name;
+    array.offset = create(file, name, hdf5::library_type(array.type), {rows, array.width}, array.constant);
+    if (array.constant) continue;
+    array.checksums_offset =
+        create(file, checksums_path(name), H5T_STD_U32LE, {pieces_in(rows * array.row_bytes()), 1}, std::nullopt);
+  }
 }
 
 void flush(const Writable& file) { file.check(H5Fflush(file.id(), H5F_SCOPE_LOCAL) >= 0); }
@@ -71,11 +76,11 @@ void create_datasets(const std::string& path, const std::string& name, Layout& l
   H5Pset_alignment(access.id(), 16 * page, page);
   const Writable file(Handle(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access.id())), name);
   for (PartLayout& part : layout.parts) {
-    const std::string levels = hdf5::levels_path(part.group);
-    create_all(file, hdf5::particles_path(part.group), part.arrays, part.count);
-    create_all(file, levels + "/Merged", part.merged, part.merged_rows);
-    create_all(file, levels + "/Densest", part.densest, part.merged_rows);
-    part.blocks_offset = create(file, levels + "/Blocks", hdf5::block_type().id(), {part.block_rows, 1}, std::nullopt);
+    create_all(file, particles_path(part.group), part.arrays, part.count);
+    create_all(file, merged_path(part.group), part.merged, part.merged_rows);
+    create_all(file, densest_path(part.group), part.densest, part.merged_rows);
+    part.blocks_offset =
+        create(file, levels_path(part.group) + "/Blocks", hdf5::block_type().id(), {part.block_rows, 1}, std::nullopt);
   }
   flush(file);
 }
@@ -86,7 +91,7 @@ void describe(const std::string& path, const std::string& name, const Layout& la
   hdf5::write_gadget_attributes(file, layout);
   Layout visited = layout;
   for (PartLayout& part : visited.parts)
-    hdf5::visit_attributes(AttributeWriter{file.member(hdf5::levels_path(part.group))}, part);
+    hdf5::visit_attributes(AttributeWriter{file.member(levels_path(part.group))}, part);
   const AttributeWriter root{file.member("Atlas")};
   hdf5::visit_attributes(root, visited);
   root("Types", uint64_t{layout.parts.size()});

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/text.hpp"
+#include "io/atlas/checksums.hpp"
 #include "io/hdf5/atlas_schema.hpp"
 #include "io/hdf5/dataset.hpp"
 
@@ -11,6 +12,8 @@ namespace hubble::io::hdf5 {
 namespace {
 
 using atlas::Array;
+using atlas::levels_path;
+using atlas::particles_path;
 
 [[noreturn]] void refuse(const std::string& path, const std::string& reason) {
   throw data_error("{}: is a damaged or altered atlas, since {}; copy it again, or write it again", path, reason);
@@ -86,12 +89,12 @@ class PartReader {
     }
     check_quantities();
     for (const Array& real : part_.arrays) {
-      if (real.is_floating()) part_.merged.push_back(array_like(real, levels + "/Merged"));
+      if (real.is_floating()) part_.merged.push_back(array_like(real, atlas::merged_path(part_.group)));
     }
-    part_.merged.push_back(array(levels + "/Merged", atlas::names::spreads, part_.merged_rows));
+    part_.merged.push_back(array(atlas::merged_path(part_.group), atlas::names::spreads, part_.merged_rows));
     for (const char* name : {atlas::names::positions, atlas::names::densities})
-      part_.densest.push_back(array_like(*atlas::find_array(part_.arrays, name), levels + "/Densest"));
-    find_blocks(levels + "/Blocks");
+      part_.densest.push_back(array_like(*atlas::find_array(part_.arrays, name), atlas::densest_path(part_.group)));
+    part_.blocks_offset = find_table(levels + "/Blocks", part_.block_rows, block_type().id());
     return std::move(part_);
   }
 
@@ -137,7 +140,10 @@ class PartReader {
     if (!type || type->second != ByteOrder::little) refuse(path_, fmt::format("/{} has another type", full_name));
     Array found{name, type->first, width_of(shape_of(node.id()))};
     if (H5Dget_storage_size(node.id()) == 0) found.constant = chosen_fill(node.id());
-    if (!found.constant) found.offset = offset_of(node, full_name);
+    if (found.constant) return found;
+    found.offset = offset_of(node, full_name);
+    found.checksums_offset =
+        find_table(atlas::checksums_path(full_name), atlas::pieces_in(rows * found.row_bytes()), H5T_STD_U32LE);
     return found;
   }
 
@@ -147,11 +153,11 @@ class PartReader {
     return found;
   }
 
-  void find_blocks(const std::string& name) {
-    const Node node = dataset(name, part_.block_rows);
-    if (H5Tequal(Handle(H5Dget_type(node.id())).id(), block_type().id()) <= 0)
+  uint64_t find_table(const std::string& name, uint64_t rows, hid_t type) const {
+    const Node node = dataset(name, rows);
+    if (H5Tequal(Handle(H5Dget_type(node.id())).id(), type) <= 0)
       refuse(path_, fmt::format("/{} has another type", name));
-    part_.blocks_offset = offset_of(node, name);
+    return offset_of(node, name);
   }
 
   hid_t file_;

@@ -1,18 +1,10 @@
 // The names and types in an atlas's own groups, once for writing and for reading.
 #pragma once
 
-#include <fmt/core.h>
-
-#include <string>
-
 #include "io/atlas/layout.hpp"
 #include "io/hdf5/library.hpp"
 
 namespace hubble::io::hdf5 {
-
-inline std::string particles_path(int group) { return fmt::format("PartType{}", group); }
-// Its name differs, since some readers take any path with "PartType" in it for particles.
-inline std::string levels_path(int group) { return fmt::format("Atlas/Type{}", group); }
 
 Handle block_type();  // Of an atlas::StoredBlock.
 

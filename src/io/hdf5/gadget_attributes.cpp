@@ -112,8 +112,8 @@ void write_gadget_attributes(const Writable& file, const atlas::Layout& layout) 
     for (const atlas::Array& array : part.arrays) {
       const auto column = std::ranges::find(part.columns, array.name, &atlas::Column::array);
       if (column == part.columns.end()) continue;
-      write_unit(file.member(particles_path(part.group) + "/" + array.name), column->quantity.dimension, info.units,
-                 gadget);
+      write_unit(file.member(atlas::particles_path(part.group) + "/" + array.name), column->quantity.dimension,
+                 info.units, gadget);
     }
   }
 }
