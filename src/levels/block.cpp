@@ -13,43 +13,53 @@ void include_own(Block& block, const Points& own) {
   for (const Point& point : own.points) block.most_h = std::max(block.most_h, drawn_h(point));
 }
 
-// The share of a block's square that most of its points lie in, generously. A frame takes the error to be spread over
-// all of the square, where it would add up to far more than it does if a few strays have set the side.
-float filled_share(const Points& merged, double side) {
-  std::array<double, 63> scatters{};  // The points are in random order.
-  const std::span sample = std::span(scatters).first(std::min(scatters.size(), merged.size()));
-  for (size_t i = 0; i < sample.size(); ++i) sample[i] = merged.points[i * merged.size() / sample.size()].scatter;
-  const auto wide = sample.begin() + sample.size() * 9 / 10;
-  std::ranges::nth_element(sample, wide);
-  const double filled = 3 * std::sqrt(12 * *wide) * std::cbrt(merged.size()) / side;
-  return *wide > 0 ? static_cast<float>(std::clamp(filled * filled, 0.01, 1.0)) : 1;
-}
+// The squared errors of a block's points at each scale.
+class ErrorSums {
+ public:
+  // The area is the share of the block's square that the point has to itself in a projection.
+  void add(size_t scale, float squared, float root_of_area) {
+    squared_[scale] += squared;
+    absolute_[scale] += std::sqrt(squared) * root_of_area;
+  }
+
+  // A frame takes the error to be spread over all of the square. Where it is bunched, as in a cusp or where a few
+  // strays have set the side, it counts as the smaller even one that has the same L1.
+  float as_if_even(size_t scale) const { return std::min(squared_[scale], absolute_[scale] * absolute_[scale]); }
+
+ private:
+  std::array<float, scales> squared_{}, absolute_{};
+};
 
 // A merged point of amount m and scatter s^2 misplaces the share g = s^2 / (s^2 + r^2) of its amount, where r^2 is the
 // variance that its particles have on the screen anyway. Kernels spread that mistake over their own area, and also
-// smooth away the grain of the real particles. A point puts it all in one pixel, as soon as its particles lie in
-// several. The factors are fitted to exact maps.
+// smooth away the grain of the real particles, and the peak of those whose h is far below the others'. A point puts it
+// all in one pixel, as soon as its particles lie in several. The factors are fitted to exact maps.
 void find_errors(Block& block, const Points& merged) {
   const double side = block.side();
   if (!(side > 0)) return;
-  std::array<float, scales> pixels2, of_kernels{}, of_points{};
+  std::array<float, scales> pixels2;
   for (size_t k = 0; k < scales; ++k) pixels2[k] = std::ldexp(1.0F / 12, -2 * static_cast<int>(k + 1));
   const double per_side2 = 1 / (side * side), per_amount = 1 / block.amount;
   const float grain = 0.06F / static_cast<float>(block.particles);
+  const auto area_per_scatter = static_cast<float>(144 / std::cbrt(merged.size()));
+  ErrorSums of_kernels, of_points;
   for (const Point& point : merged.points) {
-    const auto share = static_cast<float>(point.amount * per_amount);
+    const auto share = static_cast<float>(std::abs(point.amount) * per_amount);
+    const auto sharp = share * static_cast<float>(point.unevenness / (1 + point.unevenness));
     const auto s2 = static_cast<float>(point.scatter * per_side2);
     const auto own2 = static_cast<float>(std::min(spline_variance * point.h2 * per_side2, 1e9));
+    const float root_of_area = std::sqrt(area_per_scatter * s2);
     for (size_t k = 0; k < scales; ++k) {
       const float r2 = own2 + pixels2[k], g = s2 / (s2 + r2);
-      of_kernels[k] += share * g * g * (0.006F * share / (r2 + 0.3F * s2) + grain / r2);
-      of_points[k] += share * share * s2 / ((s2 + pixels2[k]) * 12 * pixels2[k]);
+      const float moved = share * g * g * (0.006F * share / (r2 + 0.3F * s2) + grain / r2);
+      const float peak2 = pixels2[k] + 0.2F * own2 + 0.1F * s2, lost = sharp * (own2 + s2) / (own2 + s2 + peak2);
+      of_kernels.add(k, moved + 0.04F * lost * lost / peak2, root_of_area);
+      of_points.add(k, share * share * s2 / ((s2 + pixels2[k]) * 24 * pixels2[k]), root_of_area);
     }
   }
-  const float filled = filled_share(merged, side);
   for (size_t k = 0; k < scales; ++k) {
-    block.errors[k] = filled * of_kernels[k];
-    block.errors[scales + k] = filled * 0.5F * of_points[k];
+    block.errors[k] = of_kernels.as_if_even(k);
+    block.errors[scales + k] = of_points.as_if_even(k);
   }
 }
 

@@ -50,7 +50,8 @@ class Chooser {
   }
 
   void enqueue(size_t index) {
-    if (const Chosen& chosen = met_[index].chosen; !chosen.block->is_real()) queue_.emplace(chosen.look.urgency, index);
+    const Chosen& chosen = met_[index].chosen;
+    if (!chosen.block->is_real() && !(chosen.look.urgency < 0)) queue_.emplace(chosen.look.urgency, index);
   }
 
   // Returns whether the budget allows it.
@@ -114,6 +115,18 @@ Choice choose_blocks(std::span<const BlockTree* const> trees, const std::functio
   Chooser chooser(trees, look_at);
   chooser.spend(budget);
   return std::move(chooser).choice();
+}
+
+Choice choose_evenly(std::span<const BlockTree* const> trees, const std::function<double(const Block&)>& copies_of,
+                     double budget) {
+  const auto thinning = [](const Block& block) { return static_cast<double>(block.particles) / block.count; };
+  double enough = 0;
+  const auto look_at = [&](const Block& block) { return Look{copies_of(block), thinning(block) - enough}; };
+  Choice uneven = choose_blocks(trees, look_at, budget);
+  if (uneven.is_exact()) return uneven;
+  // Blocks of one level differ a little, and levels by a factor of 4.
+  for (const Chosen& chosen : uneven.drawn) enough = std::max(enough, 1.5 * thinning(*chosen.block));
+  return choose_blocks(trees, look_at, budget);
 }
 
 }  // namespace hubble::levels

@@ -25,8 +25,9 @@ class BlockTree {
 
 // How a block appears in a view.
 struct Look {
-  double copies = 0;   // How often it is drawn: never if it is out of view, and more than once in a tiling.
-  double urgency = 0;  // How much the picture gains, for each added particle, if its children take its place.
+  double copies = 0;  // How often it is drawn: never if it is out of view, and more than once in a tiling.
+  // How much the picture gains, for each added particle, if its children take its place. Below 0 they never do.
+  double urgency = 0;
 };
 
 // How urgent a block is in a map of sums whose pixels have this side, and whose typical surface density is
@@ -51,6 +52,10 @@ struct Choice {
 // Spends at most `budget` points, unless the roots alone have more. A block whose children in view are not all at hand
 // stays, but the budget is charged as if they were, so that what arrives later takes nothing from the others.
 Choice choose_blocks(std::span<const BlockTree* const> trees, const std::function<Look(const Block&)>& look_at,
+                     double budget);
+
+// Takes the finest level that the budget allows everywhere, so that all regions are thinned alike.
+Choice choose_evenly(std::span<const BlockTree* const> trees, const std::function<double(const Block&)>& copies_of,
                      double budget);
 
 }  // namespace hubble::levels

@@ -146,16 +146,29 @@ class Runs {
   uint32_t top_ = 2047;
 };
 
+// Brings items of one kind together, and returns where each kind ends.
+std::vector<uint32_t> part_by_kind(std::span<Item> items, uint32_t positive, std::span<const uint8_t> kinds) {
+  std::vector<uint32_t> ends;
+  for (uint32_t begin = 0; begin < items.size(); begin = ends.back()) {
+    const std::span rest = items.first(begin < positive ? positive : items.size()).subspan(begin);
+    const auto is_alike = [&, kind = kinds[rest[0].index]](const Item& item) { return kinds[item.index] == kind; };
+    ends.push_back(begin + (std::partition(rest.begin(), rest.end(), is_alike) - rest.begin()));
+  }
+  return ends;
+}
+
 }  // namespace
 
-Clusters cluster(std::span<const Point> points, size_t count) {
+Clusters cluster(std::span<const Point> points, size_t count, std::span<const uint8_t> kinds) {
   HUBBLE_CHECK(count >= 1 && count <= points.size(), "{} clusters of {} points", count, points.size());
   std::vector<Item> items = items_of(points);
   const auto is_positive = [&](const Item& item) { return points[item.index].amount > 0; };
   const auto positive = static_cast<uint32_t>(std::partition(items.begin(), items.end(), is_positive) - items.begin());
   Runs runs(items, count);
-  runs.add(0, positive);
-  runs.add(positive, items.size());
+  std::vector<uint32_t> ends;
+  if (!kinds.empty()) ends = part_by_kind(items, positive, kinds);
+  if (ends.empty() || ends.size() > count) ends = {positive, static_cast<uint32_t>(items.size())};
+  for (uint32_t begin = 0; const uint32_t end : ends) runs.add(std::exchange(begin, end), end);
   while (runs.all().size() < count) runs.cut_worst();
 
   std::vector<std::pair<uint32_t, uint32_t>> shuffled(runs.all().size());

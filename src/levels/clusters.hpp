@@ -22,7 +22,7 @@ struct Clusters {
 
 // Makes `count` clusters, which must be from 1 to the number of points. Amounts of unlike signs never share a cluster,
 // so there may be 2 where 1 was asked for. The result depends on the points alone, and the clusters are in random
-// order.
-Clusters cluster(std::span<const Point> points, size_t count);
+// order. If each point is given a kind, unlike kinds share no cluster either, as long as `count` allows that.
+Clusters cluster(std::span<const Point> points, size_t count, std::span<const uint8_t> kinds = {});
 
 }  // namespace hubble::levels

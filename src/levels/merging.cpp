@@ -128,6 +128,19 @@ uint32_t any_of(const Points& fine, Members members, Random& random) {
   return members.back();
 }
 
+// A point that is far lighter than the usual one would vanish in a merger, and leave a hole in a map of means. So each
+// factor of 64 below the median is a kind. Heavy ones are not set apart: a few would be merged across a great distance.
+std::vector<uint8_t> kinds_by_weight(std::span<const Point> points) {
+  std::vector<int> exponents(points.size());
+  std::ranges::transform(points, exponents.begin(), [](const Point& point) { return std::ilogb(point.amount); });
+  std::vector<int> sorted = exponents;
+  std::ranges::nth_element(sorted, sorted.begin() + sorted.size() / 2);
+  const int median = sorted[sorted.size() / 2];
+  std::vector<uint8_t> kinds(points.size());
+  std::ranges::transform(exponents, kinds.begin(), [&](int own) { return std::clamp((median - own) / 6, 0, 15); });
+  return kinds;
+}
+
 }  // namespace
 
 Points merge(const Points& fine, const Clusters& clusters, Merging merging) {
@@ -155,7 +168,7 @@ Points coarsen(const Points& fine, Merging merging, size_t ratio) {
   // A map of values is as bright where the amounts are small, so they must not decide where the clusters are fine.
   std::vector<Point> alike = fine.points;
   for (Point& point : alike) point.amount = std::copysign(1.0, point.amount);
-  return merge(fine, cluster(alike, count), merging);
+  return merge(fine, cluster(alike, count, kinds_by_weight(fine.points)), merging);
 }
 
 }  // namespace hubble::levels

@@ -14,18 +14,68 @@ BOX = ["--sample", "box", "--particles", "3e5", "--center", "0,0,0", "--width", 
 DISC = ["--sample", "galaxy", "--particles", "4e5", "--family", "star", "--center", "0,0,0", "--width", "60kpc"]
 DISC += ["--size", "128x128", "--mode", "project"]
 
+GALAXY = ["--sample", "galaxy", "--particles", "1e6"]
+TILTED = ["--center", "0,0,0", "--width", 40, "--rotate", "x,50"]
+
 
 @pytest.mark.parametrize("ranks", [1, 3])
-def test_a_map_with_detail_keeps_its_mass_and_says_what_it_is(hubble, ranks):
-    hubble(*DISC, "-o", "exact.fits")
-    hubble(*DISC, "--detail", "5e4", "-o", "merged.fits", ranks=ranks)
+@pytest.mark.parametrize(
+    ("view", "lost"),
+    [([*BOX, "--mode", "project"], 1e-5), (DISC, 1e-4)],  # Some of the disc's kernels cross the picture's edge.
+    ids=["box", "disc"],
+)
+def test_a_map_with_detail_keeps_its_mass_and_says_what_it_is(hubble, view, lost, ranks):
+    hubble(*view, "-o", "exact.fits")
+    hubble(*view, "--detail", "5e4", "-o", "merged.fits", ranks=ranks)
     exact, exact_header = fits.getdata(hubble.folder / "exact.fits", header=True)
     merged, header = fits.getdata(hubble.folder / "merged.fits", header=True)
-    assert merged.sum(dtype=float) == pytest.approx(exact.sum(dtype=float), rel=1e-4)
-    assert 0 < l1(merged, exact) < 0.7 * l1(hubble.map(*DISC, "--quick", "5e4"), exact)
+    assert merged.sum(dtype=float) == pytest.approx(exact.sum(dtype=float), rel=lost)
     assert 0.5 < header["L1ERROR"] / l1(merged, exact) < 2
     assert (header["EXACT"], header["DETAIL"]) == (False, 5e4)
     assert "EXACT" not in exact_header
+
+
+UNRESOLVED = pytest.mark.xfail(strict=True, reason="a rank has too few of a small halo's particles to keep it apart")
+
+
+@pytest.mark.parametrize(("view", "ranks"), [(DISC, 1), (DISC, 3), (BOX, 1), pytest.param(BOX, 3, marks=UNRESOLVED)])
+def test_merged_particles_clearly_beat_a_subset(hubble, view, ranks):
+    view = [*view, "--mode", "project"]
+    exact, subset = hubble.map(*view), hubble.map(*view, "--quick", "5e4")
+    hubble(*view, "--detail", "5e4", "-o", "merged.fits", ranks=ranks)
+    assert 0 < l1(fits.getdata(hubble.folder / "merged.fits"), exact) < 0.7 * l1(subset, exact)
+
+
+@pytest.mark.parametrize("option", [("--quantity", "density"), ("--max-h", 0.001), ("--min-h", 0.05)])
+def test_no_error_is_given_where_that_of_the_mass_would_mislead(hubble, option):
+    hubble(*BOX, "--mode", "project", *option, "--detail", "5e4", "-o", "merged.fits")
+    header = fits.getheader(hubble.folder / "merged.fits")
+    assert header["EXACT"] is False
+    assert "L1ERROR" not in header
+
+
+def test_a_thin_halo_stays_in_a_mean_that_a_disc_outweighs(hubble):
+    mean = [*GALAXY, *TILTED, "--mode", "project", "--size", "64x64", "--family", "gas"]
+    mean += ["--quantity", "temperature", "--weight", "density"]
+    exact, merged = hubble.map(*mean), hubble.map(*mean, "--detail", "1e5")
+    assert np.isfinite(merged).all()
+    assert np.median(merged[exact > 1e5] / exact[exact > 1e5]) == pytest.approx(1, abs=0.1)
+
+
+def test_an_atlas_of_a_galaxy_knows_its_error_and_has_no_seam_in_nearest(hubble):
+    hubble(*GALAXY, "--keep", "density", "--write", "atlas.hdf5")
+    view = ["atlas.hdf5", *TILTED, "--size", "400x400", "--mode"]
+    hubble(*view, "project", "--detail", "1e5", "-o", "merged.fits")
+    merged, header = fits.getdata(hubble.folder / "merged.fits", header=True)
+    assert 0.5 < header["L1ERROR"] / l1(merged, hubble.map(*view, "project")) < 2
+
+    def step(nearest):
+        left, right = nearest[160:240, 160:200], nearest[160:240, 200:240]
+        return np.log10(left[left > 0]).mean() - np.log10(right[right > 0]).mean()
+
+    assert step(hubble.map(*view, "nearest", "--detail", "3e5")) == pytest.approx(
+        step(hubble.map(*view, "nearest")), abs=0.2
+    )
 
 
 def test_only_a_picture_that_is_not_exact_has_a_caption_that_says_so(hubble):

@@ -155,7 +155,7 @@ TEST_SUITE("ranks") {
     });
   }
 
-  TEST_CASE("max keeps its peak, and nearest shows values that particles have") {
+  TEST_CASE("max keeps its peak, and nearest thins all regions alike") {
     on_each_back_end([](Trial& trial) {
       for (const char* quantity : {"", "heat", "vx"}) {
         const Outcome outcome = trial.of({turned, {{.mode = Mode::max, .quantity = quantity}}});
@@ -163,7 +163,9 @@ TEST_SUITE("ranks") {
         CHECK(outcome.peak == 0);
         CHECK_FALSE(outcome.likeness.error);
       }
-      check_merged(trial.of({turned, {{.mode = Mode::nearest, .quantity = "heat"}}}), 0.17);  // Its noise, at worst.
+      const Outcome nearest = trial.of({turned, {{.mode = Mode::nearest, .quantity = "heat"}}});
+      CHECK(nearest.likeness.share == doctest::Approx(1.0 / 6));
+      CHECK(nearest.l1 <= 0.17);  // Its noise, at worst.
       check_merged(trial.of({turned, {{.mode = Mode::max, .quantity = "vlos"}}}), 0.4);
     });
   }
@@ -182,6 +184,7 @@ TEST_SUITE("ranks") {
         const Outcome outcome = trial.of(interaction);
         check_merged(outcome, 0.9 * l1_of_subset(trial, interaction));
         if (layer.quantity.empty()) CHECK(outcome.total < 1e-6);
+        CHECK(outcome.likeness.error.has_value() == layer.quantity.empty());
       }
     });
   }

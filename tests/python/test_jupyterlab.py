@@ -169,6 +169,14 @@ def test_python_sets_options_and_the_download_is_its_map(lab):
     np.testing.assert_allclose(np.load(downloaded), np.load(lab.folder / "own.npy"), rtol=1e-5)
 
 
+def test_the_viewer_shows_merged_particles_and_their_error(lab):
+    with lab.viewer(1):
+        lab.python("None", after="cloud.set(detail=2000)")
+        until(lambda: "merged, error" in lab.find("[data-condition]").get_attribute("textContent"))
+        lab.python("None", after="cloud.set(detail=None)")
+        lab.settled("cloud")
+
+
 def test_keys_the_wheel_and_styles_keep_to_their_own_viewer(lab):
     assert len(lab.frames()) == len(CELLS)  # The cell that ends in show() has one viewer too.
     scrolled = "return notebook.content.outerNode.scrollTop"

@@ -65,6 +65,18 @@ def test_a_map_holds_the_mass_in_any_units(snap, units):
     assert drawn.comoving == (units == "comoving")
 
 
+@pytest.mark.parametrize(("origin", "length"), [(0, 1), (1e6, 1e-4)])
+def test_a_map_with_detail_knows_its_error(origin, length):
+    position = origin + length * np.random.default_rng(1).normal(size=(100_000, 3))
+    cloud = hubble.from_arrays(position, h=np.full(len(position), 0.2 * length))
+    view = cloud.view(mode="project", center=(origin,) * 3, width=20 * length, size=64)
+    exact, sketch = view.map(), view.map(detail=5000)
+    assert exact.error == 0
+    assert sketch.values.sum(dtype="f8") == pytest.approx(exact.values.sum(dtype="f8"), rel=1e-5)
+    assert 0.5 < sketch.error / run.l1(sketch.values, exact.values) < 2
+    assert view.map(detail=5000, quantity="x").error is None
+
+
 def test_paths_lists_and_globs(tmp_path, monkeypatch):
     for number in (8, 9, 10):
         (tmp_path / f"run[a].{number}").write_bytes(writers.tipsy(writers.particles(), time=number))

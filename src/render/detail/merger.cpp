@@ -38,7 +38,7 @@ levels::Merging merging_of(const LayerRequest& request) {
 bool can_merge(const LayerRequest& request) {
   const Layer& layer = request.layer;
   const auto is_library = [](const std::string& spec) { return plugin::Spec::parse(spec).names_library(); };
-  if (layer.stack.sheets > 0 || layer.is_diagram()) return false;
+  if (layer.stack.sheets > 0 || layer.is_diagram() || layer.mode == Mode::nearest) return false;
   if (request.plugins.has_stages() && std::ranges::any_of(request.interaction.plugins, is_library)) return false;
   if (std::ranges::any_of(layer.selection.cuts, turns_with_view, &Cut::quantity)) return false;
   if (info_of(layer.mode).is_weighted && (turns_with_view(layer.weight) || turns_with_view(layer.amount))) return false;

@@ -10,7 +10,8 @@
 namespace hubble {
 
 // Whether merged particles can stand for a layer's at all. They cannot in a stack or a diagram, for a plugin library,
-// or where turning the view would change their amounts, their cuts or a quantity that is not linear.
+// in `nearest`, where levels would meet in seams, or where turning the view would change their amounts, their cuts or a
+// quantity that is not linear.
 bool can_merge(const LayerRequest& request);
 
 class Merger {

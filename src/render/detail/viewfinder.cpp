@@ -93,7 +93,10 @@ double Viewfinder::support_of(double h) const {
 }
 
 double Viewfinder::visit_copies(const Box& box, double h, double support, const Visit& visit) const {
-  const Box offsets = offsets_of(box, center_, view_.period);
+  return visit_offsets(offsets_of(box, center_, view_.period), h, support, visit);
+}
+
+double Viewfinder::visit_offsets(const Box& offsets, double h, double support, const Visit& visit) const {
   if (view_.tiled() && !plugins_.has_stages()) return visit_tiles(offsets, support, 1, visit);
   double copies = 0;
   const auto visit_all = [&](const Box& part) {
@@ -162,6 +165,10 @@ levels::Look Viewfinder::look_at(const levels::Block& block) const {
 }
 
 levels::Choice Viewfinder::choose(double budget) const {
+  if (layer_.mode == Mode::nearest) {  // What hides what depends on the numbers, so a change of level is a seam.
+    const auto copies = [this](const levels::Block& block) { return copies_of(block.box, block.most_h); };
+    return levels::choose_evenly(trees_, copies, budget);
+  }
   return levels::choose_blocks(trees_, [this](const levels::Block& block) { return look_at(block); }, budget);
 }
 
@@ -176,7 +183,8 @@ void Viewfinder::add_error(const levels::Block& block, ErrorMap& map) const {
     const double in_pixel = amount * pixel / side;
     map.add_error(shadow.reach, share * block.error_at(pixel, mode_.is_smooth) * in_pixel * in_pixel);
   };
-  visit_copies(block.box, 0, 0, std::cref(add));
+  // The margin for rounding would dwarf a small block that lies far from the origin.
+  visit_offsets({block.box.low - center_, block.box.high - center_}, 0, 0, std::cref(add));
 }
 
 Likeness Viewfinder::likeness_of(const levels::Choice& choice, const World& world) const {
@@ -189,7 +197,10 @@ Likeness Viewfinder::likeness_of(const levels::Choice& choice, const World& worl
   Likeness likeness = maps[0].likeness();
   // Ranks blur the same places, so their errors are half way between independent and equal.
   *likeness.error *= std::pow(world.size(), 0.25);
-  if (likeness.is_merged && (!mode_.is_column || plugins_.sets_value())) likeness.error.reset();
+  // Blocks know only the error of their amounts, drawn with their own kernels. That of a mean can be far larger.
+  const bool is_sum = mode_.is_column && layer_.quantity.empty() && !plugins_.sets_value();
+  const bool limits_h = mode_.is_smooth && (layer_.least_h > 0 || layer_.most_h < infinity);
+  if (likeness.is_merged && (!is_sum || limits_h)) likeness.error.reset();
   return likeness;
 }
 

@@ -33,6 +33,7 @@ class Viewfinder {
 
   double support_of(double h) const;
   double visit_copies(const Box& box, double h, double support, const Visit& visit) const;
+  double visit_offsets(const Box& offsets, double h, double support, const Visit& visit) const;
   double visit_part(Box box, double h, double support, const Visit& visit) const;
   double visit_tiles(const Box& box, double support, double stretch, const Visit& visit) const;
   void add_error(const levels::Block& block, ErrorMap& map) const;
