@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "atlas/building.hpp"
+#include "render/census.hpp"
 
 namespace hubble::atlas {
 namespace {
@@ -95,6 +96,14 @@ double LayerSource::in_picture(const Node& node, uint64_t points) const {
   const Vec3 middle = wrap(node.box.middle() - view.center, view.period), half = 0.5 * node.box.size();
   const std::optional<Shadow> shadow = frustum_.shadow_of({middle - half, middle + half}, 2 * node.most_h);
   return static_cast<double>(points) * (shadow ? shadow->share : 0.5);  // Without one, it shows across a face.
+}
+
+bool LayerSource::matters(const Node& node, const ViewCensus& census) const {
+  const bool for_means = request_.reading.of_quantity();
+  if (!census.is_crowded(for_means)) return true;
+  const View& view = request_.interaction.view;
+  const double most_h = 1.001 * std::max<double>(node.most_h, request_.layer.least_h) / view.pixel();
+  return for_means && (view.perspective > 0 || most_h >= census.least_h_that_matters());
 }
 
 std::vector<const Node*> LayerSource::choose(double budget) const {

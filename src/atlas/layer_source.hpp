@@ -28,6 +28,8 @@ class LayerSource {
   // About how many of so many points of a block fall in the picture. The quality of the kernels goes by that number, so
   // each turn must know its share of it.
   double in_picture(const Node& node, uint64_t points) const;
+  // Whether the particles under a block may change the quality that a census gives.
+  bool matters(const Node& node, const ViewCensus& census) const;
   // The blocks of a frame of so many points, if all could be had.
   std::vector<const Node*> choose(double budget) const;
   // Blocks that stand for all that is in view, with about as many particles each. They are in the order of their rows.

@@ -1,10 +1,10 @@
 #include "atlas/supply_from_atlas.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "atlas/cover.hpp"
 #include "atlas/sweep.hpp"
+#include "render/census.hpp"
 
 namespace hubble::atlas {
 namespace {
@@ -26,41 +26,29 @@ class SupplyFromAtlas::Turns {
   Turns(const LayerSource& source, const DrawTurn& draw, bool estimates)
       : source_(source), world_(source.stock().world()), draw_(draw), estimates_(estimates) {}
 
+  using Next = std::function<std::optional<Item>()>;  // It gives the same blocks on every rank.
+
   // Collective. These blocks are this rank's part of a turn.
   void draw(std::span<const Item> items, std::span<const Held> held, double share) {
-    LayerTurn turn{.share = share};
-    const std::vector<PageInUse> pages = by_page(held);
-    world_.together([&] { turn.batches = source_.batches_of(pages); });
-    if (estimates_) note_drawn(items, held, turn.batches);
-    draw_(turn);
+    give(items, held, {.share = share, .census = census_ ? &*census_ : nullptr});
   }
 
-  // Collective. `next` gives the same blocks on every rank, which stand for so many particles. `in_picture` is the sum
-  // of LayerSource::in_picture() over the layer, and `is_whole` says whether these blocks are all of the layer's.
-  void read_and_draw(const std::function<std::optional<Item>()>& next, double particles, Need need, double in_picture,
-                     bool is_whole) {
-    Stock& stock = source_.stock();
+  // Collective. The blocks stand for so many particles. `in_picture` is the sum of LayerSource::in_picture() over the
+  // layer, and `is_whole` says whether these blocks are all of the layer's.
+  void read_and_draw(const Next& next, double particles, Need need, double in_picture, bool is_whole) {
     DrawingProgress progress(static_cast<uint64_t>(particles / world_.size()));
     std::optional<Item> item;
+    world_.together([&] { item = next(); });
     for (bool is_first = true; is_first || item; is_first = false) {
-      std::vector<Item> own;
-      std::vector<Held> held;
-      std::vector<double> shown(world_.size());
-      world_.together([&] {
-        std::vector<uint64_t> bytes(world_.size());
-        for (item = is_first ? next() : item; item; item = next()) {
-          const int owner = stock.owner(item->node);
-          if (bytes[owner] > 0 && bytes[owner] + item->bytes() > stock.room() / 3) break;
-          bytes[owner] += item->bytes();
-          shown[owner] += source_.in_picture(item->node, item->node.count);
-          if (owner == world_.rank()) own.push_back(*item);
-        }
-        held = stock.fetch(own, need, &progress);
-      });
-      if (is_first && !item && is_whole) in_picture = std::reduce(shown.begin(), shown.end());
-      draw(own, held, in_picture > 0 ? shown[world_.rank()] * world_.size() / in_picture : 1);
+      const Reads turn = read_turn(item, next, need, &progress);
+      const bool is_all = is_first && !item && is_whole;
+      if (is_first && item && counts_first_) count_cells(need);
+      draw(turn.items, turn.held, !is_all && in_picture > 0 ? turn.in_picture / in_picture : 1);
     }
   }
+
+  // If there are several turns, the particles in view are counted before any is drawn.
+  void count_first() { counts_first_ = true; }
 
   // Collective.
   Likeness likeness() const {
@@ -72,6 +60,54 @@ class SupplyFromAtlas::Turns {
   }
 
  private:
+  struct Reads {
+    std::vector<Item> items;  // This rank's.
+    std::vector<Held> held;
+    double in_picture = 0;  // Of all ranks.
+  };
+
+  // Collective. Takes as many blocks as fit, from `item` on, and leaves the next one there.
+  Reads read_turn(std::optional<Item>& item, const Next& next, Need need, DrawingProgress* progress) const {
+    Stock& stock = source_.stock();
+    Reads turn;
+    world_.together([&] {
+      std::vector<uint64_t> bytes(world_.size());
+      for (; item; item = next()) {
+        const int owner = stock.owner(item->node);
+        if (bytes[owner] > 0 && bytes[owner] + item->bytes() > stock.room() / 3) break;
+        bytes[owner] += item->bytes();
+        turn.in_picture += source_.in_picture(item->node, item->node.count);
+        if (owner == world_.rank()) turn.items.push_back(*item);
+      }
+      turn.held = stock.fetch(turn.items, need, progress);
+    });
+    return turn;
+  }
+
+  // Collective.
+  void give(std::span<const Item> items, std::span<const Held> held, LayerTurn turn) {
+    const std::vector<PageInUse> pages = by_page(held);
+    world_.together([&] { turn.batches = source_.batches_of(pages); });
+    if (estimates_) note_drawn(items, held, turn.batches);
+    draw_(turn);
+  }
+
+  // Collective. It reads only the cells that can still change the kernels.
+  void count_cells(Need need) {
+    ViewCensus& census = census_.emplace();
+    std::optional<Sweep> sweep;
+    const Next next = [&] { return sweep->next([&](const Node& node) { return source_.matters(node, census); }); };
+    std::optional<Item> item;
+    world_.together([&] {
+      sweep.emplace(source_, Portion{});
+      item = next();
+    });
+    while (item) {
+      const Reads turn = read_turn(item, next, need, nullptr);
+      give(turn.items, turn.held, {.census = &census, .only_counts = true});
+    }
+  }
+
   void note_drawn(std::span<const Item> items, std::span<const Held> held, std::span<const Batch> batches) {
     std::unordered_map<const Group*, const Batch*> of_group;
     for (const Batch& batch : batches) of_group[batch.group] = &batch;
@@ -88,6 +124,8 @@ class SupplyFromAtlas::Turns {
   const DrawTurn& draw_;
   bool estimates_;
   std::vector<levels::Block> drawn_;
+  std::optional<ViewCensus> census_;
+  bool counts_first_ = false;
   bool has_merged_ = false;
   bool has_samples_ = false;
 };
@@ -116,6 +154,7 @@ Likeness SupplyFromAtlas::supply(const LayerRequest& request, const DrawTurn& dr
   const LayerSource source(stock_, request, may_build_ && !is_exact);
   Turns turns(source, draw, !is_exact);
   if (is_exact) {
+    if (info_of(request.layer.mode).is_smooth && interaction.portion == Portion{}) turns.count_first();
     draw_exactly(source, interaction.portion, turns);
     return {};
   }

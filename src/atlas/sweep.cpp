@@ -41,12 +41,13 @@ Item Sweep::slice_of(const Node& cell) {
   return item;
 }
 
-std::optional<Item> Sweep::next() {
+std::optional<Item> Sweep::next(const std::function<bool(const Node&)>& is_wanted) {
   const bool takes_whole_cells = portion_.by_cells || portion_ == Portion{};
   while (!waiting_.empty()) {
     const Waiting top = waiting_.back();
     waiting_.pop_back();
     if (!may_begin_in_stretch(top) || !source_.is_in_view(top.node)) continue;
+    if (is_wanted && !is_wanted(top.node)) continue;
     if (top.node.is_real()) {
       const Item item = takes_whole_cells ? source_.item(top.node) : slice_of(top.node);
       if (item.node.count > 0) return item;

@@ -1,6 +1,7 @@
 // The cells that an exact frame draws, one after another in the order of the file. There may be too many to list.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <vector>
@@ -16,7 +17,7 @@ class Sweep {
 
   double in_view() const { return in_view_; }        // Of all portions. It errs on the high side.
   double in_picture() const { return in_picture_; }  // Likewise, but see LayerSource.
-  std::optional<Item> next();
+  std::optional<Item> next(const std::function<bool(const Node&)>& is_wanted = {});  // Else a block is passed over.
 
  private:
   struct Waiting {

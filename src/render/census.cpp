@@ -3,11 +3,16 @@
 #include <algorithm>
 #include <cmath>
 
+#include "parallel/world.hpp"
+
 namespace hubble {
 namespace {
 
 constexpr double all_round_up_to = 1e5;   // Particles in view. Each takes about a microsecond.
 constexpr float smallest_round_h = 1.5F;  // Below it, samples at the pixels' centres are too coarse.
+
+// How many kernels of a mean are round: a part of those in view, within limits.
+constexpr double part_afforded = 0.01, fewest_afforded = 4e4, most_afforded = 4e5;
 
 }  // namespace
 
@@ -22,6 +27,21 @@ ViewCensus& ViewCensus::operator+=(const ViewCensus& other) {
   return *this;
 }
 
+void ViewCensus::sum_over(const World& world) {
+  in_view_ = world.reduced(in_view_, Reduction::sum);
+  world.all_reduce(by_size_, Reduction::sum);
+}
+
+bool ViewCensus::is_crowded(bool for_means) const {
+  return in_view_ > (for_means ? most_afforded / part_afforded : all_round_up_to);
+}
+
+// The bin below a tier must be known to overflow it.
+float ViewCensus::least_h_that_matters() const {
+  const float tier = h_exceeded_by(most_afforded);
+  return tier == KernelQuality::never ? smallest_round_h : std::max(tier * std::exp2(-0.25F), smallest_round_h);
+}
+
 float ViewCensus::h_exceeded_by(double particles) const {
   size_t bin = by_size_.size();
   while (bin > 0 && (particles -= by_size_[bin - 1]) >= 0) --bin;
@@ -32,7 +52,7 @@ float ViewCensus::h_exceeded_by(double particles) const {
 // footprints or coarse pixels would show. So the largest are drawn round, and the very largest finely, at equal costs.
 KernelQuality ViewCensus::quality(bool for_means, double share) const {
   KernelQuality quality;
-  const double afforded = std::clamp(0.01 * in_view_, 4e4 * share, 4e5 * share);
+  const double afforded = std::clamp(part_afforded * in_view_, fewest_afforded * share, most_afforded * share);
   for (int tier = 0; for_means && tier < KernelQuality::tiers; ++tier) {
     quality.from[tier] = h_exceeded_by(afforded * std::pow(KernelQuality::limit(0) / KernelQuality::limit(tier), 2));
   }

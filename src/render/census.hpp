@@ -7,11 +7,19 @@
 
 namespace hubble {
 
+class World;
+
 class ViewCensus {
  public:
   void add(double particles) { in_view_ += particles; }
   void add_size(double particles, float h);  // In pixels. Only means need sizes.
   ViewCensus& operator+=(const ViewCensus& other);
+  void sum_over(const World& world);  // Collective.
+
+  // Of a whole snapshot. More particles change the quality no further, unless they are for a mean and at least so
+  // large.
+  bool is_crowded(bool for_means) const;
+  float least_h_that_matters() const;
 
   // `share` is the part of the whole snapshot that was counted.
   KernelQuality quality(bool for_means, double share) const;

@@ -19,6 +19,9 @@ class Plan {
 
   const Job& job() const { return job_; }
   const plugin::Pipeline& plugins() const { return plugins_; }
+  const Frustum& frustum() const { return frustum_; }
+  const std::optional<AlignedBox>& aligned() const { return aligned_; }
+  double drawn_h(double h) const;  // From the file's lengths to pixels within the limits, before perspective.
   bool calls_libraries() const { return plugins_.has_stages() && !job_.staged; }
   const Recipe& recipe() const { return recipe_; }
   double gain() const;                                         // From what the sums hold to the map's units.
@@ -27,7 +30,7 @@ class Plan {
   // Whether particles in this box need the residuals of their double positions to land in the right place.
   bool needs_residuals(const Box& box) const;
 
-  // Fills the batch's pieces, and counts its particles in view, whatever the portion.
+  // Fills the batch's pieces, and estimates its particles in view from the cells, whatever the portion.
   ViewCensus cut_into_pieces(Batch& batch) const;
 
   // Spends more on each particle where there are few. `share` is the part of the snapshot that was counted.
@@ -39,7 +42,6 @@ class Plan {
   class CellPlanner;
 
   void set_stack(const Stack& stack);
-  double drawn_h(double h) const;     // From the file's lengths to pixels within the limits, before perspective.
   double support_of(double h) const;  // How far a particle reaches, in the file's lengths.
 
   const ModeInfo& mode_;

@@ -11,6 +11,7 @@
 #include "core/log.hpp"
 #include "core/stopwatch.hpp"
 #include "dataset/arrays.hpp"
+#include "render/counting.hpp"
 #include "render/cpu/cpu_projector.hpp"
 #include "render/detail/supply_from_memory.hpp"
 #include "render/gpu.hpp"
@@ -24,6 +25,24 @@ namespace {
 constexpr uint64_t fewest_to_stream_smooth = 100'000'000;
 
 Observer observer_of(const Interaction& interaction) { return {interaction.rest_velocity, interaction.view.away()}; }
+
+// Fills `batches` with the turn's, scaled and in pieces. Returns the cells' estimate of what is in view.
+ViewCensus cut_turn(const LayerTurn& turn, const Scaling& scaling, const Pass& pass, const Plan& plan,
+                    std::vector<Batch>& batches) {
+  batches.clear();
+  ViewCensus census;
+  for (const Batch& batch : turn.batches)
+    census += plan.cut_into_pieces(batches.emplace_back(scaling.scaled(batch, pass)));
+  return census;
+}
+
+// Of all portions.
+ViewCensus count_turn(const LayerTurn& turn, const Scaling& scaling, const Pass& pass, const ViewCensus& known) {
+  const Plan plan = scaling.plan(pass, {});
+  std::vector<Batch> batches;
+  const ViewCensus estimate = cut_turn(turn, scaling, pass, plan, batches);
+  return can_count(plan, batches) ? count_particles(plan, batches, known) : estimate;
+}
 
 }  // namespace
 
@@ -124,21 +143,41 @@ struct Renderer::State {
     for (const Batch& batch : turn.batches) magnitudes.include(batch);
     magnitudes.agree(world);
     const Scaling scaling(request.interaction.view, request.layer, request.reading.of_quantity(), request.plugins);
+    const std::vector<Pass> passes = scaling.passes_for(magnitudes);
+    if (turn.only_counts) {
+      ViewCensus more;
+      world.together([&] { more = count_turn(turn, scaling, passes[0], *turn.census); });
+      more.sum_over(world);
+      *turn.census += more;
+      return;
+    }
+
+    // All passes and ranks draw with the same kernels.
+    const Plan first = scaling.plan(passes[0], turn.portion);
+    std::vector<Batch> batches;
+    ViewCensus census;
+    const std::exception_ptr failure = world.attempt([&] {
+      census = cut_turn(turn, scaling, passes[0], first, batches);
+      if (turn.census != nullptr || turn.share != 1 || !can_count(first, batches)) return;
+      census =
+          turn.portion == Portion{} ? count_particles(first, batches, {}) : count_turn(turn, scaling, passes[0], {});
+    });
+    if (first.job().is_smooth) census.sum_over(world);
+
     const auto draw = [&](Plan& plan, const Pass& pass, ValueMap& own) {
-      std::vector<Batch> batches;
-      ViewCensus census;
-      for (const Batch& batch : turn.batches) {
-        census += plan.cut_into_pieces(batches.emplace_back(scaling.scaled(batch, pass)));
-        for (const Piece& piece : batches.back().pieces) times.particles += piece.count;
+      if (failure) std::rethrow_exception(failure);
+      if (&pass != passes.data()) cut_turn(turn, scaling, pass, plan, batches);
+      for (const Batch& batch : batches) {
+        for (const Piece& piece : batch.pieces) times.particles += piece.count;
       }
-      plan.choose_quality(census, turn.share / world.size());
+      plan.choose_quality(turn.census != nullptr ? *turn.census : census, turn.census != nullptr ? 1 : turn.share);
       const Stopwatch watch;
       Projector& projector = projector_for(plan, batches);
       projector.draw(plan, batches, own);
       times.draw += watch.milliseconds();
       times.kernels += projector.kernel_ms();
     };
-    draw_passes(request.interaction, turn.portion, scaling, scaling.passes_for(magnitudes), map, first_error, draw);
+    draw_passes(request.interaction, turn.portion, scaling, passes, map, first_error, draw);
   }
 
   World world;
@@ -189,7 +228,7 @@ void Renderer::draw(LayerSupply& supply, const Interaction& interaction, std::ve
     const double before = state.times.plan + state.times.draw + state.times.merge;
     bool is_first = true;
     const Likeness likeness = supply.supply(request, [&](const LayerTurn& turn) {
-      if (std::exchange(is_first, false)) return state.draw_turn(request, turn, maps[i], error);
+      if (turn.only_counts || std::exchange(is_first, false)) return state.draw_turn(request, turn, maps[i], error);
       state.draw_turn(request, turn, state.later_turn, error);
       if (state.world.is_master() && !error) maps[i].merge(state.later_turn);
     });

@@ -85,6 +85,8 @@ EXACT_VIEWS = [
     "mode los; phase density,speed",
     "mode project; family gas; quantity temperature",
     "mode los; mark 3,0,0,2; marks alone",
+    "mode project; family star; sum mass*speed^2; where R<8",
+    "mode slice",
 ]
 
 
@@ -96,12 +98,18 @@ def test_exact_maps_equal_those_of_the_source(galaxy, ranks, memory, step):
     assert_same(found, wanted, views, 1e-4)  # The sums are floats, and are added in another order.
 
 
-def test_near_the_limit_of_round_kernels_the_maps_agree_within_their_accuracy(galaxy):
-    """Kernels are round up to 10^5 particles in view. Cells tell that number, and an atlas has other cells."""
-    views = ["mode slice", "mode project; family star; sum mass*speed^2; where R<8"]
-    whole = maps(galaxy, "atlas.hdf5", views, *GALAXY.split())
-    assert_same(whole, maps(galaxy, "source.pot", views, *GALAXY.split()), views, 1e-3)
-    assert_same(maps(galaxy, "atlas.hdf5", views[:1], *GALAXY.split(), "--memory", "2MB"), whole[:1], views[:1], 1e-6)
+@pytest.mark.parametrize(("ranks", "memory"), [(1, "auto"), (1, "2MB"), (3, "2MB")])
+def test_the_choice_of_round_kernels_does_not_depend_on_cells_turns_or_ranks(galaxy, ranks, memory):
+    """The widths pass 10^5 particles in view in small steps. A mean also has tiers, by the sizes of its kernels."""
+    views = [f"mode project; width {5 * 1.1**step}" for step in range(10)]
+    views += ["width 40; quantity vlos", "mode slice", "mode project; width 15; perspective 30; where R>2"]
+    script = "".join(f"{view}; save {i}.npy; " for i, view in enumerate(views)).replace("; ", "\n")
+
+    def drawn(*run, **options):
+        galaxy(*run, *GALAXY.split(), "--size", "256x256", "--script", "-", stdin=script, **options)
+        return [np.load(galaxy.folder / f"{i}.npy") for i in range(len(views))]
+
+    assert_same(drawn("atlas.hdf5", "--memory", memory, ranks=ranks), drawn("source.pot"), views, 1e-4)
 
 
 def test_an_overview_keeps_the_mass_and_says_that_it_is_not_exact(galaxy):

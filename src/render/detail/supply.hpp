@@ -12,6 +12,8 @@
 
 namespace hubble {
 
+class ViewCensus;
+
 struct LayerRequest {
   const Interaction& interaction;
   const Layer& layer;
@@ -25,6 +27,9 @@ struct LayerTurn {
   std::vector<Batch> batches;  // In the file's units.
   Portion portion;
   double share = 1;  // Its part of what the layer has in view.
+  // Several turns get the same kernels if all are first given with `only_counts`, which adds them to this census.
+  ViewCensus* census = nullptr;
+  bool only_counts = false;
 };
 
 using DrawTurn = std::function<void(const LayerTurn&)>;  // Collective.
