@@ -52,8 +52,8 @@ void find_errors(Block& block, const Points& merged) {
     for (size_t k = 0; k < scales; ++k) {
       const float r2 = own2 + pixels2[k], g = s2 / (s2 + r2);
       const float moved = share * g * g * (0.006F * share / (r2 + 0.3F * s2) + grain / r2);
-      const float peak2 = pixels2[k] + 0.2F * own2 + 0.1F * s2, lost = sharp * (own2 + s2) / (own2 + s2 + peak2);
-      of_kernels.add(k, moved + 0.04F * lost * lost / peak2, root_of_area);
+      const float peak2 = pixels2[k] + 0.2F * own2 + 0.1F * s2, lost = sharp * (own2 + 0.4F * s2) / (own2 + s2 + peak2);
+      of_kernels.add(k, moved + 0.07F * lost * lost / peak2, root_of_area);
       of_points.add(k, share * share * s2 / ((s2 + pixels2[k]) * 24 * pixels2[k]), root_of_area);
     }
   }
