@@ -62,12 +62,13 @@ def test_a_thin_halo_stays_in_a_mean_that_a_disc_outweighs(hubble):
     assert np.median(merged[exact > 1e5] / exact[exact > 1e5]) == pytest.approx(1, abs=0.1)
 
 
-def test_an_atlas_of_a_galaxy_knows_its_error_and_has_no_seam_in_nearest(hubble):
+def test_an_atlas_of_a_galaxy_knows_its_error_keeps_its_cusp_and_has_no_seam_in_nearest(hubble):
     hubble(*GALAXY, "--keep", "density", "--write", "atlas.hdf5")
     view = ["atlas.hdf5", *TILTED, "--size", "400x400", "--mode"]
     hubble(*view, "project", "--detail", "1e5", "-o", "merged.fits")
     merged, header = fits.getdata(hubble.folder / "merged.fits", header=True)
     assert 0.5 < header["L1ERROR"] / l1(merged, hubble.map(*view, "project")) < 2
+    assert l1(hubble.map(*view, "slice", "--detail", "3e5"), hubble.map(*view, "slice")) < 0.05
 
     def step(nearest):
         left, right = nearest[160:240, 160:200], nearest[160:240, 200:240]

@@ -157,6 +157,9 @@ levels::Look Viewfinder::look_at(const levels::Block& block) const {
   if (copies == 0 || block.count >= block.particles) return {copies};
   const double pixel = view_.pixel() / scale, pixels = block.side() / pixel;
   if (!mode_.is_weighted) return {copies, pixels * pixels / block.count};
+  // Most of a slice's error is in its peaks, so the blocks that add the most to the plane come first.
+  if (mode_.is_in_plane && layer_.quantity.empty())
+    return {copies, block.side() > 0 ? scale * scale * block.amount / block.side() / block.count : 0};
   // A mean is as bright where the weights are small, so there a block is held against particles that weigh as its own
   // do.
   const double weight =
