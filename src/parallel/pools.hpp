@@ -1,5 +1,5 @@
 // Makes the most of the cores that a launcher gave. Threads share their particles and their map, and ranks do not, so
-// many ranks on one socket or one GPU form a *pool*: its first rank works with a thread for each of their cores, and
+// many ranks on one GPU form a *pool*: its first rank works with a thread for each of their cores, and
 // the others rest until the run ends.
 #pragma once
 

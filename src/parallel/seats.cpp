@@ -19,11 +19,10 @@ std::vector<size_t> leaders_of(std::span<const Seat> node, std::optional<int> wa
   std::iota(leaders.begin(), leaders.end(), 0);
   if (!wanted && std::ranges::any_of(node, [](const Seat& seat) { return seat.cores < 1; })) return leaders;
 
-  std::map<std::pair<size_t, int>, std::vector<size_t>> groups;
+  std::map<size_t, std::vector<size_t>> groups;
   for (size_t rank = 0; rank < node.size(); ++rank) {
     const Seat& seat = node[rank];
-    groups[wanted ? std::pair<size_t, int>() : std::pair(seat.gpu_set, seat.gpus > 0 ? 0 : seat.socket)].push_back(
-        rank);
+    if (wanted || seat.gpus > 0) groups[wanted ? 0 : seat.gpu_set].push_back(rank);
   }
   for (auto& [key, ranks] : groups) {
     const size_t pools = std::clamp<size_t>(wanted.value_or(node[ranks[0]].gpus), 1, ranks.size());

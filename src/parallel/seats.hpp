@@ -23,8 +23,8 @@ struct Seat {
 };
 
 // For each rank of a node, the one that leads its pool, which is the first in it. Ranks that see the same GPUs form one
-// pool for each GPU, and those that see none form one for each socket. Small pools gain little, and crowded ranks were
-// hardly started for speed, so both stay apart. A `wanted` number of pools overrides all that.
+// pool for each GPU, and those that see none each draw their own shard. Small pools gain little, and crowded ranks were
+// hardly started for speed, so both stay apart too. A `wanted` number of pools overrides all that.
 std::vector<size_t> leaders_of(std::span<const Seat> node, std::optional<int> wanted = {});
 
 // What to tell the user if a node's ranks have fewer than half of its `available` cores, or else nothing.

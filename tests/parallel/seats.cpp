@@ -16,17 +16,17 @@ std::vector<Seat> node_of(int ranks, const std::function<Seat(int)>& seat) {
   return node;
 }
 
-TEST_CASE("many ranks form a pool for each socket, or for each GPU that they share") {
-  CHECK(leaders_of(node_of(8, [](int rank) { return Seat{.socket = rank % 2}; })) == Leaders{0, 1, 0, 1, 0, 1, 0, 1});
+TEST_CASE("many ranks form a pool for each GPU that they share") {
   CHECK(leaders_of(node_of(8, [](int rank) { return Seat{.socket = rank % 2, .gpus = 1}; })) == Leaders(8, 0));
   CHECK(leaders_of(node_of(9, [](int rank) { return Seat{.socket = 1 - rank % 2, .gpus = 2}; })) ==
         Leaders{0, 1, 0, 1, 0, 1, 0, 1, 0});
 }
 
-TEST_CASE("ranks stay apart if they are few, crowded, or have a GPU each") {
+TEST_CASE("ranks stay apart if they are few or crowded, or have no GPU or one each") {
   const Leaders apart{0, 1, 2, 3};
-  CHECK(leaders_of(node_of(4, [](int rank) { return Seat{.socket = rank / 2}; })) == apart);
-  CHECK(leaders_of(node_of(4, [](int) { return Seat{.cores = 0.5}; })) == apart);
+  CHECK(leaders_of(node_of(4, [](int) { return Seat{}; })) == apart);
+  CHECK(leaders_of(node_of(4, [](int) { return Seat{.gpus = 2}; })) == apart);
+  CHECK(leaders_of(node_of(4, [](int) { return Seat{.cores = 0.5, .gpus = 1}; })) == apart);
   CHECK(leaders_of(node_of(4, [](int) { return Seat{.gpus = 4}; })) == apart);
   CHECK(leaders_of(node_of(4, [](int rank) { return Seat{.gpus = 1, .gpu_set = static_cast<size_t>(rank)}; })) ==
         apart);
@@ -37,6 +37,7 @@ TEST_CASE("a wanted number of pools is kept") {
   CHECK(leaders_of(node, 1) == Leaders(5, 0));
   CHECK(leaders_of(node, 2) == Leaders{0, 0, 2, 2, 2});
   CHECK(leaders_of(node, 9) == Leaders{0, 1, 2, 3, 4});
+  CHECK(leaders_of(node_of(4, [](int rank) { return Seat{.socket = rank % 2}; }), 2) == Leaders{0, 1, 0, 1});
 }
 
 TEST_CASE("a binding that leaves most cores idle is told, with the launcher's flag") {

@@ -108,8 +108,9 @@ void race_on_node(const Bench& bench, Backend backend, Mode mode, double width) 
                   ms, fmt::format("{} threads", ranks), threaded_ms},
                  target);
   };
-  race({}, "", backend == Backend::cuda ? 1.5 : 1.25);
-  race({fmt::format("HUBBLE_POOLS={}", ranks)}, " kept apart", 0);
+  // The target goes with what users get by default, which is a pool on a GPU alone.
+  race({"HUBBLE_POOLS=1"}, " in one pool", backend == Backend::cuda ? 1.5 : 0);
+  race({fmt::format("HUBBLE_POOLS={}", ranks)}, " kept apart", backend == Backend::cuda ? 0 : 1.25);
 }
 
 void time_node(const Bench& bench) {
