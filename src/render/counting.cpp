@@ -107,11 +107,8 @@ class Counter {
 };
 
 ViewCensus count_all(const Counter& counter, std::span<const PieceOfBatch> pieces) {
-  constexpr size_t grain = 4;
-  std::vector<ViewCensus> censuses((pieces.size() + grain - 1) / grain);
-  parallel_ranges(pieces.size(), grain, [&](size_t begin, size_t end, int) {
-    for (size_t i = begin; i < end; ++i) counter.count(*pieces[i].batch, *pieces[i].piece, censuses[begin / grain]);
-  });
+  std::vector<ViewCensus> censuses(pieces.size());
+  parallel_for(pieces.size(), [&](size_t i, int) { counter.count(*pieces[i].batch, *pieces[i].piece, censuses[i]); });
   ViewCensus total;
   for (const ViewCensus& census : censuses) total += census;
   return total;
@@ -129,7 +126,7 @@ bool can_count(const Plan& plan, std::span<const Batch> batches) {
 }
 
 ViewCensus count_particles(const Plan& plan, std::span<const Batch> batches, const ViewCensus& known) {
-  constexpr uint64_t particles_a_round = 1 << 17;
+  const uint64_t particles_a_round = uint64_t{1 << 15} * std::max(thread_count(), 4);
   constexpr float rounding = 1.001F;
   const Counter counter(plan);
   const bool for_means = plan.job().of_quantity;

@@ -36,6 +36,12 @@ ViewCensus cut_turn(const LayerTurn& turn, const Scaling& scaling, const Pass& p
   return census;
 }
 
+// Whether a rank's estimate by cells is so far above the limit for round kernels that a count would only cost time.
+bool is_plainly_crowded(const ViewCensus& estimate, int ranks) {
+  constexpr double margin = 10;
+  return estimate.quality(false, margin / ranks).from[0] == KernelQuality::never;
+}
+
 // Of all portions.
 ViewCensus count_turn(const LayerTurn& turn, const Scaling& scaling, const Pass& pass, const ViewCensus& known) {
   const Plan plan = scaling.plan(pass, {});
@@ -159,6 +165,7 @@ struct Renderer::State {
     const std::exception_ptr failure = world.attempt([&] {
       census = cut_turn(turn, scaling, passes[0], first, batches);
       if (turn.census != nullptr || turn.share != 1 || !can_count(first, batches)) return;
+      if (!first.job().of_quantity && is_plainly_crowded(census, world.size())) return;
       census =
           turn.portion == Portion{} ? count_particles(first, batches, {}) : count_turn(turn, scaling, passes[0], {});
     });

@@ -36,7 +36,8 @@ class CheckedBytes final : public File {
     if (found == stored) return;
     const uint64_t piece = first_piece + (std::ranges::mismatch(found, stored).in1 - found.begin());
     throw data_error(
-        "{}: is a damaged or altered atlas, since /{} fails its checksum near row {}; copy it again, or write it again",
+        "{}: is a damaged atlas, or was altered, since /{} fails its checksum near row {}; copy it again, or write it "
+        "again",
         path(), name_, piece * bytes_a_piece / array_.row_bytes());
   }
 

@@ -9,6 +9,12 @@ namespace hubble::cuda {
 namespace {
 
 void upload(std::span<const float> values, float* to, cudaStream_t stream) {
+  // Locking pages takes longer than copying a short column, and an atlas has thousands of those.
+  constexpr size_t short_column_bytes = 16 << 20;
+  if (values.size_bytes() <= short_column_bytes) {
+    return check(cudaMemcpyAsync(to, values.data(), values.size_bytes(), cudaMemcpyHostToDevice, stream),
+                 "copying particles");
+  }
   Staging(stream).upload(to, values.size(), sizeof(float), [&](size_t first, size_t count, void* run) {
     std::copy_n(&values[first], count, static_cast<float*>(run));
   });
