@@ -261,7 +261,7 @@ std::optional<Term> converted_if_alike(Term term, const Dimension& unit, const U
 
 Term without_idle_lengths(Term term, const Units& units) {
   const Dimension& d = term.dimension;
-  const auto cancels = [&](double power) { return d.length * power < 0 && std::abs(d.length) <= std::abs(power); };
+  const auto cancels = [&](double power) { return power != 0 && d.length == -power; };
   if (!term.name.empty() || !kind_of(d) || (!cancels(d.velocity) && !cancels(d.time))) return term;
   const Dimension plain{0, d.mass, d.velocity + d.length, d.time + d.length, d.fixed_unit};
   Term result = converted(term, plain, units);
