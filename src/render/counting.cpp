@@ -20,15 +20,11 @@ struct PieceOfBatch {
 class Counter {
  public:
   explicit Counter(const Plan& plan)
-      : plan_(plan),
-        job_(plan.job()),
-        camera_(plan.frustum().camera()),
-        is_in_plane_(info_of(job_.mode).is_in_plane),
-        has_stages_(plan.plugins().has_stages()) {}
+      : plan_(plan), job_(plan.job()), camera_(plan.frustum().camera()), has_stages_(plan.plugins().has_stages()) {}
 
   // Whether all of its particles count.
   bool is_whole(const Piece& piece) const {
-    return piece.is_inside && !is_in_plane_ && job_.stack.sheets == 0 && (piece.needs & (filtering | depth_cut)) == 0;
+    return piece.is_inside && job_.stack.sheets == 0 && (piece.needs & (filtering | depth_cut)) == 0;
   }
 
   void count(const Batch& batch, const Piece& piece, ViewCensus& census) const {
@@ -37,12 +33,12 @@ class Counter {
     Run h{};
     for (uint32_t done = 0; done < piece.count; done += run_length) {
       const size_t first = piece.begin + done, count = std::min(run_length, piece.count - done);
-      if (is_in_plane_ || job_.of_quantity) batch.h.read(first, {h.data(), count});
+      if (job_.of_quantity) batch.h.read(first, {h.data(), count});
       for (size_t axis = 0; axis < 3 && !takes_all; ++axis)
         read_offsets(batch, piece, axis, first, {offsets[axis].data(), count});
       for (size_t i = 0; i < count; ++i) {
         const double size = plan_.drawn_h(std::max(h[i], 0.0));
-        const double scale = takes_all ? 1 : scale_in_view({offsets[0][i], offsets[1][i], offsets[2][i]}, size, piece);
+        const double scale = takes_all ? 1 : scale_in_view({offsets[0][i], offsets[1][i], offsets[2][i]}, piece);
         if (scale == 0 || !passes_cuts(batch, piece, first + i) || !is_in_channels(batch, first + i)) continue;
         census.add(1);
         if (job_.of_quantity) census.add_size(1, static_cast<float>(size * scale));
@@ -80,7 +76,7 @@ class Counter {
   }
 
   // What perspective multiplies the particle's size by, or 0 if it is not in view.
-  double scale_in_view(Vec3 offset, double size, const Piece& piece) const {
+  double scale_in_view(Vec3 offset, const Piece& piece) const {
     if (has_stages_) {
       const plugin::CellImage image = plan_.plugins().image_of({offset, 0});
       if (image.fate == HUBBLE_DROPPED) return 0;
@@ -90,9 +86,8 @@ class Counter {
       }
       offset += Vec3{piece.shift[0], piece.shift[1], piece.shift[2]};
     }
-    if (is_in_plane_ && plan_.aligned()) offset = plan_.aligned()->nearest_to_plane({offset, offset}).low;
     const Vec3 screen = to_screen(camera_, offset);
-    if (!(is_in_plane_ ? std::abs(screen.z) < 2 * size : is_in_slab(camera_, screen.z))) return 0;
+    if (!is_in_slab(camera_, screen.z)) return 0;
     if (job_.stack.is_grid && !is_in_stack(screen.z)) return 0;
     const double scale = magnification(camera_, screen.z);
     const Vec3 place = to_picture(camera_, screen, scale);
@@ -102,7 +97,6 @@ class Counter {
   const Plan& plan_;
   const Job& job_;
   Camera camera_;
-  bool is_in_plane_;
   bool has_stages_;
 };
 
@@ -122,6 +116,8 @@ bool can_count(const Plan& plan, std::span<const Batch> batches) {
     return batch.group->order_on_card() != nullptr && batch.group->size() > most_to_copy;
   };
   if (std::ranges::any_of(batches, stays_on_card)) return false;
+  // Few of the particles in a slice's cells reach its plane, so counting them would take longer than drawing them.
+  if (info_of(plan.job().mode).is_in_plane) return false;
   return plan.job().is_smooth && !(plan.job().of_quantity && plan.plugins().has_stages());
 }
 
