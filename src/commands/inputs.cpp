@@ -85,11 +85,13 @@ void keep_apart_from_record(const std::string& record, std::span<const Step> ste
     std::error_code unreachable;
     return std::filesystem::weakly_canonical(std::filesystem::absolute(path, unreachable), unreachable);
   };
-  if (record.empty() || place_of(record).empty()) return;
+  if (record.empty()) return;
+  const std::filesystem::path place_of_record = place_of(record);
+  if (place_of_record.empty()) return;
   for (const Step& step : steps) {
     if (step.option->has(Option::launches)) continue;
     for (const std::string& path : files_of(step, Option::writes, step.option->outputs)) {
-      if (place_of(path) != place_of(record)) continue;
+      if (place_of(path) != place_of_record) continue;
       blame(step.command, [&] { throw usage_error("{} is also the record; choose another name", path); });
     }
   }

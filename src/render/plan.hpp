@@ -20,7 +20,6 @@ class Plan {
   const Job& job() const { return job_; }
   const plugin::Pipeline& plugins() const { return plugins_; }
   const Frustum& frustum() const { return frustum_; }
-  const std::optional<AlignedBox>& aligned() const { return aligned_; }
   double drawn_h(double h) const;  // From the file's lengths to pixels within the limits, before perspective.
   bool calls_libraries() const { return plugins_.has_stages() && !job_.staged; }
   const Recipe& recipe() const { return recipe_; }
