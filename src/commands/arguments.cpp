@@ -122,15 +122,24 @@ size_t choice(std::string_view text, std::span<const std::string> choices) {
   return found - choices.begin();
 }
 
-Length positive_length(std::string_view text) {
-  const Length length = parse_length(text);
-  if (length.value <= 0) throw usage_error("'{}' should be above 0", text);
-  return length;
+TypedLength length(std::string_view text) {
+  constexpr std::string_view unit = "r200";
+  std::string word = lower(trim(text));
+  if (word.ends_with("r200c")) word.pop_back();
+  if (!word.ends_with(unit)) return {parse_length(text)};
+  word.resize(word.size() - unit.size());
+  return {{word.empty() ? 1 : number(word)}, true};
 }
 
-std::vector<Length> lengths(std::string_view text, size_t how_many) {
-  std::vector<Length> values;
-  for (const std::string_view piece : exactly(text, how_many)) values.push_back(parse_length(piece));
+TypedLength positive_length(std::string_view text) {
+  const TypedLength typed = length(text);
+  if (typed.amount.value <= 0) throw usage_error("'{}' should be above 0", text);
+  return typed;
+}
+
+std::vector<TypedLength> lengths(std::string_view text, size_t how_many) {
+  std::vector<TypedLength> values;
+  for (const std::string_view piece : exactly(text, how_many)) values.push_back(length(piece));
   return values;
 }
 

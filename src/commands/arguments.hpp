@@ -10,7 +10,7 @@
 
 #include "core/geometry.hpp"
 #include "dataset/selection.hpp"
-#include "io/units.hpp"
+#include "session/source.hpp"
 
 namespace hubble::arguments {
 
@@ -33,8 +33,9 @@ std::vector<double> numbers(std::string_view text, size_t how_many);
 size_t choice(std::string_view text, std::span<const std::string> choices);
 
 // These may have units. Source::in_file_units() finishes them.
-Length positive_length(std::string_view text);
-std::vector<Length> lengths(std::string_view text, size_t how_many);
+TypedLength length(std::string_view text);
+TypedLength positive_length(std::string_view text);
+std::vector<TypedLength> lengths(std::string_view text, size_t how_many);
 
 Selection families(std::string_view text);                        // "gas,star", "highres", "type2" or "all".
 std::optional<Selection> families_if_any(std::string_view text);  // Nothing if the text names something else.

@@ -1,6 +1,7 @@
 // The quantities that Hubble works out from the stored ones and the view. Each is one expression in a table.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -16,6 +17,7 @@ struct Bearings {
   Vec3 center{0};
   Vec3 axis{0, 0, 1};  // Of any length above 0.
   Vec3 period{0};
+  std::function<double()> r200;  // The unit of that name. It throws if there is none.
 };
 
 // Nothing if the name is not built in. It is a usage error if the file lacks the units that it takes.

@@ -9,6 +9,8 @@
 
 namespace hubble {
 
+struct HaloCatalog;
+
 // The methods that open or read are collective, and fail on all ranks together.
 class Engine {
  public:
@@ -35,6 +37,9 @@ class Engine {
   bool has_streamed() const;
   // Loads a selection, and returns it as the functions of analysis/ take it.
   Subject subject(const Selection& selection, const Observer& observer = {});
+  // Finds the haloes of the output at or before the present time, as the holding says, unless it has them already.
+  // Every particle then has the quantity `halo`. The catalogue is whole on the master alone.
+  std::shared_ptr<const HaloCatalog> find_halos();
 
   const World& world() const;
   const Marks& marks() const;

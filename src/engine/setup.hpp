@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "analysis/marks.hpp"
+#include "dataset/halo_search.hpp"
 #include "engine/input.hpp"
 #include "render/renderer.hpp"
 
@@ -17,11 +18,12 @@ struct Holding {
   SmoothingOptions smoothing;
   Vec3 period{0};
   Backend backend = Backend::automatic;
+  std::optional<HaloSearch> halo_search;  // If the ranks are to find the haloes, once something needs them.
 
   bool operator==(const Holding&) const = default;
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(input, next, load, smoothing, period, backend);
+    archive(input, next, load, smoothing, period, backend, halo_search);
   }
 };
 

@@ -15,8 +15,6 @@ Vec3 find_center(const Master& master, const Settings& settings, Landmark landma
 // Shrinking spheres, from the given one.
 Vec3 refine_center(const Master& master, const Settings& settings, Sphere start);
 
-enum class Attitude { face_on, edge_on };
-
 // Turns the galaxy at the centre, and takes its rest frame. A centre that nobody chose first moves onto the galaxy
 // that the particles on show belong to.
 void orient(const Master& master, Settings& settings, Attitude attitude, std::optional<double> radius = {});

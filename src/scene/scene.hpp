@@ -1,6 +1,7 @@
 // All that one picture depends on besides the particles: what the ranks draw, and what their maps mean.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -48,6 +49,8 @@ struct OverlayLayers {
   std::vector<Vec3> directions;  // Arrows have a layer for each component, which points this way on the screen.
 };
 
+struct HaloCatalog;
+
 struct Scene {
   Interaction interaction;      // Its portion is all the particles, or those that `quick` asks for.
   std::vector<Legend> legends;  // One for each layer that is coloured.
@@ -60,6 +63,7 @@ struct Scene {
   double labelled_width = 0;
   std::string caption;
   std::optional<Box> box;
+  std::shared_ptr<const HaloCatalog> halos;  // Those of the time shown; null for none.
   std::optional<CubeAxis> cube;
   std::vector<DiagramAxis> axes;  // Two for a phase diagram, and else none.
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -41,6 +42,8 @@ struct Style {
   OverlayStyle overlays;
   std::string spheres_file;
   std::shared_ptr<const std::vector<Sphere>> spheres;
+  bool outlines_spheres = false;  // Spheres are drawn as circles are, and not as balls of glass.
+  uint64_t circles = 0;           // How many of the largest haloes in view are outlined.
 
   bool operator==(const Style&) const = default;
 };

@@ -7,6 +7,8 @@
 
 namespace hubble {
 
+struct HaloCatalog;
+
 // What is known of the particles at the time that some settings show.
 struct Facts {
   Timeline timeline;
@@ -16,6 +18,8 @@ struct Facts {
   Units units;
   Vec3 period{0};  // The settings' own, or else the file's unless its particles were seen not to fit in it.
   Box bounds;      // Of the particles that were read. It is empty where only the header was.
+  std::optional<HaloSearch> halo_search;     // Set if that output's haloes take a search. The header then lists `halo`.
+  std::shared_ptr<const HaloCatalog> halos;  // Null until a job has found or read them: see jobs/halos.hpp.
 
   const SnapshotInfo& info() const { return *header; }
 };

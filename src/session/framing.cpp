@@ -193,6 +193,8 @@ double default_width(Settings& settings, Source& source) {
   // A grid is as high as it is wide, whatever the picture's shape.
   const double aspect = settings.grid.cells > 0 ? 1 : static_cast<double>(settings.size.width) / settings.size.height;
   if (settings.region) return 2 * settings.region->radius * std::max(1.0, aspect);
+  if (const auto& halo = settings.camera.halo; halo && halo->radius > 0)
+    return 4 * halo->radius * std::max(1.0, aspect);
   const Survey found = survey(settings, source);
   face_flat_run(settings, found);
   const auto& [points, period, box_middle] = found;

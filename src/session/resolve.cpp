@@ -9,6 +9,7 @@
 #include "io/atlas/layout.hpp"
 #include "io/named_unit.hpp"
 #include "io/readable_units.hpp"
+#include "session/halo_view.hpp"
 #include "session/overlays.hpp"
 #include "session/phase.hpp"
 #include "session/shown.hpp"
@@ -193,6 +194,7 @@ Conversion shown_unit(const Dimension& dimension, const Settings& settings, cons
 }
 
 void check_drawable(const Settings& settings, const Facts& facts) {
+  check_halo_lengths(settings);
   const Layer shown = shown_layer(settings, facts);
   const Selection& selection = shown.selection;
   std::vector<Selection> drawn{selection};
@@ -225,6 +227,7 @@ Scene resolve(const Settings& settings, const Facts& facts) {
   // A scale bar, and the steps of a figure's axes, are up to a quarter of the width.
   scene.axes_length = readable_unit(facts.units, dimensions::length, settings.style.units, view.width / 4);
   scene.labelled_width = view.width * scene.length.factor;
+  scene.halos = facts.halos;
   add_layers(scene, settings, facts);
   add_overlays(scene, settings, facts);
   limit_particles(scene.interaction, settings, facts);
@@ -255,7 +258,8 @@ Setup setup_of(const Settings& settings, const Facts& facts) {
                   .load = {.region = settings.region, .region_period = settings.region ? facts.period : Vec3{0}},
                   .smoothing = settings.smoothing,
                   .period = facts.period,
-                  .backend = settings.backend},
+                  .backend = settings.backend,
+                  .halo_search = facts.halo_search},
       .between = settings.position - static_cast<double>(output),
       .threads = settings.threads,
       .memory = settings.memory,

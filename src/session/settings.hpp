@@ -11,6 +11,7 @@
 
 #include "analysis/marks.hpp"
 #include "analysis/sphere.hpp"
+#include "dataset/halo_search.hpp"
 #include "dataset/smoothing_options.hpp"
 #include "io/open.hpp"
 #include "render/renderer.hpp"
@@ -103,6 +104,28 @@ struct PhaseChoice {
   bool operator==(const PhaseChoice&) const = default;
 };
 
+// Where the haloes come from.
+struct HaloOptions {
+  bool finds = false;  // By friends-of-friends.
+  std::string file;    // Otherwise a catalogue or "auto". If this is empty too, an atlas may still have its own.
+  HaloSearch search;
+
+  bool operator==(const HaloOptions&) const = default;
+};
+
+enum class Attitude { face_on, edge_on };
+
+// How the view was turned, so that it can be worked out anew for another halo.
+struct HaloFraming {
+  std::optional<Attitude> attitude;
+  std::optional<double> spin_radius;  // The argument of face-on or edge-on.
+  bool has_spin_radius_in_r200 = false;
+  Quat found_rotation{1, 0, 0, 0};     // What the attitude came to. Later turns are made again after it.
+  std::optional<Vec3> given_velocity;  // A rest velocity that the user gave, which holds for every halo.
+
+  bool operator==(const HaloFraming&) const = default;
+};
+
 enum class MarkStyle { highlight, alone, off };
 
 struct FrameSpan {
@@ -118,6 +141,7 @@ struct FilmOptions {
   double duration = 0;    // In seconds; 0 for what the rest gives.
   double fps = 30;
   FrameSpan frames;
+  std::optional<FrameSpan> each_halo;
   bool resume = false;
   std::vector<Keyframe> keyframes;
 
@@ -134,6 +158,7 @@ struct Settings {
   std::optional<Sphere> region;
   std::optional<Vec3> period;
   SmoothingOptions smoothing;
+  HaloOptions halos;
   double position = 0;  // In the series, counted in outputs from 0.
 
   // What is drawn.
@@ -161,6 +186,7 @@ struct Settings {
   MarkStyle mark_style = MarkStyle::highlight;
   bool follow = false;
   std::optional<Moment> followed_at;  // The one at which the centre was last put on the marks.
+  std::shared_ptr<const Marks> core;  // The innermost particles of the halo that is followed; null until needed.
 
   // What is measured.
   SphereChoice profile;
@@ -168,6 +194,7 @@ struct Settings {
 
   // From where, and how it looks.
   Viewpoint camera;
+  HaloFraming framing;
   std::optional<Vec3> default_center;  // The last one that Hubble chose, for want of the user's.
   bool has_chosen_rotation = false;    // The user gave one, so a flat run is not turned to face the viewer.
   Size size;

@@ -8,6 +8,7 @@
 #include "core/cancel.hpp"
 #include "core/log.hpp"
 #include "dataset/quantities.hpp"
+#include "session/halo_view.hpp"
 #include "session/resolve.hpp"
 #include "session/shown.hpp"
 
@@ -146,9 +147,10 @@ uint64_t Source::count_with_further_digits(const Settings& settings, const std::
   return count;
 }
 
-double Source::in_file_units(const Length& length, const Settings& settings) {
-  if (length.unit_kpc == 0) return length.value;
-  return hubble::in_file_units(length, facts(settings).units, settings.style.units);
+double Source::in_file_units(const TypedLength& length, const Settings& settings) {
+  if (length.is_in_r200) return length.amount.value * r200_of(settings);
+  if (length.amount.unit_kpc == 0) return length.amount.value;
+  return hubble::in_file_units(length.amount, facts(settings).units, settings.style.units);
 }
 
 void Source::use_sample(const Settings& settings, const std::function<void(Engine&)>& use) {

@@ -15,6 +15,12 @@
 
 namespace hubble {
 
+// A length as typed, which may also be a multiple of a halo's radius, as "4r200" is.
+struct TypedLength {
+  Length amount;
+  bool is_in_r200 = false;  // The amount is then a bare number.
+};
+
 // It keeps no settings: each call says which it means. All methods are safe on any thread, also during a request.
 class Source {
  public:
@@ -44,8 +50,12 @@ class Source {
   // How many particles of the present output have this quantity stored with more digits than a column keeps.
   uint64_t count_with_further_digits(const Settings& settings, const std::string& quantity);
 
+  std::shared_ptr<const Snapshot> snapshot(const Settings& settings);  // The output at or before their time.
+  // Has the facts of these settings include the catalogue from now on. Those of the last few outputs are kept.
+  void keep_halos(const Settings& settings, std::shared_ptr<const HaloCatalog> catalog);
+
   bool is_paged(const Holding& holding) { return hubble::is_paged(holding, *open(holding.input)); }
-  double in_file_units(const Length& length, const Settings& settings);  // A bare number needs no file.
+  double in_file_units(const TypedLength& length, const Settings& settings);  // A bare number needs no file.
 
   // Lends the sample of the present output, in a world of one and with its messages dropped. It is the same for any
   // number of ranks.
@@ -65,6 +75,7 @@ class Source {
   std::deque<std::pair<Input, std::shared_ptr<const Snapshot>>> last_opened_;
   std::set<std::string> dropped_periods_;  // By the .param file that was asked for.
   std::set<std::string> files_read_;
+  std::deque<std::pair<Holding, std::shared_ptr<const HaloCatalog>>> catalogs_;
 
   std::mutex sample_mutex_;
   std::shared_ptr<OpenInputs> sample_inputs_;

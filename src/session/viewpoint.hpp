@@ -1,6 +1,7 @@
 // Ways to move the view.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,6 +9,24 @@
 #include "scene/cursor.hpp"
 
 namespace hubble {
+
+// The halo that `center halo:N` named.
+struct ChosenHalo {
+  int64_t number = 0;
+  bool is_subhalo = false;
+  std::optional<Vec3> center;  // It is not set until the halo has been looked up.
+  double radius = 0;           // To frame it by: its r200c, or else some other measure of its size, or 0.
+  double position = 0;         // In the series. The number is that of this output's catalogue.
+
+  bool operator==(const ChosenHalo&) const = default;
+};
+
+// The lengths that were given in the unit r200, in that unit. They are worked out anew for each halo.
+struct HaloLengths {
+  std::optional<double> width, depth, z_shift, perspective, least_h, most_h;
+
+  bool operator==(const HaloLengths&) const = default;
+};
 
 // What undo, named views and keyframes keep. What is not set is chosen from the file.
 struct Viewpoint {
@@ -19,6 +38,9 @@ struct Viewpoint {
   double perspective = 0;
   Vec3 rest_velocity{0};
   Vec3 spin_axis{0, 0, 1};  // That of R, height and v_phi, in the file's axes.
+  std::optional<ChosenHalo> halo;
+  std::optional<double> r200;  // Change it with set_r200(), of session/halo_view.hpp.
+  HaloLengths in_r200;
 
   // Axes and offsets are the screen's. All but turn() need the centre and the width set.
   void turn(Vec3 axis, double degrees);

@@ -12,6 +12,7 @@ std::vector<Option> files(const OptionTable& table);
 std::vector<Option> speed();
 std::vector<Option> series();
 std::vector<Option> particles();
+std::vector<Option> halos();
 std::vector<Option> quantities();
 std::vector<Option> loading();
 std::vector<Option> sums();
@@ -28,6 +29,7 @@ std::vector<Option> marks();
 std::vector<Option> phase_boxes();
 std::vector<Option> pixels();
 std::vector<Option> spheres();
+std::vector<Option> halo_results();
 std::vector<Option> film();
 std::vector<Option> outputs(const OptionTable& table);
 

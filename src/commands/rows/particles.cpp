@@ -86,9 +86,9 @@ Action set_period(const Command& command) {
   if (arguments::is_automatic(command.argument)) return HUBBLE_SETTING(period).set(std::nullopt);
   const std::string text = arguments::is_off(command.argument) ? "0" : command.argument;
   const bool three = text.find(',') != std::string::npos || words(text).size() == 3;
-  const std::vector<Length> sides = three ? arguments::lengths(text, 3) : std::vector(3, parse_length(text));
-  for (const Length& side : sides) {
-    if (side.value < 0) throw usage_error("'{}' should be 0 or more", text);
+  const std::vector<TypedLength> sides = three ? arguments::lengths(text, 3) : std::vector(3, arguments::length(text));
+  for (const TypedLength& side : sides) {
+    if (side.amount.value < 0) throw usage_error("'{}' should be 0 or more", text);
   }
   return {[sides](Session& session, Source& source) {
     session.settings.period = point_in_file_units(sides, session.settings, source);
@@ -97,8 +97,8 @@ Action set_period(const Command& command) {
 
 Action set_region(const Command& command) {
   if (arguments::is_off(command.argument)) return HUBBLE_SETTING(region).set(std::nullopt);
-  const std::vector<Length> sphere = arguments::lengths(command.argument, 4);
-  if (sphere[3].value <= 0) throw usage_error("the radius in '{}' should be above 0", command.argument);
+  const std::vector<TypedLength> sphere = arguments::lengths(command.argument, 4);
+  if (sphere[3].amount.value <= 0) throw usage_error("the radius in '{}' should be above 0", command.argument);
   return {[sphere](Session& session, Source& source) {
     session.settings.region = Sphere{point_in_file_units(sphere, session.settings, source),
                                      source.in_file_units(sphere[3], session.settings)};

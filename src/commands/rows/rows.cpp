@@ -61,18 +61,31 @@ Option text(Row row, Slot<std::string> slot, std::function<void(const std::strin
       });
 }
 
-Option distance(Row row, Slot<double> slot) {
+std::optional<double> take_length(const TypedLength& length, Multiple multiple, Settings& settings, Source& source) {
+  settings.camera.in_r200.*multiple = length.is_in_r200 ? std::optional(length.amount.value) : std::nullopt;
+  if (length.is_in_r200 && !settings.camera.r200) return std::nullopt;
+  return source.in_file_units(length, settings);
+}
+
+std::string length_text(std::string value, Multiple multiple, const Settings& settings) {
+  const std::optional<double>& in_r200 = settings.camera.in_r200.*multiple;
+  const bool is_to_come = !settings.camera.r200 || settings.film.each_halo;
+  return in_r200 && is_to_come ? arguments::text_of(*in_r200) + "r200" : std::move(value);
+}
+
+Option distance(Row row, Slot<double> slot, Multiple multiple) {
   const double unset = slot.read(Session{});
   return setting(
       row, Argument::number,
-      [=](const Session& s) { return slot.read(s) == unset ? row.off : arguments::text_of(slot.read(s)); },
+      [=](const Session& s) {
+        return length_text(slot.read(s) == unset ? row.off : arguments::text_of(slot.read(s)), multiple, s.settings);
+      },
       [=](const Command& c) {
-        if (arguments::is_off(c.argument) || arguments::is_word(c.argument, row.off) ||
-            parse_number(c.argument) == unset) {
-          return slot.set(unset);
-        }
-        return Action{[=, length = arguments::positive_length(c.argument)](Session& session, Source& source) {
-          slot.of(session) = source.in_file_units(length, session.settings);
+        const bool is_unset = arguments::is_off(c.argument) || arguments::is_word(c.argument, row.off) ||
+                              parse_number(c.argument) == unset;
+        const TypedLength length = is_unset ? TypedLength{{unset}} : arguments::positive_length(c.argument);
+        return Action{[=](Session& session, Source& source) {
+          slot.of(session) = take_length(length, multiple, session.settings, source).value_or(unset);
         }};
       });
 }
@@ -90,7 +103,7 @@ Action quietly(std::function<void(Settings&, const Master&)> work, std::function
           }};
 }
 
-Vec3 point_in_file_units(std::span<const Length> lengths, const Settings& settings, Source& source) {
+Vec3 point_in_file_units(std::span<const TypedLength> lengths, const Settings& settings, Source& source) {
   Vec3 point;
   for (int axis = 0; axis < 3; ++axis) point[axis] = source.in_file_units(lengths[axis], settings);
   return point;

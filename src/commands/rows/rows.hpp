@@ -50,7 +50,14 @@ Option count(Row row, Slot<uint64_t> slot, uint64_t least, uint64_t most);
 Option count(Row row, Slot<int> slot, int least, int most);
 Option text(Row row, Slot<std::string> slot, std::function<void(const std::string&)> check = {});
 
-Option distance(Row row, Slot<double> slot);  // A length that is above 0, or else off.
+// Where a length of the view keeps its value in r200, if it was given so.
+using Multiple = std::optional<double> HaloLengths::*;
+// Notes how the length was given. It returns nothing for one in r200 while there is no halo yet.
+std::optional<double> take_length(const TypedLength& length, Multiple multiple, Settings& settings, Source& source);
+// The value as a number, or as "4r200" if the haloes that it is for are yet to come.
+std::string length_text(std::string value, Multiple multiple, const Settings& settings);
+
+Option distance(Row row, Slot<double> slot, Multiple multiple);  // A length that is above 0, or else off.
 
 // A script and a saved view have one line for each option.
 std::string on_one_line(std::string_view text);
@@ -83,6 +90,6 @@ Option choice(Row row, Slot<std::optional<Enum>> slot, const std::vector<std::st
 Action quietly(std::function<void(Settings&, const Master&)> work, std::function<void(Session&, Source&)> change = {});
 
 // From the first three.
-Vec3 point_in_file_units(std::span<const Length> lengths, const Settings& settings, Source& source);
+Vec3 point_in_file_units(std::span<const TypedLength> lengths, const Settings& settings, Source& source);
 
 }  // namespace hubble::rows

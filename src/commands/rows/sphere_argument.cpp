@@ -13,7 +13,7 @@ SphereArgument::SphereArgument(std::string_view text) {
   }
   if (pieces.size() != 1 && pieces.size() != 4) throw usage_error("'{}' should be a radius, or X,Y,Z,R", text);
   radius_ = arguments::positive_length(pieces.back());
-  for (size_t axis = 0; axis + 1 < pieces.size(); ++axis) center_.push_back(parse_length(pieces[axis]));
+  for (size_t axis = 0; axis + 1 < pieces.size(); ++axis) center_.push_back(arguments::length(pieces[axis]));
 }
 
 SphereChoice SphereArgument::in_file_units(const Settings& settings, Source& source) const {

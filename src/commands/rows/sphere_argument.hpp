@@ -15,8 +15,8 @@ class SphereArgument {
   SphereChoice in_file_units(const Settings& settings, Source& source) const;
 
  private:
-  std::vector<Length> center_;
-  std::optional<Length> radius_;
+  std::vector<TypedLength> center_;
+  std::optional<TypedLength> radius_;
 };
 
 }  // namespace hubble::rows

@@ -65,7 +65,7 @@ Action parse_shells(const Command& command) {
   if (pieces.empty() || pieces.size() > 2)
     throw usage_error("'{}' should be N[,INNER][,linear][,cylinder]", command.argument);
   const auto shells = static_cast<int>(arguments::count(pieces[0], 1, most_shells));
-  const Length innermost = pieces.size() == 2 ? arguments::positive_length(pieces[1]) : Length{};
+  const TypedLength innermost = pieces.size() == 2 ? arguments::positive_length(pieces[1]) : TypedLength{};
   return {[=](Session& session, Source& source) {
     session.settings.binning = {shells, source.in_file_units(innermost, session.settings), linear, cylinder};
   }};

@@ -92,9 +92,9 @@ std::vector<Option> sums() {
       choice({"statistic", "NAME", "mean or std: of the quantity along the line of sight", of_view},
              HUBBLE_SETTING(statistic), {"mean", "std"}),
       distance({"min-h", "LENGTH", "Draws smaller particles with this smoothing length", of_view, "off"},
-               HUBBLE_SETTING(least_h)),
+               HUBBLE_SETTING(least_h), &HaloLengths::least_h),
       distance({"max-h", "LENGTH", "Draws larger particles with this smoothing length", of_view, "off"},
-               HUBBLE_SETTING(most_h)),
+               HUBBLE_SETTING(most_h), &HaloLengths::most_h),
       in_place_of(
           setting({"cube", "Q,LOW,HIGH,N", "Saves .npy and .fits as N maps, for equal bins of Q", of_view, "off"},
                   Argument::text, cube_text, set_cube),

@@ -17,7 +17,7 @@ Action center_on(Landmark landmark, int64_t id = 0) {
   });
 }
 
-Action center_nearby(const Length& radius) {
+Action center_nearby(const TypedLength& radius) {
   return quietly(
       [=](Settings& settings, const Master& master) {
         const Sphere start{choose_center(settings, master.source), master.source.in_file_units(radius, settings)};
@@ -79,7 +79,7 @@ Option look() {
 
 Option orienting(Row row, Attitude attitude) {
   const auto parse = [attitude](const Command& c) {
-    std::optional<Length> radius;
+    std::optional<TypedLength> radius;
     const bool plain =
         c.argument.empty() || arguments::is_word(c.argument, "on") || arguments::is_word(c.argument, "true");
     if (!plain) radius = arguments::positive_length(c.argument);
@@ -88,7 +88,9 @@ Option orienting(Row row, Attitude attitude) {
           orient(master, settings, attitude,
                  radius ? std::optional(master.source.in_file_units(*radius, settings)) : std::nullopt);
         },
-        [=](Session& session, Source& source) { source.in_file_units(radius.value_or(Length{}), session.settings); });
+        [=](Session& session, Source& source) {
+          source.in_file_units(radius.value_or(TypedLength{}), session.settings);
+        });
   };
   return command(row, parse)
       .with(&Option::replaces, "quat")
@@ -110,19 +112,22 @@ bool suits_particles(double width, const Settings& settings, Source& source) {
 }
 
 Action set_width(const Command& command) {
-  if (arguments::is_automatic(command.argument)) return HUBBLE_SETTING(camera.width).set(std::nullopt);
+  if (arguments::is_automatic(command.argument)) {
+    return {
+        [](Session& session, Source&) { session.settings.camera.width = session.settings.camera.in_r200.width = {}; }};
+  }
   return {[length = arguments::positive_length(command.argument)](Session& session, Source& source) {
-    const double width = source.in_file_units(length, session.settings);
-    if ((width < least_width || width > most_width) && !suits_particles(width, session.settings, source)) {
-      throw usage_error("{:g} is out of reach; give {:g} to {:g}", width, least_width, most_width);
+    const std::optional<double> width = take_length(length, &HaloLengths::width, session.settings, source);
+    if (width && (*width < least_width || *width > most_width) && !suits_particles(*width, session.settings, source)) {
+      throw usage_error("{:g} is out of reach; give {:g} to {:g}", *width, least_width, most_width);
     }
     session.settings.camera.width = width;
   }};
 }
 
 Action set_z_shift(const Command& command) {
-  return {[length = parse_length(command.argument)](Session& session, Source& source) {
-    session.settings.camera.z_shift = source.in_file_units(length, session.settings);
+  return {[length = arguments::length(command.argument)](Session& session, Source& source) {
+    session.settings.camera.z_shift = take_length(length, &HaloLengths::z_shift, session.settings, source).value_or(0);
   }};
 }
 
@@ -170,8 +175,11 @@ std::vector<Option> view() {
           .with(&Option::disturbs, "center")
           .with(&Option::shortcuts, {{"centre", "shrink"}}),
       setting(
-          {"width", "LENGTH", "The length across the picture, such as 0.5 or 50kpc", of_view}, Argument::number,
-          [](const Session& s) { return s.settings.camera.width ? text_of(*s.settings.camera.width) : "auto"; },
+          {"width", "LENGTH", "The length across the picture, such as 0.5, 50kpc or 4r200", of_view}, Argument::number,
+          [](const Session& s) {
+            const std::optional<double>& width = s.settings.camera.width;
+            return length_text(width ? text_of(*width) : "auto", &HaloLengths::width, s.settings);
+          },
           set_width),
       setting(
           {"rest-velocity", "VX,VY,VZ", "Velocities are relative to this; face-on and edge-on set it", of_view},
@@ -190,10 +198,14 @@ std::vector<Option> view() {
           rotate),
       setting(
           {"z-shift", "LENGTH", "Moves the slice or the slab toward the viewer", of_view}, Argument::number,
-          [](const Session& s) { return text_of(s.settings.camera.z_shift); }, set_z_shift),
-      distance({"depth", "LENGTH", "The slab's thickness", of_view, "unlimited"}, HUBBLE_SETTING(camera.depth)),
+          [](const Session& s) {
+            return length_text(text_of(s.settings.camera.z_shift), &HaloLengths::z_shift, s.settings);
+          },
+          set_z_shift),
+      distance({"depth", "LENGTH", "The slab's thickness", of_view, "unlimited"}, HUBBLE_SETTING(camera.depth),
+               &HaloLengths::depth),
       distance({"perspective", "DISTANCE", "The eye's distance from the centre", of_view, "off"},
-               HUBBLE_SETTING(camera.perspective)),
+               HUBBLE_SETTING(camera.perspective), &HaloLengths::perspective),
   };
 }
 

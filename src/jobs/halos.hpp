@@ -1,0 +1,15 @@
+// The catalogue of haloes that the settings ask for.
+#pragma once
+
+#include <memory>
+
+#include "io/halos/catalog.hpp"
+#include "jobs/master.hpp"
+
+namespace hubble {
+
+// That of the output at or before the settings' time. It is found or read once, and from then on the source's facts
+// have it too. If the settings ask for none and the file stores none, a usage error says how to get one.
+std::shared_ptr<const HaloCatalog> halos_of(const Master& master, const Settings& settings);
+
+}  // namespace hubble

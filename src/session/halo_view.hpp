@@ -1,0 +1,29 @@
+// The view of a halo: its centre, its rest frame, and lengths in its r200.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "session/facts.hpp"
+#include "session/settings.hpp"
+
+namespace hubble {
+
+struct Halo;
+
+// Throws a usage error that says which numbers there are, if the catalogue has no such halo.
+const Halo& halo_numbered(const HaloCatalog& catalog, int64_t number, bool is_subhalo = false);
+
+// Takes the halo's centre, velocity and r200. The halo is one of the output that the settings show.
+void center_on_halo(Settings& settings, const Halo& halo, bool is_subhalo = false);
+
+// Sets the unit r200, or takes it away. The lengths that were given in it follow.
+void set_r200(Settings& settings, std::optional<double> r200);
+
+// The length that `r200` stands for. If there is none, a usage error says what to supply.
+double r200_of(const Settings& settings);
+
+// Throws that error if a length was given in r200 and still has no value.
+void check_halo_lengths(const Settings& settings);
+
+}  // namespace hubble
