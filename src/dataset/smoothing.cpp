@@ -7,12 +7,12 @@
 #include <numeric>
 #include <optional>
 
-#include "card/array.hpp"
 #include "core/local_context.hpp"
 #include "core/log.hpp"
 #include "core/serial.hpp"
 #include "core/text.hpp"
 #include "core/threads.hpp"
+#include "dataset/clouds.hpp"
 #include "dataset/search_units.hpp"
 #include "dataset/smoothing_cache.hpp"
 #include "dataset/smoothing_on_card.hpp"
@@ -27,33 +27,6 @@ using space::Smoothed;
 // Below this many particles a rank, the CPU is done before a GPU has woken.
 constexpr uint64_t fewest_for_gpu = 500'000;
 constexpr uint64_t most_batches = 256;  // With more, the CPU would search too many of the particles again.
-
-// Reads a run of slots, a column at a time.
-void read_points(const Group& group, size_t first, std::span<space::Point> points) {
-  std::array<double, 256> room;
-  for (size_t done = 0; done < points.size(); done += room.size()) {
-    const std::span<space::Point> some = points.subspan(done, std::min(room.size(), points.size() - done));
-    const std::span<double> values = std::span(room).first(some.size());
-    for (size_t axis = 0; axis < 3; ++axis) {
-      group.field(position_names[axis]).read(first + done, values);
-      for (size_t i = 0; i < some.size(); ++i) some[i].at[axis] = values[i];
-      if (!group.has(residual_names[0])) continue;
-      group.field(residual_names[axis]).read(first + done, values);
-      for (size_t i = 0; i < some.size(); ++i) some[i].at[axis] += values[i];
-    }
-    group.field("mass").read(first + done, values);
-    for (size_t i = 0; i < some.size(); ++i) some[i].label = {static_cast<float>(values[i]), 0};
-  }
-}
-
-std::vector<space::Cloud> clouds_of(std::span<const Group* const> groups) {
-  std::vector<space::Cloud> clouds;
-  for (const Group* group : groups) {
-    const auto read = [group](size_t first, std::span<space::Point> points) { read_points(*group, first, points); };
-    clouds.push_back({group->size(), group->cells(), group->tree(), read});
-  }
-  return clouds;
-}
 
 // Where K particles share a position the density is infinite, which no map can hold. The family's largest stands in.
 void limit_coincident(const World& world, std::span<const Group* const> groups, std::span<SmoothedFields> fields,
@@ -96,13 +69,6 @@ std::vector<SmoothedFields> fields_of(const World& world, std::span<const Group*
           {groups[i]->column_of(std::move(results[i].h)), groups[i]->column_of(std::move(results[i].density))});
   });
   return fields;
-}
-
-std::optional<int> gpu_that_holds(std::span<const Group* const> groups) {
-  for (const Group* group : groups) {
-    if (group->order_on_card() != nullptr) return group->order_on_card()->gpu();
-  }
-  return std::nullopt;
 }
 
 // The cache may be null.

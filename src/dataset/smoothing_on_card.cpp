@@ -6,32 +6,13 @@
 #include "card/cells.hpp"
 #include "core/local_context.hpp"
 #include "core/touch.hpp"
+#include "dataset/clouds.hpp"
 #include "space/neighbors/smooth.hpp"
 
 namespace hubble {
 namespace {
 
 using space::GpuSearch;
-using space::ParticleColumns;
-
-std::optional<ParticleColumns> columns_of(const Group& group, int gpu) {
-  bool is_plain = true;
-  const auto column = [&](const char* name) -> ParticleColumns::Column {
-    if (!group.has(name)) return {};
-    const Field& field = group.field(name);
-    if (field.is_constant()) return {.offset = field.offset()};
-    const auto& [stored, factor] = field.terms()[0];
-    is_plain = is_plain && field.terms().size() == 1 && !stored->is_wide();
-    const float* there = stored->address_on(gpu);
-    return {there != nullptr ? there : stored->values().data(), factor, field.offset(), there == nullptr};
-  };
-  ParticleColumns particles{.count = group.size(), .mass = column("mass")};
-  for (size_t axis = 0; axis < 3; ++axis) {
-    particles.position[axis] = column(position_names[axis]);
-    particles.residual[axis] = column(residual_names[axis]);
-  }
-  return is_plain ? std::optional(particles) : std::nullopt;
-}
 
 Field field_of_result(const GpuSearch& gpu, GpuSearch::Result result, size_t first, const Group& group) {
   Strided numbers(gpu.address_of(result) + first);
@@ -43,15 +24,10 @@ Field field_of_result(const GpuSearch& gpu, GpuSearch::Result result, size_t fir
 }  // namespace
 
 std::optional<SearchOnCard> SearchOnCard::of(GpuSearch& gpu, std::span<const Group* const> groups) {
+  std::optional<std::vector<space::ParticleColumns>> parts = columns_for(gpu, groups);
+  if (!parts) return std::nullopt;
   SearchOnCard search(gpu, groups);
-  size_t count = 0;
-  for (const Group* group : groups) {
-    if (group->size() == 0) continue;
-    const std::optional<ParticleColumns> part = columns_of(*group, gpu.gpu());
-    count += group->size();
-    if (!part || count > gpu.capacity()) return std::nullopt;
-    search.parts_.push_back(*part);
-  }
+  search.parts_ = std::move(*parts);
   return search;
 }
 

@@ -1,5 +1,8 @@
 hubble_library(space PUBLIC hubble_core hubble_parallel PRIVATE hubble_card hwy::hwy)
-hubble_add_sources(hubble_space neighbors)
+hubble_add_sources(hubble_space neighbors fof)
+# Whether two particles are friends must not depend on whether the processor can fuse a product with a sum.
+file(GLOB fof_sources CONFIGURE_DEPENDS fof/*.cpp)
+set_source_files_properties(${fof_sources} PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 if(HUBBLE_HAS_CUDA)
   target_sources(hubble_space PRIVATE neighbors/cuda/gpu_search.cu)
   target_compile_options(hubble_space PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>)

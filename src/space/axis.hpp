@@ -16,7 +16,8 @@ struct Axis {
 
   constexpr double fold(double at) const {
     const double within = at - start;
-    return is_periodic() && (within < 0 || within > side) ? at - side * __builtin_floor(within / side) : at;
+    if (!is_periodic() || (within >= 0 && within <= side)) return at;
+    return __builtin_fma(-side, __builtin_floor(within / side), at);  // It rounds once, on every processor.
   }
 
   // Whether anything within `reach` of the interval is nearer by way of a periodic edge.

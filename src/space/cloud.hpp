@@ -15,7 +15,7 @@ namespace hubble::space {
 // Particles in cells, with the tree over those. A particle's index in a list of clouds counts through them all.
 struct Cloud {
   size_t size = 0;
-  std::span<const Cell> cells;
+  std::span<const Cell> cells;  // A cloud that is alone in its list may have none. Its tree then only gives its bounds.
   std::shared_ptr<const Tree> tree;
   // Fills in the positions and masses of the slots from `first` on. Many threads call it at once.
   std::function<void(size_t first, std::span<Point> points)> read;

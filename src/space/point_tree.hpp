@@ -55,6 +55,7 @@ class PointTree : public Tree {
 
   size_t size() const { return size_; }
   const Leaf& leaf(size_t index) const { return reinterpret_cast<const Leaf*>(points_.data())[index]; }
+  Leaf& leaf(size_t index) { return reinterpret_cast<Leaf*>(points_.data())[index]; }
   Point point(size_t place) const { return leaf(place / Leaf::width).point(place % Leaf::width); }
   Box box_of_leaf(size_t index) const;
 

@@ -22,6 +22,17 @@ struct HostMachine {
     static int lowest_bit(uint32_t bits) { return std::countr_zero(bits); }
   };
 
+  using Words = SharedWords;
+
+  struct Numbers {
+    explicit Numbers(const Strided& numbers) : doubles(numbers) { REQUIRE(numbers.first.type == NumberType::float64); }
+    double operator[](size_t i) const {
+      return *reinterpret_cast<const double*>(doubles.address_of(i)) * doubles.factor;
+    }
+
+    Strided doubles;
+  };
+
   static int gpu() { return 0; }
   static int enter() { return 0; }
 
@@ -39,6 +50,10 @@ struct HostMachine {
   template <class T, class Take>
   static void download(const T* from, size_t count, const Take& take) {
     upload(from, count, take);
+  }
+  template <class T>
+  static T value_at(const T* from) {
+    return *from;
   }
 
   template <class Body>
@@ -64,6 +79,8 @@ struct HostMachine {
     std::ranges::sort(pairs);
     for (size_t i = 0; i < count; ++i) std::tie(keys[0].get()[i], values[0].get()[i]) = pairs[i];
   }
+
+  static void sum_earlier(uint32_t* values, size_t count) { std::exclusive_scan(values, values + count, values, 0U); }
 
   static constexpr size_t run = 1000;
 };

@@ -3,10 +3,13 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <memory>
 #include <span>
 
 #include "card/cuda/grid.cuh"
+#include "card/cuda/numbers.cuh"
+#include "card/cuda/scan.hpp"
 #include "card/cuda/sort.hpp"
 #include "core/memory.hpp"
 #include "device/staging.hpp"
@@ -20,6 +23,26 @@ struct CudaWarp {
   __device__ static bool any(bool vote) { return __any_sync(~0U, vote) != 0; }
   __device__ static int count(bool vote) { return __popc(__ballot_sync(~0U, vote)); }
   __device__ static int lowest_bit(uint32_t bits) { return __ffs(static_cast<int>(bits)) - 1; }
+};
+
+// An array whose elements all threads share. Each is used as a std::atomic_ref would be, with relaxed order.
+struct CudaWords {
+  struct Word {
+    __device__ uint32_t load(std::memory_order) const { return *static_cast<volatile uint32_t*>(at); }
+    __device__ void store(uint32_t value, std::memory_order) const { *static_cast<volatile uint32_t*>(at) = value; }
+    __device__ void fetch_add(uint32_t value, std::memory_order) const { atomicAdd(at, value); }
+    __device__ bool compare_exchange_strong(uint32_t& expected, uint32_t value, std::memory_order) const {
+      const uint32_t wanted = expected;
+      expected = atomicCAS(at, wanted, value);
+      return expected == wanted;
+    }
+
+    uint32_t* at;
+  };
+
+  __device__ Word operator[](uint32_t index) const { return {words + index}; }
+
+  uint32_t* words;
 };
 
 template <class Body>
@@ -45,6 +68,8 @@ __global__ void run_warps(size_t first, size_t end, uint32_t warp_bytes, char* s
 class CudaMachine {
  public:
   using Warp = CudaWarp;
+  using Words = CudaWords;
+  using Numbers = card::Source;  // Reads a Strided that lies on the GPU.
 
   explicit CudaMachine(int gpu) : gpu_(gpu) {}
 
@@ -73,6 +98,14 @@ class CudaMachine {
     });
   }
 
+  // It waits for the work before it.
+  template <class T>
+  T value_at(const T* from) {
+    T value{};
+    card::copy_to_host(&value, from, sizeof(T));
+    return value;
+  }
+
   template <class Body>
   void for_each(size_t count, Body body) {
     if (count > 0) run_each<<<card::blocks_for(count), card::block_threads>>>(count, body);
@@ -84,9 +117,7 @@ class CudaMachine {
     const std::shared_ptr<bool> flag = allocate<bool>(1);
     cuda::check(cudaMemset(flag.get(), 0, sizeof(bool)), doing);
     test_each<<<card::blocks_for(count), card::block_threads>>>(count, test, flag.get());
-    bool found = false;
-    card::copy_to_host(&found, flag.get(), sizeof(bool));
-    return found;
+    return value_at(flag.get());
   }
 
   // Calls body(home, lane, scratch) on whole warps, which take the items from `first` up to `end`, and waits for them.
@@ -111,6 +142,9 @@ class CudaMachine {
     std::swap(keys[0], keys[1]);
     std::swap(values[0], values[1]);
   }
+
+  // Replaces each value by the sum of those before it.
+  void sum_earlier(uint32_t* values, size_t count) { card::sum_earlier(values, count); }
 
  private:
   static constexpr const char* doing = "searching";

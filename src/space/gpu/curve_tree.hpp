@@ -9,15 +9,8 @@
 
 #include "space/axis.hpp"
 #include "space/distances-inl.hpp"
+#include "space/gpu/on_gpu.hpp"
 #include "space/point.hpp"
-
-#ifdef __CUDACC__
-#define HUBBLE_ON_GPU __device__
-#define HUBBLE_UNROLL _Pragma("unroll")
-#else
-#define HUBBLE_ON_GPU
-#define HUBBLE_UNROLL
-#endif
 
 namespace hubble::space::HUBBLE_TARGET {
 

@@ -1,4 +1,4 @@
-// A neighbour search on a GPU, among as many particles as fit there. This header needs no CUDA.
+// A search for neighbours or for friends on a GPU, among as many particles as fit there. This header needs no CUDA.
 #pragma once
 
 #include <array>
@@ -7,6 +7,9 @@
 #include <span>
 
 #include "core/progress.hpp"
+#include "core/strided.hpp"
+#include "space/fof/gpu_pieces.hpp"
+#include "space/fof/reach.hpp"
 #include "space/point.hpp"
 #include "space/space.hpp"
 
@@ -45,6 +48,11 @@ class GpuSearch {
   // Each sorts from 1 to capacity() particles into a tree. Points must be folded into their space; columns need not be.
   virtual void take(size_t count, const Read& read) = 0;
   virtual void take(std::span<const ParticleColumns> parts, const Space& space) = 0;
+  // A caller's own coordinates, which lie on this GPU. The particles have no mass.
+  virtual void take(size_t count, const std::array<Strided, 3>& position, const Space& space) = 0;
+
+  // Links friends. This progress advances by one step for each 16 particles.
+  virtual std::unique_ptr<GpuPieces> link(const Reach& reach, Progress& progress) = 0;
 
   // Sets h, and the density by the gather estimator.
   virtual void gather(const Space& space, size_t neighbors, Progress* progress) = 0;

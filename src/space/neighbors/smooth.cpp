@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/threads.hpp"
+#include "space/census.hpp"
 #include "space/domains.hpp"
 #include "space/neighbors/batches.hpp"
 #include "space/neighbors/borders.hpp"
@@ -12,24 +13,6 @@
 
 namespace hubble::space {
 namespace {
-
-void refuse_if_too_large(const World& world, uint64_t bytes_a_rank) {
-  const double needed = static_cast<double>(bytes_a_rank) * world.ranks_on_node();
-  world.together([&] {
-    const auto available = static_cast<double>(available_memory());
-    if (needed <= available) return;
-    throw environment_error(
-        "the neighbour search needs {} on a node that has {} free; use more nodes, a --region, or --mode los",
-        format_bytes(needed), format_bytes(available));
-  });
-}
-
-Box bounds_of(const World& world, std::span<const Cloud> clouds) {
-  Box mine, all;
-  for (const Cloud& cloud : clouds) mine.include(cloud.tree->bounds());
-  for (const Box& box : world.all_gather(mine)) all.include(box);
-  return all;
-}
 
 std::vector<Smoothed> by_slot(std::span<const Cloud> clouds, std::span<const Estimate> estimates,
                               const std::optional<Domains>& domains) {
@@ -47,13 +30,6 @@ std::vector<Smoothed> by_slot(std::span<const Cloud> clouds, std::span<const Est
     start += cloud.size;
   }
   return results;
-}
-
-Buffer<Point> points_of(std::span<const Cloud> clouds, const Space& space) {
-  Buffer<Point> points = allocate_points(count_of(clouds));
-  for_each_run(clouds, space, 0, count_of(clouds),
-               [&](size_t first, std::span<const Point> run) { std::ranges::copy(run, &points[first]); });
-  return points;
 }
 
 void gather_on_cpu(const Query& query, const PointTree& tree, std::span<Estimate> estimates, Progress& progress) {
@@ -99,7 +75,8 @@ std::vector<Smoothed> smooth(const World& world, std::span<const Cloud> clouds, 
   const uint64_t mean_count = world.reduced<uint64_t>(count_of(clouds), Reduction::sum) / world.size();
   const Query query{Space(period, bounds_of(world, clouds)), neighbors};
   // The peak is the tree with the estimates, and under MPI what travels.
-  refuse_if_too_large(world, mean_count * (world.size() > 1 ? 60 : 50));
+  refuse_if_too_large(world, mean_count * (world.size() > 1 ? 60 : 50), "the neighbour search",
+                      "a --region, or --mode los");
   const uint64_t steps_for_tree = gpu != nullptr ? 0 : mean_count / Leaf::width;
   Progress progress(searching_task, steps_for_tree + mean_count * (symmetric ? 2 : 1));
   // Several ranks each hold some of every region, so they first sort the particles into domains.

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "space/fof/gpu/pieces_on.hpp"
 #include "space/gpu/sorted_points.hpp"
 #include "space/neighbors/gpu/nearest.hpp"
 #include "space/neighbors/gpu_search.hpp"
@@ -25,6 +26,15 @@ void read_columns(Machine& machine, const ParticleColumns& part, const Axes& axe
     for (int axis = 0; axis < 3; ++axis)
       point.at[axis] = axes[axis].fold(part.position[axis][i] + part.residual[axis][i]);
     points[i] = point;
+  });
+}
+
+template <class Machine>
+void read_numbers(Machine& machine, size_t count, const std::array<Strided, 3>& position, const Axes& axes,
+                  Point* points) {
+  const typename Machine::Numbers x(position[0]), y(position[1]), z(position[2]);
+  machine.for_each(count, [=] HUBBLE_ON_GPU(size_t i) {
+    points[i] = {{axes[0].fold(x[i]), axes[1].fold(y[i]), axes[2].fold(z[i])}, {}};
   });
 }
 
@@ -102,6 +112,15 @@ class SearchOn final : public GpuSearch {
       for (const ParticleColumns& part : parts)
         read_columns(machine_, on_gpu(part, copies), space.axes(), std::exchange(points, points + part.count));
     });
+  }
+
+  void take(size_t count, const std::array<Strided, 3>& position, const Space& space) override {
+    take_from(count, [&](Point* points) { read_numbers(machine_, count, position, space.axes(), points); });
+  }
+
+  std::unique_ptr<GpuPieces> link(const Reach& reach, Progress& progress) override {
+    [[maybe_unused]] const auto scope = machine_.enter();
+    return std::make_unique<PiecesOn<Machine>>(machine_, sorted_, reach, progress);
   }
 
   void gather(const Space& space, size_t neighbors, Progress* progress) override {
