@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "dataset/samples/box.hpp"
+#include "io/halos/open_catalog.hpp"
 
 namespace hubble {
 namespace {
@@ -9,7 +10,10 @@ namespace {
 constexpr uint64_t default_box_particles = 2'000'000;
 
 std::shared_ptr<const Snapshot> open_anew(const Input& input, GalaxySamples& galaxies) {
-  if (input.sample.empty()) return open_snapshot(input.path, input.open);
+  if (input.sample.empty()) {
+    const std::shared_ptr<const Snapshot> snapshot = open_snapshot(input.path, input.open);
+    return input.halos.empty() ? snapshot : with_halo_numbers(snapshot, input.halos);
+  }
   if (input.sample == "box") return box_sample(input.particles > 0 ? input.particles : default_box_particles);
   return galaxies.at(input.particles > 0 ? input.particles : default_galaxy_particles, input.time);
 }

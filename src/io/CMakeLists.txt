@@ -1,5 +1,5 @@
 hubble_library(io PUBLIC hubble_core hubble_levels PRIVATE ZLIB::ZLIB pugixml::pugixml)
-hubble_add_sources(hubble_io atlas gadget phantom text tipsy)
+hubble_add_sources(hubble_io atlas gadget halos phantom text tipsy)
 
 if(HUBBLE_HAS_HDF5)
   hubble_add_sources(hubble_io hdf5)

@@ -114,6 +114,11 @@ AssembledSnapshot::AssembledSnapshot(Assembly assembly)
   for (const SourcedPart& part : parts_) info_.parts.push_back(part.about);
 }
 
+void AssembledSnapshot::set(size_t part, std::string_view name, Source source, const Dimension& dimension) {
+  parts_.at(part).set(name, std::move(source), dimension);
+  info_.parts[part] = parts_[part].about;
+}
+
 void AssembledSnapshot::read(size_t part, uint64_t first, size_t count,
                              std::span<const Destination> destinations) const {
   const SourcedPart& from = parts_.at(part);

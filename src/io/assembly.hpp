@@ -57,6 +57,7 @@ class AssembledSnapshot : public Snapshot {
     return parts_.at(part).at(quantity).is_single();
   }
   const SourcedPart& sources(size_t part) const { return parts_.at(part); }
+  void set(size_t part, std::string_view name, Source source, const Dimension& dimension);  // Before it is shared.
   const std::vector<double>& frame_times() const { return frame_times_; }  // Of every frame in the file.
 
  private:

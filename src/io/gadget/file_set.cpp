@@ -10,29 +10,6 @@
 namespace hubble::io::gadget {
 namespace {
 
-// BASE.3 or BASE.3.hdf5.
-struct NumberedName {
-  std::string before;
-  uint64_t number = 0;
-  std::string after;
-
-  std::string with(uint64_t other) const { return fmt::format("{}{}{}", before, other, after); }
-};
-
-std::optional<NumberedName> split_name(const std::string& path) {
-  const size_t name_start = folder_of(path).size();
-  for (size_t end = path.size(), tries = 0; tries < 2; ++tries) {
-    const size_t dot = path.rfind('.', end - 1);
-    if (dot == std::string::npos || dot <= name_start) break;
-    const std::string digits = path.substr(dot + 1, end - dot - 1);
-    const std::optional<uint64_t> number = parse_count(digits);
-    if (number && std::to_string(*number) == digits)
-      return NumberedName{path.substr(0, dot + 1), *number, path.substr(end)};
-    end = dot;
-  }
-  return std::nullopt;
-}
-
 // A quantity that some file lacks is left out.
 SourcedPart join_parts(Assembly& assembly, const std::vector<const SourcedPart*>& members) {
   if (members.size() == 1) return *members[0];
@@ -122,6 +99,20 @@ std::vector<SetMember> find_unstated_set(const NumberedName& name, const SetMemb
 }
 
 }  // namespace
+
+std::optional<NumberedName> split_name(const std::string& path) {
+  const size_t name_start = folder_of(path).size();
+  for (size_t end = path.size(), tries = 0; tries < 2; ++tries) {
+    const size_t dot = path.rfind('.', end - 1);
+    if (dot == std::string::npos || dot <= name_start) break;
+    const std::string digits = path.substr(dot + 1, end - dot - 1);
+    const std::optional<uint64_t> number = parse_count(digits);
+    if (number && std::to_string(*number) == digits)
+      return NumberedName{path.substr(0, dot + 1), *number, path.substr(end)};
+    end = dot;
+  }
+  return std::nullopt;
+}
 
 void assemble_set(Assembly& assembly, const std::string& path, SetMember given, const ReadMember& read_member) {
   const std::optional<NumberedName> name = split_name(path);

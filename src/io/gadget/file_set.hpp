@@ -8,6 +8,17 @@
 
 namespace hubble::io::gadget {
 
+// BASE.3 or BASE.3.hdf5.
+struct NumberedName {
+  std::string before;
+  uint64_t number = 0;
+  std::string after;
+
+  std::string with(uint64_t other) const { return fmt::format("{}{}{}", before, other, after); }
+};
+
+std::optional<NumberedName> split_name(const std::string& path);
+
 // One file. Its types have their counts, and their arrays under the file's own names.
 struct SetMember {
   double time = 0;

@@ -9,10 +9,6 @@
 
 namespace hubble {
 
-// The catalogue that lies beside a snapshot under one of the names that finders give theirs. If there is none, the
-// error says what was looked for.
-std::string find_catalog(const SnapshotInfo& snapshot);
-
 // `path` is "auto", a file, any part of a set of files, or a folder that holds one catalogue. The numbers are converted
 // to the snapshot's units and origin, and a catalogue of another time or box is refused. An array of group numbers
 // gives only each halo's number and count: its position is NaN, and is for the caller to work out from the members.

@@ -17,4 +17,10 @@ struct StoredGroup {
   bool operator==(const StoredGroup&) const = default;
 };
 
+// Whether the snapshot has its `halo` or `subhalo` from such an order.
+bool is_in_group_order(const Snapshot& snapshot, const StoredGroup& group);
+
+// A snapshot of that group's rows alone. It has no particles if the catalogue has no such group.
+std::shared_ptr<const Snapshot> rows_of_group(const Snapshot& snapshot, const StoredGroup& group);
+
 }  // namespace hubble

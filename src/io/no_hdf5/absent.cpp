@@ -1,4 +1,5 @@
 #include "io/atlas/creating.hpp"
+#include "io/halos/subfind_file.hpp"
 #include "io/hdf5/hdf5.hpp"
 
 namespace hubble::io::hdf5 {
@@ -12,6 +13,15 @@ std::shared_ptr<const Snapshot> open(const std::string& path, Assembly /*assembl
 }
 
 }  // namespace hubble::io::hdf5
+
+namespace hubble::io::halos {
+
+SubfindFile read_subfind_file(const std::string& path, std::span<const std::string> /*datasets*/) {
+  hdf5::open(path, {}, {});  // It says that HDF5 is missing.
+  return {};
+}
+
+}  // namespace hubble::io::halos
 
 namespace hubble::io::atlas {
 
