@@ -139,7 +139,7 @@ std::vector<int64_t> Marks::ids() const {
 }
 
 void Marks::apply(Shard& shard, const Selection& selection) const {
-  shard.load(selection);
+  shard.load({selection.families, selection.types, selection.highres});  // A cut must not narrow what is loaded.
   const auto stamp = static_cast<double>(stamp_ >> 11);
   const auto is_stale = [&](const Group& group) {
     return !group.has(stamp_name) || group.field(stamp_name).offset() != stamp;

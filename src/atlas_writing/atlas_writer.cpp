@@ -109,7 +109,7 @@ class AtlasWriter {
     }
     if (populations_.empty()) {
       throw usage_error("{}: has no particles{}, so there is nothing to write", job_.snapshot.info().path,
-                        job_.options.load.region ? " in the region" : "");
+                        job_.options.load.is_partial() ? " in the region" : "");
     }
     std::vector<PartLayout> parts = parts_so_far();
     choose_groups(parts);
@@ -121,7 +121,7 @@ class AtlasWriter {
     double bytes = 0;
     for (const Contents& contents : all) {
       const Part& part = job_.snapshot.info().parts[contents.part];
-      if (job_.options.load.region || contents.layout.family != part.family) continue;
+      if (job_.options.load.is_partial() || contents.layout.family != part.family) continue;
       const std::span arrays(contents.layout.arrays);
       bytes += bytes_of(arrays, part.count) - bytes_of(arrays.subspan(1, 1), part.count) + 44.0 / 3 * part.count;
     }

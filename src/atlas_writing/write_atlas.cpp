@@ -68,7 +68,7 @@ void write_atlas(const World& world, const Snapshot& snapshot, const AtlasOption
   const Atlas* atlas = io::atlas::atlas_of(snapshot);
   if (options.detail == 0 || options.detail >= snapshot.info().count()) {
     write_whole(job, atlas);
-  } else if (atlas != nullptr && !options.load.region && !options.smoothing.resmooth) {
+  } else if (atlas != nullptr && !options.load.is_partial() && !options.smoothing.resmooth) {
     write_overview(job, *atlas);
   } else {
     write_overview_of_source(job);

@@ -206,12 +206,14 @@ Origin find_particles(const Snapshot& snapshot, size_t part, const Share& share,
   Origin origin{part, share};
   const Part& about = snapshot.info().parts[part];
   const bool mixed = about.family_if_negative_tform.has_value();
-  if (!mixed && !options.region) return origin;
+  if (!mixed && !options.is_partial()) return origin;
+  const RowRange rows = options.group ? rows_of(*options.group, snapshot, part) : RowRange{0, about.count};
 
   std::vector<std::vector<uint32_t>> found(share.blocks());
   std::vector<std::array<std::vector<double>, 4>> scratch(thread_count());
   parallel_for(share.blocks(), [&](size_t index, int thread) {
     const Block block(origin, index);
+    if (!rows.meets(block.first_in_part, block.size)) return;
     auto& [x, y, z, tform] = scratch[thread];
     std::vector<Destination> destinations;
     if (options.region)
@@ -219,6 +221,7 @@ Origin find_particles(const Snapshot& snapshot, size_t part, const Share& share,
     if (mixed) destinations.push_back({"tform", sized(tform, block.size)});
     snapshot.read(part, block.first_in_part, block.size, destinations);
     for (uint32_t i = 0; i < block.size; ++i) {
+      if (!rows.meets(block.first_in_part + i, 1)) continue;
       if (mixed && (tform[i] < 0) == (family == about.family)) continue;
       if (options.region) {
         const Vec3 offset = wrap(Vec3{x[i], y[i], z[i]} - options.region->center, options.region_period);

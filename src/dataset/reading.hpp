@@ -9,6 +9,7 @@
 #include "core/progress.hpp"
 #include "dataset/group.hpp"
 #include "dataset/quantities.hpp"
+#include "io/halos/stored_group.hpp"
 #include "io/snapshot.hpp"
 
 namespace hubble {
@@ -17,11 +18,13 @@ struct LoadOptions {
   std::optional<Sphere> region;  // Only the particles inside, by the nearest periodic image.
   Vec3 region_period{0};
   double fraction = 1;  // Below 1, an even sample of the file with its masses scaled up: for a first picture.
+  std::optional<StoredGroup> group;  // Only the rows of this halo, in a snapshot that is stored in group order.
 
+  bool is_partial() const { return region || group; }
   bool operator==(const LoadOptions&) const = default;
 };
 
-// Finds a share's particles that are of this family and in the region.
+// Finds a share's particles that are of this family, in the region and in the group.
 Origin find_particles(const Snapshot& snapshot, size_t part, const Share& share, Family family,
                       const LoadOptions& options, Progress* progress = nullptr);
 

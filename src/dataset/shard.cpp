@@ -5,11 +5,13 @@
 #include <optional>
 
 #include "core/error.hpp"
+#include "core/log.hpp"
 #include "core/memory.hpp"
 #include "core/text.hpp"
 #include "core/threads.hpp"
 #include "dataset/exact_cut.hpp"
 #include "dataset/on_card.hpp"
+#include "dataset/one_group.hpp"
 #include "space/cells.hpp"
 
 namespace hubble {
@@ -105,7 +107,7 @@ std::vector<Shard::Arrival> Shard::missing(const Selection& selection, std::span
 }
 
 void Shard::refuse_if_too_large(std::span<const Arrival> wanted) const {
-  if (options_.region) return;  // Its count is known only once the file has been searched.
+  if (options_.is_partial()) return;  // Its count is known only once the file has been searched.
   double bytes = 0;
   for (const Arrival& arrival : wanted) {
     const Part& part = snapshot_->info().parts[arrival.part];
@@ -115,7 +117,27 @@ void Shard::refuse_if_too_large(std::span<const Arrival> wanted) const {
   refuse_if_too_large(bytes, world_.ranks_on_node());
 }
 
+// Null where the whole shard must serve: a neighbour search and the marks need all of a family. So it is where that has
+// the particles already, unless it is a sample.
+Shard* Shard::one_group_for(const Selection& selection, std::span<const std::string> quantities) {
+  const std::optional<StoredGroup> group = may_load_one_group_ ? only_group_of(selection, *snapshot_) : std::nullopt;
+  if (!group || options_.group || (options_.fraction >= 1 && missing(selection, {}).empty())) return nullptr;
+  for (const std::string& quantity : with_cut_quantities(quantities, selection)) {
+    if (std::ranges::count(sources_of(quantity), marked_name) > 0) return nullptr;
+    if (!needs_search(selection, quantity)) continue;
+    note_once("the neighbour search needs whole families; --region {}:{} loads and searches only the members",
+              group->quantity(), group->number);
+    return nullptr;
+  }
+  LoadOptions options = options_;
+  options.group = group;
+  if (!one_group_ || one_group_->options_ != options) one_group_ = std::make_unique<Shard>(world_, snapshot_, options);
+  one_group_->set_smoothing(smoothing_, period_);
+  return one_group_.get();
+}
+
 void Shard::load(const Selection& selection, std::span<const std::string> quantities) {
+  if (Shard* alone = one_group_for(selection, quantities)) return alone->load(selection, quantities);
   if (std::vector<Arrival> wanted = missing(selection, quantities); !wanted.empty()) {
     world_.together([&] { refuse_if_too_large(wanted); });
     world_.together([&] {
@@ -134,14 +156,14 @@ void Shard::load(const Selection& selection, std::span<const std::string> quanti
 
 void Shard::read(Arrival& arrival) const {
   const Part& part = snapshot_->info().parts[arrival.part];
-  const std::vector<Share> shares =
-      shares_of(*snapshot_, arrival.part, world_.rank(), world_.size(), options_.fraction);
+  const double fraction = fraction_to_load(options_, *snapshot_);
+  const std::vector<Share> shares = shares_of(*snapshot_, arrival.part, world_.rank(), world_.size(), fraction);
   const uint64_t mine = count_of(shares);
-  const double gain = sample_gain(*snapshot_, arrival.part, world_.rank(), world_.size(), options_.fraction);
+  const double gain = sample_gain(*snapshot_, arrival.part, world_.rank(), world_.size(), fraction);
   // Reading and ordering take about as long as each other; with a region, finding the particles is nearly all.
   Progress progress(fmt::format("Reading {} particles", name_of(arrival.family)), options_.region ? mine : 2 * mine);
   arrival.not_finite.resize(arrival.names.size());
-  const bool is_whole = !options_.region && options_.fraction >= 1;
+  const bool is_whole = !options_.is_partial() && fraction >= 1;
   for (const Share& share : shares) {
     if (std::optional<Group> group = is_whole ? group_on_card(*snapshot_, arrival.part, share) : std::nullopt) {
       const std::vector<uint64_t> not_finite = add_columns(*snapshot_, *group, arrival.names, progress);

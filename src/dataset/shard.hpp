@@ -56,6 +56,10 @@ class Shard final : public Particles {
   // Collective. Reads the selection's families, with those of the quantities that the file has, in one pass.
   void load(const Selection& selection, std::span<const std::string> quantities = {});
 
+  // Lets load() and choose() serve a cut such as halo==5 from that halo's rows alone, wherever that gives the same
+  // result. Those rows are then kept apart from groups().
+  void allow_one_group(bool is_allowed) { may_load_one_group_ = is_allowed; }
+
   // The groups loaded so far. Loading adds to the end, and moves none.
   std::deque<Group>& groups() { return groups_; }
   const std::deque<Group>& groups() const { return groups_; }
@@ -63,8 +67,9 @@ class Shard final : public Particles {
   // Not collective. A group's ids by slot: the file's, or else each particle's index in the whole file.
   Buffer<int64_t> read_ids(const Group& group) const;
 
-  uint64_t count() const { return count_; }      // Loaded particles, on all ranks.
-  const Box& bounds() const { return bounds_; }  // Of those.
+  // Of the loaded particles, on all ranks.
+  uint64_t count() const { return count_ == 0 && one_group_ ? one_group_->count_ : count_; }
+  const Box& bounds() const { return count_ == 0 && one_group_ ? one_group_->bounds_ : bounds_; }
 
  private:
   // One family of a part, read but not yet agreed on by the ranks.
@@ -77,6 +82,7 @@ class Shard final : public Particles {
     uint64_t unusable = 0;
   };
 
+  Shard* one_group_for(const Selection& selection, std::span<const std::string> quantities);
   bool is_loaded(size_t part, Family family) const;
   std::vector<Arrival> missing(const Selection& selection, std::span<const std::string> quantities) const;
   void read(Arrival& arrival) const;
@@ -103,6 +109,8 @@ class Shard final : public Particles {
   Box bounds_;
   ComputedColumns computed_;
   std::optional<double> lightest_dark_mass_;
+  bool may_load_one_group_ = false;
+  std::unique_ptr<Shard> one_group_;
 };
 
 }  // namespace hubble

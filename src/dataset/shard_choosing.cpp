@@ -123,6 +123,7 @@ double Shard::lightest_dark_mass() {
 std::vector<SelectedGroup> Shard::choose(const Selection& selection, std::span<const std::string> quantities,
                                          const Observer& observer) {
   check_number_of_cuts(selection);
+  if (Shard* alone = one_group_for(selection, quantities)) return alone->choose(selection, quantities, observer);
   const std::vector<std::string> needed = with_cut_quantities(quantities, selection);
   load(selection, needed);
 
@@ -138,7 +139,7 @@ std::vector<SelectedGroup> Shard::choose(const Selection& selection, std::span<c
       lacks.push_back({&snapshot_->info().parts[group.origin().part], group.family(), *lacked});
     }
   }
-  report_left_out(snapshot_->info(), lacks, !serving.empty(), options_.region.has_value());
+  report_left_out(snapshot_->info(), lacks, !serving.empty(), options_.is_partial());
 
   derive(serving, needed, observer);
   settle_cuts(serving, selection, observer);

@@ -58,7 +58,7 @@ std::vector<std::string> with_cuts(std::vector<std::string> quantities, const Se
 }  // namespace
 
 bool is_paged(const Holding& holding, const Snapshot& snapshot) {
-  return io::atlas::atlas_of(snapshot) != nullptr && !holding.next && !holding.load.region &&
+  return io::atlas::atlas_of(snapshot) != nullptr && !holding.next && !holding.load.is_partial() &&
          !holding.smoothing.resmooth;
 }
 
@@ -73,6 +73,7 @@ struct Engine::State {
     }
     found->await_reader();
     found->shard.set_smoothing(holding.smoothing, holding.period);
+    found->shard.allow_one_group(!holding.next);
     return *found;
   }
 

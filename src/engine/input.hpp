@@ -3,14 +3,12 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "dataset/arrays.hpp"
 #include "dataset/samples/galaxy.hpp"
-#include "io/halos/stored_group.hpp"
 #include "io/open.hpp"
 
 namespace hubble {
@@ -23,13 +21,11 @@ struct Input {
   uint64_t particles = 0;  // Of the sample; 0 for its default.
   double time = 0;         // Of the sample.
   std::string halos;       // A finder's catalogue, or "auto". The members that it names give the quantity `halo`.
-  // Only the rows of this halo, where the snapshot is stored in the order of its groups.
-  std::optional<StoredGroup> only;
 
   bool operator==(const Input&) const = default;
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(path, open, sample, particles, time, halos, only);
+    archive(path, open, sample, particles, time, halos);
   }
 };
 

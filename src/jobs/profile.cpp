@@ -56,6 +56,7 @@ Values circular_velocities(const Master& master, const Settings& settings, Spher
   };
   const double gravity = io::gravity * physical(dimensions::mass) / physical(dimensions::length) /
                          std::pow(physical(dimensions::velocity), 2);
+  if (settings.region_group) return velocities;
   const std::optional<Sphere>& region = settings.region;
   const double loaded =
       region ? region->radius - glm::length(wrap(sphere.center - region->center, facts.period)) : infinity;

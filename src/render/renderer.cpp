@@ -271,6 +271,7 @@ Box Renderer::stream(const Snapshot& snapshot, const LoadOptions& options, const
   const World& world = state.world;
   if (state.asked == Backend::cuda) {  // Asked for by name, so it does the drawing.
     Shard shard(world, {std::shared_ptr<void>(), &snapshot}, options);
+    shard.allow_one_group(true);
     draw(shard, interaction, maps);
     return shard.bounds();
   }

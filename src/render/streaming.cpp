@@ -9,6 +9,7 @@
 #include "dataset/arrays.hpp"
 #include "dataset/computed_columns.hpp"
 #include "dataset/exact_cut.hpp"
+#include "dataset/one_group.hpp"
 
 namespace hubble {
 namespace {
@@ -57,12 +58,19 @@ Batch batch_of(const Stream& stream, const StreamedLayer& layer, std::span<const
 
 std::vector<Stretch> sources_in(const Stream& stream, const Selection& selection) {
   const std::vector<Part>& parts = stream.snapshot.info().parts;
+  const std::optional<StoredGroup> group =
+      stream.options.group ? stream.options.group : only_group_of(selection, stream.snapshot);
   std::vector<Stretch> sources;
   for (size_t part = 0; part < parts.size(); ++part) {
     for (const Family family : families_in(parts[part])) {
       if (!takes(selection, family, parts[part].type)) continue;
-      for (const Share& share : shares_of(stream.snapshot, part, stream.rank, stream.ranks))
+      // The cut, or the loading, still tests each row. Only the reading of the others is spared.
+      const RowRange rows = group ? rows_of(*group, stream.snapshot, part) : RowRange{};
+      for (Share share : group ? deal(rows.count, stream.rank, stream.ranks)
+                               : shares_of(stream.snapshot, part, stream.rank, stream.ranks)) {
+        share.first += rows.first;
         sources.push_back({part, family, share});
+      }
     }
   }
   return sources;

@@ -253,17 +253,18 @@ Scene resolve(const Settings& settings, const Facts& facts) {
 
 Setup setup_of(const Settings& settings, const Facts& facts) {
   const auto output = static_cast<size_t>(settings.position);
-  Setup setup{
-      .holding = {.input = facts.timeline.input(output),
-                  .load = {.region = settings.region, .region_period = settings.region ? facts.period : Vec3{0}},
-                  .smoothing = settings.smoothing,
-                  .period = facts.period,
-                  .backend = settings.backend,
-                  .halo_search = facts.halo_search},
-      .between = settings.position - static_cast<double>(output),
-      .threads = settings.threads,
-      .memory = settings.memory,
-      .marks = settings.marks};
+  Setup setup{.holding = {.input = facts.timeline.input(output),
+                          .load = {.region = settings.region,
+                                   .region_period = settings.region ? facts.period : Vec3{0},
+                                   .group = settings.region_group},
+                          .smoothing = settings.smoothing,
+                          .period = facts.period,
+                          .backend = settings.backend,
+                          .halo_search = facts.halo_search},
+              .between = settings.position - static_cast<double>(output),
+              .threads = settings.threads,
+              .memory = settings.memory,
+              .marks = settings.marks};
   if (settings.backend != Backend::automatic)
     setup.holding.smoothing.processor = settings.backend == Backend::cuda ? Processor::gpu : Processor::cpu;
   if (setup.between > 0) setup.holding.next = facts.timeline.input(output + 1);

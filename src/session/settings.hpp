@@ -13,6 +13,7 @@
 #include "analysis/sphere.hpp"
 #include "dataset/halo_search.hpp"
 #include "dataset/smoothing_options.hpp"
+#include "io/halos/stored_group.hpp"
 #include "io/open.hpp"
 #include "render/renderer.hpp"
 #include "scene/style.hpp"
@@ -156,6 +157,7 @@ struct Settings {
   double sample_time = 0;
   OpenOptions open;
   std::optional<Sphere> region;
+  std::optional<StoredGroup> region_group;  // In its place.
   std::optional<Vec3> period;
   SmoothingOptions smoothing;
   HaloOptions halos;

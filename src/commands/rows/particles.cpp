@@ -95,11 +95,27 @@ Action set_period(const Command& command) {
   }};
 }
 
+// "halo:5" or "subhalo:12".
+std::optional<StoredGroup> parse_group(std::string_view text) {
+  const std::vector<std::string_view> pieces = split(text, ':');
+  if (pieces.size() != 2 || (pieces[0] != "halo" && pieces[0] != "subhalo")) return std::nullopt;
+  const std::optional<uint64_t> number = parse_count(pieces[1]);
+  if (!number) throw usage_error("'{}' should end with a number, as in {}:5", text, pieces[0]);
+  return StoredGroup{static_cast<int64_t>(*number), pieces[0] == "subhalo"};
+}
+
 Action set_region(const Command& command) {
-  if (arguments::is_off(command.argument)) return HUBBLE_SETTING(region).set(std::nullopt);
+  const std::optional<StoredGroup> group = parse_group(command.argument);
+  if (group || arguments::is_off(command.argument)) {
+    return {[group](Session& session, Source&) {
+      session.settings.region.reset();
+      session.settings.region_group = group;
+    }};
+  }
   const std::vector<TypedLength> sphere = arguments::lengths(command.argument, 4);
   if (sphere[3].amount.value <= 0) throw usage_error("the radius in '{}' should be above 0", command.argument);
   return {[sphere](Session& session, Source& source) {
+    session.settings.region_group.reset();
     session.settings.region = Sphere{point_in_file_units(sphere, session.settings, source),
                                      source.in_file_units(sphere[3], session.settings)};
   }};
@@ -107,6 +123,7 @@ Action set_region(const Command& command) {
 
 std::string region_text(const Session& session) {
   const Settings& settings = session.settings;
+  if (const auto& group = settings.region_group) return fmt::format("{}:{}", group->quantity(), group->number);
   return settings.region ? text_of(settings.region->center) + "," + text_of(settings.region->radius) : "off";
 }
 
@@ -129,8 +146,9 @@ std::vector<Option> loading() {
           {"period", "L", "The periodic box's side, or its three sides; 0 for none", of_view, "0"}, Argument::text,
           [](const Session& s) { return s.settings.period ? text_of(*s.settings.period) : "auto"; }, set_period),
       toggle({"tile", "", "Draws the periodic copies too", of_view}, HUBBLE_SETTING(tile)),
-      setting({"region", "X,Y,Z,R", "Loads only this sphere", of_view | costly, "off"}, Argument::text, region_text,
-              set_region),
+      setting({"region", "X,Y,Z,R", "Loads only this sphere, or the members of halo:N or subhalo:N", of_view | costly,
+               "off"},
+              Argument::text, region_text, set_region),
       count({"neighbors", "K", "How many neighbours a computed density comes from", of_view | costly},
             HUBBLE_SETTING(smoothing.neighbors), 1, 10'000),
       choice({"estimator", "NAME", "gather or symmetric: how densities are computed", of_view},

@@ -67,7 +67,7 @@ class PotWriter {
   explicit PotWriter(const Shard& shard)
       : shard_(shard),
         raw_(dynamic_cast<const tipsy::BinarySnapshot*>(&shard.snapshot())),
-        copies_all_(raw_ != nullptr && !shard.options().region) {
+        copies_all_(raw_ != nullptr && !shard.options().is_partial()) {
     const SnapshotInfo& info = shard.snapshot().info();
     frame_.time = info.time;
     frame_.layout.double_positions = std::ranges::any_of(info.parts, &Part::double_positions);

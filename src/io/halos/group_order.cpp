@@ -42,26 +42,17 @@ bool is_in_group_order(const Snapshot& snapshot, const StoredGroup& group) {
   return labels != nullptr && labels->is_group_order();
 }
 
-std::shared_ptr<const Snapshot> rows_of_group(const Snapshot& snapshot, const StoredGroup& group) {
+RowRange rows_of(const StoredGroup& group, const Snapshot& snapshot, size_t part) {
   if (!is_in_group_order(snapshot, group)) {
     throw usage_error(
         "{}: one {} can be loaded alone only with the Subfind or FoF catalogue that was written with the "
         "snapshot; name that with --halos, or load a sphere",
         snapshot.info().path, group.quantity());
   }
-  io::Assembly assembly{snapshot.info()};
-  assembly.info.parts.clear();
-  for (size_t k = 0; k < snapshot.info().parts.size(); ++k) {
-    io::SourcedPart part = dynamic_cast<const io::AssembledSnapshot&>(snapshot).sources(k);
-    const io::Source& labels = part.at(group.quantity());
-    const io::Source& order = dynamic_cast<const io::halos::DeferredLabels&>(*labels.table).source_of(labels.column);
-    const auto run = dynamic_cast<const io::halos::GroupOrder&>(*order.table).run_of(group.number);
-    if (!part.about.has("id")) part.set("id", io::halos::places_in_order(snapshot.info())[k]);
-    for (io::Source& source : part.sources) source = source.from(run.first);
-    part.about.count = run.count;
-    assembly.parts.push_back(std::move(part));
-  }
-  return std::make_shared<io::AssembledSnapshot>(std::move(assembly));
+  const io::Source& labels = dynamic_cast<const io::AssembledSnapshot&>(snapshot).sources(part).at(group.quantity());
+  const io::Source& order = dynamic_cast<const io::halos::DeferredLabels&>(*labels.table).source_of(labels.column);
+  const io::halos::GroupOrder::Run run = dynamic_cast<const io::halos::GroupOrder&>(*order.table).run_of(group.number);
+  return {run.first, run.count};
 }
 
 }  // namespace hubble

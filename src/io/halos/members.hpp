@@ -20,7 +20,7 @@ using Labels = std::vector<Source>;
 struct Membership {
   std::vector<std::string> quantities;  // "halo", and perhaps "subhalo". None if the catalogue names no members.
   std::function<std::vector<Labels>(const AssembledSnapshot&)> read;  // Labels for each of those.
-  bool is_group_order = false;                                        // Each source is then a GroupOrder.
+  bool is_group_order = false;                                        // Each source that it gives is then a GroupOrder.
 };
 
 // Reads a membership when one of its columns is first wanted. Column q * parts + p is quantity q of part p.

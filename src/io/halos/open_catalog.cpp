@@ -44,7 +44,8 @@ io::halos::Membership membership_or_refusal(const std::string& path, const Snaps
     return open_catalog_file(io::halos::catalog_file(path, snapshot), snapshot).membership;
   } catch (const Error& error) {
     if (error.fault() == Fault::bug || error.fault() == Fault::cancelled) throw;
-    return {{"halo", "subhalo"}, [error](const Snapshot&) -> std::vector<io::halos::Labels> { throw Error(error); }};
+    return {
+        {"halo", "subhalo"}, [error](const Snapshot&) -> std::vector<io::halos::Labels> { throw Error(error); }, true};
   }
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <string_view>
 
 namespace hubble {
@@ -20,7 +19,15 @@ struct StoredGroup {
 // Whether the snapshot has its `halo` or `subhalo` from such an order.
 bool is_in_group_order(const Snapshot& snapshot, const StoredGroup& group);
 
-// A snapshot of that group's rows alone. It has no particles if the catalogue has no such group.
-std::shared_ptr<const Snapshot> rows_of_group(const Snapshot& snapshot, const StoredGroup& group);
+struct RowRange {
+  uint64_t first = 0;
+  uint64_t count = 0;
+
+  bool meets(uint64_t start, uint64_t length) const { return start < first + count && first < start + length; }
+};
+
+// The group's rows in one part. There are none if the catalogue has no such group. It is a usage error if the snapshot
+// is not in group order.
+RowRange rows_of(const StoredGroup& group, const Snapshot& snapshot, size_t part);
 
 }  // namespace hubble
