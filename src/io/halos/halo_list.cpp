@@ -68,8 +68,14 @@ class HaloList {
     });
   }
 
-  // A saved table does not name its units, but only in the right ones does m200c give r200c.
-  UnitSystem system_of_saved(UnitSystem given) const {
+  // The name of a last column says if its numbers were converted. Should that be lost, m200c gives r200c only in the
+  // right units.
+  UnitSystem system_of_saved(UnitSystem given) {
+    if (const Column* mark = columns_.find("physical comoving")) {
+      taken_.insert(mark);
+      return lower(mark->name) == "physical" ? UnitSystem::physical : UnitSystem::comoving;
+    }
+    if (columns_.find("heavy_share") != nullptr) given = UnitSystem::file;  // The table is whole.
     const auto first_values = [&](std::string_view name) {
       return sample(columns_.source_of(*columns_.find(name)), columns_.rows(), 1);
     };
@@ -171,8 +177,7 @@ void name_first_three(text::Form& form, const std::string& path) {
 // As `save-halos` writes it where none were found.
 bool is_header_alone(const File& file) {
   const std::string head = file.head(4096);
-  const std::vector<std::string_view> names = words(head, ",\r\n");
-  return head.size() < 4096 && std::ranges::equal(names, words(saved_columns));
+  return head.starts_with("halo,count,mass,x,y,z,") && words(head, "\r\n").size() == 1 && head.ends_with('\n');
 }
 
 }  // namespace

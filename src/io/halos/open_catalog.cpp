@@ -49,13 +49,19 @@ io::halos::Membership membership_or_refusal(const std::string& path, const Snaps
   }
 }
 
+io::halos::OpenCatalog open_named_catalog(const std::string& name, const SnapshotInfo& snapshot) {
+  const std::string path = io::halos::catalog_file(name, snapshot);
+  if (name == "auto") note_once("reading haloes from {}", path);
+  return open_catalog_file(path, snapshot);
+}
+
 }  // namespace
 
 HaloCatalog read_catalog(const std::string& path, const Snapshot& snapshot, UnitSystem system) {
-  const std::string file = io::halos::catalog_file(path, snapshot.info());
-  if (path == "auto") note_once("reading haloes from {}", file);
-  return open_catalog_file(file, snapshot.info()).read(system);
+  return open_named_catalog(path, snapshot.info()).read(system);
 }
+
+void check_catalog(const std::string& path, const SnapshotInfo& snapshot) { open_named_catalog(path, snapshot); }
 
 std::shared_ptr<const Snapshot> with_halo_numbers(std::shared_ptr<const Snapshot> snapshot, const std::string& path) {
   const auto* plain = dynamic_cast<const io::AssembledSnapshot*>(snapshot.get());
