@@ -33,7 +33,7 @@ class Selection {
 
   // There must be k numbers. Counts below trial values close in on the k-th, quickly if it lies from `low` to `high`.
   T kth(size_t k, T low, T high) const {
-    if (size_ == k) return largest_below(endless);
+    if (is_nearly(k)) return kth_from_above(k);
     int64_t below_low = 0, below_high = size_;
     const auto wanted = static_cast<int64_t>(k);
     for (int trial = 0; trial < 24; ++trial) {
@@ -54,6 +54,8 @@ class Selection {
     std::nth_element(copy.begin(), copy.begin() + k - 1, copy.end());
     return copy[k - 1];
   }
+
+  bool is_nearly(size_t k) const { return size_ <= k + few; }  // If so, kth() needs no range.
 
   size_t count_below(T pivot) const {
     size_t count = 0;
@@ -77,9 +79,16 @@ class Selection {
   }
 
  private:
+  static constexpr size_t few = 3;
   static constexpr D tag{};
   static constexpr T endless = std::numeric_limits<T>::infinity();
   static constexpr size_t block = 32;  // With long steps, a loop mostly takes as many turns as it did the last time.
+
+  T kth_from_above(size_t k) const {
+    T last = largest_below(endless);
+    while (size_ > k && count_below(last) >= k) last = largest_below(last);
+    return last;
+  }
 
   template <class Take>
   HWY_INLINE void for_each_vector(Take take) const {

@@ -87,7 +87,7 @@ class Found {
   // The k-th smallest squared distance. There must be k at least, all below `limit2`.
   double kth(size_t k, double limit2) {
     const Selection<Doubles> all(distances2_.data(), size_);
-    return all.kth(k, 0, limit2 < infinity || size_ == k ? limit2 : all.largest_below(infinity));
+    return all.kth(k, 0, limit2 < infinity || all.is_nearly(k) ? limit2 : all.largest_below(infinity));
   }
 
   // Drops all but the k nearest, and returns the square of the last one's distance.

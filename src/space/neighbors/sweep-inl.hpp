@@ -86,21 +86,18 @@ class Sweep {
     const Vec3 point = one.point.position(), side = query_.space.side();
     one.guess = std::max(one.guess, std::min(widening_ * last_radius_, reach));
     const std::span<const Vicinity::Place> places = vicinity_.shortlist(point, one.guess);
-    last_radius_ = reach;
+    last_radius_ = places.empty() ? reach : one.guess;  // The next search need not wait for the doubles.
     if (places.empty()) return false;
     vicinity_.wraps() ? found_.assign<true>(tree_, places, point, side)
                       : found_.assign<false>(tree_, places, point, side);
-    keep(one.point, found_.estimate(query_.neighbors, infinity));
+    estimates_[one.point.label.index] = found_.estimate(query_.neighbors, infinity);
     return true;
   }
 
   void descend(const Point& point) {
     Descent descent(query_, found_, point.position(), infinity);
     descent.search(tree_);
-    keep(point, descent.estimate());
-  }
-
-  void keep(const Point& point, Estimate estimate) {
+    const Estimate estimate = descent.estimate();
     estimates_[point.label.index] = estimate;
     last_radius_ = 2.0 * estimate.h;
   }

@@ -34,6 +34,7 @@ class Vicinity {
     firsts_.resize(most_);
     touched_.resize(most_ + spare_room);
     places_.resize(distances2_.size());
+    grades_.resize(distances2_.size());
   }
 
   // Takes in the leaves within a reach of the box. False if they are too many, or if floats cannot serve.
@@ -50,7 +51,7 @@ class Vicinity {
   bool wraps() const { return wraps_; }  // Whether a periodic edge is within reach.
 
   // For a point in the box, some K or more particles among which are its K nearest. It tries spheres from the radius
-  // `guess` on, which decides only how long that takes. If the reach is too short it is empty, and improves the guess.
+  // `guess` on, which decides only how long that takes, and improves the guess. If the reach is too short it is empty.
   std::span<const Place> shortlist(Vec3 point, double& guess) {
     const double longest = 0.99 * reach_;
     while (guess < 1.1 * longest) {
@@ -58,9 +59,11 @@ class Vicinity {
       const auto radius = static_cast<float>(guess * per_reach_);
       const size_t count = collect(point, radius * radius);
       if (count >= neighbors_) {
-        const float kth2 = Selection<Floats>(distances2_.data(), count).kth(neighbors_, 0, radius * radius);
-        const float sure = std::sqrt(kth2) + 2 * error_;
-        if (sure < radius) return {places_.data(), keep_within(count, sure * sure)};
+        const float sure = radius * std::sqrt(share_that_holds_enough(count, radius * radius)) + 3 * error_;
+        if (sure < radius) {
+          guess = sure * reach_;
+          return {places_.data(), keep_within(count, sure * sure)};
+        }
       }
       guess *= (4 * count > 3 * neighbors_ ? 1.2 : 2 * count > neighbors_ ? 1.35 : 4 * count > neighbors_ ? 1.6 : 2);
     }
@@ -179,13 +182,45 @@ class Vicinity {
     auto numbers = Iota(words, 0);
     for (size_t i = 0, leaves = leaves_; i < leaves; i += Lanes(f)) {
       Vec<Floats> sum = Zero(f);
-      for (int axis = 0; axis < 3; ++axis)
-        sum = add_gap2<false>(f, sum, Sub(LoadU(f, low[axis] + i), at[axis]), Sub(at[axis], LoadU(f, high[axis] + i)),
-                              sum);
+      for (int axis = 0; axis < 3; ++axis) {
+        const Vec<Floats> nearest = Max(Min(at[axis], LoadU(f, high[axis] + i)), LoadU(f, low[axis] + i));
+        sum = add_distance2<false>(sum, nearest, at[axis], sum);
+      }
       touched += StoreKept(numbers, RebindMask(words, Lt(sum, Set(f, limit2))), words, slots + touched);
       numbers = Add(numbers, Set(words, Lanes(f)));
     }
     return touched;
+  }
+
+  // A share of `limit2` within which K or a few more of the collected particles lie. It grades their distances as
+  // bytes, of which one instruction compares dozens, and bisects the grades with no branch to guess wrong.
+  HWY_INLINE float share_that_holds_enough(size_t count, float limit2) {
+    constexpr int block = 64, lowest = -128, grades = 255;
+    const RebindToSigned<Floats> ints;
+    const Rebind<int8_t, Floats> narrow;
+    const CappedTag<int8_t, block> bytes;
+    float* const distances2 = distances2_.data();
+    int8_t* const graded = grades_.data();
+    const size_t padded = (count + block - 1) / block * block;
+    for (size_t i = 0; i < block; i += Lanes(f)) StoreU(Set(f, 2 * limit2), f, distances2 + count + i);
+    const auto per_distance2 = Set(f, grades / limit2);
+    for (size_t i = 0; i < padded; i += Lanes(f)) {
+      // Adding 1.5 x 2^23 rounds to a whole number, which then stands in the low bits.
+      const auto rounded = BitCast(ints, MulAdd(LoadU(f, distances2 + i), per_distance2, Set(f, 0x1.8p23F)));
+      StoreU(DemoteTo(narrow, Sub(rounded, Set(ints, 0x4b400000 - lowest))), narrow, graded + i);
+    }
+    int too_few = 0;  // Fewer than K have a grade below this.
+#pragma GCC unroll 8
+    for (int step = 128; step > 0; step /= 2) {
+      const auto pivot = Set(bytes, static_cast<int8_t>(lowest + too_few + step));
+      size_t below = 0;
+      for (size_t first = 0; first < padded; first += block) {
+        for (size_t i = 0; i < block; i += Lanes(bytes))
+          below += CountTrue(bytes, Lt(LoadU(bytes, graded + first + i), pivot));
+      }
+      too_few += step & -static_cast<int>(below < neighbors_);
+    }
+    return (static_cast<float>(too_few) + 0.5F) * (1.0F / grades);
   }
 
   size_t keep_within(size_t count, float limit2) {
@@ -221,6 +256,7 @@ class Vicinity {
   std::vector<uint32_t> touched_;  // The entries that the last sphere touched,
   std::vector<float> distances2_;  // and the particles in it.
   std::vector<Place> places_;
+  std::vector<int8_t> grades_;
 };
 
 }  // namespace hubble::space::HWY_NAMESPACE
