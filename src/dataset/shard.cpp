@@ -182,7 +182,7 @@ void Shard::read(Arrival& arrival) const {
     for (size_t c = 0; c < arrival.names.size(); ++c) arrival.not_finite[c] += columns.not_finite[c];
     space::CellLayout layout = space::make_cells(
         {columns.values[0].floats.span(), columns.values[1].floats.span(), columns.values[2].floats.span()},
-        column_named(columns, "density"));
+        column_named(columns, "density"), snapshot_->own_runs(arrival.part).empty() ? world_.size() : 1);
     Group& group = arrival.groups.emplace_back(arrival.family, part.type, std::move(origin), std::move(layout.cells),
                                                std::move(layout.order));
     move_into(group, columns, progress);

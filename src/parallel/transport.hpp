@@ -41,6 +41,7 @@ struct Place {
   double cores = 1;  // This rank's share of those that it may run on.
   int node = 0;      // The first rank on this one's node.
   int launched = 1;  // The ranks that were started, which is more than `size` once they have formed pools.
+  std::vector<int> first_ranks{0};  // Of all nodes, rising.
 };
 
 class Transport {

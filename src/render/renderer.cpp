@@ -116,6 +116,8 @@ struct Renderer::State {
   void draw_and_merge(const Interaction& interaction, const Plan& plan, ValueMap& map, std::exception_ptr& first_error,
                       Draw draw) {
     const int sheets = plan.job().stack.sheets;
+    tree.offer_memory(map.memory(), ValueMap::floats_for(interaction.view.size, plan.recipe(), sheets),
+                      interaction.tree);
     const std::exception_ptr failure = world.attempt([&] {
       map.reshape(interaction.view.size, plan.recipe(), plan.job().of_quantity, sheets);
       draw();
@@ -123,7 +125,7 @@ struct Renderer::State {
     const Stopwatch watch;
     try {
       const Planes without_data{nullptr, plan.recipe().planes, interaction.view.size.area() * std::max(sheets, 1)};
-      tree.reduce(plan.recipe().rule, failure ? without_data : map.planes(), interaction.tree, failure);
+      tree.reduce(plan.recipe().rule, failure ? without_data : map.planes(), interaction.tree, failure, &map.memory());
     } catch (...) {
       if (!first_error) first_error = std::current_exception();
     }

@@ -6,6 +6,7 @@
 #include "core/error.hpp"
 #include "core/map_values.hpp"
 #include "core/threads.hpp"
+#include "render/pyramid.hpp"
 
 namespace hubble {
 namespace {
@@ -14,17 +15,19 @@ constexpr size_t grain = 1 << 16;
 
 }  // namespace
 
+size_t ValueMap::floats_for(Size size, Recipe recipe, int sheets) {
+  return size.area() * std::max(sheets, 1) * recipe.planes + spare_cells;
+}
+
 void ValueMap::reshape(Size size, Recipe recipe, bool of_quantity, int sheets) {
-  const size_t count = size.area() * std::max(sheets, 1) * recipe.planes;
-  // The old planes are freed first, rather than copied. Those of a stack are too large to keep for a flat map.
-  if (count > values_.capacity() || sheets < sheets_) *this = {};
-  values_.resize(count);
+  size_ = {0, 0};  // In case there is no memory.
+  other_passes_.clear();
+  values_.resize(floats_for(size, recipe, sheets));
   size_ = size;
   sheets_ = sheets;
   recipe_ = recipe;
   of_quantity_ = of_quantity;
   exponents_ = {};
-  other_passes_.clear();
   likeness_ = {};
 }
 

@@ -6,6 +6,7 @@
 #include <span>
 #include <utility>
 #include "hubble/map.hpp"
+#include "parallel/map_memory.hpp"
 #include "render/likeness.hpp"
 #include "render/recipe.hpp"
 
@@ -17,6 +18,10 @@ class ValueMap {
   // Takes this shape, keeping its memory. The values are then unspecified. The map of a quantity finishes its empty
   // pixels as NaN, and any other as 0. In a stack, each plane has the pixels of one sheet after another.
   void reshape(Size size, Recipe recipe, bool of_quantity, int sheets = 0);
+
+  // What reshape() asks of memory(). A few floats follow the planes, as the spare cells of whoever draws on them.
+  static size_t floats_for(Size size, Recipe recipe, int sheets);
+  MapMemory& memory() { return values_; }
 
   Planes planes() { return {values_.data(), recipe_.planes, pixels()}; }
   ConstPlanes planes() const { return {values_.data(), recipe_.planes, pixels()}; }
@@ -52,7 +57,7 @@ class ValueMap {
   int sheets_ = 0;
   Recipe recipe_{Merge::sum, 1, finish_total};
   bool of_quantity_ = false;
-  std::vector<float> values_;  // One plane after another.
+  MapMemory values_;  // One plane after another.
   std::pair<int, int> exponents_;
   std::vector<ValueMap> other_passes_;
   Likeness likeness_;

@@ -74,12 +74,15 @@ std::vector<uint32_t> sort_by_leaf(const Columns& columns, const Sieve<float>& c
 
 }  // namespace
 
-CellLayout make_cells(std::array<std::span<const float>, 3> position, std::span<const float> density) {
+CellLayout make_cells(std::array<std::span<const float>, 3> position, std::span<const float> density, int ranks) {
   const size_t count = position[0].size();
-  const size_t cell = std::clamp(count / wanted_cells, smallest_cell, largest_cell);
+  // A thin share lights too few pixels to hide a cell, and its rank has few threads to plan a frame. So it does without
+  // the two cuts by density, which leaves it a quarter of the cells, each as compact as before.
+  const bool is_thin = ranks >= 8 && count <= wanted_cells / 4 * largest_cell;
+  const size_t cell = std::clamp(count / (is_thin ? wanted_cells / 4 : wanted_cells), smallest_cell, largest_cell);
   const int depth = std::min(16, static_cast<int>(std::bit_width((std::max<size_t>(count, 1) - 1) / cell)));
   // A cut by density doubles a cell's volume, and the largest cells must still fit a GPU's shared memory.
-  const int density_cuts = density.empty() || depth < 6 ? 0 : depth > 13 ? 1 : 2;
+  const int density_cuts = density.empty() || is_thin || depth < 6 ? 0 : depth > 13 ? 1 : 2;
   const size_t leaves = size_t{1} << depth;
   const Columns columns{position[0].data(), position[1].data(), position[2].data(),
                         (density.empty() ? position[0] : density).data()};

@@ -21,7 +21,8 @@ struct CellLayout {
 
 // `density` may be empty. With it, the last cuts part dense particles from thin ones: such cells have one scale of h,
 // and `max` can skip those that cannot win.
-CellLayout make_cells(std::array<std::span<const float>, 3> position, std::span<const float> density);
+// `ranks` is the number that have each been dealt such a share of every region.
+CellLayout make_cells(std::array<std::span<const float>, 3> position, std::span<const float> density, int ranks = 1);
 
 // The tree of those cuts, without the branches that no particle took. Cells with equal turns are halved by number.
 Tree tree_of_cells(std::span<const uint16_t> turns, const std::function<Box(uint32_t cell)>& bounds_of);

@@ -1,5 +1,6 @@
 """Runs on several hosts, which are network namespaces joined by TCP."""
 
+import re
 import subprocess
 import sys
 import time
@@ -79,6 +80,7 @@ def test_a_death_ends_the_job_with_a_message_and_damages_no_file(hubble, hosts, 
     hubble(*BOX, "-o", "later.npy")
     before = (hubble.folder / "later.npy").read_bytes()
     (hubble.folder / "long.txt").write_text(SAVE_AGAIN * 2000 + "save later.npy\n")
+    hubble.environment["HUBBLE_PATIENCE"] = "1"
     job = start(hubble, hosts.launcher(hubble.folder, **IMPATIENT), *BOX, "--script", "long.txt")
     deadline = time.monotonic() + 60
     while not (hubble.folder / "again.npy").exists():
@@ -93,6 +95,7 @@ def test_a_death_ends_the_job_with_a_message_and_damages_no_file(hubble, hosts, 
 
     assert job.returncode != 0
     assert (f"rank {host} with PID" if what == "rank" else f"on node host{host}") in " ".join(said.split())
+    assert what == "rank" or re.search(rf"no answer from ranks? [^;]*{host} on host{host}", said), said
     assert (hubble.folder / "later.npy").read_bytes() == before
     assert (hubble.folder / "again.npy").read_bytes() == before
     while "/hubble\n" in hosts.run("sh", "-c", "readlink /proc/[0-9]*/exe || true"):

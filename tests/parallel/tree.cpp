@@ -1,4 +1,5 @@
 #include <hwy/targets.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <array>
@@ -54,7 +55,7 @@ float small_number(Random& random) { return static_cast<float>(random.below(3));
 TestMap map_of(int rank, Kind kind, size_t pixels, const Draw& draw) {
   TestMap map(kind, pixels);
   Random random(pixels, rank);
-  const int together = kind.rule == Merge::nearest ? kind.planes : 1;
+  const int together = merges_planes_apart(kind.rule) ? 1 : kind.planes;
   for (int first = 0; first < kind.planes && (rank + pixels) % 4 != 0; first += together) {
     for (size_t i = 0; i < pixels; ++i) {
       if (random.below(500) == 0) i += random.below(2000);
@@ -93,6 +94,18 @@ TestMap merged_by_hand(Kind kind, size_t pixels, const Draw& draw) {
 TestMap reduced(ReductionTree& tree, Kind kind, size_t pixels, const Draw& draw, const TreeOptions& options) {
   TestMap map = map_of(world().rank(), kind, pixels, draw);
   tree.reduce(kind.rule, map.planes(), options);
+  return map;
+}
+
+// The same in the memory that the tree offers.
+TestMap reduced_in(MapMemory& memory, ReductionTree& tree, Kind kind, size_t pixels, const Draw& draw,
+                   const TreeOptions& options = {}, const std::exception_ptr& failure = nullptr) {
+  TestMap map = map_of(world().rank(), kind, pixels, draw);
+  tree.offer_memory(memory, map.values.size(), options);
+  memory.resize(map.values.size());
+  std::ranges::copy(map.values, memory.data());
+  tree.reduce(kind.rule, {memory.data(), kind.planes, pixels}, options, failure, &memory);
+  std::copy_n(memory.data(), map.values.size(), map.values.begin());
   return map;
 }
 
@@ -204,6 +217,49 @@ TEST_SUITE("ranks") {
         }
       }
     }
+  }
+
+  TEST_CASE("a node's ranks merge in shared memory to the same bits as by messages") {
+    ReductionTree tree(world());
+    MapMemory memory;
+    const Draw fraction = [](Random& random) { return static_cast<float>(random.uniform()); };
+    for (const Kind kind : {one_sum, Kind{Merge::sum, 2}, one_maximum, value_and_depth, Kind{Merge::moments, 3}}) {
+      for (const size_t pixels : {257, 30'011, 1}) {
+        INFO("rule ", static_cast<int>(kind.rule), ", ", kind.planes, " planes of ", pixels);
+        const TestMap by_messages = reduced(tree, kind, pixels, fraction, {20'000});
+        const TestMap in_place = reduced_in(memory, tree, kind, pixels, fraction, {20'000});
+        CHECK(memory.is_shared() == (world().size() > 1));
+        if (world().is_master()) CHECK((in_place == by_messages));
+      }
+    }
+  }
+
+  TEST_CASE("shared memory outlasts a failure, and is made anew when one rank has lost its own") {
+    ReductionTree tree(world());
+    MapMemory memory;
+    const bool is_last = world().rank() == world().size() - 1;
+    const auto failure = is_last ? std::make_exception_ptr(environment_error("it failed")) : nullptr;
+    const auto fail = [&] { reduced_in(memory, tree, one_sum, 10'007, whole_number, {}, failure); };
+    CHECK(contains(error_of(fail), "it failed") == world().is_master());
+    for (const bool loses_it : {false, true}) {
+      if (is_last && loses_it) memory = MapMemory(memory);  // A copy is private.
+      const TestMap map = reduced_in(memory, tree, one_sum, 10'007, whole_number);
+      CHECK(memory.is_shared() == (world().size() > 1));
+      if (world().is_master()) CHECK((map == merged_by_hand(one_sum, 10'007, whole_number)));
+    }
+  }
+
+  TEST_CASE("all ranks send messages if one cannot share its memory") {
+    ReductionTree tree(world());
+    MapMemory memory;
+    rlimit before{};
+    getrlimit(RLIMIT_FSIZE, &before);
+    const rlimit low{world().rank() == world().size() / 2 ? 1000 : before.rlim_cur, before.rlim_max};
+    setrlimit(RLIMIT_FSIZE, &low);
+    const TestMap map = reduced_in(memory, tree, one_sum, 10'007, whole_number);
+    setrlimit(RLIMIT_FSIZE, &before);
+    CHECK(!memory.is_shared());
+    if (world().is_master()) CHECK((map == merged_by_hand(one_sum, 10'007, whole_number)));
   }
 
   TEST_CASE("fast keeps every pixel within 1%, means too, and depths exact") {

@@ -12,7 +12,7 @@ namespace hubble {
 namespace {
 
 constexpr size_t largest_message = size_t{1} << 30;  // MPI counts in ints.
-constexpr int exchange_tag = 1, notice_tag = 2, first_stream_tag = 3;
+constexpr int exchange_tag = 1, notice_tag = 2, roll_tag = 3, first_stream_tag = 4;
 
 // Calls step(first, count) for runs of items that fit one message.
 template <class Step>
@@ -34,6 +34,14 @@ int count_rivals(const Communicator& node) {
   return static_cast<int>(std::ranges::count_if(all, [&](const CoreSet& other) { return (other & mine).any(); }));
 }
 
+std::vector<int> first_ranks_of_nodes(const Communicator& world, int own_node) {
+  std::vector<int> nodes(world.size());
+  MPI_Allgather(&own_node, 1, MPI_INT, nodes.data(), 1, MPI_INT, world.get());
+  std::ranges::sort(nodes);
+  nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
+  return nodes;
+}
+
 class MpiTransport final : public Transport {
  public:
   explicit MpiTransport(MPI_Comm ranks) : world_(Communicator::copy_of(ranks)) {
@@ -48,7 +56,8 @@ class MpiTransport final : public Transport {
               .node = world_.rank(),
               .launched = world_.size()};
     MPI_Bcast(&place_.node, 1, MPI_INT, 0, node.get());
-    patience_ = Patience(place_.cores >= 1, notices_);
+    place_.first_ranks = first_ranks_of_nodes(world_, place_.node);
+    patience_ = Patience(place_.cores >= 1, notices_, roll_);
   }
 
   const Place& place() const override { return place_; }
@@ -118,7 +127,10 @@ class MpiTransport final : public Transport {
   }
 
   void begin_section() override { notices_.begin_section(); }
-  bool is_stopped_elsewhere() override { return notices_.have_come(); }
+  bool is_stopped_elsewhere() override {
+    roll_.answer();
+    return notices_.have_come();
+  }
 
   std::unique_ptr<Outbox> outbox(int to, int stream) override {
     return mpi_outbox({world_.get(), to, first_stream_tag + stream, patience_});
@@ -176,8 +188,9 @@ class MpiTransport final : public Transport {
 
   Communicator world_;
   StopNotices notices_{world_, notice_tag};
+  RollCall roll_{world_, roll_tag};
   Place place_;
-  Patience patience_{false, notices_};
+  Patience patience_{false, notices_, roll_};
 };
 
 }  // namespace

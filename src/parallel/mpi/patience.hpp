@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "core/stopwatch.hpp"
+#include "parallel/mpi/roll_call.hpp"
 #include "parallel/mpi/stop_notices.hpp"
 
 namespace hubble {
@@ -16,7 +17,8 @@ namespace hubble {
 // waited so far, which bounds both the share of time lost by waking late and the load of an idle rank.
 class Patience {
  public:
-  Patience(bool has_own_core, StopNotices& notices) : has_own_core_(has_own_core), notices_(&notices) {}
+  Patience(bool has_own_core, StopNotices& notices, RollCall& roll)
+      : has_own_core_(has_own_core), notices_(&notices), roll_(&roll) {}
 
   template <class Condition>
   void until(Condition done) const {
@@ -25,6 +27,7 @@ class Patience {
       notices_->pass_on();
       const double waited = watch.seconds();
       if (waited > (has_own_core_ ? polling_alone : polling_in_a_crowd)) {
+        roll_->wait(waited);
         std::this_thread::sleep_for(std::chrono::duration<double>(std::min(waited / 64, longest_sleep)));
       } else if (!has_own_core_) {
         std::this_thread::yield();
@@ -48,6 +51,7 @@ class Patience {
 
   bool has_own_core_;
   StopNotices* notices_;
+  RollCall* roll_;
 };
 
 }  // namespace hubble

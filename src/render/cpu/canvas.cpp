@@ -20,13 +20,27 @@ constexpr size_t grain = 8192;  // Cells: a run of each canvas stays in the cach
 template <class T, class Plane, class Combine, class Take>
 void gather(std::span<CpuCanvas* const> canvases, size_t cells, T blank, Plane plane, Combine combine, Take take) {
   parallel_ranges(cells, grain, [&](size_t begin, size_t end, int) {
-    T* into = plane(*canvases[0]).data();
+    T* into = plane(*canvases[0]);
     for (CpuCanvas* other : canvases.subspan(1)) {
-      T* from = plane(*other).data();
+      T* from = plane(*other);
       for (size_t i = begin; i < end; ++i) into[i] = combine(into[i], std::exchange(from[i], blank));
     }
     take(into, begin, end);
   });
+}
+
+size_t cells_in_rows(const CpuCanvas& canvas) {
+  return static_cast<size_t>(canvas.pitch) * canvas.pyramid.level[0].height;
+}
+
+// Calls take(cell, pixel) for those of a point mode's cells from `begin` to `end` that are pixels.
+template <class Take>
+void for_each_pixel(const CpuCanvas& canvas, size_t begin, size_t end, Take take) {
+  const size_t pitch = canvas.pitch, width = canvas.pyramid.level[0].width;
+  for (size_t row = begin / pitch; row * pitch < end; ++row) {
+    const size_t last = std::min(end, row * pitch + width), skipped = row * (pitch - width);
+    for (size_t cell = std::max(begin, row * pitch); cell < last; ++cell) take(cell, cell - skipped);
+  }
 }
 
 // Writes a row of the map from the pyramid's first two levels, where a periodic box may cover only a part of it.
@@ -81,27 +95,32 @@ void collapse(const Pyramid& pyramid, const Faces& faces, double* cells, double 
   }
   const Level& finest = pyramid.level[0];
   parallel_ranges(finest.height, 4 * grain / finest.pitch + 1, [&](size_t begin, size_t end, int) {
-    for (size_t row = begin; row < end; ++row)
+    for (size_t row = begin; row < end; ++row) {
       write_row(pyramid, faces, cells, static_cast<int>(row), gain, map + row * finest.width);
+      std::fill_n(cells + finest.index(0, static_cast<int>(row)), finest.pitch, 0);  // While it is in the cache.
+    }
   });
-  parallel_ranges(pyramid.cells, 4 * grain,
-                  [&](size_t begin, size_t end, int) { std::fill(cells + begin, cells + end, 0); });
+  std::fill_n(cells, finest.origin, 0);
+  double* const rest = cells + finest.index(0, finest.height);
+  parallel_ranges(cells + pyramid.cells - rest, 4 * grain,
+                  [&](size_t begin, size_t end, int) { std::fill(rest + begin, rest + end, 0); });
 }
 
 template <class T>
 void develop_smooth(const Plan& plan, std::span<CpuCanvas* const> canvases, PlanesOf<T> planes) {
   for (int which = 0; which < planes.count; ++which) {
-    const auto plane = [which](CpuCanvas& canvas) -> auto& { return canvas.sums[which]; };
+    const auto plane = [which](CpuCanvas& canvas) { return canvas.sums[which].data(); };
     if (canvases.size() > 1) gather(canvases, canvas_cells(plan.job()), 0.0, plane, std::plus(), [](auto...) {});
-    collapse(canvases[0]->pyramid, plan.job().faces, plane(*canvases[0]).data(), plan.gain(), planes[which].data());
+    collapse(canvases[0]->pyramid, plan.job().faces, plane(*canvases[0]), plan.gain(), planes[which].data());
   }
 }
 
 // Calls take(pixel, its sums) for each pixel of a point mode.
 template <int planes, class Take>
-void develop_points(const Plan& plan, std::span<CpuCanvas* const> canvases, size_t pixels, Take take) {
+void develop_points(const Plan& plan, std::span<CpuCanvas* const> canvases, Take take) {
   const double gain = plan.gain();
-  parallel_ranges(pixels, grain / 4, [&](size_t begin, size_t end, int) {
+  const size_t in_rows = cells_in_rows(*canvases[0]);
+  parallel_ranges(in_rows, grain / 4, [&](size_t begin, size_t end, int) {
     std::array<double, planes * grain / 4> whole{};
     const auto add = [&](auto* cells, double factor) {
       cells += planes * begin;
@@ -111,15 +130,16 @@ void develop_points(const Plan& plan, std::span<CpuCanvas* const> canvases, size
       if (canvas->has_sums) add(canvas->sums[0].data(), gain);
       if (canvas->equal_masses.total > 0) add(canvas->equal_masses.counts.data(), gain * canvas->equal_masses.mass);
     }
-    for (size_t i = 0; i < end - begin; ++i) take(begin + i, &whole[planes * i]);
+    for_each_pixel(*canvases[0], begin, end,
+                   [&](size_t cell, size_t pixel) { take(pixel, &whole[planes * (cell - begin)]); });
   });
-  for (CpuCanvas* canvas : canvases) std::fill_n(canvas->sums[0].data() + planes * pixels, planes * spare_cells, 0);
+  for (CpuCanvas* canvas : canvases) std::fill_n(canvas->sums[0].data() + planes * in_rows, planes * spare_cells, 0);
 }
 
 template <int count>
 void develop_sums(const Plan& plan, std::span<CpuCanvas* const> canvases, Planes planes) {
   if (plan.job().is_smooth) return develop_smooth(plan, canvases, planes);
-  develop_points<count>(plan, canvases, planes.pixels, [planes](size_t pixel, const double* sums) {
+  develop_points<count>(plan, canvases, [planes](size_t pixel, const double* sums) {
     for (int which = 0; which < count; ++which) planes[which][pixel] = static_cast<float>(sums[which]);
   });
 }
@@ -132,7 +152,7 @@ void develop_spread(const Plan& plan, std::span<CpuCanvas* const> canvases, Plan
     planes[2][pixel] = static_cast<float>(moments.weight);
   };
   if (!plan.job().is_smooth) {
-    return develop_points<3>(plan, canvases, planes.pixels,
+    return develop_points<3>(plan, canvases,
                              [write](size_t pixel, const double* sums) { write(pixel, sums[0], sums[1], sums[2]); });
   }
   Buffer<double>& totals = canvases[0]->totals;
@@ -147,34 +167,45 @@ void develop_spread(const Plan& plan, std::span<CpuCanvas* const> canvases, Plan
 constexpr auto larger = [](auto a, auto b) { return a > b ? a : b; };
 
 void develop_maxima(std::span<CpuCanvas* const> canvases, std::span<float> values) {
-  const auto plane = [](CpuCanvas& canvas) -> auto& { return canvas.maxima; };
-  gather(canvases, values.size(), unlit, plane, larger, [=](float* maxima, size_t begin, size_t end) {
-    for (size_t i = begin; i < end; ++i) values[i] = std::exchange(maxima[i], unlit);
+  const auto plane = [](CpuCanvas& canvas) { return canvas.maxima; };
+  if (canvases[0]->maxima == values.data()) return;
+  gather(canvases, cells_in_rows(*canvases[0]), unlit, plane, larger, [=](float* maxima, size_t begin, size_t end) {
+    for_each_pixel(*canvases[0], begin, end,
+                   [=](size_t cell, size_t pixel) { values[pixel] = std::exchange(maxima[cell], unlit); });
   });
 }
 
 void develop_nearest(std::span<CpuCanvas* const> canvases, std::span<float> values, std::span<float> depths) {
-  const auto plane = [](CpuCanvas& canvas) -> auto& { return canvas.nearest; };
-  gather(canvases, values.size(), uint64_t{0}, plane, larger, [=](uint64_t* keys, size_t begin, size_t end) {
-    for (size_t i = begin; i < end; ++i) {
-      values[i] = value_of(static_cast<uint32_t>(keys[i]));
-      depths[i] = value_of(static_cast<uint32_t>(std::exchange(keys[i], 0) >> 32));
-    }
-  });
+  const auto plane = [](CpuCanvas& canvas) { return canvas.nearest.data(); };
+  gather(canvases, cells_in_rows(*canvases[0]), uint64_t{0}, plane, larger,
+         [=](uint64_t* keys, size_t begin, size_t end) {
+           for_each_pixel(*canvases[0], begin, end, [=](size_t cell, size_t pixel) {
+             values[pixel] = value_of(static_cast<uint32_t>(keys[cell]));
+             depths[pixel] = value_of(static_cast<uint32_t>(std::exchange(keys[cell], 0) >> 32));
+           });
+         });
 }
 
 }  // namespace
 
-void CpuCanvas::prepare(const Job& job) {
-  const size_t cells = canvas_cells(job);
+int pitch_of(const Job& job) {
+  constexpr int floats_a_line = 16;
+  const bool would_crowd = job.camera.width % (16 * floats_a_line) == 0 && job.stack.sheets == 0;
+  return job.camera.width + (would_crowd ? floats_a_line : 0);
+}
+
+void CpuCanvas::prepare(const Job& job, float* map) {
   const KernelCamera& camera = job.camera;
-  if (pyramid.level[0].width != camera.width || pyramid.level[0].height != camera.height) {
-    *this = {Pyramid(camera.width, camera.height)};
+  if (pyramid.level[0].width != camera.width || pyramid.level[0].height != camera.height || pitch != pitch_of(job)) {
+    *this = {Pyramid(camera.width, camera.height), pitch_of(job)};
   }
-  if (job.rule == Merge::max && maxima.empty()) {
-    maxima = Buffer<float>(cells);
-    std::ranges::fill(maxima, unlit);
+  const size_t cells = job.is_smooth ? canvas_cells(job) : cells_in_rows(*this) + spare_cells;
+  if (job.rule == Merge::max && map == nullptr && own_maxima.empty()) {
+    own_maxima = Buffer<float>(cells);
+    std::ranges::fill(own_maxima, unlit);
   }
+  maxima = map != nullptr ? map : own_maxima.data();
+  next_begin = 0;
   if (job.rule == Merge::sum && !job.is_smooth && equal_masses.counts.empty())
     equal_masses.counts = Buffer<uint32_t>(cells);
   equal_masses.total = 0;

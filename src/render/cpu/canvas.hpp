@@ -27,21 +27,30 @@ struct EqualMasses {
   }
 };
 
-// Point modes index it by row x width + column, with the spare cells at the end, and smooth modes by the pyramid.
+// The cells from one row to the next, in point modes. It is the picture's width, unless rows of that length would crowd
+// into a few sets of the cache.
+int pitch_of(const Job& job);
+
+// Point modes index it by row x pitch + column, with the spare cells at the end, and smooth modes by the pyramid.
 // Between frames it is blank.
 struct CpuCanvas {
   Pyramid pyramid;
+  int pitch = 0;
   std::array<Buffer<double>, 3> sums;  // One for each plane. Point modes keep all planes in the first, pixel by pixel.
   bool has_sums = false;               // Whether any point was added to them.
   EqualMasses equal_masses;
-  Buffer<float> maxima;
+  float* maxima = nullptr;  // In `own_maxima`, or in the map itself.
+  Buffer<float> own_maxima;
   Buffer<uint64_t> nearest;  // Keys.
   Buffer<float> scratch;     // For plugin libraries.
   Buffer<double> totals;     // The sums of a spread, between the pyramid and the map.
   SortedParticles sorted;    // What a stack has yet to draw.
   Buffer<float> developed;   // A sheet, before it is merged into the stack.
 
-  void prepare(const Job& job);
+  uint32_t next_begin = 0;  // A hint for the Prefetcher, or 0.
+
+  // Given the plane of a map whose width is the pitch, it keeps its maxima there, and the caller must blank them.
+  void prepare(const Job& job, float* map = nullptr);
 };
 
 // Merges the canvases into the planes of a map, and leaves them blank.

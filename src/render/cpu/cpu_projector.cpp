@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <limits>
+#include <optional>
 
 #include "core/error.hpp"
 #include "core/memory.hpp"
 #include "core/threads.hpp"
+#include "render/cpu/blanking.hpp"
+#include "render/cpu/screen_order.hpp"
 #include "render/drawing_progress.hpp"
 
 namespace hubble {
@@ -31,13 +34,47 @@ struct Task {
   const Piece* piece;
 };
 
+// Threads that draw splats take short turns, and so gain nothing from following the picture.
+std::vector<Task> tasks_of(const Job& job, std::span<const Batch> batches, int threads) {
+  const bool follows_picture = job.stack.sheets == 0 && (!job.is_smooth || threads == 1);
+  std::vector<Task> tasks;
+  for (size_t batch = 0; batch < batches.size(); ++batch) {
+    const std::span pieces = batches[batch].pieces;
+    for (const Piece* piece : follows_picture ? order_on_screen(job, pieces) : drawing_order(job.rule, pieces))
+      tasks.push_back({batch, piece});
+  }
+  return tasks;
+}
+
+// Where each turn starts among the tasks, and the end. Points are cheap beside the pixels that they bring into a
+// thread's cache, so their turns start long, and shrink to the `shortest` as the work runs out.
+std::vector<size_t> turns_of(const Job& job, std::span<const Task> tasks, size_t particles, size_t shortest,
+                             int threads) {
+  const bool starts_long = !job.is_smooth && job.stack.sheets == 0;
+  std::vector<size_t> turns{0};
+  for (size_t task = 0, taken = 0, left = particles; task < tasks.size(); ++task) {
+    taken += weight_in_turn(job, *tasks[task].piece);
+    left -= tasks[task].piece->count;
+    const size_t longer = starts_long ? std::min<size_t>(left / (4 * static_cast<size_t>(threads)), 8 * shortest) : 0;
+    if (taken < std::max(shortest, longer) && task + 1 < tasks.size()) continue;
+    turns.push_back(task + 1);
+    taken = 0;
+  }
+  return turns;
+}
+
 }  // namespace
 
 CpuProjector::CpuProjector(bool with_simd, int ranks_on_node)
     : draw_piece_(with_simd ? draw_piece_simd : draw_piece_scalar), ranks_on_node_(ranks_on_node) {}
 
 int CpuProjector::begin(const Plan& plan, double particles) {
-  const Job& job = plan.job();
+  count_threads(plan.job(), particles);
+  prepare_canvases(plan.job(), nullptr);
+  return threads_;
+}
+
+int CpuProjector::count_threads(const Job& job, double particles) {
   if (!std::exchange(are_blank_, false)) canvases_.clear();  // The last frame failed or was cancelled half way.
 
   // Each thread adds a canvas to merge, and to keep in memory.
@@ -55,14 +92,17 @@ int CpuProjector::begin(const Plan& plan, double particles) {
     affordable_bytes_ = std::max(bytes, available / 4);
     threads_ = static_cast<int>(std::min<size_t>(threads_, affordable_bytes_ / bytes));
   }
+  return threads_;
+}
+
+void CpuProjector::prepare_canvases(const Job& job, float* map) {
   canvases_.resize(std::max<size_t>(canvases_.size(), threads_));
   parallel_for(threads_, [&](size_t thread, int) {
-    canvases_[thread].prepare(job);
+    canvases_[thread].prepare(job, map);
     canvases_[thread].sorted.clear(job);
   });
   for (CpuCanvas& idle : std::span(canvases_).subspan(threads_)) idle.sorted = {};
   sheets_ = {draw_piece_, job.stack.sheets};
-  return threads_;
 }
 
 void CpuProjector::draw_on(int thread, const Plan& plan, const Batch& batch) {
@@ -94,31 +134,33 @@ void CpuProjector::end(const Plan& plan, ValueMap& map) {
 }
 
 void CpuProjector::draw(const Plan& plan, std::span<const Batch> batches, ValueMap& map) {
+  const Job& job = plan.job();
   std::vector<Sources> sources;
-  std::vector<Task> tasks;
   size_t particles = 0;
   for (const Batch& batch : batches) {
-    for (const Piece* piece : drawing_order(plan.job().rule, batch.pieces)) {
-      tasks.push_back({sources.size(), piece});
-      particles += piece->count;
-    }
+    for (const Piece& piece : batch.pieces) particles += piece.count;
     sources.push_back(host_sources(batch));
   }
+  const int threads = count_threads(job, static_cast<double>(particles));
+  const std::vector<Task> tasks = tasks_of(job, batches, threads);
 
-  const int threads = begin(plan, static_cast<double>(particles));
+  // A single thread keeps its maxima in the map itself, which leaves nothing to develop.
+  std::optional<Blanking> blanking;
+  if (threads == 1 && job.rule == Merge::max && job.stack.sheets == 0 && pitch_of(job) == job.camera.width)
+    blanking.emplace(map.planes().data, Size{job.camera.width, job.camera.height});
+  prepare_canvases(job, blanking ? map.planes().data : nullptr);
+
   const size_t turn = std::min(particles_a_turn, particles / (8 * static_cast<size_t>(threads)));
-  std::vector<size_t> turns{0};
-  for (size_t task = 0, taken = 0; task < tasks.size(); ++task) {
-    taken += weight_in_turn(plan.job(), *tasks[task].piece);
-    if (taken < turn && task + 1 < tasks.size()) continue;
-    turns.push_back(task + 1);
-    taken = 0;
-  }
+  const std::vector<size_t> turns = turns_of(job, tasks, particles, turn, threads);
   DrawingProgress progress(particles);
   const auto take_turn = [&](size_t index, int thread) {
     size_t drawn = 0;
     for (size_t task = turns[index]; task < turns[index + 1]; ++task) {
       const auto [batch, piece] = tasks[task];
+      const bool goes_on =
+          task + 1 < (threads == 1 ? tasks.size() : turns[index + 1]) && tasks[task + 1].batch == batch;
+      canvases_[thread].next_begin = goes_on ? tasks[task + 1].piece->begin : 0;
+      if (blanking) blanking->cover(piece->reach);
       draw_piece_(plan, batches[batch], sources[batch], *piece, canvases_[thread]);
       drawn += piece->count;
       if (plan.calls_libraries()) progress.advance(std::exchange(drawn, 0));  // They may make a turn very long.
@@ -130,6 +172,7 @@ void CpuProjector::draw(const Plan& plan, std::span<const Batch> batches, ValueM
     count = std::min(std::max<size_t>(turns_a_round, threads), turns.size() - 1 - first);
     parallel_for(count, [&](size_t index, int thread) { take_turn(first + index, thread); }, threads);
   }
+  if (blanking) blanking->cover_the_rest();
   end(plan, map);
 }
 

@@ -30,6 +30,9 @@ class CpuProjector final : public Projector {
   void end(const Plan& plan, ValueMap& map);
 
  private:
+  int count_threads(const Job& job, double particles);
+  void prepare_canvases(const Job& job, float* map);
+
   DrawPiece draw_piece_;
   int ranks_on_node_;
   std::vector<CpuCanvas> canvases_;

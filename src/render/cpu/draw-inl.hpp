@@ -55,7 +55,7 @@ inline void draw_piece(const Plan& plan, const Batch& batch, const Sources& sour
     draw_lump(job, sources, piece, canvas);
   } else if (plan.calls_libraries()) {
     draw_through_libraries(plan, batch, sources, piece, canvas);
-  } else if (job.rule != Merge::max || !is_hidden(job, piece, canvas)) {
+  } else if (job.rule != Merge::max || !is_hidden(piece, canvas)) {
     draw_particles(job, sources, piece, canvas);
   }
 }

@@ -83,7 +83,7 @@ struct AddToMoments {
 // Calls draw(write) with the way to write that the job's planes need.
 template <class Draw>
 void with_write(const Job& job, CpuCanvas& canvas, Draw draw) {
-  if (job.rule == Merge::max) return draw(KeepLargest{canvas.maxima.data()});
+  if (job.rule == Merge::max) return draw(KeepLargest{canvas.maxima});
   if (job.rule == Merge::nearest) return draw(KeepNearest{canvas.nearest.data()});
   canvas.has_sums = true;
   double* sums = canvas.sums[0].data();
@@ -94,8 +94,8 @@ void with_write(const Job& job, CpuCanvas& canvas, Draw draw) {
 
 // Puts a vector of particles at place `at` of the ring. Those that are dropped get a spare cell.
 template <bool is_inside, int stores>
-HUBBLE_KERNEL void locate(const KernelCamera& camera, const Points& points, I spare, Ring& ring, size_t at) {
-  const I pixel = pixel_index(camera, points);
+HUBBLE_KERNEL void locate(const KernelCamera& camera, const Points& points, I pitch, I spare, Ring& ring, size_t at) {
+  const I pixel = Add(Mul(Truncate(points.y), pitch), Truncate(points.x));  // In the picture, truncating is the floor.
   if constexpr (is_inside) {
     StoreU(MinUnsigned(pixel, spare), Ints(), ring.pixel + at);  // Safe even if a float overflowed.
   } else {
@@ -115,11 +115,12 @@ HUBBLE_KERNEL const float* column_or_fill(const KernelField& source, float (&pla
 }
 
 template <uint32_t needs, bool is_inside, class Write>
-void scatter(const Job& __restrict job, const Sources& __restrict sources, const Piece& __restrict piece, Write write) {
+void scatter(const Job& __restrict job, const Sources& __restrict sources, const Piece& __restrict piece,
+             const CpuCanvas& canvas, Write write) {
   constexpr size_t line = Prefetcher::floats_a_line;
   constexpr int in_place = (needs & (perspective | staging | general)) != 0 ? 0 : Write::reads & (masses | values);
-  const Prefetcher prefetcher(sources, piece);
-  const I spare = Iota(Ints(), job.camera.width * job.camera.height);
+  const Prefetcher prefetcher(sources, piece, canvas.next_begin);
+  const I pitch = Set(Ints(), canvas.pitch), spare = Iota(Ints(), canvas.pitch * job.camera.height);
   Ring ring;
   const float* mass = (in_place & masses) != 0 ? column_or_fill(sources.mass, ring.mass) : nullptr;
   const float* value = (in_place & values) != 0 ? column_or_fill(sources.value, ring.value) : nullptr;
@@ -141,7 +142,7 @@ void scatter(const Job& __restrict job, const Sources& __restrict sources, const
     }
     for (size_t i = 0; i < line; i += Lanes(Floats())) {
       locate<is_inside, Write::reads & ~in_place>(job.camera, project_points<needs>(job, sources, piece, slot + i),
-                                                  spare, ring, at + i);
+                                                  pitch, spare, ring, at + i);
     }
   }
   for (size_t i = next - std::min(next, Ring::size); i < count; ++i) write(ring.pixel[i % Ring::size], run_from(i), 0);
@@ -167,7 +168,7 @@ inline bool books_as_count(const Job& job, const Sources& sources, const Piece& 
 }
 
 inline void draw_lump(const Job& job, const Sources& sources, const Piece& piece, CpuCanvas& canvas) {
-  const int pixel = piece.reach.bottom * job.camera.width + piece.reach.left;
+  const int pixel = piece.reach.bottom * canvas.pitch + piece.reach.left;
   if (job.rule == Merge::max) {
     canvas.maxima[pixel] = std::max(canvas.maxima[pixel], static_cast<float>(piece.lump));
   } else if (books_as_count(job, sources, piece, canvas)) {
@@ -180,19 +181,20 @@ inline void draw_lump(const Job& job, const Sources& sources, const Piece& piece
 
 inline void draw_points(const Job& job, const Sources& sources, const Piece& piece, CpuCanvas& canvas) {
   const auto draw = [&]<class Write>(Write write) {
-    scatter_for<Write>(piece, std::make_integer_sequence<uint32_t, any_geometry + 1>())(job, sources, piece, write);
+    scatter_for<Write>(piece, std::make_integer_sequence<uint32_t, any_geometry + 1>())(job, sources, piece, canvas,
+                                                                                        write);
   };
   if (books_as_count(job, sources, piece, canvas)) return draw(Count{canvas.equal_masses.counts.data()});
   with_write(job, canvas, draw);
 }
 
 // Whether every pixel that a piece can touch already shows as much as its largest value.
-inline bool is_hidden(const Job& job, const Piece& piece, const CpuCanvas& canvas) {
+inline bool is_hidden(const Piece& piece, const CpuCanvas& canvas) {
   const Rectangle& reach = piece.reach;
   if (static_cast<size_t>(reach.area()) > 2 * Lanes(Floats()) * piece.count) return false;  // Drawing it is quicker.
   const F most = all(piece.most_value);
   for (int row = reach.bottom; row < reach.top; ++row) {
-    const float* line = canvas.maxima.data() + row * job.camera.width;
+    const float* line = canvas.maxima + row * canvas.pitch;
     for (int column = reach.left; column < reach.right; column += static_cast<int>(Lanes(Floats()))) {
       const M lower = Lt(LoadU(Floats(), line + column), most);
       if (!AllFalse(Floats(), And(lower, FirstN(Floats(), reach.right - column)))) return false;

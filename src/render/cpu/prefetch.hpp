@@ -12,7 +12,9 @@ class Prefetcher {
  public:
   static constexpr size_t floats_a_line = 16;
 
-  Prefetcher(const Sources& sources, const Piece& piece) {
+  // Near the piece's end it goes on at `next_begin`, where the next piece begins, unless that is 0.
+  Prefetcher(const Sources& sources, const Piece& piece, uint32_t next_begin = 0)
+      : end_(size_t{piece.begin} + piece.count), jump_(next_begin != 0 ? next_begin - end_ : 0) {
     for (const KernelField& source : sources.position) add(source);
     for (const KernelField* source :
          {&sources.mass, &sources.value, &sources.h, &sources.weight, &sources.along, &sources.blur})
@@ -27,8 +29,9 @@ class Prefetcher {
   // Unless it is inlined at once, GCC finds that this has no effect, and drops the call.
   template <bool may_be_many>
   [[gnu::always_inline]] void fetch_ahead_of(size_t slot) const {
-    for (size_t i = 0; i < usual; ++i) __builtin_prefetch(columns_[i] + slot + ahead);
-    for (size_t i = usual; may_be_many && i < count_; ++i) __builtin_prefetch(columns_[i] + slot + ahead);
+    const size_t later = slot + ahead + (slot + ahead < end_ ? 0 : jump_);
+    for (size_t i = 0; i < usual; ++i) __builtin_prefetch(columns_[i] + later);
+    for (size_t i = usual; may_be_many && i < count_; ++i) __builtin_prefetch(columns_[i] + later);
   }
 
  private:
@@ -39,6 +42,8 @@ class Prefetcher {
     for (int i = 0; i < source.terms && count_ < columns_.size(); ++i) columns_[count_++] = source.column[i];
   }
 
+  size_t end_;
+  size_t jump_;  // From there to the next piece, modulo 2^64.
   std::array<const float*, 24> columns_{};
   size_t count_ = 0;
 };

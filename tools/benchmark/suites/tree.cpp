@@ -23,6 +23,7 @@ struct Case {
   TreeOptions options;
   double target = 0;
   Size size{1920, 1080};
+  bool shares = false;  // A node's ranks merge in shared memory, as frames do by default. Else all send messages.
 };
 
 // Whole numbers, whose sums are exact in any order.
@@ -40,18 +41,23 @@ std::vector<float> draw_map(const Case& test, int rank) {
 
 void race(const Bench& bench, ReductionTree& tree, const Case& test) {
   const std::vector<float> drawn = draw_map(test, bench.world().rank());
-  std::vector<float> ours, theirs;
+  MapMemory memory;
+  if (test.shares) tree.offer_memory(memory, drawn.size(), test.options);
+  memory.resize(drawn.size());
+  const std::span ours(memory.data(), drawn.size());
+  std::vector<float> theirs(drawn.size());
   std::vector<double> our_ms, their_ms;
-  const auto time = [&](std::vector<float>& map, const std::function<void()>& merge) {
+  const auto time = [&](std::span<float> map, const std::function<void()>& merge) {
     mpi_barrier();  // No rank draws while another still merges.
-    map = drawn;
+    std::ranges::copy(drawn, map.begin());
     mpi_barrier();
     const Stopwatch watch;
     merge();
     return watch.milliseconds();
   };
   for (int repeat = 0; repeat < repeats; ++repeat) {
-    our_ms.push_back(time(ours, [&] { tree.reduce(test.rule, {ours.data(), 1, ours.size()}, test.options); }));
+    our_ms.push_back(
+        time(ours, [&] { tree.reduce(test.rule, {ours.data(), 1, ours.size()}, test.options, nullptr, &memory); }));
     their_ms.push_back(time(theirs, [&] { mpi_reduce(theirs, test.rule == Merge::sum); }));
   }
   if (!bench.world().is_master()) return;
@@ -89,7 +95,9 @@ void run(const Bench& bench) {
                    {.name = "sums, 10% lit", .lit = 0.1, .target = 2},
                    {.name = "sums, 1% lit", .lit = 0.01, .target = 2},
                    {.name = "full sums, `fast`", .options = {.fast = true}},
-                   {.name = "full sums", .size = {768, 768}}});
+                   {.name = "full sums", .size = {768, 768}},
+                   {.name = "full sums in shared memory", .target = 2, .shares = true},
+                   {.name = "full sums in shared memory", .size = {768, 768}, .shares = true}});
   if (bench.world().size() > 1) measure_idling(bench);
 }
 

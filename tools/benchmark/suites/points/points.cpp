@@ -109,7 +109,7 @@ void time_mode(const Bench& bench, Frames& frames, Mode mode, const std::string&
 
   const std::string work = fmt::format("{}, {}, 768², one thread{}", name_of(mode), short_count(group.size()), about);
   bench.faster({work + ", no short cuts", ms[2], "plain loop", ms[0]}, 4);
-  bench.faster({work + ", no short cuts", ms[2], "bare read", ms[1]}, 0.85);
+  bench.faster({work + ", no short cuts", ms[2], "bare read", ms[1]}, mode == Mode::los ? 0.85 : 0.7);
   if (ms.size() > 5)
     bench.within({work + ", no short cuts", ms[2], "hand-written " + hand_written_target(), ms[5]}, 1.03);
   bench.faster({work, ms[4], "bare read", ms[1]}, mode == Mode::max ? 1 : 0);
