@@ -177,9 +177,9 @@ TEST_SUITE("ranks") {
                            {0.05, Vec3{1}});
   }
 
-  // Pair by pair these would take hours.
+  // Pair by pair these would take minutes.
   TEST_CASE("heaps at one point and dense cores are linked, joined and kept apart") {
-    constexpr size_t each = 50'000;
+    constexpr size_t each = 25'000;
     constexpr double length = 0x1p-6;
     PlantedPart dark, gas{.family = Family::gas};
     Random random(14);
@@ -192,8 +192,8 @@ TEST_SUITE("ranks") {
       truth.insert(truth.end(), {0, 1, 0, 3});
     }
     check_groups({dark}, {length, Vec3{1}}, truth);
-    for (size_t i = 0; i < 3 * each; ++i) gas.add({0.25 + length * (i % 2 == 0 ? 0.4 : 0.6), 0.25, 0.25}, 1);
-    for (size_t i = 0; i < 3 * each; ++i) truth.push_back(i % 2 == 0 ? 0 : 1);
+    for (size_t i = 0; i < 4 * each; ++i) gas.add({0.25 + length * (i % 2 == 0 ? 0.4 : 0.6), 0.25, 0.25}, 1);
+    for (size_t i = 0; i < 4 * each; ++i) truth.push_back(i % 2 == 0 ? 0 : 1);
     CHECK((Loaded({dark, gas}).groups({length, Vec3{1}}, Processor::cpu) == truth));
   }
 

@@ -9,7 +9,7 @@
 namespace hubble::space {
 namespace {
 
-constexpr size_t leaves_a_round = 1 << 14;  // A rank sends no more, and gets no more.
+constexpr size_t leaves_a_round = 1 << 12;  // A rank sends no more and gets no more, unless the ranks are very many.
 
 // A particle that looks for friends on another rank.
 struct Envoy {
@@ -76,9 +76,10 @@ void receive(const LinkedTree& linked, uint32_t rank, std::span<const Envoy> env
         by_thread[thread].push_back({envoys[i].piece, {rank, root, linked.size_of(root)}});
     }
   });
-  for (const std::vector<Bridge>& some : by_thread) bridges.insert(bridges.end(), some.begin(), some.end());
-  std::ranges::sort(bridges);
-  bridges.erase(std::unique(bridges.begin(), bridges.end()), bridges.end());
+  for (std::vector<Bridge>& some : by_thread) {
+    keep_each_once(some);
+    bridges.insert(bridges.end(), some.begin(), some.end());
+  }
 }
 
 }  // namespace
@@ -106,6 +107,7 @@ std::vector<Bridge> find_bridges(const World& world, const LinkedTree& linked, s
     envoys = deliver(world, envoys);
     world.together([&] { receive(linked, rank, envoys.items.span(), reach, bridges); });
   }
+  keep_each_once(bridges);
   return bridges;
 }
 

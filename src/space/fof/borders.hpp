@@ -1,6 +1,7 @@
 // Finds the pieces of different ranks that are friends.
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <span>
 #include <vector>
@@ -24,6 +25,13 @@ struct Bridge {
 
   auto operator<=>(const Bridge&) const = default;
 };
+
+// It sorts them too.
+template <class T>
+void keep_each_once(std::vector<T>& items) {
+  std::ranges::sort(items);
+  items.erase(std::unique(items.begin(), items.end()), items.end());
+}
 
 // Collective. `domains` has the bounds of each rank's tree. Each bridge is found once, by one of its two ranks. The
 // particles near a border travel in rounds of a bounded size, however long the linking length is.

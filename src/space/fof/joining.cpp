@@ -10,7 +10,7 @@ namespace hubble::space {
 namespace {
 
 constexpr size_t joiners_a_run = 256;
-constexpr size_t runs_a_round = 512;
+constexpr size_t runs_a_round = 128;
 
 // The nearest linked particle that is known so far.
 struct Host {

@@ -34,20 +34,17 @@ struct Linker {
     note_if_whole(node);
   }
 
-  // Takes over the parents that count from the place `start`.
-  void adopt(Node node, uint32_t start) const {
+  // For a node whose points already have their roots as parents.
+  void find_whole_nodes(Node node) const {
     if (!node.is_leaf()) {
-      adopt(tree.left(node), start);
-      adopt(tree.right(node), start);
+      find_whole_nodes(tree.left(node));
+      find_whole_nodes(tree.right(node));
       return note_if_whole(node);
     }
     const uint32_t first = first_place(node), end = first + tree.leaf(node.first).size();
-    bool are_alike = true;
-    for (uint32_t place = first; place < end; ++place) {
-      forest.set_parent(place, start + forest.parent_of(place));
-      are_alike = are_alike && forest.parent_of(place) == forest.parent_of(first);
-    }
-    is_whole[node.number] = are_alike;
+    uint32_t place = first;
+    while (place < end && forest.parent_of(place) == forest.parent_of(first)) ++place;
+    is_whole[node.number] = place == end;
   }
 
   void make_whole(Node node) const {
@@ -129,20 +126,21 @@ struct Linker {
 struct LinkingTasks {
   struct Branch {
     Node node;
-    std::optional<Node> linked;  // The branch that it is part of, if a GPU has linked that.
+    bool is_linked;  // Within itself, by a GPU.
   };
 
-  LinkingTasks(const Tree& tree, std::span<const Node> linked) { add(tree, linked, {tree.root(), {}}, 0); }
+  LinkingTasks(const Tree& tree, std::span<const Node> linked) { add(tree, linked, {tree.root(), false}, 0); }
 
   void add(const Tree& tree, std::span<const Node> linked, Branch branch, size_t level) {
     const Node node = branch.node;
     const auto next = std::ranges::lower_bound(linked, node.first, {}, &Node::first);
-    const bool holds_linked = !branch.linked && next != linked.end() && next->first < node.end;
-    if (holds_linked && next->number == node.number) branch.linked = node;
-    if (node.leaves() <= leaves_a_task && (branch.linked || !holds_linked)) return branches.push_back(branch);
+    const bool holds_linked = !branch.is_linked && next != linked.end() && next->first < node.end;
+    if (holds_linked && next->number == node.number) branch.is_linked = true;
+    if (node.leaves() <= leaves_a_task && (branch.is_linked || !holds_linked)) return branches.push_back(branch);
     levels.resize(std::max(levels.size(), level + 1));
     levels[level].push_back(branch);
-    for (const Node child : {tree.left(node), tree.right(node)}) add(tree, linked, {child, branch.linked}, level + 1);
+    for (const Node child : {tree.left(node), tree.right(node)})
+      add(tree, linked, {child, branch.is_linked}, level + 1);
   }
 
   std::vector<Branch> branches;
@@ -169,13 +167,13 @@ LinkedTree::LinkedTree(PointTree tree, const Reach& reach, std::span<const Node>
   const Linker linker{tree_, reach, {links_}, is_whole_.data()};
   const LinkingTasks tasks(tree_, linked);
   parallel_for(tasks.branches.size(), [&](size_t i, int) {
-    const auto& [node, within] = tasks.branches[i];
-    within ? linker.adopt(node, first_place(*within)) : linker.link_within(node);
+    const auto& [node, is_linked] = tasks.branches[i];
+    is_linked ? linker.find_whole_nodes(node) : linker.link_within(node);
     progress.advance(node.leaves());
   });
   for (const std::vector<LinkingTasks::Branch>& level : tasks.levels | std::views::reverse) {
     parallel_for(level.size(), [&](size_t i, int) {
-      level[i].linked ? linker.note_if_whole(level[i].node) : linker.link_branches(level[i].node);
+      level[i].is_linked ? linker.note_if_whole(level[i].node) : linker.link_branches(level[i].node);
     });
   }
   measure_pieces();

@@ -15,7 +15,7 @@ class LinkedTree {
  public:
   LinkedTree() = default;
   // `linked` are the branches that a GPU has already linked within themselves, in their order. In place of a mass, each
-  // of their points has the bits of its parent's place in the branch. The progress advances by one step a leaf.
+  // of their points has the bits of its root's place in the tree. The progress advances by one step a leaf.
   LinkedTree(PointTree tree, const Reach& reach, std::span<const Node> linked, Progress& progress);
 
   const PointTree& tree() const { return tree_; }

@@ -21,8 +21,7 @@ Buffer<Bridge> gather_bridges(const World& world, std::span<const Bridge> own) {
 std::vector<Piece> pieces_at_ends(std::span<const Bridge> bridges) {
   std::vector<Piece> pieces;
   for (const auto& [from, to] : bridges) pieces.insert(pieces.end(), {from, to});
-  std::ranges::sort(pieces);
-  pieces.erase(std::unique(pieces.begin(), pieces.end()), pieces.end());
+  keep_each_once(pieces);
   return pieces;
 }
 

@@ -12,14 +12,17 @@ namespace hubble::space {
 namespace {
 
 // Sorts the points, and leaves each one's root in place of its mass, as a LinkedTree takes it.
-void link_batch(GpuSearch& gpu, std::span<Point> points, const Reach& reach, Progress& progress) {
+void link_batch(GpuSearch& gpu, Node batch, std::span<Point> points, const Reach& reach, Progress& progress) {
   gpu.take(points.size(),
            [&](size_t first, std::span<Point> run) { std::copy_n(&points[first], run.size(), run.data()); });
   Buffer<uint32_t> roots(points.size());
   gpu.link(reach, progress)->fetch_roots(roots.span());
   gpu.fetch_sorted(points);
   parallel_ranges(points.size(), 1 << 16, [&](size_t begin, size_t end, int) {
-    for (size_t i = begin; i < end; ++i) std::memcpy(&points[i].label.mass, &roots[i], sizeof(uint32_t));
+    for (size_t i = begin; i < end; ++i) {
+      const uint32_t place = batch.first * Leaf::width + roots[i];
+      std::memcpy(&points[i].label.mass, &place, sizeof(place));
+    }
   });
 }
 
@@ -46,7 +49,7 @@ LinkedTree link_in_batches(GpuSearch& gpu, Buffer<Point> points, size_t count, c
   std::vector<Node> batches;
   const auto arrange = [&](Node batch, std::span<Point> some) {
     const std::scoped_lock lock(one_at_a_time);
-    link_batch(gpu, some, reach, progress);
+    link_batch(gpu, batch, some, reach, progress);
     batches.push_back(batch);
   };
   PointTree tree(std::move(points), count, nullptr, {static_cast<uint32_t>(gpu.capacity() / Leaf::width), arrange});
