@@ -85,7 +85,8 @@ class OwnPositions {
   std::array<Buffer<double>, 3> copies_;
 };
 
-// Has the GPU take all the particles, from its own memory if they lie there. Returns their space.
+}  // namespace
+
 space::Space hand_over(const ArraySnapshot& arrays, Vec3 period, space::GpuSearch& gpu) {
   std::array<Strided, 3> position;
   for (size_t axis = 0; axis < 3; ++axis) position[axis] = arrays.numbers(0, position_names[axis]);
@@ -108,8 +109,6 @@ space::Space hand_over(const ArraySnapshot& arrays, Vec3 period, space::GpuSearc
            [&](size_t first, std::span<space::Point> run) { read_folded(cloud, space, first, first, run); });
   return space;
 }
-
-}  // namespace
 
 Buffer<int64_t> find_friends(const World& world, const ArraySnapshot& arrays, const space::Linking& linking,
                              Processor processor) {

@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <iterator>
 #include <memory>
 #include <optional>
 #include <string>
@@ -20,8 +21,10 @@
 #include <vector>
 
 #include "core/error.hpp"
+#include "hubble/fof_labels.hpp"
 #include "python/bindings.hpp"
 #include "python/dataset.hpp"
+#include "python/numpy.hpp"
 
 namespace nb = nanobind;
 
@@ -73,13 +76,24 @@ ArrayView view_of(const Column& column) {
   return view;
 }
 
+ParticleArrays arrays_of(const Set& set) {
+  const auto& [family, count, columns] = set;
+  ParticleArrays particles{family, count};
+  for (const Column& column : columns) particles.columns.push_back(view_of(column));
+  return particles;
+}
+
+nb::object link_friends(const std::shared_ptr<PythonContext>& context, const ArrayHeader& header, const Set& set,
+                        double link, uint64_t least_members, const std::string& backend, int threads) {
+  const ParticleArrays particles = arrays_of(set);
+  return array_of(context->call(
+      [&] { return fof_labels(context->library(), particles, link, header, {least_members, backend}, threads); }));
+}
+
 PythonDataset from_arrays(const std::shared_ptr<PythonContext>& context, const std::vector<Set>& sets,
                           const ArrayHeader& header, nb::object owners) {
   std::vector<ParticleArrays> particles;
-  for (const auto& [family, count, columns] : sets) {
-    ParticleArrays& some = particles.emplace_back(ParticleArrays{family, count});
-    for (const Column& column : columns) some.columns.push_back(view_of(column));
-  }
+  std::ranges::transform(sets, std::back_inserter(particles), arrays_of);
   return {context, std::move(owners),
           context->call([&] { return Dataset::from_arrays(context->library(), particles, header); })};
 }
@@ -123,6 +137,7 @@ void bind_arrays(nb::module_& module) {
       .def_rw("omega_lambda", &ArrayHeader::omega_lambda);
   module.attr("number_types") = type_names;
   module.def("from_arrays", from_arrays);
+  module.def("fof", link_friends);
   module.def("import_dlpack", import_dlpack);
 }
 

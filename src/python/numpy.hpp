@@ -4,17 +4,18 @@
 #include <nanobind/ndarray.h>
 
 #include <memory>
+#include <type_traits>
 #include <utility>
-#include <vector>
 
 namespace hubble::python {
 
-// A NumPy array that takes over the vector's memory.
-template <class T>
-nanobind::object array_of(std::vector<T> values) {
-  auto held = std::make_unique<std::vector<T>>(std::move(values));
-  const nanobind::capsule owner(held.get(), [](void* vector) noexcept { delete static_cast<std::vector<T>*>(vector); });
-  std::vector<T>& owned = *held.release();
+// A NumPy array that takes over the memory of a vector or a Buffer.
+template <class Values>
+nanobind::object array_of(Values values) {
+  using T = std::remove_pointer_t<decltype(values.data())>;
+  auto held = std::make_unique<Values>(std::move(values));
+  const nanobind::capsule owner(held.get(), [](void* kept) noexcept { delete static_cast<Values*>(kept); });
+  Values& owned = *held.release();
   return nanobind::cast(nanobind::ndarray<nanobind::numpy, T>(owned.data(), {owned.size()}, owner));
 }
 

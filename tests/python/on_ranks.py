@@ -63,6 +63,9 @@ assert abs(grams.map(size=4).values.mean() / (arrays["mass"].sum() * 1e60) - 1) 
 together = hubble.smooth(own["position"], own["mass"], period=1, comm=comm)
 for one, other in zip(together, hubble.smooth(arrays["position"], arrays["mass"], period=1), strict=True):
     np.testing.assert_allclose(one, other[mine], rtol=1e-5)
+labels = np.concatenate(comm.allgather(hubble.fof(own["position"], 0.03, period=1, comm=comm)))
+alone = hubble.fof(arrays["position"], 0.03, period=1)
+assert 1 < len(set(labels)) == len(set(alone)) == len(set(zip(labels, alone, strict=True))) < len(alone)
 
 # Each rank has a family of its own, and rank 0 has none.
 shares = [{}, *({family: arrays | {"tag": lambda: arrays["mass"]}} for family in ("gas", "star"))]

@@ -151,6 +151,19 @@ def test_the_card_finds_the_neighbours_that_the_cpu_finds(to_card):
         assert np.allclose(found[1], truth[1], rtol=1e-6, atol=0)
 
 
+@pytest.mark.parametrize("backend", ["auto", "simd"])
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_positions_on_the_card_give_the_groups_that_the_cpu_finds(to_card, dtype, backend):
+    position = particles(count=60_000)["position"].astype(dtype)
+    for period in (None, 1):
+        found = hubble.fof(to_card(position), 0.01, period=period, backend=backend)
+        truth = hubble.fof(position, 0.01, period=period, backend="simd")
+        assert 1 < found.max() + 1 == truth.max() + 1 == len(set(zip(found, truth, strict=True))) < len(truth)
+    position[7, 1] = np.nan
+    with pytest.raises(ValueError, match="not finite"):
+        hubble.fof(to_card(position), 0.01, backend=backend)
+
+
 def test_work_of_the_cpu_reads_what_it_needs(to_card):
     arrays = particles(count=60_000)
     on_card, on_host = pair({name: arrays[name] for name in ("position", "mass", "velocity")}, to_card, period=1)

@@ -18,6 +18,7 @@ class Searched {
   // Collective. Holds a few of the master's particles to a sum over all. There must be one group.
   void check_some(Estimator estimator) const;
 
+  const Shard& shard() const { return shard_; }
   uint64_t count() const { return shard_.count(); }
   std::vector<float> column(const char* name) const;  // In the file's order, with 0 for other ranks' particles.
 

@@ -8,6 +8,7 @@
 from . import _core
 from ._arrays import from_arrays, smooth
 from ._errors import Error, HubbleWarning, UsageError
+from ._fof import fof
 from ._map import Axis, Map
 from ._measurements import Measurements
 from ._open import open as open
@@ -28,6 +29,7 @@ __all__ = [
     "Snapshot",
     "UsageError",
     "View",
+    "fof",
     "from_arrays",
     "smooth",
     "wrap",

@@ -59,8 +59,12 @@ class Header:
                 parts = _parts_of(given)
                 if len(parts) not in (1, 3):
                     raise ValueError(f"{name} has {len(parts)} values; give one, or one for each axis")
-                setattr(header, name, [self._amount(name, part, "kpc", length) for part in parts] * (3 // len(parts)))
+                setattr(header, name, [self.length(name, part, sets) for part in parts] * (3 // len(parts)))
         return header
+
+    def length(self, name: str, given: Any, sets: Sequence[Particles]) -> float:
+        """A length in the unit of the positions."""
+        return self._amount(name, given, "kpc", self._unit("position", self.length_unit, sets))
 
     @property
     def epoch(self) -> Epoch:

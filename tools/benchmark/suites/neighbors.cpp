@@ -1,42 +1,20 @@
 // The neighbour search on the CPU: its time against pynbody's, and its memory.
-#include <unistd.h>
-
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
-#include <fstream>
 #include <nlohmann/json.hpp>
-#include <thread>
 
 #include "core/atomic_file.hpp"
 #include "core/error.hpp"
 #include "core/threads.hpp"
 #include "dataset/samples/box.hpp"
 #include "io/open.hpp"
+#include "resident.hpp"
 #include "searched.hpp"
 #include "suite.hpp"
 
 namespace hubble::bench {
 namespace {
-
-double resident_bytes() {
-  double size = 0, resident = 0;
-  std::ifstream("/proc/self/statm") >> size >> resident;
-  return resident * static_cast<double>(sysconf(_SC_PAGESIZE));
-}
-
-// The kernel's own record of the peak is for the process's whole life, with the earlier suites in it.
-double peak_bytes_during(const std::function<void()>& work) {
-  double peak = 0;
-  std::jthread watcher([&](const std::stop_token& stop) {
-    for (; !stop.stop_requested(); std::this_thread::sleep_for(std::chrono::milliseconds(2))) {
-      peak = std::max(peak, resident_bytes());
-    }
-  });
-  work();
-  watcher = {};
-  return peak;
-}
 
 // A search on the CPU, with the most memory that the particles and the search took on all ranks.
 struct Weighed {

@@ -10,3 +10,4 @@
 #include "hubble/context.hpp"
 #include "hubble/dataset.hpp"
 #include "hubble/error.hpp"
+#include "hubble/fof.hpp"

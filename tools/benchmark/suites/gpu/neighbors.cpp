@@ -5,13 +5,11 @@
 
 #include "core/error.hpp"
 #include "core/threads.hpp"
-#include "dataset/arrays.hpp"
 #include "dataset/samples/box.hpp"
-#include "device/cuda.hpp"
 #include "frames.hpp"
 #include "io/open.hpp"
 #include "saved_map.hpp"
-#include "searched.hpp"
+#include "suites/gpu/copy_on_card.hpp"
 
 namespace hubble::bench {
 namespace {
@@ -27,22 +25,6 @@ struct Results {
 
   std::vector<float> h, density;
 };
-
-// The positions and masses as a caller's float arrays on the GPU.
-std::shared_ptr<const Snapshot> copy_on_card(const Searched& searched, Vec3 period) {
-  OwnSet set{.count = searched.count()};
-  for (const char* name : {"x", "y", "z", "mass"}) {
-    const std::vector<float> values = searched.column(name);
-    const size_t bytes = values.size() * sizeof(float);
-    const auto memory = std::make_shared<cuda::Memory>();
-    if (!memory->reserve(bytes)) cuda::refuse_bytes(bytes);
-    cuda::check(cudaMemcpy(memory->as<float>(), values.data(), bytes, cudaMemcpyHostToDevice), "taking particles");
-    Strided numbers(memory->as<const float>());
-    numbers.first.gpu = 0;
-    set.columns.push_back({name, {numbers, memory}});
-  }
-  return snapshot_of_arrays(World(), {.sets = {set}, .period = period});
-}
 
 double median_search(Searched& searched) {
   std::array<double, 3> ms{};
