@@ -29,18 +29,36 @@ function(hubble_add_sources target)
   foreach(folder IN LISTS ARGN)
     file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp)
     target_sources(${target} PRIVATE ${sources})
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
   endforeach()
 endfunction()
 
+# Compiles the sources of each of the target's folders as one unit, which takes a third of the time. Their private names
+# must then differ. It changes what is inlined, and so is not for kernels. A compiler cache does better without it.
+function(hubble_compile_by_folder target)
+  if(NOT CMAKE_CXX_COMPILER_LAUNCHER AND NOT DEFINED CMAKE_UNITY_BUILD)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    # GCC takes the sources for headers, in which private types would be a mistake.
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+  endif()
+endfunction()
+
+# For code with no hot loop, where compiling quickly matters more than speed.
+function(hubble_compile_quickly target)
+  target_compile_options(${target} PRIVATE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>)
+  hubble_compile_by_folder(${target})
+endfunction()
+
 # hubble_library(NAME [ONCE_A_FRAME] [PUBLIC libraries...] [PRIVATE libraries...]) makes hubble_NAME from this folder's
-# .cpp files. ONCE_A_FRAME is for code with no hot loop, where compiling quickly matters more than speed.
+# .cpp files. ONCE_A_FRAME compiles it quickly.
 function(hubble_library name)
   cmake_parse_arguments(ARG "ONCE_A_FRAME" "" "" ${ARGN})
   add_library(hubble_${name} STATIC)
   hubble_add_sources(hubble_${name} .)
   target_link_libraries(hubble_${name} PUBLIC hubble_settings ${ARG_UNPARSED_ARGUMENTS})
   if(ARG_ONCE_A_FRAME)
-    target_compile_options(hubble_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+    hubble_compile_quickly(hubble_${name})
   endif()
 endfunction()
 

@@ -35,14 +35,22 @@ def flags_of(command: str) -> tuple[str, ...]:
     return tuple(shlex.split(re.sub(r" -(o|c) \S+| -include \S*cmake_pch\S*", "", command))[1:])
 
 
+def sources_in(unit: Path) -> list[Path]:
+    """The file itself, unless CMake wrote it to join the sources of a folder."""
+    if unit.parent.name != "Unity":
+        return [unit]
+    return [Path(name).resolve() for name in re.findall(r'#include "(.*)"', unit.read_text())]
+
+
 def batches(build: Path, folders: list[Path]) -> list[Batch]:
     """Largest first, so that the jobs end together."""
     groups: dict[tuple[tuple[str, ...], Path], set[Path]] = defaultdict(set)
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        path = Path(entry["file"])
-        if path.suffix in (".c", ".cpp") and not path.is_relative_to(build) and any(map(path.is_relative_to, folders)):
-            alone = path.suffix == ".c" or LONERS.search(path.read_text())
-            groups[flags_of(entry["command"]), path if alone else ROOT].add(path)
+        for path in sources_in(Path(entry["file"])):
+            is_ours = not path.is_relative_to(build) and any(map(path.is_relative_to, folders))
+            if is_ours and path.suffix in (".c", ".cpp"):
+                alone = path.suffix == ".c" or LONERS.search(path.read_text())
+                groups[flags_of(entry["command"]), path if alone else ROOT].add(path)
     found = [Batch(flags, sorted(sources)) for (flags, _), sources in groups.items()]
     return sorted(found, key=lambda batch: -sum(path.stat().st_size for path in batch.sources))
 

@@ -1,1 +1,2 @@
 hubble_library(atlas PUBLIC hubble_analysis hubble_render hubble_levels)
+hubble_compile_by_folder(hubble_atlas)

@@ -2,7 +2,7 @@
 add_library(hubble_api OBJECT)
 hubble_add_sources(hubble_api .)
 target_link_libraries(hubble_api PUBLIC hubble_commands)
-target_compile_options(hubble_api PRIVATE $<$<CONFIG:Release>:-O1>)
+hubble_compile_quickly(hubble_api)
 target_include_directories(hubble_api PUBLIC include)
 
 # The library that is installed: find_package(Hubble), then link Hubble::hubble. It is shared, so that a program which

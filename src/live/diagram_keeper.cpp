@@ -61,7 +61,7 @@ Settings for_diagram(Settings settings, const Facts& facts) {
   return settings;
 }
 
-auto subject_of(const Settings& s) {
+auto diagram_inputs(const Settings& s) {
   return std::tie(s.phase, s.selection, s.layers, s.cuts, s.mask, s.definitions, s.mark_style, s.style.units);
 }
 
@@ -85,7 +85,7 @@ std::string text_at(const Stretch& axis, double level) {
 
 void DiagramKeeper::renew(const Master& master, Settings settings) {
   const std::optional<Settings> last = std::exchange(asked_, settings);
-  const bool is_later = last && subject_of(*last) == subject_of(settings) &&
+  const bool is_later = last && diagram_inputs(*last) == diagram_inputs(settings) &&
                         (last->position != settings.position || last->sample_time != settings.sample_time);
   if (!is_later) spread_ = {};
   frame_.reset();

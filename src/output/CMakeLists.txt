@@ -1,4 +1,5 @@
 hubble_library(output PUBLIC hubble_image PRIVATE PNG::PNG ZLIB::ZLIB)
+hubble_compile_by_folder(hubble_output)
 target_compile_definitions(hubble_output PRIVATE HUBBLE_VERSION="${PROJECT_VERSION}")
 
 foreach(feature FITS PDF)

@@ -29,7 +29,7 @@ set(package ${PROJECT_BINARY_DIR}/python/hubble)
 nanobind_add_module(hubble_python NOMINSIZE NOSTRIP NB_SUPPRESS_WARNINGS)
 hubble_add_sources(hubble_python .)
 target_link_libraries(hubble_python PRIVATE hubble_api hubble_commands hubble_live hubble_program hubble_web)
-target_compile_options(hubble_python PRIVATE $<$<CONFIG:Release>:-O1>)
+hubble_compile_quickly(hubble_python)
 set_target_properties(hubble_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
 
 # All that the package needs. cmake/PythonPackage.cmake installs it.

@@ -1,1 +1,2 @@
 hubble_library(scene PUBLIC hubble_render hubble_image)
+hubble_compile_by_folder(hubble_scene)

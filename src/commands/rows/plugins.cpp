@@ -80,7 +80,7 @@ Action remove(const Command& command) {
   }};
 }
 
-Action describe(const Command& command) {
+Action describe_plugins(const Command& command) {
   const std::string name = command.argument.empty() ? "" : permitted_spec(command).text();
   return {.work = [name](Settings&, const Master&) {
     std::vector<std::string> texts;
@@ -131,7 +131,7 @@ std::vector<Option> plugins() {
           .shown_as(Control::elsewhere),
       command({"plugin-remove", "NAME", "Takes a plugin out", unrecorded}, remove).shown_as(Control::elsewhere),
       command({"plugins", "[NAME]", "Describes the built-in plugins, or the one named", optional | unrecorded | prints},
-              describe)
+              describe_plugins)
           .with(&Option::inputs, plugin::files_of),
   };
   for (Option& row : rows) row.section = "Plugins";
