@@ -6,7 +6,6 @@
 #include "core/error.hpp"
 #include "core/threads.hpp"
 #include "dataset/friends.hpp"
-#include "dataset/smoothing.hpp"
 #include "space/fof/friends.hpp"
 #include "space/fof/on_gpu.hpp"
 
@@ -115,7 +114,7 @@ Buffer<int64_t> find_friends(const World& world, const ArraySnapshot& arrays, co
   check_linking(world, linking);
   const size_t count = arrays.info().parts.at(0).count;
   if (count == 0) return {};
-  const auto gpu = gpu_for_search(world, processor, count, arrays.gpu());
+  const auto gpu = gpu_for_linking(world, processor, count, arrays.gpu());
   space::Memberships found;
   if (gpu && world.size() == 1 && count <= gpu->capacity()) {
     world.together(

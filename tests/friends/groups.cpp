@@ -94,6 +94,20 @@ TEST_CASE("a GPU with hardly any room leaves the linking to the CPU, and says so
   CHECK(contains(messages.text, "the CPU searches instead"));
 }
 
+TEST_CASE("left to choose, many threads link what would take a GPU several batches") {
+  if (!have(space::open_gpu_search(0, 1) != nullptr, "a GPU")) return;
+  const auto uses_gpu = [](Processor processor, uint64_t particles, int threads) {
+    const ContextScope scope({.threads = threads});
+    return gpu_for_linking(World(), processor, particles, {}) != nullptr;
+  };
+  setenv("HUBBLE_GPU_BYTES", "200000000", 1);
+  CHECK(uses_gpu(Processor::automatic, 1'000'000, 16));
+  CHECK(!uses_gpu(Processor::automatic, 9'000'000, 16));
+  CHECK(uses_gpu(Processor::automatic, 9'000'000, 2));
+  CHECK(uses_gpu(Processor::gpu, 9'000'000, 16));
+  unsetenv("HUBBLE_GPU_BYTES");
+}
+
 TEST_SUITE("ranks") {
   TEST_CASE("groups of clumpy particles match brute force, in open, periodic and half-open boxes") {
     for (const Vec3 period : {Vec3{0}, Vec3{1}, Vec3{1, 0, 1.25}}) {
@@ -124,8 +138,8 @@ TEST_SUITE("ranks") {
   }
 
   TEST_CASE("a chain that winds through all edges and ranks is one group, and is cut where a link is missing") {
-    std::vector<Vec3> chain;
-    for (int i = 0; i < 1400; ++i) chain.push_back(glm::fract(Vec3{7, 3, 2} * (i / 1400.0)));
+    std::vector<Vec3> chain(1400);
+    for (int i = 0; i < 1400; ++i) chain[i] = glm::fract(Vec3{7, 3, 2} * (i / 1400.0));
     const Linking linking{0.006, Vec3{1}};
     CHECK(check_with_brute_force({shuffled(chain)}, linking) == 1);
     CHECK(check_with_brute_force({shuffled(chain)}, {linking.length}) > 9);

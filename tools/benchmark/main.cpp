@@ -105,6 +105,7 @@ void run_suite(const Suite& suite, const World& world, Settings settings) {
   if (suite.ranks == Suite::launched && world.size() == 1 && settings.ranks > 1 && !command.empty()) {
     command.insert(command.end(), {Bench::program("hubble-bench"), "--rows-only", "--scale",
                                    fmt::format("{}", settings.scale), suite.name});
+    if (!settings.snapshot.empty()) command.insert(command.end() - 1, {"--snapshot", settings.snapshot});
     fmt::print("{}", Bench::run(command));
     return;
   }

@@ -6,7 +6,9 @@
 #include "core/local_context.hpp"
 #include "core/random.hpp"
 #include "core/threads.hpp"
+#include "dataset/friends.hpp"
 #include "dataset/friends_of_arrays.hpp"
+#include "frames.hpp"
 #include "linked.hpp"
 #include "resident.hpp"
 #include "searched.hpp"
@@ -108,6 +110,15 @@ uint64_t weigh_linking(const Bench& bench, const Searched& web, const space::Lin
   return groups;
 }
 
+void let_twins_join(const Bench& bench, const Searched& web, const space::Linking& linking) {
+  const std::array groups{&web.shard().groups().at(0)};
+  const Hush hush;
+  space::Memberships found;
+  const double ms = median_ms(3, [&](int) { found = find_friends(World(), groups, groups, linking, Processor::cpu); });
+  Bench::require(std::ranges::equal(found.linked[0], found.joining[0]), "a particle has not joined its twin");
+  bench.report("The same, and a twin of each particle then joins it", ms, "ms");
+}
+
 void link_alone(const Bench& bench) {
   if (const std::shared_ptr<const Snapshot> snapshot = web_of(bench, "Friends of friends in a simulation")) {
     const Searched web(World(), snapshot);
@@ -115,6 +126,7 @@ void link_alone(const Bench& bench) {
     const auto groups = static_cast<int64_t>(weigh_linking(bench, web, linking, 40));
     Bench::require(groups == count_groups(link_positions(positions_of(web), linking)),
                    "a shard and an array give other groups");
+    let_twins_join(bench, web, linking);
     grow_tenfold(bench, positions_of(web), linking);
     race_finders(bench, web, linking);
   }
@@ -125,7 +137,15 @@ void link_on_ranks(const Bench& bench) {
   const std::shared_ptr<const Snapshot> snapshot = web_of(bench, "Friends of friends under MPI");
   if (!snapshot) return;
   const space::Linking linking = usual_linking(snapshot->info());
-  const uint64_t groups = weigh_linking(bench, {bench.world(), snapshot}, linking, 60);
+  const Searched web(bench.world(), snapshot);
+  const uint64_t groups = weigh_linking(bench, web, linking, 60);
+  if (!bench.world().any(available_backends().back() != Backend::cuda)) {
+    const double ms = median_ms(3, [&](int) {
+      Bench::require(link_shard(web.shard(), linking, Processor::gpu).group_count == groups,
+                     "the GPU finds another number of groups");
+    });
+    bench.report("The same with a GPU", ms, "ms");
+  }
   bench.world().together([&] {
     if (!bench.world().is_master()) return;
     Bench::require(groups == link_shard(Searched(World(), snapshot).shard(), linking, Processor::cpu).group_count,

@@ -16,7 +16,7 @@ namespace {
 double ms_on_card(const ArraySnapshot& arrays, const space::Linking& linking, uint64_t groups) {
   return median_ms(3, [&](int) {
     const std::unique_ptr<space::GpuSearch> gpu = space::open_gpu_search(0, 1);
-    Progress progress(space::linking_task, arrays.own_count(0));
+    Progress progress(space::linking_task, arrays.own_count(0) / 16);
     const space::Reach reach(hand_over(arrays, linking.period, *gpu), linking.length);
     Bench::require(gpu->link(reach, progress)->number(1) == groups, "the GPU finds another number of groups");
   });
@@ -26,6 +26,7 @@ void link_on_gpu(const Bench& bench) {
   if (available_backends().back() != Backend::cuda) return bench.skip("Friends of friends on a GPU", "there is no GPU");
   const std::shared_ptr<const Snapshot> snapshot = web_of(bench, "Friends of friends on a GPU");
   if (!snapshot) return;
+  const Hush hush;
   const Searched web(World(), snapshot);
   const space::Linking linking = usual_linking(snapshot->info());
   const std::string work = fmt::format("GPU, friends of friends, {}", short_count(web.count()));
