@@ -1,1 +1,2 @@
 hubble_library(analysis PUBLIC hubble_dataset hubble_render)
+hubble_add_sources(hubble_analysis halos)

@@ -7,6 +7,7 @@
 #include "analysis/sample.hpp"
 #include "analysis/sums.hpp"
 #include "analysis/winner.hpp"
+#include "analysis/zoom.hpp"
 #include "core/error.hpp"
 
 namespace hubble {
@@ -14,7 +15,6 @@ namespace {
 
 using namespace analysis;
 
-constexpr double shrinking = 0.85;
 constexpr int settling_steps = 2;     // The first sphere may be off centre, and must not lose the peak.
 constexpr int most_shrinkings = 200;  // Particles at one position never leave the sphere.
 constexpr int usual_shrinkings = 50;  // To a 3000th of the first radius. It only paces the progress.
@@ -26,11 +26,6 @@ Error nothing_selected(const Subject& subject) {
 
 Vec3 middle_of_period(const Subject& subject) {
   return middle_of_box(subject.shard.snapshot().info(), subject.period, subject.bounds());
-}
-
-Moment total_of(const Subject& subject) {
-  const Patches patches(subject, {"mass"}, "Weighing the particles");
-  return moment_within(subject.world(), patches, {Vec3{0}, infinity}, Vec3{0}, StandIns::rough);
 }
 
 // A cell's bounds may be loose, and would then depend on the number of ranks: those at the edge are looked into.
@@ -61,26 +56,16 @@ struct Resolved {
   double mass_share = 1;
 };
 
-// A zoom run has a fair number of dark particles of the least mass, and the others are much heavier.
 Resolved resolved_part(const Subject& subject) {
   const Selection& all = subject.selection;
-  const auto has_dark = [](const Part& part) { return part.count > 0 && part.family == Family::dark; };
   // Cuts say which particles are meant, and may leave none of the light ones.
-  if (!all.cuts.empty() || !all.families.contains(Family::dark) ||
-      std::ranges::none_of(subject.shard.snapshot().info().parts, has_dark)) {
-    return {all};
-  }
+  const Zoom zoom = all.cuts.empty() && all.families.contains(Family::dark) ? zoom_of(subject) : Zoom{};
+  if (!zoom.has_boundary()) return {all};
   Selection fine{.families = {}, .highres = true};
-  const Moment dark = total_of(subject.with({.families = {Family::dark}}));
-  const Moment light = total_of(subject.with(fine));
-  const double heavy_count = dark.count - light.count;
-  const bool is_zoom = heavy_count > 0.5 && light.count >= std::max(50.0, 0.01 * dark.count) &&
-                       (dark.mass - light.mass) / heavy_count > 1.9 * light.mass / light.count;
-  if (!is_zoom) return {all};
   for (const Family family : all_families) {
     if (family != Family::dark && all.families.contains(family)) fine.families.add(family);
   }
-  return {fine, light.mass / dark.mass};
+  return {fine, zoom.resolved_share};
 }
 
 }  // namespace
@@ -146,6 +131,8 @@ Vec3 densest_point(const Subject& subject) {
   return winner->position;
 }
 
+double fewest_in_last_sphere(double count) { return std::clamp(count / 100, std::clamp(count / 8, 2.0, 24.0), 1000.0); }
+
 Vec3 shrunk_center(const Subject& subject, std::optional<Sphere> start) {
   const Resolved resolved = start ? Resolved{subject.selection} : resolved_part(subject);
   const Patches patches(subject.with(resolved.selection), {"mass"}, "Shrinking a sphere", usual_shrinkings);
@@ -160,10 +147,10 @@ Vec3 shrunk_center(const Subject& subject, std::optional<Sphere> start) {
     throw usage_error("no particle with mass is on show within {:g} of the centre; give a larger radius",
                       sphere.radius);
   }
-  const double fewest = std::clamp(moment.count / 100, std::clamp(moment.count / 8, 2.0, 24.0), 1000.0);
+  const double fewest = fewest_in_last_sphere(moment.count);
   for (int step = 0; step < most_shrinkings; ++step) {
     sphere = {sphere.center + moment.weighted_offset / moment.mass,
-              (step < settling_steps ? 1 : shrinking) * sphere.radius};
+              (step < settling_steps ? 1 : shrinking_factor) * sphere.radius};
     moment = moment_within(subject.world(), patches, sphere, subject.period, StandIns::rough);
     if (moment.count < fewest || !(moment.mass > 0)) break;
   }

@@ -23,6 +23,10 @@ Vec3 center_of_mass(const Subject& subject);
 
 Vec3 densest_point(const Subject& subject);
 
+// Each shrinking sphere is this much smaller than the last, until one holds too few of the first one's particles.
+inline constexpr double shrinking_factor = 0.85;
+double fewest_in_last_sphere(double count);
+
 // Shrinking spheres (Power et al. 2003), from `start`, or else from the clump with the most particles. In a zoom
 // run that clump is sought, and shrunk, without the heavy particles of the boundary.
 Vec3 shrunk_center(const Subject& subject, std::optional<Sphere> start = std::nullopt);

@@ -20,6 +20,7 @@ std::vector<Option> all_rows(const OptionTable& table) {
   add(Topic::speed, rows::speed());
   add(Topic::time, rows::series());
   add(Topic::particles, rows::particles());
+  add(Topic::particles, rows::halos());
   add(Topic::particles, rows::quantities());
   add(Topic::particles, rows::loading());
   add(Topic::particles, rows::sums());
@@ -36,6 +37,7 @@ std::vector<Option> all_rows(const OptionTable& table) {
   add(Topic::measure, rows::marks());
   add(Topic::measure, rows::pixels());
   add(Topic::measure, rows::spheres());
+  add(Topic::measure, rows::halo_results());
   add(Topic::time, rows::film());
   add(Topic::files, rows::outputs(table));
   return all;

@@ -4,13 +4,11 @@
 #include <utility>
 
 #include "dataset/exact_cut.hpp"
+#include "dataset/highres.hpp"
 #include "dataset/quantities.hpp"
 
 namespace hubble {
 namespace {
-
-// Zoom levels differ in mass by factors of 8; masses within a level may differ by rounding or a little more.
-constexpr double highres_tolerance = 1.1;
 
 // The cut's filter, made to take or to leave all the ties. dataset/exact_cut.hpp says what those are.
 RangeFilter filter_with_ties(Field field, const Cut& cut, bool ties_pass) {

@@ -10,6 +10,7 @@
 #include "core/log.hpp"
 #include "core/text.hpp"
 #include "dataset/exact_cut.hpp"
+#include "dataset/halo_search.hpp"
 #include "dataset/quantities.hpp"
 #include "expression/formula.hpp"
 #include "expression/syntax.hpp"
@@ -100,6 +101,13 @@ std::optional<Term> Vocabulary::find(const std::string& name) {
   const auto visible = definitions_.first(visible_);
   if (const auto own = std::ranges::find(visible, name, &Definition::name); own != visible.end())
     return defined(own - visible.begin());
+  if (name == "r200" && bearings_.r200) {
+    // Flags name their cuts before their halo, so what has just been typed needs no value yet.
+    Term radius = expression::term_of_constant(is_strict_ ? 1 : bearings_.r200(), dimensions::length);
+    radius.label = name;
+    radius.follows_view = true;
+    return radius;
+  }
   std::optional<Term> built_in = built_in_quantity(name, info_, scope_.units, bearings_);
   for (const std::string& input :
        is_strict_&& built_in ? expression::inputs_of(built_in->formula) : std::vector<std::string>{}) {
@@ -116,6 +124,8 @@ Term Vocabulary::unknown(const std::string& name) const {
     absent.unknown.clear();  // It has no values whose unit could be guessed wrong.
     return absent;
   }
+  if (name == halo_name)
+    throw usage_error("the quantity halo needs haloes with members; give halos fof, or a catalogue that lists them");
   if (std::ranges::count(definitions_, name, &Definition::name) > 0)
     throw usage_error("a definition can use only those before it, and '{}' is not one of them", name);
   std::vector<std::string> known = quantity_names(parts);

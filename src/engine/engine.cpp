@@ -5,8 +5,10 @@
 #include <thread>
 #include <utility>
 
+#include "analysis/halos/finder.hpp"
 #include "atlas/paged_atlas.hpp"
 #include "core/cancel.hpp"
+#include "engine/without_halos.hpp"
 #include "series/between.hpp"
 
 namespace hubble {
@@ -41,14 +43,32 @@ struct Loaded {
     reader.join();
   }
 
+  // Whether its snapshot is as it would be opened now. A search hides the file's own haloes.
+  bool suits(const Holding& holding) const {
+    const bool is_hidden = dynamic_cast<const WithoutHalos*>(snapshot.get()) != nullptr;
+    return shard.options() == holding.load && (holding.halo_search ? !stores_halos(snapshot->info()) : !is_hidden);
+  }
+
+  void forget_halos_unless_for(const Holding& holding) {
+    if (halos_for == std::pair(holding.halo_search, holding.period)) return;
+    halos_for = {holding.halo_search, holding.period};
+    halos.reset();
+    if (stores_halos(snapshot->info())) return;
+    for (Group& group : shard.groups()) group.drop(halo_name);
+  }
+
   Input input;
   std::shared_ptr<const Snapshot> snapshot;
   Shard shard;
   std::optional<atlas::PagedAtlas> paged;
+  std::pair<std::optional<HaloSearch>, Vec3> halos_for;  // The search and the period.
+  std::shared_ptr<const HaloCatalog> halos;              // Null until they are found.
   std::jthread reader;
 };
 
 bool reads_marks(const std::string& quantity) { return std::ranges::count(sources_of(quantity), marked_name) > 0; }
+
+bool reads_halos(const std::string& quantity) { return std::ranges::count(sources_of(quantity), halo_name) > 0; }
 
 std::vector<std::string> with_cuts(std::vector<std::string> quantities, const Selection& selection) {
   for (const Cut& cut : selection.cuts) quantities.push_back(cut.quantity);
@@ -59,7 +79,7 @@ std::vector<std::string> with_cuts(std::vector<std::string> quantities, const Se
 
 bool is_paged(const Holding& holding, const Snapshot& snapshot) {
   return io::atlas::atlas_of(snapshot) != nullptr && !holding.next && !holding.load.is_partial() &&
-         !holding.smoothing.resmooth;
+         !holding.smoothing.resmooth && !holding.halo_search;
 }
 
 struct Engine::State {
@@ -69,19 +89,20 @@ struct Engine::State {
     if (found == loaded.end()) {
       std::shared_ptr<const Snapshot> snapshot;
       world.together([&] { snapshot = inputs->open(input); });
+      if (holding.halo_search && stores_halos(snapshot->info())) snapshot = std::make_shared<WithoutHalos>(snapshot);
       found = loaded.emplace(loaded.end(), world, input, std::move(snapshot), holding.load);
     }
     found->await_reader();
     found->shard.set_smoothing(holding.smoothing, holding.period);
     found->shard.allow_one_group(!holding.next);
+    found->forget_halos_unless_for(holding);
     return *found;
   }
 
   void drop_unused() {
     const Holding& holding = setup.holding;
     loaded.remove_if([&](const Loaded& one) {
-      return (one.input != holding.input && one.input != holding.next && one.input != ahead) ||
-             one.shard.options() != holding.load;
+      return (one.input != holding.input && one.input != holding.next && one.input != ahead) || !one.suits(holding);
     });
   }
 
@@ -140,9 +161,15 @@ void Engine::load(const Selection& selection, std::vector<std::string> quantitie
     if (std::ranges::any_of(quantities, reads_marks)) paged->stock.set_marks(marks());
     return;
   }
+  const bool needs_halos = setup().holding.halo_search && std::ranges::any_of(quantities, reads_halos);
+  if (needs_halos) find_halos();
   for (Shard* shard : {state_->shard, state_->next}) {
     if (shard == nullptr) continue;
     shard->load(selection, quantities);
+    // Between two outputs the haloes are the earlier one's, so the later one needs no search.
+    for (Group& group : shard->groups()) {
+      if (needs_halos && !group.has(halo_name)) group.set(halo_name, Field(no_halo));
+    }
     if (std::ranges::any_of(quantities, reads_marks)) marks().apply(*shard, selection);
   }
 }
@@ -195,6 +222,17 @@ Subject Engine::subject(const Selection& selection, const Observer& observer) {
           observer,
           state_->between ? &*state_->between : nullptr,
           is_paged() ? &state_->paged->pager : nullptr};
+}
+
+std::shared_ptr<const HaloCatalog> Engine::find_halos() {
+  const Holding& holding = setup().holding;
+  HUBBLE_CHECK(holding.halo_search.has_value(), "no search for haloes was asked for");
+  Loaded& output = state_->output(holding.input);
+  if (!output.halos) {
+    HaloCatalog found = hubble::find_halos({output.shard, {}, holding.period}, *holding.halo_search, holding.smoothing);
+    output.halos = std::make_shared<const HaloCatalog>(world().is_master() ? std::move(found) : HaloCatalog{});
+  }
+  return output.halos;
 }
 
 const World& Engine::world() const { return state_->world; }

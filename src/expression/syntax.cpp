@@ -146,8 +146,17 @@ class Parser {
     Step& step = steps_.emplace_back(Step{Step::Kind::number, std::string(digits), at_, 0, *value});
     at_ += length;
     if (dialect_ == quantities) step.unit = rest().substr(0, unit_suffix_length(rest()));
+    if (dialect_ == quantities && first_word(rest()) == "r200") return times_name(first_word(rest()));
     if (dialect_ == quantities && step.unit.empty() && !rest().empty() && is_letter(rest()[0])) refuse_suffix();
     advance(step.unit.size());
+  }
+
+  // A halo's radius is a name, and yet may follow a number as a unit does.
+  void times_name(std::string_view name) {
+    const size_t position = advance(name.size());
+    steps_.back().unit.clear();
+    steps_.push_back({Step::Kind::name, std::string(name), position});
+    steps_.push_back({Step::Kind::sign, "*", position, 2});
   }
 
   [[noreturn]] void refuse_suffix() const {

@@ -16,9 +16,11 @@
 #include "core/text.hpp"
 #include "core/threads.hpp"
 #include "dataset/quantities.hpp"
+#include "dataset/unsigned_ids.hpp"
 #include "io/named_unit.hpp"
 #include "jobs/analyse.hpp"
 #include "session/framing.hpp"
+#include "session/halo_view.hpp"
 
 namespace hubble {
 namespace {
@@ -44,17 +46,6 @@ uint64_t start_of(const Subject& subject, const Provenance& from) {
   uint64_t start = from.later ? subject.output(false).snapshot().info().count() : 0;
   for (size_t part = 0; part < from.group->origin().part; ++part) start += parts[part].count;
   return start;
-}
-
-// Whether there is an id from 2^63 on, which is negative here but not in the file. `index_of` says where in the part
-// each id is from.
-bool has_unsigned_id(const Snapshot& snapshot, size_t part, std::span<const int64_t> ids,
-                     const std::function<uint64_t(size_t)>& index_of) {
-  const auto negative = std::ranges::find_if(ids, [](int64_t id) { return id < 0; });
-  if (negative == ids.end()) return false;
-  double stored = 0;
-  snapshot.read(part, index_of(negative - ids.begin()), 1, std::array{Destination{id_name, &stored}});
-  return stored > 0;
 }
 
 // Adds the group's particles that pass the cuts, in the file's order. `bits_at` takes a slot of the chosen group.
@@ -180,6 +171,7 @@ ParticleValues particle_values(const Master& master, Settings& settings, const s
   const Facts facts = master.source.facts(settings);
   const auto [name, dimension, system] = shown_quantity(quantity, settings, facts);
   const double factor = conversion(facts.units, dimension, system).factor;
+  if (reads_found_halos(name, facts)) master.load(settings, {Layer{.mode = Mode::los, .quantity = name}});
   ParticleValues listed = analyse<list_values>(master, settings, selection_of(settings, master.source), name);
   for (double& value : listed.values) value *= factor;
   listed.unit = unit_name(facts.units, dimension, system);

@@ -7,6 +7,7 @@
 #include "scene/blank.hpp"
 #include "scene/develop.hpp"
 #include "session/framing.hpp"
+#include "session/halo_view.hpp"
 #include "session/shown.hpp"
 #include "session/stacks.hpp"
 #include "session/sums.hpp"
@@ -44,6 +45,11 @@ std::optional<Shot> stream(const Master& master, const Settings& settings) {
   }
   if (master.source.is_paged(setup.holding)) return std::nullopt;
   Scene scene = resolve(settings, facts);
+  for (const Layer& layer : scene.interaction.layers) {
+    for (const std::string& name : with_cut_quantities(quantities_of(layer), layer.selection)) {
+      if (reads_found_halos(name, facts)) return std::nullopt;
+    }
+  }
   if (!scene.is_whole() || !Renderer::can_stream(facts.info(), scene.interaction, settings.smoothing)) {
     return std::nullopt;
   }

@@ -14,6 +14,7 @@
 #include "core/serial.hpp"
 #include "core/text.hpp"
 #include "core/threads.hpp"
+#include "dataset/halo_search.hpp"
 #include "expression/formula.hpp"
 #include "series/paths.hpp"
 #include "series/unit_changes.hpp"
@@ -58,6 +59,11 @@ class Strand {
     const bool fades = name == "mass" || name == "density";
     fraction_.reset();
     Ends& ends = ends_[name] = {own_field(name)};
+    // The number of a halo means something in one output alone, which is the earlier.
+    if (name == halo_name || name == "subhalo") {
+      if (backward_) ends.near = Field(-1.0);
+      return;
+    }
     const auto far_value = [&](size_t i) {
       const size_t place = member_->start + i;
       if (fades && (stays.empty() || stays[place] == 0)) return 0.0;

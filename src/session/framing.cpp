@@ -6,7 +6,9 @@
 
 #include "analysis/center.hpp"
 #include "analysis/sample.hpp"
+#include "analysis/zoom.hpp"
 #include "dataset/quantities.hpp"
+#include "session/halo_view.hpp"
 #include "session/resolve.hpp"
 #include "session/shown.hpp"
 
@@ -15,17 +17,6 @@ namespace {
 
 constexpr size_t most_points = 50'000;
 constexpr double bulk = 0.8;  // The share of the particles that says where they are.
-
-// Above this, a dark particle belongs to a zoom run's boundary.
-double heaviest_of_interest(std::vector<double> masses) {
-  std::erase_if(masses, [](double mass) { return !(mass > 0); });
-  if (masses.empty()) return infinity;
-  std::ranges::sort(masses);
-  // The resolved particles may be outnumbered, but then many have the very same mass.
-  const size_t fair_number = std::max<size_t>(50, masses.size() / 100);
-  const bool has_lightest_kind = fair_number < masses.size() && masses[fair_number] < 1.001 * masses.front();
-  return 4 * masses[has_lightest_kind ? 0 : masses.size() / 5];
-}
 
 std::vector<Vec3> points_among(const std::vector<SelectedGroup>& groups, bool takes_all) {
   size_t total = 0;
@@ -37,15 +28,14 @@ std::vector<Vec3> points_among(const std::vector<SelectedGroup>& groups, bool ta
     chosen.group->field("mass").read(0, std::span(dark_masses).last(chosen.group->size()));
   }
   const size_t stride = takes_all ? 1 : total / most_points + 1;
-  const double heaviest = heaviest_of_interest(std::move(dark_masses));
+  const Zoom zoom = zoom_of(dark_masses);
   std::vector<Vec3> points;
   for (const SelectedGroup& chosen : groups) {
     const auto positions = chosen.group->positions();
     const auto order = chosen.group->order();  // The file's order, unlike the cells', is the same on any machine.
     const Field& mass = chosen.group->field("mass");
-    const bool is_dark = chosen.group->family() == Family::dark;
     for (size_t slot = 0; slot < order.size(); ++slot) {
-      if (is_dark && mass[slot] > heaviest) continue;
+      if (zoom.is_boundary(chosen.group->family(), mass[slot])) continue;
       if (order[slot] % stride == 0 && chosen.passes(slot)) points.push_back(positions[slot]);
     }
   }
@@ -61,24 +51,25 @@ std::vector<Vec3> points_of_atlas(const Subject& subject, std::vector<std::strin
   for (const analysis::SamplePoint& point : sample) {
     if (point.family == Family::dark) dark_masses.push_back(point.mass);
   }
-  const double heaviest = heaviest_of_interest(std::move(dark_masses));
+  const Zoom zoom = zoom_of(dark_masses);
   std::vector<Vec3> points;
   for (const analysis::SamplePoint& point : sample) {
-    if (point.family != Family::dark || point.mass <= heaviest) points.push_back(point.position);
+    if (!zoom.is_boundary(point.family, point.mass)) points.push_back(point.position);
   }
   return points;
 }
 
-// The shown particles. Cuts that would start a neighbour search are left out, and so are all if nothing passes them.
+// The shown particles. Cuts that would start a search are left out, and so are all if nothing passes them.
 std::vector<Vec3> shown_points(const Settings& settings, const Facts& facts, Engine& sample, bool with_cuts = true) {
+  const auto is_costly = [&](const std::string& name) { return is_searched(name) || reads_found_halos(name, facts); };
   Selection selection = selection_of(settings, facts, Cuts::without_the_view);
-  std::erase_if(selection.cuts, [&](const Cut& cut) { return !with_cuts || is_searched(cut.quantity); });
+  std::erase_if(selection.cuts, [&](const Cut& cut) { return !with_cuts || is_costly(cut.quantity); });
   if (count_in(sample.shard().snapshot().info(), selection) == 0)
     selection = {};  // As for stars, at the start of a series.
   std::vector<std::string> quantities;
   for (const std::string& typed : {settings.quantity, settings.weight}) {
     const std::string name = resolve_quantity(typed, settings, facts).served;
-    if (!name.empty() && !is_searched(name)) quantities.push_back(name);
+    if (!name.empty() && !is_costly(name)) quantities.push_back(name);
   }
   sample.load(selection, quantities);
   const Subject subject = sample.subject(selection, observer_of(settings));
@@ -193,8 +184,9 @@ double default_width(Settings& settings, Source& source) {
   // A grid is as high as it is wide, whatever the picture's shape.
   const double aspect = settings.grid.cells > 0 ? 1 : static_cast<double>(settings.size.width) / settings.size.height;
   if (settings.region) return 2 * settings.region->radius * std::max(1.0, aspect);
-  if (const auto& halo = settings.camera.halo; halo && halo->radius > 0)
-    return 4 * halo->radius * std::max(1.0, aspect);
+  const Viewpoint& camera = settings.camera;
+  if (const double radius = camera.r200.value_or(camera.halo ? camera.halo->radius : 0); radius > 0)
+    return 4 * radius * std::max(1.0, aspect);
   const Survey found = survey(settings, source);
   face_flat_run(settings, found);
   const auto& [points, period, box_middle] = found;

@@ -1,10 +1,13 @@
 #include "session/halo_view.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "dataset/quantities.hpp"
 #include "io/halos/catalog.hpp"
+#include "session/shown.hpp"
 
 namespace hubble {
 namespace {
@@ -18,6 +21,30 @@ void keep_up_with(std::optional<double>& multiple, double length, double r200) {
 }
 
 }  // namespace
+
+bool has_halos(const Settings& settings, const Facts& facts) {
+  return settings.halos.finds || !settings.halos.file.empty() || facts.halos;
+}
+
+void check_has_halos(const Settings& settings, const Facts& facts) {
+  if (has_halos(settings, facts)) return;
+  throw usage_error("there are no haloes yet; give halos fof to find them, or halos FILE or halos auto to read them");
+}
+
+std::optional<HaloSearch> halo_search_in(const Snapshot& snapshot, const Settings& settings) {
+  if (!settings.halos.finds) return std::nullopt;
+  HaloSearch search = settings.halos.search;
+  const auto is_dark = [](const Part& part) { return part.family == Family::dark && part.count > 0; };
+  if (std::ranges::none_of(snapshot.info().parts, is_dark)) {
+    search.linked = families_on_show(settings);
+    search.linked.highres = false;
+  }
+  return search;
+}
+
+bool reads_found_halos(const std::string& quantity, const Facts& facts) {
+  return facts.halo_search && std::ranges::count(sources_of(quantity), halo_name) > 0;
+}
 
 const Halo& halo_numbered(const HaloCatalog& catalog, int64_t number, bool is_subhalo) {
   const HaloTable& table = is_subhalo ? catalog.subhalos : catalog.halos;
@@ -79,9 +106,12 @@ double r200_of(const Settings& settings) {
       camera.halo->is_subhalo ? "subhalo" : "halo", camera.halo->number);
 }
 
+bool awaits_halos(const Settings& settings) {
+  return settings.film.each_halo && !settings.camera.halo && !settings.camera.r200;
+}
+
 void check_halo_lengths(const Settings& settings) {
-  const bool awaits_film = settings.film.each_halo && !settings.camera.halo;
-  if (settings.camera.in_r200 != HaloLengths{} && !awaits_film) r200_of(settings);
+  if (settings.camera.in_r200 != HaloLengths{} && !awaits_halos(settings)) r200_of(settings);
 }
 
 }  // namespace hubble

@@ -11,6 +11,16 @@ namespace hubble {
 
 struct Halo;
 
+// Whether the settings ask for a catalogue, or the file stores one.
+bool has_halos(const Settings& settings, const Facts& facts);
+void check_has_halos(const Settings& settings, const Facts& facts);  // Otherwise a usage error says how to get one.
+
+// What the ranks must search for in this snapshot. It is nothing if they need not, as in an atlas that has the result.
+std::optional<HaloSearch> halo_search_in(const Snapshot& snapshot, const Settings& settings);
+
+// Whether a quantity, as it is served, is made from haloes that take a search. The sample then lacks it.
+bool reads_found_halos(const std::string& quantity, const Facts& facts);
+
 // Throws a usage error that says which numbers there are, if the catalogue has no such halo.
 const Halo& halo_numbered(const HaloCatalog& catalog, int64_t number, bool is_subhalo = false);
 
@@ -22,6 +32,9 @@ void set_r200(Settings& settings, std::optional<double> r200);
 
 // The length that `r200` stands for. If there is none, a usage error says what to supply.
 double r200_of(const Settings& settings);
+
+// Whether a film of haloes is to give r200 its values, and has yet to begin.
+bool awaits_halos(const Settings& settings);
 
 // Throws that error if a length was given in r200 and still has no value.
 void check_halo_lengths(const Settings& settings);

@@ -7,6 +7,7 @@
 #include "plugin/spec.hpp"
 #include "scene/develop.hpp"
 #include "session/framing.hpp"
+#include "session/halo_view.hpp"
 #include "session/resolve.hpp"
 #include "session/shown.hpp"
 
@@ -16,8 +17,10 @@ namespace {
 void avoid_search(Settings& settings, const Facts& facts, const Shard& sample) {
   const Mode mode = mode_of(settings, facts.info());
   const Selection shown = families_on_show(settings);
-  const auto searched = [&](const std::string& name) { return sample.needs_search(shown, name); };
-  if (!searched("h") && !searched("density")) return;
+  const auto searched = [&](const std::string& name) {
+    return sample.needs_search(shown, name) || reads_found_halos(name, facts);
+  };
+  const Settings before = settings;
   for (std::string* name : typed_quantities(settings)) {
     if (searched(resolve_quantity(*name, settings, facts).served)) name->clear();
   }
@@ -31,6 +34,7 @@ void avoid_search(Settings& settings, const Facts& facts, const Shard& sample) {
   if (info_of(mode).is_smooth ? searched("h") : settings.quantity.empty() && searched("density")) {
     settings.mode = Mode::los;
   }
+  if (!searched("h") && !searched("density") && settings == before) return;
   std::erase_if(settings.plugins, [](const std::string& text) {
     return (plugin::describe(text).needs & (HUBBLE_H | HUBBLE_DENSITY)) != 0;
   });

@@ -15,7 +15,8 @@
 namespace hubble {
 namespace {
 
-constexpr size_t kept_open = 2;                    // A live view and its worker may be at different outputs.
+constexpr size_t kept_open = 2;  // A live view and its worker may be at different outputs.
+constexpr size_t kept_catalogs = 4;
 constexpr uint64_t memory_of_sample = 32'000'000;  // That of an atlas.
 constexpr double stray_allowance = 1.1;  // Codes wrap particles only now and then, so some lie just outside the box.
 
@@ -24,6 +25,22 @@ std::string title_of(const Input& input, const SnapshotInfo& info) {
   if (input.path.empty()) return info.path;
   const std::filesystem::path path = std::filesystem::absolute(input.path).lexically_normal();
   return (path.has_filename() ? path : path.parent_path()).filename();
+}
+
+std::shared_ptr<const SnapshotInfo> with_found_halos(SnapshotInfo info) {
+  for (Part& part : info.parts) {
+    std::erase_if(part.quantities, [](const Quantity& quantity) { return quantity.name == halo_name; });
+    part.quantities.push_back({halo_name, dimensions::number});
+  }
+  return std::make_shared<const SnapshotInfo>(std::move(info));
+}
+
+using KeptHalos = std::pair<Holding, std::shared_ptr<const HaloCatalog>>;
+
+// All that a catalogue depends on.
+Holding key_of_halos(const Settings& settings, const Facts& facts) {
+  const Holding holding = setup_of(settings, facts).holding;
+  return {.input = holding.input, .load = holding.load, .period = holding.period, .halo_search = holding.halo_search};
 }
 
 }  // namespace
@@ -102,6 +119,8 @@ Facts Source::facts(const Settings& settings) {
   const std::shared_ptr<const Snapshot> snapshot = open(input);
   const SnapshotInfo& info = snapshot->info();
   facts.header = {snapshot, &info};
+  facts.halo_search = halo_search_in(*snapshot, settings);
+  if (facts.halo_search) facts.header = with_found_halos(info);
   facts.title = title_of(input, info);
   facts.time = facts.timeline.time_at(settings.position);
   facts.units = info.units;
@@ -109,7 +128,22 @@ Facts Source::facts(const Settings& settings) {
   if (is_between && info.units.cosmological && info.time > 0) facts.units.expansion *= facts.time / info.time;
   const std::scoped_lock lock(mutex_);
   facts.period = settings.period.value_or(dropped_periods_.contains(settings.open.param_file) ? Vec3{0} : info.period);
+  if (!catalogs_.empty()) {
+    const auto kept = std::ranges::find(catalogs_, key_of_halos(settings, facts), &KeptHalos::first);
+    if (kept != catalogs_.end()) facts.halos = kept->second;
+  }
   return facts;
+}
+
+std::shared_ptr<const Snapshot> Source::snapshot(const Settings& settings) {
+  return open(timeline(settings).input(static_cast<size_t>(settings.position)));
+}
+
+void Source::keep_halos(const Settings& settings, std::shared_ptr<const HaloCatalog> catalog) {
+  Holding key = key_of_halos(settings, facts(settings));
+  const std::scoped_lock lock(mutex_);
+  if (catalogs_.size() == kept_catalogs) catalogs_.pop_front();
+  catalogs_.emplace_back(std::move(key), std::move(catalog));
 }
 
 Facts Source::facts_within(const Settings& settings, const Box& bounds) {
@@ -138,12 +172,11 @@ Facts Source::facts_of_sample(const Settings& settings) {
 }
 
 uint64_t Source::count_with_further_digits(const Settings& settings, const std::string& quantity) {
-  const std::shared_ptr<const Snapshot> snapshot =
-      open(timeline(settings).input(static_cast<size_t>(settings.position)));
-  const std::vector<Part>& parts = snapshot->info().parts;
+  const std::shared_ptr<const Snapshot> shown = snapshot(settings);
+  const std::vector<Part>& parts = shown->info().parts;
   uint64_t count = 0;
   for (size_t part = 0; part < parts.size(); ++part)
-    count += parts[part].has(quantity) && !snapshot->is_single(part, quantity) ? parts[part].count : 0;
+    count += parts[part].has(quantity) && !shown->is_single(part, quantity) ? parts[part].count : 0;
   return count;
 }
 
@@ -163,6 +196,7 @@ void Source::use_sample(const Settings& settings, const std::function<void(Engin
   const uint64_t count = on_show > 0 ? on_show : info.count();  // The default view then frames all the others.
   holding.load.fraction = sampled_particles / static_cast<double>(std::max(sampled_particles, count));
   holding.next.reset();
+  holding.halo_search.reset();
   holding.smoothing.cache.clear();
   holding.smoothing.processor = Processor::cpu;
   if (holding.backend != Backend::scalar) holding.backend = Backend::simd;

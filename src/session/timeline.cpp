@@ -11,6 +11,7 @@ constexpr double sample_interval = 0.005;  // Between the galaxy's outputs: its 
 
 Timeline::Timeline(std::shared_ptr<const std::vector<Output>> outputs, const Settings& settings)
     : outputs_(std::move(outputs)), size_(outputs_ ? outputs_->size() : settings.sample_outputs) {
+  first_.halos = settings.halos.file;
   if (outputs_) {
     first_.open = settings.open;
   } else {

@@ -4,13 +4,24 @@
 
 #include "core/log.hpp"
 #include "dataset/quantities.hpp"
+#include "session/halo_view.hpp"
 #include "session/shown.hpp"
 
 namespace hubble {
+namespace {
+
+Vocabulary vocabulary_for(Cuts which, const Settings& settings, const Facts& facts) {
+  const auto r200 = [&settings, which] {
+    return which == Cuts::all && !awaits_halos(settings) ? r200_of(settings) : 1;
+  };
+  const Bearings bearings{settings.camera.center.value_or(Vec3{0}), settings.camera.spin_axis, facts.period, r200};
+  return {facts.info(), facts.units, settings.style.units, bearings, settings.definitions};
+}
+
+}  // namespace
 
 Vocabulary vocabulary_of(const Settings& settings, const Facts& facts) {
-  const Bearings bearings{settings.camera.center.value_or(Vec3{0}), settings.camera.spin_axis, facts.period};
-  return {facts.info(), facts.units, settings.style.units, bearings, settings.definitions};
+  return vocabulary_for(Cuts::all, settings, facts);
 }
 
 ResolvedQuantity resolve_quantity(std::string_view text, const Settings& settings, const Facts& facts) {
@@ -24,7 +35,7 @@ std::vector<Cut> cuts_of(const std::string& text, const Settings& settings, cons
 Selection selection_of(const Settings& settings, const Facts& facts, Cuts which) {
   Selection selection = families_on_show(settings);
   if (!settings.cuts.empty())
-    selection.cuts = vocabulary_of(settings, facts).cuts(settings.cuts, which, most_typed_cuts);
+    selection.cuts = vocabulary_for(which, settings, facts).cuts(settings.cuts, which, most_typed_cuts);
   if (settings.mask) selection.cuts.push_back({"density", Comparison::greater_equal, *settings.mask});
   return settings.marks && settings.mark_style == MarkStyle::alone ? only_marked(selection) : selection;
 }

@@ -1,4 +1,5 @@
 // Where the picture looks from.
+#include "commands/rows/halos.hpp"
 #include "commands/rows/rows.hpp"
 #include "core/text.hpp"
 #include "io/named_unit.hpp"
@@ -14,6 +15,7 @@ using arguments::text_of;
 Action center_on(Landmark landmark, int64_t id = 0) {
   return quietly([=](Settings& settings, const Master& master) {
     settings.camera.center = find_center(master, settings, landmark, id);
+    settings.camera.halo.reset();
   });
 }
 
@@ -22,13 +24,21 @@ Action center_nearby(const TypedLength& radius) {
       [=](Settings& settings, const Master& master) {
         const Sphere start{choose_center(settings, master.source), master.source.in_file_units(radius, settings)};
         settings.camera.center = refine_center(master, settings, start);
+        settings.camera.halo.reset();
       },
       [=](Session& session, Source& source) { source.in_file_units(radius, session.settings); });
 }
 
 Action set_center(const Command& command) {
   const std::string word = lower(command.argument);
-  if (arguments::is_automatic(word)) return HUBBLE_SETTING(camera.center).set(std::nullopt);
+  if (arguments::is_automatic(word)) {
+    return {[](Session& session, Source&) {
+      session.settings.camera.center.reset();
+      session.settings.camera.halo.reset();
+    }};
+  }
+  if (word.starts_with("halo:")) return go_to_halo(word.substr(5), false);
+  if (word.starts_with("subhalo:")) return go_to_halo(word.substr(8), true);
   if (word == "box") return center_on(Landmark::box);
   if (word == "mass") return center_on(Landmark::mass);
   if (word == "densest") return center_on(Landmark::densest);
@@ -37,7 +47,8 @@ Action set_center(const Command& command) {
   if (word == "marks") return center_on(Landmark::marks);
   if (word.starts_with("id:")) return center_on(Landmark::id, arguments::id(word.substr(3)));
   if (arguments::pieces(word).size() != 3) {
-    throw usage_error("'{}' is none of X,Y,Z, box, mass, densest, shrink[:R], marks and id:N", command.argument);
+    throw usage_error("'{}' is none of X,Y,Z, box, mass, densest, shrink[:R], marks, id:N, halo:N and subhalo:N",
+                      command.argument);
   }
   return {[point = arguments::lengths(command.argument, 3)](Session& session, Source& source) {
     session.settings.camera.center = point_in_file_units(point, session.settings, source);
@@ -168,12 +179,14 @@ Action set_rest_velocity(const Command& command) {
 std::vector<Option> view() {
   return {
       setting(
-          {"center", "X,Y,Z", "In the file's coordinates; also box, mass, densest, shrink[:R], marks or id:N", of_view},
+          {"center", "X,Y,Z",
+           "In the file's coordinates; also box, mass, densest, shrink[:R], marks, id:N, halo:N or subhalo:N", of_view},
           Argument::text,
           [](const Session& s) { return s.settings.camera.center ? text_of(*s.settings.camera.center) : "auto"; },
           set_center, {"box", "mass", "densest", "shrink"})
           .with(&Option::disturbs, "center")
           .with(&Option::shortcuts, {{"centre", "shrink"}}),
+      r200(),
       setting(
           {"width", "LENGTH", "The length across the picture, such as 0.5, 50kpc or 4r200", of_view}, Argument::number,
           [](const Session& s) {
