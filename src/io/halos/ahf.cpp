@@ -163,10 +163,11 @@ bool is_ahf(std::string_view head) {
 }
 
 std::string first_ahf_file(const std::string& path) {
-  if (file_name(path).find(".AHF_") == std::string::npos) return path;
+  const auto has_header = [](const std::string& file) { return exists(file) && is_ahf(open_file(file)->head(4096)); };
+  if (file_name(path).find(".AHF_") == std::string::npos || has_header(path)) return path;
   const bool is_of_halos = file_name(path).find(".AHF_halos") != std::string::npos;
   const std::string halos = is_of_halos ? path : ahf_sibling(path, "halos"), first = of_ahf_task(halos, 0);
-  return first.empty() || (exists(halos) && is_ahf(open_file(halos)->head(4096))) ? halos : first;
+  return first.empty() || has_header(halos) ? halos : first;
 }
 
 std::optional<double> redshift_in_ahf_name(const std::string& path) {

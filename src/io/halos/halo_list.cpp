@@ -94,7 +94,8 @@ class HaloList {
   void take(const std::string& member, const Column* column, std::string_view role = "",
             const Dimension& dimension = {}) {
     if (column == nullptr && !role.empty()) column = text::find_role(columns_.form().columns, role);
-    if (column == nullptr || (!column->numeric && member.size() > 1)) return;
+    // Words may be names of haloes. In any other column they are an error, which reading them tells.
+    if (column == nullptr || (!column->numeric && (member == "number" || member == "host"))) return;
     taken_.insert(column);
     sources_.add(member, columns_.source_of(*column), factor_of(*column, dimension, member.size() == 1));
   }

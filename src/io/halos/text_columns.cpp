@@ -30,7 +30,7 @@ const text::Column* TextColumns::find(std::string_view names) const {
     return letters;
   };
   for (const std::string_view name : words(names)) {
-    const auto is_it = [&](const text::Column& column) { return column.numeric && plain(column.name) == plain(name); };
+    const auto is_it = [&](const text::Column& column) { return plain(column.name) == plain(name); };
     if (const auto found = std::ranges::find_if(form_.columns, is_it); found != form_.columns.end()) return &*found;
   }
   return nullptr;

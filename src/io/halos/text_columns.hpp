@@ -21,7 +21,7 @@ class TextColumns {
   const text::Form& form() const { return form_; }
   uint64_t rows() const { return rows_ ? rows_->count() : 0; }
 
-  // The first of these names that a column of numbers has, in any letter case and with or without underscores.
+  // The first of these names that a column has, in any letter case and with or without underscores.
   const text::Column* find(std::string_view names) const;
   Source source_of(const text::Column& column) const;
 
