@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <utility>
 
 #include "core/text.hpp"
 
@@ -62,7 +63,7 @@ RockstarChunk::RockstarChunk(const std::string& path) : file_(open_file(path)) {
     records().columns[column_of("num_p")].read(0, halos_, counts.data());
     const auto is_possible = [&](int64_t count) { return static_cast<uint64_t>(count) <= particles_; };
     if (std::ranges::all_of(counts, is_possible) &&
-        std::reduce(counts.begin(), counts.end(), uint64_t{0}) == particles_)
+        std::cmp_equal(std::reduce(counts.begin(), counts.end()), particles_))
       return;
   }
   throw Error(damaged);

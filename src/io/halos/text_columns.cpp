@@ -37,7 +37,7 @@ const text::Column* TextColumns::find(std::string_view names) const {
 }
 
 Source TextColumns::source_of(const text::Column& column) const {
-  const Source stored{rows_, static_cast<size_t>(&column - form_.columns.data())};
+  Source stored{rows_, static_cast<size_t>(&column - form_.columns.data())};
   if (column.log_base == 0) return stored;
   return derived({stored}, [base = column.log_base](std::span<const double> row) { return std::pow(base, row[0]); });
 }
