@@ -6,6 +6,7 @@
 #include "core/archive.hpp"
 #include "core/cancel.hpp"
 #include "core/text.hpp"
+#include "levels/strewing.hpp"
 #include "render/detail/merged_columns.hpp"
 #include "render/detail/merger.hpp"
 
@@ -91,8 +92,8 @@ class Builder {
   // All that the points depend on.
   std::string key() const {
     const Bytes bytes = to_bytes(std::pair(layer_.selection, query_.observer.velocity));
-    return fmt::format("{}\nbuilt {} {}\n{}\n{}\n{}\n{}", real_.key(), static_cast<int>(merger_.merging()),
-                       reading_.columns(), layer_.weight, layer_.amount, join(merger_.carried()),
+    return fmt::format("{}\nbuilt {} {} {}\n{}\n{}\n{}\n{}", real_.key(), static_cast<int>(merger_.merging()),
+                       merger_.strews(), reading_.columns(), layer_.weight, layer_.amount, join(merger_.carried()),
                        std::string_view(reinterpret_cast<const char*>(bytes.data()), bytes.size()));
   }
 
@@ -140,6 +141,7 @@ class Builder {
     for (size_t before = 0; 2 * points.size() > 3 * size_t{node.count} && points.size() != before;) {
       before = points.size();
       points = levels::coarsen(points, merger_.merging());
+      if (merger_.strews()) levels::strew(points.points);
     }
     const levels::Block block = levels::block_above(blocks, points);
     return {std::move(points), block};

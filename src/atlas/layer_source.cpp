@@ -15,6 +15,8 @@ std::vector<const levels::BlockTree*> trees_of(const Stock& stock, std::span<con
   return trees;
 }
 
+}  // namespace
+
 std::vector<const Node*> nodes_of(const levels::Choice& choice) {
   std::vector<const Node*> nodes;
   nodes.reserve(choice.drawn.size());
@@ -22,27 +24,13 @@ std::vector<const Node*> nodes_of(const levels::Choice& choice) {
   return nodes;
 }
 
-// A cell is shuffled, so its first particles tell.
-double estimated_amount(const Batch& batch, Cell cell) {
-  const uint32_t some = std::min(cell.count, 32U);
-  double sum = 0;
-  for (size_t slot = cell.begin; slot < cell.begin + some; ++slot) {
-    const double amount = std::abs(batch.mass[slot] * batch.weight[slot]);
-    const auto passes = [&](const RangeFilter& filter) { return filter.passes(slot); };
-    if (!std::isnan(amount) && std::ranges::all_of(batch.filters, passes)) sum += amount;
-  }
-  return sum * cell.count / some;
-}
-
-}  // namespace
-
 LayerSource::LayerSource(Stock& stock, const LayerRequest& request, bool may_build)
     : stock_(stock),
       request_(request),
       query_{request.layer.selection, request.reading.quantities(), request.observer},
       parts_(stock.parts_for(query_)),
       trees_(trees_of(stock, parts_)),
-      finder_(request, trees_),
+      finder_(request, trees_, [&stock](const Box& box) { return stock.may_hold(box); }),
       frustum_(request.interaction.view, info_of(request.layer.mode).is_in_plane),
       merger_(request) {
   // Where any member stands for a cluster, a sample is as good.
@@ -50,6 +38,7 @@ LayerSource::LayerSource(Stock& stock, const LayerRequest& request, bool may_bui
   for (const size_t part : parts_) {
     const Form form = coarse_form(part);
     Forms forms{stock.contents(part, Form::real, query_), stock.contents(part, form, query_)};
+    if (form == Form::merged && merger_.strews()) forms.coarse = forms.coarse.strewn();
     if (form == Form::sampled && may_build) forms.built = built_contents(stock, part, request);
     forms_.emplace(part, std::move(forms));
   }
@@ -86,7 +75,7 @@ double LayerSource::particles() const {
 }
 
 bool LayerSource::is_in_view(const Node& node) const {
-  return request_.layer.is_diagram() || finder_.copies_of(node.box, node.most_h) > 0;
+  return request_.layer.is_diagram() ? stock_.may_hold(node.box) : finder_.copies_of(node.box, node.most_h) > 0;
 }
 
 double LayerSource::in_picture(const Node& node, uint64_t points) const {
@@ -106,15 +95,15 @@ bool LayerSource::matters(const Node& node, const ViewCensus& census) const {
   return for_means && (view.perspective > 0 || most_h >= census.least_h_that_matters());
 }
 
-std::vector<const Node*> LayerSource::choose(double budget) const {
-  return request_.layer.is_diagram() ? survey(budget) : nodes_of(finder_.choose(budget));
+levels::Choice LayerSource::choose(double budget) const {
+  return request_.layer.is_diagram() ? survey(budget) : finder_.choose(budget);
 }
 
-std::vector<const Node*> LayerSource::survey(double points) const {
+levels::Choice LayerSource::survey(double points) const {
   const auto look_at = [&](const levels::Block& block) {
     return levels::Look{is_in_view(static_cast<const Node&>(block)) ? 1.0 : 0.0, static_cast<double>(block.particles)};
   };
-  return nodes_of(levels::choose_blocks(trees_, look_at, points));
+  return levels::choose_blocks(trees_, look_at, points);
 }
 
 Item LayerSource::item(const Node& node) const {
@@ -125,6 +114,10 @@ Item LayerSource::item(const Node& node) const {
 std::optional<Item> LayerSource::built(const Node& node) const {
   const Forms& forms = forms_.at(node.part);
   return forms.built && !node.is_real() ? std::optional(Item{&*forms.built, node}) : std::nullopt;
+}
+
+bool LayerSource::builds() const {
+  return std::ranges::any_of(forms_, [](const auto& of_part) { return of_part.second.built.has_value(); });
 }
 
 Batch LayerSource::batch_of(Page& page) const {
@@ -147,15 +140,6 @@ std::vector<Batch> LayerSource::batches_of(std::span<const PageInUse> pages) con
   };
   for_each_page(pages.size(), make);
   return batches;
-}
-
-std::optional<levels::Block> LayerSource::as_drawn(const Node& node, const Held& held, const Batch& batch) const {
-  const Form form = held.page->contents().form();
-  if (form == Form::sampled) return std::nullopt;
-  if (form == Form::built) return held.page->members()[held.cell].built;
-  levels::Block block = node;
-  if (forms_.at(node.part).built) block.amount = estimated_amount(batch, batch.group->cells()[held.cell]);
-  return block;
 }
 
 }  // namespace hubble::atlas

@@ -12,6 +12,8 @@
 
 namespace hubble::atlas {
 
+std::vector<const Node*> nodes_of(const levels::Choice& choice);
+
 class LayerSource {
  public:
   // It throws as Stock::parts_for() does. Without `may_build`, samples stand in for what would have to be built.
@@ -31,17 +33,16 @@ class LayerSource {
   // Whether the particles under a block may change the quality that a census gives.
   bool matters(const Node& node, const ViewCensus& census) const;
   // The blocks of a frame of so many points, if all could be had.
-  std::vector<const Node*> choose(double budget) const;
+  levels::Choice choose(double budget) const;
   // Blocks that stand for all that is in view, with about as many particles each. They are in the order of their rows.
-  std::vector<const Node*> survey(double points) const;
+  levels::Choice survey(double points) const;
 
   Item item(const Node& node) const;                  // What can be read at once: real, stored or sampled points.
   std::optional<Item> built(const Node& node) const;  // What is better than that, if anything.
+  bool builds() const;                                // Whether any part has such blocks.
   Item best(const Node& node) const { return built(node).value_or(item(node)); }
 
   std::vector<Batch> batches_of(std::span<const PageInUse> pages) const;
-  // A block as the estimate of the error needs it. It is empty for a sample, whose error is not known.
-  std::optional<levels::Block> as_drawn(const Node& node, const Held& held, const Batch& batch) const;
 
  private:
   struct Forms {

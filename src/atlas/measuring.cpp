@@ -50,8 +50,8 @@ class Pass {
     const auto is_served = [&](const std::string& name) { return name == "mass" || stock_.has_means(part, name); };
     if (stock_.takes_all(query_.selection, part) && std::ranges::all_of(query_.quantities, is_served))
       return Form::merged;
-    const bool may_sample =
-        quest_.stand_ins == StandIns::any || (quest_.stand_ins == StandIns::rough && query_.selection.cuts.empty());
+    const bool may_sample = quest_.stand_ins == StandIns::any || (quest_.stand_ins == StandIns::rough &&
+                                                                  query_.selection.cuts.empty() && !stock_.confines());
     return may_sample ? std::optional(Form::sampled) : std::nullopt;
   }
 
@@ -67,7 +67,7 @@ class Pass {
 
   void walk(const Node& node) {
     const Region region = region_of(node);
-    if (quest_.enters && !quest_.enters(region)) {
+    if (!stock_.may_hold(node.box) || (quest_.enters && !quest_.enters(region))) {
       rows_ += node.particles;
     } else if (node.is_real() || (stand_in_ != nullptr && quest_.takes_stand_in(region))) {
       take({node.is_real() ? real_ : stand_in_, node});
@@ -104,6 +104,23 @@ class Pass {
   uint64_t rows_ = 0;
 };
 
+// It reads only the cells that can still widen the box.
+void include_confined(const Stock& stock, const Node& node, Box& box) {
+  const bool is_within = glm::min(box.low, node.box.low) == box.low && glm::max(box.high, node.box.high) == box.high;
+  if (is_within || !stock.may_hold(node.box)) return;
+  cancellation_point();
+  if (!node.is_real()) {
+    for (const Node& child : read_children(stock.atlas(), node)) include_confined(stock, child, box);
+    return;
+  }
+  Page page(stock.atlas(), stock.contents(node.part, Form::real, {}), {&node, 1});
+  const SelectedGroup chosen = page.choose({}, 0);
+  const Group::Positions positions = page.group().positions();
+  for (size_t slot = 0; slot < node.count; ++slot) {
+    if (chosen.passes(slot)) box.include(positions[slot]);
+  }
+}
+
 }  // namespace
 
 uint64_t MeasuringPager::check(const Query& query) const {
@@ -125,6 +142,17 @@ void MeasuringPager::for_each_turn(const Query& query, const Quest& quest, const
 }
 
 Box MeasuringPager::bounds(const Selection& selection) const {
+  if (!stock_.confines()) return bounds_of_roots(selection);
+  const SnapshotInfo& info = stock_.atlas().info();
+  Box box;
+  for (const Part* part : parts_in(info, selection)) {
+    const Tree& tree = stock_.tree(part - info.parts.data());
+    include_confined(stock_, tree.block(tree.root()), box);
+  }
+  return box;
+}
+
+Box MeasuringPager::bounds_of_roots(const Selection& selection) const {
   const SnapshotInfo& info = stock_.atlas().info();
   Box box;
   for (const Part* part : parts_in(info, selection)) {

@@ -13,6 +13,7 @@ class MeasuringPager final : public Pager {
   uint64_t check(const Query& query) const override;
   void for_each_turn(const Query& query, const Quest& quest, const Visit& visit) override;
   Box bounds(const Selection& selection) const override;
+  Box bounds_of_roots(const Selection& selection) const;  // It reads nothing, and so passes over a region.
 
  private:
   Stock& stock_;

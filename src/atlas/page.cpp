@@ -4,11 +4,13 @@
 #include <cmath>
 #include <set>
 
+#include "analysis/patch.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"
 #include "dataset/computed_columns.hpp"
 #include "dataset/exact_cut.hpp"
 #include "dataset/reading.hpp"
+#include "levels/strewing.hpp"
 
 namespace hubble::atlas {
 namespace {
@@ -16,6 +18,8 @@ namespace {
 constexpr uint64_t most_runs = 128;     // Of one block's sample. Each costs a read of every array.
 constexpr uint64_t rows_a_run = 512;    // So each cell has several runs, and one more or less hardly matters.
 constexpr uint64_t bytes_a_cell = 512;  // For the summaries of its columns, and its place in the cache.
+
+constexpr const char* confined_name = "in region";
 
 const Snapshot& rows_for(const Atlas& atlas, Form form) {
   return form == Form::merged ? atlas.merged() : form == Form::densest ? atlas.densest() : atlas;
@@ -34,8 +38,18 @@ void append_sample(const Node& node, Excerpt& excerpt) {
 
 }  // namespace
 
-Contents::Contents(const Atlas& atlas, size_t part, Form form, const Query& query, const Marked& marked)
-    : part_(part), form_(form), computed_(form == Form::sampled ? 1 : 0) {
+bool Confines::holds(Vec3 point) const {
+  const Vec3 offset = wrap(point - sphere.center, period);
+  return glm::dot(offset, offset) <= sphere.radius * sphere.radius;
+}
+
+bool Confines::touches(const Box& box) const {
+  return analysis::distances_to(box, sphere.center, period).nearest <= sphere.radius * sphere.radius * (1 + 0x1p-20);
+}
+
+Contents::Contents(const Atlas& atlas, size_t part, Form form, const Query& query, const Marked& marked,
+                   const std::optional<Confines>& confines)
+    : part_(part), form_(form), computed_(form == Form::sampled ? 1 : 0), confines_(confines) {
   std::set<std::string> sources, formulas;
   for (const std::string& quantity : with_cut_quantities(query.quantities, query.selection)) {
     for (std::string& source : sources_of(quantity)) sources.insert(std::move(source));
@@ -46,7 +60,7 @@ Contents::Contents(const Atlas& atlas, size_t part, Form form, const Query& quer
   if (form == Form::densest) sources.clear();
   stored_ = first_columns(atlas.info().parts[part], std::vector(sources.begin(), sources.end()));
   if (form == Form::densest) stored_[3] = "density";  // In place of the mass.
-  computed_ += formulas.size() + (has_marks_ ? 1 : 0);
+  computed_ += formulas.size() + (has_marks_ ? 1 : 0) + (confines ? 1 : 0);
   bytes_a_point_ = sizeof(float) * (stored_.size() + computed_);
   key_ = fmt::format("{} {} {}\n{}\n{}", part, static_cast<int>(form), has_marks_ ? std::to_string(marked.stamp) : "",
                      join(stored_), join(std::vector(formulas.begin(), formulas.end())));
@@ -63,6 +77,15 @@ Contents Contents::sliced(double from, double to) const {
   Contents slices = *this;
   slices.key_ += fmt::format("\n{} {}", from, to);
   return slices;
+}
+
+Contents Contents::strewn() const {
+  Contents strewn = *this;
+  strewn.key_ += "\nstrewn";
+  strewn.stored_.emplace_back(io::atlas::names::spreads);
+  strewn.bytes_a_point_ += sizeof(float);
+  strewn.is_strewn_ = true;
+  return strewn;
 }
 
 std::shared_ptr<Page> Contents::make_page(const Atlas& atlas, std::span<const Node> nodes) const {
@@ -85,6 +108,8 @@ Page::Page(const Atlas& atlas, Contents contents, std::span<const Node> nodes)
   read_columns();
   if (contents_.has_marks()) read_marks();
   for (size_t cell = 0; cell < nodes.size(); ++cell) check(atlas, nodes[cell], cell);
+  if (contents_.confines()) find_confined();
+  if (contents_.is_strewn()) strew();
 }
 
 std::vector<Cell> Page::lay_out(std::span<const Node> nodes) {
@@ -121,6 +146,40 @@ void Page::read_marks() {
   group_.set(marked_name, std::move(flags));
 }
 
+// The file's own digits decide, as they do when a snapshot is loaded.
+void Page::find_confined() {
+  std::array<Buffer<double>, 3> at;
+  for (int axis = 0; axis < 3; ++axis) at[axis] = read_in_full<double>(excerpt_, group_.origin(), position_names[axis]);
+  Buffer<float> flags(group_.size());
+  for (size_t i = 0; i < flags.size(); ++i)
+    flags[i] = contents_.confines()->holds({at[0][i], at[1][i], at[2][i]}) ? 1 : 0;
+  group_.set(confined_name, std::move(flags));
+}
+
+// The moves go into the residuals where there are any, so that they are not lost to rounding far from the origin.
+void Page::strew() {
+  const auto& moved_names = group_.has(residual_names[0]) ? residual_names : position_names;
+  std::array<Buffer<double>, 3> moved;
+  for (int axis = 0; axis < 3; ++axis) {
+    moved[axis] = Buffer<double>(group_.size());
+    group_.field(moved_names[axis]).read(0, moved[axis].span());
+  }
+  const Group::Positions positions = group_.positions();
+  const Field& spread = group_.field(io::atlas::names::spreads);
+  for (const auto [begin, count] : group_.cells()) {
+    std::vector<levels::Point> points(count);
+    for (size_t i = 0; i < count; ++i)
+      points[i] = {.position = positions[begin + i], .scatter = spread[begin + i] * spread[begin + i]};
+    levels::strew(points);
+    for (size_t i = 0; i < count; ++i) {
+      const Vec3 step = points[i].position - positions[begin + i];
+      for (int axis = 0; axis < 3; ++axis) moved[axis][begin + i] += step[axis];
+    }
+  }
+  for (int axis = 0; axis < 3; ++axis)
+    group_.set(moved_names[axis], field_of(scaled_floats(std::move(moved[axis])), group_.cells()));
+}
+
 // Frames and measurements pass over blocks by their boxes, so points that lie outside would go missing unnoticed.
 void Page::check(const Atlas& atlas, const Node& node, size_t cell) const {
   const Box box = group_.bounds(cell);
@@ -153,7 +212,9 @@ SelectedGroup Page::choose(const Query& query, double lightest_dark_mass) {
     if (is_unsettled(excerpt_, group_, cut, query.observer))
       keep_verdict(group_, cut, find_verdict(excerpt_, group_, cut), selection.cuts);
   }
-  return chosen_from(group_, selection, query.quantities, query.observer, lightest_dark_mass);
+  SelectedGroup chosen = chosen_from(group_, selection, query.quantities, query.observer, lightest_dark_mass);
+  if (contents_.confines()) chosen.filters.push_back(filter_of(group_.field(confined_name), Comparison::greater, 0.5));
+  return chosen;
 }
 
 Field Page::scaled_up(const Field& amount) {

@@ -31,17 +31,28 @@ struct Marked {
   uint64_t stamp = 0;
 };
 
+// The sphere of the option `region`. Particles outside it are passed over, as by a cut.
+struct Confines {
+  Sphere sphere;
+  Vec3 period{0};
+
+  bool holds(Vec3 point) const;
+  bool touches(const Box& box) const;
+};
+
 class Page;
 
 // What a page holds of each of its blocks.
 class Contents {
  public:
-  Contents(const Atlas& atlas, size_t part, Form form, const Query& query, const Marked& marked);
+  Contents(const Atlas& atlas, size_t part, Form form, const Query& query, const Marked& marked,
+           const std::optional<Confines>& confines);
   using Build = std::function<std::shared_ptr<Page>(const Contents& contents, std::span<const Node> nodes)>;
   Contents(size_t part, std::string key, size_t columns, Build build);
 
   // The same for blocks that name only some of their rows. The fractions tell them from other such blocks.
   Contents sliced(double from, double to) const;
+  Contents strewn() const;  // The same for stored merged points that are moved as levels/strewing.hpp says.
 
   std::shared_ptr<Page> make_page(const Atlas& atlas, std::span<const Node> nodes) const;
 
@@ -52,6 +63,8 @@ class Contents {
   size_t computed() const { return computed_; }                       // How many more there may be.
   bool has_marks() const { return has_marks_; }
   const Marked& marked() const { return marked_; }
+  bool is_strewn() const { return is_strewn_; }
+  const std::optional<Confines>& confines() const { return confines_; }
   uint64_t bytes_a_point() const { return bytes_a_point_; }
 
  private:
@@ -62,6 +75,8 @@ class Contents {
   size_t computed_ = 0;
   bool has_marks_ = false;
   Marked marked_;
+  bool is_strewn_ = false;
+  std::optional<Confines> confines_;
   uint64_t bytes_a_point_ = 0;
   Build build_;
 };
@@ -92,6 +107,8 @@ class Page {
   std::vector<Cell> lay_out(std::span<const Node> nodes);
   void read_columns();
   void read_marks();
+  void find_confined();
+  void strew();
   void check(const Atlas& atlas, const Node& node, size_t cell) const;
 
   Contents contents_;

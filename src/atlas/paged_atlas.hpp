@@ -14,13 +14,13 @@ namespace hubble::atlas {
 class PagedAtlas {
  public:
   // Collective.
-  PagedAtlas(World world, std::shared_ptr<const Atlas> atlas, bool may_build)
-      : stock(std::move(world), std::move(atlas)), supply(stock, may_build), pager(stock) {}
+  PagedAtlas(World world, std::shared_ptr<const Atlas> atlas, bool may_build, std::optional<Confines> confines)
+      : stock(std::move(world), std::move(atlas), confines), supply(stock, may_build), pager(stock) {}
 
   // Nothing is read. The families only count toward bounds() and count(), as loaded ones do in a Shard.
   void include(const Selection& selection) {
     std::ranges::copy(parts_in(stock.atlas().info(), selection), std::inserter(parts_, parts_.end()));
-    bounds_.include(pager.bounds(selection));
+    bounds_.include(pager.bounds_of_roots(selection));
   }
   const Box& bounds() const { return bounds_; }
   uint64_t count() const {

@@ -48,7 +48,8 @@ void for_each_page(size_t count, const std::function<void(size_t)>& body) {
   });
 }
 
-Stock::Stock(World world, std::shared_ptr<const Atlas> atlas) : world_(std::move(world)), atlas_(std::move(atlas)) {
+Stock::Stock(World world, std::shared_ptr<const Atlas> atlas, std::optional<Confines> confines)
+    : world_(std::move(world)), atlas_(std::move(atlas)), confines_(confines) {
   world_.together([&] {
     for (size_t part = 0; part < atlas_->info().parts.size(); ++part) trees_.emplace_back(*atlas_, part);
   });
@@ -78,6 +79,8 @@ void Stock::begin_frame() {
 
 std::vector<size_t> Stock::parts_for(const Query& query) const {
   check_number_of_cuts(query.selection);
+  if (confines_ && query.selection.highres && query.selection.cuts.size() == Selection::most_cuts)
+    throw usage_error("a region of an atlas leaves room for one cut less with highres; drop a cut");
   const SnapshotInfo& info = atlas_->info();
   const std::vector<std::string> needed = with_cut_quantities(query.quantities, query.selection);
   std::vector<size_t> parts;
@@ -91,13 +94,13 @@ std::vector<size_t> Stock::parts_for(const Query& query) const {
     parts.push_back(part - info.parts.data());
     warn_of_odd_values(*atlas_, parts.back(), needed);
   }
-  report_left_out(info, lacks, !parts.empty(), false);
+  report_left_out(info, lacks, !parts.empty(), confines_.has_value());
   return parts;
 }
 
 bool Stock::takes_all(const Selection& selection, size_t part) const {
   const io::atlas::PartLayout& about = atlas_->layout().parts[part];
-  return selection.cuts.empty() &&
+  return selection.cuts.empty() && !confines_ &&
          (!takes_only_highres(selection, about.family, about.type) || about.heaviest <= lightest_dark_mass_);
 }
 

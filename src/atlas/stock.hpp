@@ -41,7 +41,7 @@ void for_each_page(size_t count, const std::function<void(size_t)>& body);
 // Nothing here is collective, except the constructor and set_memory(). One thread at a time may use it.
 class Stock {
  public:
-  Stock(World world, std::shared_ptr<const Atlas> atlas);
+  Stock(World world, std::shared_ptr<const Atlas> atlas, std::optional<Confines> confines = {});
 
   void set_memory(uint64_t bytes);  // 0 for this rank's share of half of what is free.
   void set_marks(const Marks& marks);
@@ -57,7 +57,12 @@ class Stock {
   std::vector<size_t> parts_for(const Query& query) const;
   bool takes_all(const Selection& selection, size_t part) const;
   bool has_means(size_t part, const std::string& quantity) const;  // Whether the stored merged points serve for it.
-  Contents contents(size_t part, Form form, const Query& query) const { return {*atlas_, part, form, query, marked_}; }
+  Contents contents(size_t part, Form form, const Query& query) const {
+    return {*atlas_, part, form, query, marked_, confines_};
+  }
+  const std::optional<Confines>& confines() const { return confines_; }
+  bool may_hold(const Box& box) const { return !confines_ || confines_->touches(box); }
+  uint64_t stamp_of_marks() const { return marked_.stamp; }
   double lightest_dark_mass() const { return lightest_dark_mass_; }
 
   // Neighbouring blocks go to different ranks, so that all have a fair share of any view.
@@ -71,6 +76,7 @@ class Stock {
  private:
   World world_;
   std::shared_ptr<const Atlas> atlas_;
+  std::optional<Confines> confines_;
   std::deque<Tree> trees_;
   double lightest_dark_mass_ = infinity;
   Marked marked_;

@@ -1,6 +1,7 @@
 #include "atlas/supply_from_atlas.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "atlas/cover.hpp"
 #include "atlas/sweep.hpp"
@@ -17,20 +18,21 @@ constexpr double patience_at_rest = 0.06;     // Seconds for which a frame waits
 constexpr double patience_when_poor = 0.015;  // and when it has less than half of them.
 constexpr uint64_t largest_page_in_background = 2 << 20;  // Blocks can be drawn only once their page is whole.
 constexpr double most_to_build_unasked = 4e9;             // Particles. More would keep the disk busy for hours.
+constexpr double enough_to_probe = 0.75;  // The share of its points that a frame has, when few are left to read.
 
 }  // namespace
 
-// Draws a layer's blocks, and keeps what tells how near they come to the exact map.
+// Draws a layer's blocks.
 class SupplyFromAtlas::Turns {
  public:
-  Turns(const LayerSource& source, const DrawTurn& draw, bool estimates)
-      : source_(source), world_(source.stock().world()), draw_(draw), estimates_(estimates) {}
+  Turns(const LayerSource& source, const DrawTurn& draw)
+      : source_(source), world_(source.stock().world()), draw_(draw) {}
 
   using Next = std::function<std::optional<Item>()>;  // It gives the same blocks on every rank.
 
   // Collective. These blocks are this rank's part of a turn.
-  void draw(std::span<const Item> items, std::span<const Held> held, double share) {
-    give(items, held, {.share = share, .census = census_ ? &*census_ : nullptr});
+  void draw(std::span<const Held> held, double share) {
+    give(held, {.share = share, .census = census_ ? &*census_ : nullptr});
   }
 
   // Collective. The blocks stand for so many particles. `in_picture` is the sum of LayerSource::in_picture() over the
@@ -43,27 +45,17 @@ class SupplyFromAtlas::Turns {
       const Reads turn = read_turn(item, next, need, &progress);
       const bool is_all = is_first && !item && is_whole;
       if (is_first && item && counts_first_) count_cells(need);
-      draw(turn.items, turn.held, !is_all && in_picture > 0 ? turn.in_picture / in_picture : 1);
+      draw(turn.held, !is_all && in_picture > 0 ? turn.in_picture / in_picture : 1);
     }
   }
 
   // If there are several turns, the particles in view are counted before any is drawn.
   void count_first() { counts_first_ = true; }
 
-  // Collective.
-  Likeness likeness() const {
-    levels::Choice choice;
-    for (const levels::Block& block : drawn_) choice.drawn.push_back({.block = &block});
-    const Likeness of_known = source_.finder().likeness_of(choice, world_);
-    if (world_.any(has_samples_)) return {.is_merged = true, .error = std::nullopt};
-    return world_.any(has_merged_) ? Likeness{.is_merged = true, .error = of_known.error} : Likeness{};
-  }
-
  private:
   struct Reads {
-    std::vector<Item> items;  // This rank's.
-    std::vector<Held> held;
-    double in_picture = 0;  // Of all ranks.
+    std::vector<Held> held;  // This rank's.
+    double in_picture = 0;   // Of all ranks.
   };
 
   // Collective. Takes as many blocks as fit, from `item` on, and leaves the next one there.
@@ -72,23 +64,23 @@ class SupplyFromAtlas::Turns {
     Reads turn;
     world_.together([&] {
       std::vector<uint64_t> bytes(world_.size());
+      std::vector<Item> items;
       for (; item; item = next()) {
         const int owner = stock.owner(item->node);
         if (bytes[owner] > 0 && bytes[owner] + item->bytes() > stock.room() / 3) break;
         bytes[owner] += item->bytes();
         turn.in_picture += source_.in_picture(item->node, item->node.count);
-        if (owner == world_.rank()) turn.items.push_back(*item);
+        if (owner == world_.rank()) items.push_back(*item);
       }
-      turn.held = stock.fetch(turn.items, need, progress);
+      turn.held = stock.fetch(items, need, progress);
     });
     return turn;
   }
 
   // Collective.
-  void give(std::span<const Item> items, std::span<const Held> held, LayerTurn turn) {
+  void give(std::span<const Held> held, LayerTurn turn) {
     const std::vector<PageInUse> pages = by_page(held);
     world_.together([&] { turn.batches = source_.batches_of(pages); });
-    if (estimates_) note_drawn(items, held, turn.batches);
     draw_(turn);
   }
 
@@ -104,30 +96,15 @@ class SupplyFromAtlas::Turns {
     });
     while (item) {
       const Reads turn = read_turn(item, next, need, nullptr);
-      give(turn.items, turn.held, {.census = &census, .only_counts = true});
-    }
-  }
-
-  void note_drawn(std::span<const Item> items, std::span<const Held> held, std::span<const Batch> batches) {
-    std::unordered_map<const Group*, const Batch*> of_group;
-    for (const Batch& batch : batches) of_group[batch.group] = &batch;
-    for (size_t i = 0; i < items.size(); ++i) {
-      const auto block = source_.as_drawn(items[i].node, held[i], *of_group[&held[i].page->group()]);
-      has_merged_ |= !items[i].node.is_real();
-      has_samples_ |= !block;
-      if (block && block->count > 0) drawn_.push_back(*block);
+      give(turn.held, {.census = &census, .only_counts = true});
     }
   }
 
   const LayerSource& source_;
   const World& world_;
   const DrawTurn& draw_;
-  bool estimates_;
-  std::vector<levels::Block> drawn_;
   std::optional<ViewCensus> census_;
   bool counts_first_ = false;
-  bool has_merged_ = false;
-  bool has_samples_ = false;
 };
 
 SupplyFromAtlas::SupplyFromAtlas(Stock& stock, bool may_build)
@@ -139,37 +116,52 @@ SupplyFromAtlas::SupplyFromAtlas(Stock& stock, bool may_build)
 void SupplyFromAtlas::begin_frame(const Interaction& interaction) {
   stock_.begin_frame();
   budget_spent_ = 0;
+  if (std::exchange(marks_gauged_, stock_.stamp_of_marks()) != stock_.stamp_of_marks()) gauge_.forget();
   if (interaction.detail.count == 0 || interaction.detail.waits) return;
   is_repeated_ = std::exchange(last_, interaction) == interaction;
   readers_.withdraw();
   builders_.withdraw();
 }
 
-Likeness SupplyFromAtlas::supply(const LayerRequest& request, const DrawTurn& draw) {
+Supplied SupplyFromAtlas::supply(const LayerRequest& request, const DrawTurn& draw) {
   const Interaction& interaction = request.interaction;
   const Detail& detail = interaction.detail;
-  const size_t layers_done = &request.layer - interaction.layers.data();
-  if (layers_done == 0) begin_frame(interaction);
+  if (&request.layer == interaction.layers.data() && !request.probe) begin_frame(interaction);
   const bool is_exact = detail.count == 0 || interaction.portion != Portion{};
   const LayerSource source(stock_, request, may_build_ && !is_exact);
-  Turns turns(source, draw, !is_exact);
+  Turns turns(source, draw);
   if (is_exact) {
     if (info_of(request.layer.mode).is_smooth && interaction.portion == Portion{}) turns.count_first();
     draw_exactly(source, interaction.portion, turns);
     return {};
   }
-  // A layer may take an even share of what the earlier ones have left.
+  const double budget = budget_for(request, source);
+  const bool is_finer = request.probe && request.probe->is_finer;
+  // A moving view cannot wait for blocks to be built, so its finer probe has the frame's own.
+  const bool takes_frame = is_finer && !detail.waits && source.builds();
+  levels::Choice choice;
+  stock_.world().together([&] {
+    choice = source.choose(takes_frame ? levels::points_a_merger * budget : budget);
+    if (is_finer && !takes_frame) choice = source.finder().refined(choice);
+  });
+  Supplied supplied =
+      detail.waits || request.probe ? draw_waiting(source, choice, turns) : draw_at_hand(source, choice, turns);
+  supplied.budget = budget;
+  if (!may_build_ || request.layer.stack.sheets > 0 || request.layer.is_diagram()) supplied.gauge = nullptr;
+  return supplied;
+}
+
+// A layer may take an even share of what the earlier ones have left.
+double SupplyFromAtlas::budget_for(const LayerRequest& request, const LayerSource& source) {
+  if (request.probe) return request.probe->budget;
+  const Interaction& interaction = request.interaction;
   const auto layers = static_cast<double>(interaction.layers.size());
-  const double budget =
-      (static_cast<double>(detail.count) - budget_spent_) / (layers - static_cast<double>(layers_done));
+  const auto done = static_cast<double>(&request.layer - interaction.layers.data());
+  const double budget = (static_cast<double>(interaction.detail.count) - budget_spent_) / (layers - done);
   budget_spent_ += interaction.view.tiled() ? budget : std::min(source.particles(), budget);
   const double fitting = room_for_moving_frame * static_cast<double>(stock_.room()) * stock_.world().size() / layers /
                          static_cast<double>(source.bytes_a_point());
-  if (detail.waits) draw_waiting(source, budget, turns);
-  const bool is_final = detail.waits || draw_at_hand(source, std::min(budget, fitting), turns);
-  Likeness likeness = turns.likeness();
-  likeness.is_final = is_final;
-  return likeness;
+  return interaction.detail.waits ? budget : std::min(budget, fitting);
 }
 
 void SupplyFromAtlas::draw_exactly(const LayerSource& source, Portion portion, Turns& turns) const {
@@ -182,9 +174,8 @@ void SupplyFromAtlas::draw_exactly(const LayerSource& source, Portion portion, T
                       sweep->in_picture() * (portion.by_cells ? 1 : part), !portion.by_cells || part == 1);
 }
 
-void SupplyFromAtlas::draw_waiting(const LayerSource& source, double budget, Turns& turns) const {
-  std::vector<const Node*> chosen;
-  stock_.world().together([&] { chosen = source.choose(budget); });
+Supplied SupplyFromAtlas::draw_waiting(const LayerSource& source, const levels::Choice& choice, Turns& turns) {
+  const std::vector<const Node*> chosen = nodes_of(choice);
   double particles = 0, in_picture = 0;
   for (const Node* node : chosen) {
     particles += static_cast<double>(node->particles);
@@ -193,6 +184,7 @@ void SupplyFromAtlas::draw_waiting(const LayerSource& source, double budget, Tur
   size_t done = 0;
   const auto next = [&] { return done < chosen.size() ? std::optional(source.best(*chosen[done++])) : std::nullopt; };
   turns.read_and_draw(next, particles, Need::now, in_picture, true);
+  return {{.is_merged = !choice.is_exact()}, {choice.count, choice.particles}, 0, &gauge_};
 }
 
 // Of this rank's own blocks. The roots are read if need be.
@@ -233,7 +225,7 @@ void SupplyFromAtlas::order(const LayerSource& source, const Cover& cover, std::
   if (particles / stock_.world().size() <= most_to_build_unasked) add(builders_, std::move(to_build));
 }
 
-bool SupplyFromAtlas::draw_at_hand(const LayerSource& source, double budget, Turns& turns) {
+Supplied SupplyFromAtlas::draw_at_hand(const LayerSource& source, const levels::Choice& choice, Turns& turns) {
   const World& world = stock_.world();
   std::optional<Cover> cover;
   std::vector<Held> held;
@@ -242,7 +234,7 @@ bool SupplyFromAtlas::draw_at_hand(const LayerSource& source, double budget, Tur
   world.together([&] {
     builders_.take_news();
     lacks_room = readers_.take_news() && is_repeated_;
-    cover.emplace(stock_, source.choose(budget));
+    cover.emplace(stock_, nodes_of(choice));
     held = look_up(source, *cover, at_hand);
     order(source, *cover, at_hand);
     const auto own = std::ranges::count_if(cover->nodes(), [&](const Node* node) { return stock_.owns(*node); });
@@ -253,16 +245,30 @@ bool SupplyFromAtlas::draw_at_hand(const LayerSource& source, double budget, Tur
   });
   world.all_reduce(at_hand, Reduction::max);
 
-  std::vector<Item> items;
+  Supplied supplied{.tally = {0, choice.particles}};
   std::vector<Held> drawn;
+  bool awaits_building = false;
   for (const size_t i : cover->drawn(at_hand)) {
+    const Node& node = *cover->nodes()[i];
+    supplied.likeness.is_merged |= !node.is_real();
+    supplied.tally.points += node.count;
     if (!held[i]) continue;
-    items.push_back(source.item(*cover->nodes()[i]));
+    awaits_building |= source.built(node) && held[i].page->contents().form() != Form::built;
     drawn.push_back(held[i]);
   }
   held.clear();
-  turns.draw(items, drawn, 1);
-  return world.any(lacks_room) || cover->is_complete(at_hand);
+  turns.draw(drawn, 1);
+
+  std::array<uint64_t, 2> flags{lacks_room ? 1U : 0U, awaits_building ? 1U : 0U};
+  world.all_reduce(flags, Reduction::max);
+  const bool is_complete = cover->is_complete(at_hand);
+  supplied.likeness.is_final = flags[0] != 0 || is_complete;
+  if (flags[1] == 0) supplied.gauge = &gauge_;
+  double wanted = 0;
+  for (const Node* node : cover->chosen()) wanted += node->count;
+  supplied.can_probe = is_complete || (!source.builds() && supplied.tally.points > enough_to_probe * wanted);
+  supplied.tally.points *= choice.count / std::max(wanted, 1.0);  // For their copies in a tiling.
+  return supplied;
 }
 
 }  // namespace hubble::atlas

@@ -9,6 +9,7 @@
 
 #include "atlas/fetcher.hpp"
 #include "atlas/layer_source.hpp"
+#include "render/detail/error_gauge.hpp"
 
 namespace hubble::atlas {
 
@@ -20,15 +21,16 @@ class SupplyFromAtlas final : public LayerSupply {
   SupplyFromAtlas(Stock& stock, bool may_build);
 
   bool knows_h(const Selection& /*selection*/) const override { return true; }
-  Likeness supply(const LayerRequest& request, const DrawTurn& draw) override;
+  Supplied supply(const LayerRequest& request, const DrawTurn& draw) override;
 
  private:
   class Turns;
 
   void begin_frame(const Interaction& interaction);
+  double budget_for(const LayerRequest& request, const LayerSource& source);
   void draw_exactly(const LayerSource& source, Portion portion, Turns& turns) const;
-  void draw_waiting(const LayerSource& source, double budget, Turns& turns) const;
-  bool draw_at_hand(const LayerSource& source, double budget, Turns& turns);  // Returns whether no more will come.
+  Supplied draw_waiting(const LayerSource& source, const levels::Choice& choice, Turns& turns);
+  Supplied draw_at_hand(const LayerSource& source, const levels::Choice& choice, Turns& turns);
   std::vector<Held> look_up(const LayerSource& source, const Cover& cover, std::vector<uint64_t>& at_hand) const;
   void order(const LayerSource& source, const Cover& cover, std::span<const uint64_t> at_hand);
 
@@ -38,6 +40,8 @@ class SupplyFromAtlas final : public LayerSupply {
   std::optional<Interaction> last_;  // The last frame that did not wait.
   bool is_repeated_ = false;
   double budget_spent_ = 0;  // By the frame's earlier layers.
+  ErrorGauge gauge_;
+  uint64_t marks_gauged_ = 0;  // The stamp of the marks that its readings are for.
 };
 
 }  // namespace hubble::atlas

@@ -13,7 +13,7 @@ constexpr double surveyed_points = 2e6;  // Some hundreds of blocks, whose point
 }  // namespace
 
 Sweep::Sweep(const LayerSource& source, Portion portion) : source_(source), portion_(portion) {
-  for (const Node* node : source.survey(surveyed_points)) {
+  for (const Node* node : nodes_of(source.survey(surveyed_points))) {
     waiting_.push_back({*node, in_view_});
     in_picture_ += source.in_picture(*node, node->particles);
     in_view_ += static_cast<double>(node->particles);

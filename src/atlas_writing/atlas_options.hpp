@@ -7,6 +7,7 @@
 
 #include "dataset/reading.hpp"
 #include "dataset/smoothing_options.hpp"
+#include "io/atlas/view_samples.hpp"
 
 namespace hubble {
 
@@ -18,10 +19,11 @@ struct AtlasOptions {
   LoadOptions load;
   SmoothingOptions smoothing;
   Vec3 period{0};
+  std::vector<io::atlas::ViewSample> view_samples;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(path, keep, memory, detail, load, smoothing, period);
+    archive(path, keep, memory, detail, load, smoothing, period, view_samples);
   }
 };
 

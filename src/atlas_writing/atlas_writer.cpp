@@ -78,6 +78,7 @@ class AtlasWriter {
     on_master([&] {
       SharedFile(path_, job_.options.path).resize(size_);
       io::atlas::describe(path_, job_.options.path, layout());
+      io::atlas::add_view_samples(path_, job_.options.path, job_.options.view_samples);
     });
   }
 

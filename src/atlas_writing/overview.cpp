@@ -39,7 +39,9 @@ levels::Look evenly(const levels::Block& block) {
 io::SourcedPart chosen_rows(const Atlas& atlas, size_t part, double budget) {
   const StoredTree tree(atlas, part);
   const levels::Choice choice = levels::choose_blocks(std::array<const levels::BlockTree*, 1>{&tree}, evenly, budget);
-  const io::SourcedPart &real = atlas.sources(part), &merged = atlas.merged().sources(part);
+  const io::SourcedPart& real = atlas.sources(part);
+  io::SourcedPart merged = atlas.merged().sources(part);
+  merged.erase(io::atlas::names::spreads);
 
   // Quantities that share an array must share a column here too, so that they are stored once.
   io::SourcedPart chosen{merged.about};

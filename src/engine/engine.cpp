@@ -8,6 +8,8 @@
 #include "analysis/halos/finder.hpp"
 #include "atlas/paged_atlas.hpp"
 #include "core/cancel.hpp"
+#include "core/memory.hpp"
+#include "dataset/quantities.hpp"
 #include "engine/without_halos.hpp"
 #include "series/between.hpp"
 
@@ -22,7 +24,10 @@ struct Loaded {
   atlas::PagedAtlas& as_paged() {
     if (!paged) {
       const std::shared_ptr<const atlas::Atlas> atlas(snapshot, io::atlas::atlas_of(*snapshot));
-      paged.emplace(shard.world(), atlas, shard.options().fraction >= 1);
+      const LoadOptions& options = shard.options();
+      paged.emplace(
+          shard.world(), atlas, options.fraction >= 1,
+          options.region ? std::optional(atlas::Confines{*options.region, options.region_period}) : std::nullopt);
     }
     return *paged;
   }
@@ -75,10 +80,32 @@ std::vector<std::string> with_cuts(std::vector<std::string> quantities, const Se
   return quantities;
 }
 
+// An atlas that cannot be paged is loaded as any snapshot is. Whoever gave `memory` must not find that out by swapping.
+void refuse_atlas_beyond_memory(const Setup& setup, const Shard& shard, const Selection& selection) {
+  constexpr double bytes_to_search = 64, bytes_between = 128;  // For a particle, at the peak.
+  constexpr double always_allowed = 64e6;
+  const Holding& holding = setup.holding;
+  if (setup.memory == 0 || holding.load.is_partial() || io::atlas::atlas_of(shard.snapshot()) == nullptr) return;
+  const double particles = holding.load.fraction * static_cast<double>(count_in(shard.snapshot().info(), selection));
+  const double bytes = particles / shard.world().size() * (holding.next ? bytes_between : bytes_to_search);
+  if (bytes <= std::max(static_cast<double>(setup.memory), always_allowed)) return;
+  const char* cause = holding.next          ? "a time between two atlases"
+                      : holding.halo_search ? "a search for haloes"
+                                            : "resmooth";
+  const char* remedy = holding.next          ? "the time of an output"
+                       : holding.halo_search ? "a catalogue"
+                                             : "--write too, for a new atlas";
+  throw usage_error(
+      "{}: {} loads all its particles, which takes about {} on each rank, and memory is {}; give {}, or a --region, or "
+      "raise --memory",
+      shard.snapshot().info().path, cause, format_bytes(bytes), format_bytes(static_cast<double>(setup.memory)),
+      remedy);
+}
+
 }  // namespace
 
 bool is_paged(const Holding& holding, const Snapshot& snapshot) {
-  return io::atlas::atlas_of(snapshot) != nullptr && !holding.next && !holding.load.is_partial() &&
+  return io::atlas::atlas_of(snapshot) != nullptr && !holding.next && !holding.load.group &&
          !holding.smoothing.resmooth && !holding.halo_search;
 }
 
@@ -161,6 +188,7 @@ void Engine::load(const Selection& selection, std::vector<std::string> quantitie
     if (std::ranges::any_of(quantities, reads_marks)) paged->stock.set_marks(marks());
     return;
   }
+  refuse_atlas_beyond_memory(setup(), shard(), selection);
   const bool needs_halos = setup().holding.halo_search && std::ranges::any_of(quantities, reads_halos);
   if (needs_halos) find_halos();
   for (Shard* shard : {state_->shard, state_->next}) {

@@ -69,8 +69,11 @@ Facts load_shown(const Master& master, const Settings& settings) {
 }  // namespace
 
 Draw::Result Draw::run(Engine& engine) const {
+  const Stopwatch watch;
   const std::span<const ValueMap> maps = engine.draw(interaction);
-  return {maps, engine.renderer().backend(), engine.count()};
+  const FrameTimes& times = engine.renderer().times();
+  const double other_ms = watch.milliseconds() - times.plan - times.draw - times.merge;
+  return {maps, engine.renderer().backend(), engine.count(), other_ms};
 }
 
 Draw Draw::next_to_nothing(Interaction interaction) {

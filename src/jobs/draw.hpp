@@ -14,6 +14,7 @@ struct Draw {
     std::span<const ValueMap> maps;  // Until the next frame.
     Backend backend = Backend::automatic;
     uint64_t loaded = 0;  // Particles, on all ranks.
+    double other_ms = 0;  // What it took besides the frame itself, such as measuring its error.
   };
   Result run(Engine& engine) const;
 

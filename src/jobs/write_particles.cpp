@@ -9,6 +9,7 @@
 #include "dataset/export/pot.hpp"
 #include "io/atlas/creating.hpp"
 #include "session/typed.hpp"
+#include "session/view_samples.hpp"
 
 namespace hubble {
 namespace {
@@ -83,7 +84,9 @@ void write_particles(const Master& master, const Settings& settings, const std::
       throw usage_error("{}: an atlas holds one output, and the time lies between two; give --at {} or --at {}", path,
                         earlier, earlier + 1);
     }
-    master.ask(settings, WriteAtlas{{path, kept_by(settings, facts), settings.memory, settings.detail}});
+    WriteAtlas request{{path, kept_by(settings, facts), settings.memory, settings.detail}};
+    request.view_samples = view_samples_of(settings, facts, master.source);
+    master.ask(settings, request);
     return;
   }
   if (settings.keep)

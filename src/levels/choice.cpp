@@ -80,8 +80,7 @@ class Chooser {
     if (met.is_refined) {
       for (size_t child = met.first; child < met.end; ++child) collect(met_[child]);
     } else {
-      choice_.drawn.push_back(met.chosen);
-      choice_.count += cost_of(met.chosen);
+      choice_.add(met.chosen);
     }
   }
 
@@ -106,6 +105,12 @@ double urgency_of(const Block& block, double pixel, bool with_kernels, double ba
   return error / ((1 + own) * std::sqrt(1 + own) * block.count);
 }
 
+void Choice::add(const Chosen& chosen) {
+  drawn.push_back(chosen);
+  count += cost_of(chosen);
+  particles += chosen.look.copies * static_cast<double>(chosen.block->particles);
+}
+
 bool Choice::is_exact() const {
   return std::ranges::all_of(drawn, [](const Chosen& chosen) { return chosen.block->is_real(); });
 }
@@ -127,6 +132,20 @@ Choice choose_evenly(std::span<const BlockTree* const> trees, const std::functio
   // Blocks of one level differ a little, and levels by a factor of 4.
   for (const Chosen& chosen : uneven.drawn) enough = std::max(enough, 1.5 * thinning(*chosen.block));
   return choose_blocks(trees, look_at, budget);
+}
+
+Choice refined(const Choice& choice, std::span<const BlockTree* const> trees,
+               const std::function<Look(const Block&)>& look_at) {
+  Choice finer;
+  for (const Chosen& parent : choice.drawn) {
+    if (parent.block->is_real()) finer.add(parent);
+    for (uint32_t child = 0; child < parent.block->children; ++child) {
+      const uint64_t number = parent.block->first_child + child;
+      const Block& block = trees[parent.tree]->block(number);
+      if (const Look look = look_at(block); look.copies > 0) finer.add({parent.tree, number, &block, look});
+    }
+  }
+  return finer;
 }
 
 }  // namespace hubble::levels

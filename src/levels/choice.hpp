@@ -45,7 +45,9 @@ struct Choice {
   std::vector<Chosen> drawn;   // In the order of the trees. They stand for each particle in view exactly once.
   std::vector<Chosen> wanted;  // Those that would be drawn or refined if they were at hand, the most urgent first.
   double count = 0;            // Of the points in `drawn`, with their copies.
+  double particles = 0;        // The real ones that those stand for.
 
+  void add(const Chosen& chosen);
   bool is_exact() const;  // All that is drawn is real.
 };
 
@@ -57,5 +59,9 @@ Choice choose_blocks(std::span<const BlockTree* const> trees, const std::functio
 // Takes the finest level that the budget allows everywhere, so that all regions are thinned alike.
 Choice choose_evenly(std::span<const BlockTree* const> trees, const std::function<double(const Block&)>& copies_of,
                      double budget);
+
+// Puts the children that are in view in the place of each merged block. They must be at hand.
+Choice refined(const Choice& choice, std::span<const BlockTree* const> trees,
+               const std::function<Look(const Block&)>& look_at);
 
 }  // namespace hubble::levels

@@ -148,8 +148,9 @@ std::span<const ValueMap> Refinement::ask(const Draw& request) {
   const Stopwatch watch;
   const double travelled = travel_ms(master_.ranks.world());
   const Draw::Result result = master_.ranks.ask(setup_, request);
-  last_ms_ = watch.milliseconds();
-  travel_ms_ = travel_ms(master_.ranks.world()) - travelled;
+  const double all_ms = watch.milliseconds();
+  last_ms_ = all_ms - result.other_ms;
+  travel_ms_ = (travel_ms(master_.ranks.world()) - travelled) * last_ms_ / all_ms;
   // A coarse map may already lie whole in the network's buffers when the master turns to it.
   if (request.interaction.view.size == scene_.interaction.view.size) link_.record(request.interaction, travel_ms_);
   backend_ = result.backend;

@@ -13,6 +13,7 @@
 #include "dataset/arrays.hpp"
 #include "render/counting.hpp"
 #include "render/cpu/cpu_projector.hpp"
+#include "render/detail/error_gauge.hpp"
 #include "render/detail/supply_from_memory.hpp"
 #include "render/gpu.hpp"
 #include "render/streaming.hpp"
@@ -189,6 +190,36 @@ struct Renderer::State {
     draw_passes(request.interaction, turn.portion, scaling, passes, map, first_error, draw);
   }
 
+  Supplied draw_layer(LayerSupply& supply, const LayerRequest& request, ValueMap& map,
+                      std::exception_ptr& first_error) {
+    bool is_first = true;
+    const Supplied supplied = supply.supply(request, [&](const LayerTurn& turn) {
+      if (turn.only_counts || std::exchange(is_first, false)) return draw_turn(request, turn, map, first_error);
+      draw_turn(request, turn, later_turn, first_error);
+      if (world.is_master() && !first_error) map.merge(later_turn);
+    });
+    map.set_likeness(supplied.likeness);
+    return supplied;
+  }
+
+  // The frame's times and its count of particles leave this out.
+  void measure_error(LayerSupply& supply, LayerRequest request, const Supplied& supplied, ValueMap& map,
+                     std::exception_ptr& first_error) {
+    const FrameTimes of_frame = times;
+    const auto draw = [&](const Probe& probe, ValueMap& other) {
+      request.probe = probe;
+      const Supplied probed = draw_layer(supply, request, other, first_error);
+      world.together([&] {
+        if (first_error) std::rethrow_exception(first_error);
+      });
+      return probed;
+    };
+    Likeness likeness = supplied.likeness;
+    likeness.error = supplied.gauge ? supplied.gauge->error_of(world, request, supplied, map, draw) : std::nullopt;
+    map.set_likeness(likeness);
+    times = of_frame;
+  }
+
   World world;
   Backend asked;
   std::optional<int> chosen_gpu;
@@ -235,14 +266,9 @@ void Renderer::draw(LayerSupply& supply, const Interaction& interaction, std::ve
     const LayerRequest request{interaction, layer, reading, plugins, observer_of(interaction)};
     const Stopwatch watch;
     const double before = state.times.plan + state.times.draw + state.times.merge;
-    bool is_first = true;
-    const Likeness likeness = supply.supply(request, [&](const LayerTurn& turn) {
-      if (turn.only_counts || std::exchange(is_first, false)) return state.draw_turn(request, turn, maps[i], error);
-      state.draw_turn(request, turn, state.later_turn, error);
-      if (state.world.is_master() && !error) maps[i].merge(state.later_turn);
-    });
-    maps[i].set_likeness(likeness);
+    const Supplied supplied = state.draw_layer(supply, request, maps[i], error);
     state.times.plan = watch.milliseconds() + before - state.times.draw - state.times.merge;
+    if (supplied.likeness.is_merged) state.measure_error(supply, request, supplied, maps[i], error);
   }
   if (error) std::rethrow_exception(error);
 }

@@ -5,79 +5,14 @@
 #include <vector>
 
 #include "analysis/center.hpp"
-#include "analysis/sample.hpp"
-#include "analysis/zoom.hpp"
-#include "dataset/quantities.hpp"
-#include "session/halo_view.hpp"
 #include "session/resolve.hpp"
 #include "session/shown.hpp"
+#include "session/view_samples.hpp"
 
 namespace hubble {
 namespace {
 
-constexpr size_t most_points = 50'000;
 constexpr double bulk = 0.8;  // The share of the particles that says where they are.
-
-std::vector<Vec3> points_among(const std::vector<SelectedGroup>& groups, bool takes_all) {
-  size_t total = 0;
-  std::vector<double> dark_masses;
-  for (const SelectedGroup& chosen : groups) {
-    total += chosen.group->size();
-    if (chosen.group->family() != Family::dark) continue;
-    dark_masses.resize(dark_masses.size() + chosen.group->size());
-    chosen.group->field("mass").read(0, std::span(dark_masses).last(chosen.group->size()));
-  }
-  const size_t stride = takes_all ? 1 : total / most_points + 1;
-  const Zoom zoom = zoom_of(dark_masses);
-  std::vector<Vec3> points;
-  for (const SelectedGroup& chosen : groups) {
-    const auto positions = chosen.group->positions();
-    const auto order = chosen.group->order();  // The file's order, unlike the cells', is the same on any machine.
-    const Field& mass = chosen.group->field("mass");
-    for (size_t slot = 0; slot < order.size(); ++slot) {
-      if (zoom.is_boundary(chosen.group->family(), mass[slot])) continue;
-      if (order[slot] % stride == 0 && chosen.passes(slot)) points.push_back(positions[slot]);
-    }
-  }
-  return points;
-}
-
-// They come from the top of the atlas's trees.
-std::vector<Vec3> points_of_atlas(const Subject& subject, std::vector<std::string> quantities) {
-  quantities.insert(quantities.begin(), "mass");
-  const analysis::Patches patches(subject, quantities, "Choosing the view");
-  const auto sample = analysis::draw_sample(subject.world(), patches, most_points, StandIns::any);
-  std::vector<double> dark_masses;
-  for (const analysis::SamplePoint& point : sample) {
-    if (point.family == Family::dark) dark_masses.push_back(point.mass);
-  }
-  const Zoom zoom = zoom_of(dark_masses);
-  std::vector<Vec3> points;
-  for (const analysis::SamplePoint& point : sample) {
-    if (!zoom.is_boundary(point.family, point.mass)) points.push_back(point.position);
-  }
-  return points;
-}
-
-// The shown particles. Cuts that would start a search are left out, and so are all if nothing passes them.
-std::vector<Vec3> shown_points(const Settings& settings, const Facts& facts, Engine& sample, bool with_cuts = true) {
-  const auto is_costly = [&](const std::string& name) { return is_searched(name) || reads_found_halos(name, facts); };
-  Selection selection = selection_of(settings, facts, Cuts::without_the_view);
-  std::erase_if(selection.cuts, [&](const Cut& cut) { return !with_cuts || is_costly(cut.quantity); });
-  if (count_in(sample.shard().snapshot().info(), selection) == 0)
-    selection = {};  // As for stars, at the start of a series.
-  std::vector<std::string> quantities;
-  for (const std::string& typed : {settings.quantity, settings.weight}) {
-    const std::string name = resolve_quantity(typed, settings, facts).served;
-    if (!name.empty() && !is_costly(name)) quantities.push_back(name);
-  }
-  sample.load(selection, quantities);
-  const Subject subject = sample.subject(selection, observer_of(settings));
-  const std::vector<Vec3> points = sample.is_paged()
-                                       ? points_of_atlas(subject, quantities)
-                                       : points_among(subject.choose(quantities), !selection.cuts.empty());
-  return points.empty() && with_cuts ? shown_points(settings, facts, sample, false) : points;
-}
 
 double quantile(const std::vector<double>& sorted, double fraction) {
   return sorted[static_cast<size_t>(std::lround(fraction * static_cast<double>(sorted.size() - 1)))];
@@ -121,9 +56,8 @@ struct Survey {
 
 Survey survey(const Settings& settings, Source& source) {
   const Facts facts = source.facts_of_sample(settings);
-  Survey found{.period = facts.period, .box_middle = middle_of_box(facts.info(), facts.period, facts.bounds)};
-  source.use_sample(settings, [&](Engine& sample) { found.points = shown_points(settings, facts, sample); });
-  return found;
+  return {points_to_frame(settings, facts, source), facts.period,
+          middle_of_box(facts.info(), facts.period, facts.bounds)};
 }
 
 struct Bulk {

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from astropy.io import fits
 from conftest import Hubble
 from planted import l1
 from snapshot_writers import need_hdf5
@@ -192,6 +193,36 @@ def test_measurements_equal_those_of_the_source(galaxy, ranks, memory):
     assert numbers(ours) == pytest.approx(numbers(theirs), rel=1e-5, abs=1e-6)
 
 
+def test_the_default_view_is_that_of_the_source(galaxy):
+    def view_of(path, options):
+        galaxy(path, "--size", "30x20", "--mode", "los", *options.split(), "-o", "view.fits")
+        header = fits.getheader(galaxy.folder / "view.fits")
+        return header["CDELT1"], fits.getdata(galaxy.folder / "view.fits")
+
+    for options in ("", "--family star --rotate x,70", "--quantity temperature"):
+        (our_pixel, ours), (their_pixel, theirs) = (view_of(path, options) for path in ("atlas.hdf5", "source.pot"))
+        assert our_pixel == their_pixel, options
+        assert_same([ours], [theirs], [options], 1e-5)
+
+
+@pytest.mark.parametrize("ranks", [1, 3])
+def test_a_region_is_that_of_the_source(box, ranks):
+    region = ["--region", "0.45,0.1,-0.4,0.2", "--size", "48x48", "--memory", "5MB"]  # It crosses two faces.
+    script = "mode project\nsave map.npy\nmeasure 1\ncenter box\ncenter densest\nmeasure 0.05"
+    theirs = box("source.pot", *region, "--script", "-", stdin=script).stdout
+    wanted = np.load(box.folder / "map.npy")
+    ours = box("atlas.hdf5", *region, "--script", "-", stdin=script, ranks=ranks).stdout
+    assert l1(np.load(box.folder / "map.npy"), wanted) < 1e-4
+    assert numbers(ours) == pytest.approx(numbers(theirs), rel=1e-5, abs=1e-6)
+    merged = box.map("atlas.hdf5", *region, "--mode", "los", "--width", 1, "--detail", 5e4, ranks=ranks)
+    assert merged.sum() == pytest.approx(box.map("source.pot", *region, "--mode", "los", "--width", 1).sum(), rel=1e-4)
+
+
+def test_what_must_load_an_atlas_whole_stops_if_memory_forbids_it(box):
+    said = box("atlas.hdf5", "--resmooth", "--memory", "100MB", "-o", "map.npy", status=2).stderr
+    assert "resmooth loads all its particles" in said and "--write" in said
+
+
 def test_shrinking_spheres_find_the_same_halo_from_stand_ins(box):
     ours, theirs, on_ranks = (
         numbers(box(path, "--script", "-", stdin="center shrink\nmeasure 0.01", ranks=ranks).stdout)
@@ -206,6 +237,7 @@ def test_shrinking_spheres_find_the_same_halo_from_stand_ins(box):
     [
         ("--detail 1e5 -o map.npy", 0.1),
         ("--center 0.2,0.1,0 --width 0.02 --depth 0.1 -o map.npy", 0.02),
+        ("--region 0.2,0.1,0,0.05 -o map.npy", 0.02),
         ("--center densest --width 1 --measure 1e-4", 0.01),
         ("--center 0,0,0 --width 1 --measure 0.2,0.1,0,0.03 --profile 0.2,0.1,0,0.03", 0.02),
         ("--center 0,0,0 --width 1 --mode project --pick 300,500", 0.06),
@@ -226,3 +258,5 @@ def test_an_exact_frame_stays_within_the_memory(box):
     _, free = cost(box, *view, "--width", 1, "--memory", "1GB")
     assert limited - least < 19e6
     assert free - least > 70e6
+    _, confined = cost(box, *view, "--width", 1, "--memory", "20MB", "--region", "0,0,0,0.6")
+    assert confined - least < 19e6

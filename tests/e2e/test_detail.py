@@ -35,10 +35,7 @@ def test_a_map_with_detail_keeps_its_mass_and_says_what_it_is(hubble, view, lost
     assert "EXACT" not in exact_header
 
 
-UNRESOLVED = pytest.mark.xfail(strict=True, reason="a rank has too few of a small halo's particles to keep it apart")
-
-
-@pytest.mark.parametrize(("view", "ranks"), [(DISC, 1), (DISC, 3), (BOX, 1), pytest.param(BOX, 3, marks=UNRESOLVED)])
+@pytest.mark.parametrize(("view", "ranks"), [(DISC, 1), (DISC, 3), (BOX, 1), (BOX, 3)])
 def test_merged_particles_clearly_beat_a_subset(hubble, view, ranks):
     view = [*view, "--mode", "project"]
     exact, subset = hubble.map(*view), hubble.map(*view, "--quick", "5e4")
@@ -46,12 +43,37 @@ def test_merged_particles_clearly_beat_a_subset(hubble, view, ranks):
     assert 0 < l1(fits.getdata(hubble.folder / "merged.fits"), exact) < 0.7 * l1(subset, exact)
 
 
-@pytest.mark.parametrize("option", [("--quantity", "density"), ("--max-h", 0.001), ("--min-h", 0.05)])
-def test_no_error_is_given_where_that_of_the_mass_would_mislead(hubble, option):
-    hubble(*BOX, "--mode", "project", *option, "--detail", "5e4", "-o", "merged.fits")
-    header = fits.getheader(hubble.folder / "merged.fits")
-    assert header["EXACT"] is False
-    assert "L1ERROR" not in header
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--mode project --quantity density",
+        "--mode project --quantity vx --statistic std",
+        "--mode project --max-h 0.001",
+        "--mode project --min-h 0.05",
+        "--mode slice --rotate x,20",
+        "--mode max",
+    ],
+)
+def test_the_error_is_known_for_any_kind_of_map(hubble, options):
+    view = [*BOX, *options.split()]
+    hubble(*view, "--detail", "5e4", "-o", "merged.fits")
+    merged, header = fits.getdata(hubble.folder / "merged.fits", header=True)
+    assert 0.5 < header["L1ERROR"] / l1(merged, hubble.map(*view)) < 2
+
+
+@pytest.mark.parametrize("options", ["--mode los", "--mode project --max-h 0.002"])
+def test_points_leave_no_seam_along_an_axis(hubble, options):
+    hubble("--sample", "box", "--particles", "3e5", "--keep", "none", "--write", "atlas.hdf5")
+    view = ["--center", "0,0,0", "--width", 1, "--size", "200x200", *options.split()]
+
+    def least_share(found, exact):
+        """Of any row or column. The haloes are clipped, so that the background decides."""
+        found, exact = (np.minimum(values, 6) for values in (found, exact))
+        return min((found.sum(axis) / exact.sum(axis)).min() * exact.sum() / found.sum() for axis in (0, 1))
+
+    exact = hubble.map("atlas.hdf5", *view)
+    for source in (BOX[:4], ["atlas.hdf5"]):
+        assert least_share(hubble.map(*source, *view, "--detail", "8e4"), exact) > 0.6
 
 
 def test_a_thin_halo_stays_in_a_mean_that_a_disc_outweighs(hubble):
@@ -68,7 +90,9 @@ def test_an_atlas_of_a_galaxy_knows_its_error_keeps_its_cusp_and_has_no_seam_in_
     hubble(*view, "project", "--detail", "1e5", "-o", "merged.fits")
     merged, header = fits.getdata(hubble.folder / "merged.fits", header=True)
     assert 0.5 < header["L1ERROR"] / l1(merged, hubble.map(*view, "project")) < 2
-    assert l1(hubble.map(*view, "slice", "--detail", "3e5"), hubble.map(*view, "slice")) < 0.05
+    plane = hubble.map(*view, "slice")
+    assert l1(hubble.map(*view, "slice", "--detail", "3e5"), plane) < 0.05
+    assert hubble.map(*view, "slice", "--detail", "1e5").sum() == pytest.approx(plane.sum(), rel=0.05)
 
     def step(nearest):
         left, right = nearest[160:240, 160:200], nearest[160:240, 200:240]
@@ -95,8 +119,8 @@ def test_only_a_picture_that_is_not_exact_has_a_caption_that_says_so(hubble):
 def test_the_benchmark_tells_what_was_drawn(hubble):
     result = json.loads(hubble(*BOX, "--mode", "los", "--detail", "5e4", "--benchmark", 2, ranks=3).stdout)
     assert 4e4 < result["drawn"] <= 5e4
-    assert 0.001 < result["error"] < 0.2
-    assert json.loads(hubble(*BOX, "--mode", "max", "--detail", "5e4", "--benchmark", 1).stdout)["error"] is None
+    exact, merged = (hubble.map(*BOX, "--mode", "los", *more, ranks=3) for more in ([], ["--detail", "5e4"]))
+    assert 0.5 < result["error"] / l1(merged, exact) < 2
 
 
 def test_a_subset_stands_in_between_outputs(hubble):

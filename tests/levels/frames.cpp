@@ -110,6 +110,13 @@ void check_merged(const Outcome& outcome, double most_l1) {
   CHECK(outcome.l1 <= most_l1);
 }
 
+void check_estimate(const Outcome& outcome) {
+  REQUIRE(outcome.likeness.error);
+  if (!world().is_master()) return;
+  CHECK(*outcome.likeness.error < 2 * outcome.l1);
+  CHECK(*outcome.likeness.error > outcome.l1 / 2);
+}
+
 // A `quick` frame of as many particles.
 double l1_of_subset(Trial& trial, const Interaction& interaction) {
   Trial other({std::shared_ptr<void>(), &trial.shard().snapshot()}, Backend::simd);
@@ -130,11 +137,8 @@ TEST_SUITE("ranks") {
         const Outcome outcome = trial.of(interaction);
         const double of_subset = l1_of_subset(trial, interaction);
         check_merged(outcome, (mode == Mode::project ? 0.5 : 0.9) * of_subset);
-        CHECK(outcome.likeness.error.has_value() == (mode != Mode::slice));
-        if (mode == Mode::slice || !world().is_master()) continue;
-        CHECK(outcome.total < 1e-6);
-        CHECK(*outcome.likeness.error < 2 * outcome.l1);
-        CHECK(*outcome.likeness.error > outcome.l1 / 2);
+        check_estimate(outcome);
+        if (mode != Mode::slice) CHECK(outcome.total < 1e-6);
       }
     });
   }
@@ -161,11 +165,13 @@ TEST_SUITE("ranks") {
         const Outcome outcome = trial.of({turned, {{.mode = Mode::max, .quantity = quantity}}});
         check_merged(outcome, 0.15);
         CHECK(outcome.peak == 0);
-        CHECK_FALSE(outcome.likeness.error);
+        check_estimate(outcome);
       }
       const Outcome nearest = trial.of({turned, {{.mode = Mode::nearest, .quantity = "heat"}}});
-      CHECK(nearest.likeness.share == doctest::Approx(1.0 / 6));
+      CHECK(nearest.likeness.is_merged);
+      CHECK(nearest.drawn == doctest::Approx(detail()).epsilon(0.01));
       CHECK(nearest.l1 <= 0.17);  // Its noise, at worst.
+      check_estimate(nearest);
       check_merged(trial.of({turned, {{.mode = Mode::max, .quantity = "vlos"}}}), 0.4);
     });
   }
@@ -184,7 +190,7 @@ TEST_SUITE("ranks") {
         const Outcome outcome = trial.of(interaction);
         check_merged(outcome, 0.9 * l1_of_subset(trial, interaction));
         if (layer.quantity.empty()) CHECK(outcome.total < 1e-6);
-        CHECK(outcome.likeness.error.has_value() == layer.quantity.empty());
+        check_estimate(outcome);
       }
     });
   }
@@ -250,6 +256,17 @@ TEST_SUITE("ranks") {
     }
     CHECK(outcome.likeness.is_merged);
     CHECK(outcome.total < 1e-6);
+    check_estimate(outcome);
+  }
+
+  TEST_CASE("the estimated error follows a zoom and a change of detail") {
+    Trial trial(clumps(), Backend::simd);
+    Interaction interaction{turned, {{.mode = Mode::project}}};
+    for (const auto& [width, asked] :
+         {std::pair{1.9, detail()}, {1.8, detail()}, {1.9, 3 * detail()}, {0.4, detail()}}) {
+      interaction.view.width = width;
+      check_estimate(trial.of(interaction, {asked}));
+    }
   }
 
   TEST_CASE("levels follow a column that is set again, and move apart to fit their memory") {

@@ -74,7 +74,7 @@ def test_a_map_with_detail_knows_its_error(origin, length):
     assert exact.error == 0
     assert sketch.values.sum(dtype="f8") == pytest.approx(exact.values.sum(dtype="f8"), rel=1e-5)
     assert 0.5 < sketch.error / run.l1(sketch.values, exact.values) < 2
-    assert view.map(detail=5000, quantity="x").error is None
+    assert view.map(detail=5000, quantity="x").error > 0
 
 
 def test_paths_lists_and_globs(tmp_path, monkeypatch):

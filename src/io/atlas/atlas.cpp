@@ -26,6 +26,10 @@ Assembly assembly_of(const Layout& layout, const FilePtr& file, const Assembly& 
         assembly.parts.emplace_back(SourcedPart{{stored.family, stored.type, stored.*rows, stored.double_positions}});
     for (const Array& array : stored.*list) {
       const std::vector<Source> components = components_of(file, array, stored.*rows, path_of(stored.group));
+      if (list == &PartLayout::merged && array.name == names::spreads) {
+        part.about.quantities.push_back({.name = names::spreads});
+        part.sources.push_back(components.at(0));
+      }
       for (const Column& column : stored.columns) {
         if (column.array != array.name) continue;
         part.about.quantities.push_back(column.quantity);

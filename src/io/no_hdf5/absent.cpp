@@ -1,4 +1,5 @@
 #include "io/atlas/creating.hpp"
+#include "io/atlas/view_samples.hpp"
 #include "io/halos/subfind_file.hpp"
 #include "io/hdf5/hdf5.hpp"
 
@@ -36,6 +37,14 @@ void create_datasets(const std::string& /*path*/, const std::string& name, Layou
 
 void describe(const std::string& /*path*/, const std::string& name, const Layout& /*layout*/) {
   check_can_create(name);
+}
+
+void add_view_samples(const std::string& /*path*/, const std::string& name, std::span<const ViewSample> /*samples*/) {
+  check_can_create(name);
+}
+
+std::optional<std::vector<Vec3>> read_view_sample(const std::string& /*path*/, const std::string& /*name*/) {
+  return std::nullopt;
 }
 
 }  // namespace hubble::io::atlas

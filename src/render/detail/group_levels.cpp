@@ -8,6 +8,7 @@
 #include "core/progress.hpp"
 #include "core/threads.hpp"
 #include "levels/branch.hpp"
+#include "levels/strewing.hpp"
 #include "render/detail/merged_columns.hpp"
 
 namespace hubble {
@@ -45,7 +46,12 @@ class Builder final : public levels::BlockStore {
   levels::Points coarsen(const levels::Points& fine) override {
     return levels::coarsen(fine, order_.input.merging, order_.ratio);
   }
-  uint64_t keep_points(const levels::Points& merged) override { return columns_.add(merged); }
+  uint64_t keep_points(const levels::Points& merged) override {
+    if (!order_.input.strews) return columns_.add(merged);
+    levels::Points strewn = merged;
+    levels::strew(strewn.points);
+    return columns_.add(strewn);
+  }
   uint64_t keep_blocks(std::span<const levels::Block> siblings) override {
     const std::scoped_lock lock(mutex_);
     for (levels::Block block : siblings) {

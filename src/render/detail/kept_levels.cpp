@@ -26,7 +26,7 @@ class Key {
  public:
   Key(const Group& group, const MergerInput& input)
       : numbers_{static_cast<double>(group.size()), static_cast<double>(input.merging),
-                 static_cast<double>(input.values.size())} {
+                 static_cast<double>(input.values.size()), input.strews ? 1.0 : 0.0} {
     for (const Field& along : input.position) add(along);
     of_positions_ = columns_.size();
     for (const Field& along : input.residual) add(along);
@@ -153,6 +153,7 @@ KeptLevels::Found KeptLevels::find(const Group& group, MergerInput input, const 
       return {};
     }
     wanted.bytes = order.bytes();
+    gauge_.forget();
     if (detail.waits) wanted.levels = std::make_shared<const GroupLevels>(order);
     entries_.push_front(std::move(wanted));
     if (!detail.waits) build_in_background(entries_.front(), std::move(order));

@@ -6,6 +6,7 @@
 #include <memory>
 #include <mutex>
 
+#include "render/detail/error_gauge.hpp"
 #include "render/detail/group_levels.hpp"
 #include "render/interaction.hpp"
 
@@ -30,6 +31,8 @@ class KeptLevels {
   // at most `memory` together, or half of what this rank's node has free, shared among its ranks.
   Found find(const Group& group, MergerInput input, const Detail& detail, int ranks_on_node);
 
+  ErrorGauge& gauge() { return gauge_; }  // It forgets its readings whenever new levels are needed.
+
  private:
   struct Entry;
   using Entries = std::list<Entry>;
@@ -42,6 +45,7 @@ class KeptLevels {
   Entries entries_;                 // The one that was used last comes first.
   Entries stopping_;                // Nobody waits for their builders to notice.
   uint64_t frame_ = 0;
+  ErrorGauge gauge_;
 };
 
 }  // namespace hubble

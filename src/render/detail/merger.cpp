@@ -38,7 +38,7 @@ levels::Merging merging_of(const LayerRequest& request) {
 bool can_merge(const LayerRequest& request) {
   const Layer& layer = request.layer;
   const auto is_library = [](const std::string& spec) { return plugin::Spec::parse(spec).names_library(); };
-  if (layer.stack.sheets > 0 || layer.is_diagram() || layer.mode == Mode::nearest) return false;
+  if (layer.stack.sheets > 0 || layer.is_diagram()) return false;
   if (request.plugins.has_stages() && std::ranges::any_of(request.interaction.plugins, is_library)) return false;
   if (std::ranges::any_of(layer.selection.cuts, turns_with_view, &Cut::quantity)) return false;
   if (info_of(layer.mode).is_weighted && (turns_with_view(layer.weight) || turns_with_view(layer.amount))) return false;
@@ -59,12 +59,18 @@ void Merger::carry(const std::string& quantity) {
   }
 }
 
+bool Merger::strews() const {
+  const ModeInfo& mode = info_of(request_.layer.mode);
+  return mode.is_weighted && (!mode.is_smooth || request_.layer.most_h < infinity);
+}
+
 MergerInput Merger::input_of(const Batch& real) const {
   const bool is_summed = info_of(request_.layer.mode).is_weighted;
   MergerInput input{real.position, real.residual, real.has_residuals, is_summed ? real.mass : Field(1.0),
                     real.weight,   real.h,        real.filters};
   for (const std::string& name : carried_) input.values.push_back(real.group->field(name));
   input.merging = merging_;
+  input.strews = strews();
   return input;
 }
 

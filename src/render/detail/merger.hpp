@@ -10,8 +10,7 @@
 namespace hubble {
 
 // Whether merged particles can stand for a layer's at all. They cannot in a stack or a diagram, for a plugin library,
-// in `nearest`, where levels would meet in seams, or where turning the view would change their amounts, their cuts or a
-// quantity that is not linear.
+// or where turning the view would change their amounts, their cuts or a quantity that is not linear.
 bool can_merge(const LayerRequest& request);
 
 class Merger {
@@ -21,6 +20,8 @@ class Merger {
   // The quantities whose values merged points carry. For a linear one, such as vlos, they are its sources.
   const std::vector<std::string>& carried() const { return carried_; }
   levels::Merging merging() const { return merging_; }
+  // Whether the layer draws merged particles as points, or with kernels that may be too small for them.
+  bool strews() const;
 
   MergerInput input_of(const Batch& real) const;
   // Of a group that MergedColumns has made.

@@ -16,6 +16,7 @@ struct MergerInput {
   std::vector<RangeFilter> filters;
   std::vector<Field> values;  // Those of Merger::carried().
   levels::Merging merging = levels::Merging::mean;
+  bool strews = false;  // See levels/strewing.hpp.
 
   // Those of a cell that are drawn. `number` is its place among the group's cells.
   levels::Points points_of(Cell cell, size_t number) const;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "render/batch.hpp"
@@ -12,7 +13,14 @@
 
 namespace hubble {
 
+class ErrorGauge;
 class ViewCensus;
+
+// Asks for a map that only serves to measure an error, of a layer that has just been supplied. It waits for its blocks.
+struct Probe {
+  double budget = 0;      // It takes the place of the layer's share of the Detail.
+  bool is_finer = false;  // The children of each chosen block are drawn in its place.
+};
 
 struct LayerRequest {
   const Interaction& interaction;
@@ -20,6 +28,7 @@ struct LayerRequest {
   const Reading& reading;
   const plugin::Pipeline& plugins;
   Observer observer;
+  std::optional<Probe> probe;
 };
 
 // Particles that are drawn together. The maps of a layer's turns are merged.
@@ -34,13 +43,27 @@ struct LayerTurn {
 
 using DrawTurn = std::function<void(const LayerTurn&)>;  // Collective.
 
+// What the blocks of a map hold, on all ranks and with their copies.
+struct PointCount {
+  double points = 0;
+  double particles = 0;  // That the points stand for.
+};
+
+struct Supplied {
+  Likeness likeness;  // Merged particles leave its error to the gauge.
+  PointCount tally;
+  double budget = 0;
+  ErrorGauge* gauge = nullptr;  // It has the readings for these particles. Without one, the error stays unknown.
+  bool can_probe = true;        // Not while the blocks for that would be slow to come.
+};
+
 class LayerSupply {
  public:
   virtual ~LayerSupply() = default;
 
   virtual bool knows_h(const Selection& selection) const = 0;  // See Particles.
   // Collective. Draws one turn or more, as many on each rank, and fails on all ranks together.
-  virtual Likeness supply(const LayerRequest& request, const DrawTurn& draw) = 0;
+  virtual Supplied supply(const LayerRequest& request, const DrawTurn& draw) = 0;
 };
 
 }  // namespace hubble

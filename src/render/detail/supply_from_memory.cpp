@@ -16,9 +16,7 @@ namespace {
 // the real particles under a coarse choice.
 double budget_of_rank(const Viewfinder& finder, double budget, const World& world) {
   if (world.size() == 1) return budget;
-  double own = 0;
-  for (const levels::Chosen& chosen : finder.choose(budget / 16 / world.size()).drawn)
-    own += chosen.look.copies * static_cast<double>(chosen.block->particles);
+  const double own = finder.choose(budget / 16 / world.size()).particles;
   const double all = world.reduced(own, Reduction::sum);
   return all > 0 ? budget * own / all : 0;
 }
@@ -42,30 +40,35 @@ double particles_in_view(const Viewfinder& finder, const Batch& batch) {
 
 }  // namespace
 
-Likeness SupplyFromMemory::supply(const LayerRequest& request, const DrawTurn& draw) {
-  const Interaction& interaction = request.interaction;
-  if (layers_done_++ == 0) kept_.begin_frame(interaction.detail);
-  LayerTurn turn{.portion = interaction.portion};
-  double own = 0;
+Supplied SupplyFromMemory::supply(const LayerRequest& request, const DrawTurn& draw) {
+  if (!request.probe && layers_done_++ == 0) kept_.begin_frame(request.interaction.detail);
+  LayerTurn turn{.portion = request.interaction.portion};
   for (SelectedGroup& some : particles_.choose(request.layer.selection, request.reading.quantities(), request.observer))
-    own += static_cast<double>(turn.batches.emplace_back(request.reading.batch_of(std::move(some))).group->size());
+    turn.batches.push_back(request.reading.batch_of(std::move(some)));
 
-  // A layer may take an even share of what the earlier ones have left.
-  const double budget = (static_cast<double>(interaction.detail.count) - budget_spent_) /
-                        static_cast<double>(interaction.layers.size() - layers_done_ + 1);
-  Likeness likeness;
-  if (interaction.detail.count > 0) {
-    const double all = interaction.view.tiled() ? infinity : world_.reduced(own, Reduction::sum);
-    budget_spent_ += std::min(all, budget);
-    if (all > budget) {
-      bool is_coming = false;
-      const std::optional<Levels> levels = find_levels(request, turn.batches, is_coming);
-      likeness = levels ? take_merged(request, *levels, budget, turn) : take_subset(request, budget, turn);
-      likeness.is_final = !is_coming || likeness.is_exact();
-    }
+  Supplied supplied;
+  if (const std::optional<double> budget = budget_for(request, turn.batches)) {
+    bool is_coming = false;
+    const std::optional<Levels> levels = find_levels(request, turn.batches, is_coming);
+    supplied = levels ? take_merged(request, *levels, *budget, turn) : Supplied{take_subset(request, *budget, turn)};
+    supplied.likeness.is_final = !is_coming || supplied.likeness.is_exact();
   }
   draw(turn);
-  return likeness;
+  return supplied;
+}
+
+// A layer may take an even share of what the earlier ones have left. It needs none if that covers all its particles.
+std::optional<double> SupplyFromMemory::budget_for(const LayerRequest& request, std::span<const Batch> batches) {
+  const Interaction& interaction = request.interaction;
+  if (request.probe) return request.probe->budget;
+  if (interaction.detail.count == 0) return std::nullopt;
+  const double budget = (static_cast<double>(interaction.detail.count) - budget_spent_) /
+                        static_cast<double>(interaction.layers.size() - layers_done_ + 1);
+  double own = 0;
+  for (const Batch& batch : batches) own += static_cast<double>(batch.group->size());
+  const double all = interaction.view.tiled() ? infinity : world_.reduced(own, Reduction::sum);
+  budget_spent_ += std::min(all, budget);
+  return all > budget ? std::optional(budget) : std::nullopt;
 }
 
 // Either all ranks have all of theirs, or none are used.
@@ -88,7 +91,7 @@ auto SupplyFromMemory::find_levels(const LayerRequest& request, std::span<const 
   return worst == nothing ? std::optional(std::move(levels)) : std::nullopt;
 }
 
-Likeness SupplyFromMemory::take_merged(const LayerRequest& request, const Levels& levels, double budget,
+Supplied SupplyFromMemory::take_merged(const LayerRequest& request, const Levels& levels, double budget,
                                        LayerTurn& turn) const {
   std::vector<const levels::BlockTree*> trees;
   std::vector<size_t> batch_of_tree;
@@ -98,10 +101,17 @@ Likeness SupplyFromMemory::take_merged(const LayerRequest& request, const Levels
     batch_of_tree.push_back(i);
   }
   const Viewfinder finder(request, trees);
-  const levels::Choice choice = finder.choose(budget_of_rank(finder, budget, world_));
-  const Likeness likeness = finder.likeness_of(choice, world_);
-  if (likeness.is_exact()) return likeness;  // It is drawn just as any exact frame is.
+  // Where all regions must have one level, a part of each block of the next finer one spends the whole budget.
+  const double own_budget = budget_of_rank(finder, budget, world_);
+  levels::Choice choice = finder.choose(finder.is_even() ? levels::points_a_merger * own_budget : own_budget);
+  const double share = finder.is_even() && choice.count > own_budget ? own_budget / choice.count : 1;
+  if (request.probe && request.probe->is_finer) choice = finder.refined(choice);
+  std::array sums{share * choice.count, choice.particles, choice.is_exact() ? 0.0 : 1.0};
+  world_.all_reduce(sums, Reduction::sum);
+  if (sums[2] == 0 && finder.is_even() && !request.probe) return {take_subset(request, budget, turn)};
+  if (sums[2] == 0) return {.tally = {sums[0], sums[1]}};  // It is drawn just as any exact frame is.
 
+  turn.portion = {turn.portion.from * share, turn.portion.to * share};
   const Merger merger(request);
   for (const auto& own : levels) turn.batches.push_back(merger.batch_of(own->merged()));
   for (Batch& batch : turn.batches) batch.cells.emplace();
@@ -109,7 +119,7 @@ Likeness SupplyFromMemory::take_merged(const LayerRequest& request, const Levels
     const size_t batch = batch_of_tree[chosen.tree] + (chosen.block->is_real() ? 0 : levels.size());
     turn.batches[batch].cells->push_back(chosen.block->place);
   }
-  return likeness;
+  return {{.is_merged = true}, {sums[0], sums[1]}, budget, &kept_.gauge()};
 }
 
 Likeness SupplyFromMemory::take_subset(const LayerRequest& request, double budget, LayerTurn& turn) const {

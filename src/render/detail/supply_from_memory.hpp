@@ -13,13 +13,14 @@ class SupplyFromMemory final : public LayerSupply {
       : world_(world), particles_(particles), kept_(kept) {}
 
   bool knows_h(const Selection& selection) const override { return particles_.knows_h(selection); }
-  Likeness supply(const LayerRequest& request, const DrawTurn& draw) override;
+  Supplied supply(const LayerRequest& request, const DrawTurn& draw) override;
 
  private:
   using Levels = std::vector<std::shared_ptr<const GroupLevels>>;  // One for each batch.
 
+  std::optional<double> budget_for(const LayerRequest& request, std::span<const Batch> batches);
   std::optional<Levels> find_levels(const LayerRequest& request, std::span<const Batch> batches, bool& is_coming);
-  Likeness take_merged(const LayerRequest& request, const Levels& levels, double budget, LayerTurn& turn) const;
+  Supplied take_merged(const LayerRequest& request, const Levels& levels, double budget, LayerTurn& turn) const;
   Likeness take_subset(const LayerRequest& request, double budget, LayerTurn& turn) const;
 
   const World& world_;

@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
-#include <vector>
 
-#include "core/threads.hpp"
+#include "render/camera/in_doubles.hpp"
 #include "render/culling.hpp"
 
 namespace hubble {
@@ -15,60 +13,14 @@ constexpr double most_stretch = 64;  // A plugin may know no bound, and that blo
 
 }  // namespace
 
-// The variance of the map's error, and the map's sum, in coarse squares. The errors of different blocks are
-// independent.
-class Viewfinder::ErrorMap {
- public:
-  explicit ErrorMap(Size size)
-      : square_(std::ceil(std::max(size.width, size.height) / double{across})),
-        size_(size),
-        sums_(across * across + 2) {}
-
-  void add_amount(double amount) { total() += amount; }
-  void note_merged() { merged() = 1; }
-
-  // The sum over the pixels of their squared errors.
-  void add_error(const Rectangle& reach, double error) {
-    const double density = error / std::max(reach.area(), 1);
-    for (int row = reach.bottom / square_; row * square_ < reach.top; ++row) {
-      const double in_row = density * overlap(row, reach.bottom, reach.top);
-      for (int column = reach.left / square_; column * square_ < reach.right; ++column)
-        sums_[row * across + column] += in_row * overlap(column, reach.left, reach.right);
-    }
-  }
-
-  void add(const ErrorMap& other) { std::ranges::transform(sums_, other.sums_, sums_.begin(), std::plus()); }
-  void add_other_ranks(const World& world) { world.all_reduce(sums_, Reduction::sum); }
-
-  Likeness likeness() {
-    double error = 0;
-    for (int square = 0; square < across * across; ++square) {
-      const int pixels = overlap(square % across, 0, size_.width) * overlap(square / across, 0, size_.height);
-      error += std::sqrt(2 / std::numbers::pi * sums_[square] * pixels);  // The mean size of a normal deviate.
-    }
-    return {.is_merged = merged() > 0, .error = total() > 0 ? error / total() : 0};
-  }
-
- private:
-  static constexpr int across = 32;
-
-  int overlap(int square, int from, int to) const {
-    return std::max(std::min(to, (square + 1) * square_) - std::max(from, square * square_), 0);
-  }
-  double& total() { return sums_[across * across]; }
-  double& merged() { return sums_.back(); }
-
-  int square_;  // Its side, in pixels.
-  Size size_;
-  std::vector<double> sums_;
-};
-
-Viewfinder::Viewfinder(const LayerRequest& request, std::span<const levels::BlockTree* const> trees)
+Viewfinder::Viewfinder(const LayerRequest& request, std::span<const levels::BlockTree* const> trees,
+                       std::function<bool(const Box&)> may_hold)
     : view_(request.interaction.view),
       layer_(request.layer),
       mode_(info_of(layer_.mode)),
       plugins_(request.plugins),
       trees_(trees),
+      may_hold_(std::move(may_hold)),
       frustum_(view_, mode_.is_in_plane),
       extent_(frustum_.extent()),
       center_(wrap(view_.center, view_.period)) {
@@ -92,11 +44,21 @@ double Viewfinder::support_of(double h) const {
   return layer_.stack.is_grid() ? 1.5 * view_.pixel() : 0;
 }
 
-double Viewfinder::visit_copies(const Box& box, double h, double support, const Visit& visit) const {
-  return visit_offsets(offsets_of(box, center_, view_.period), h, support, visit);
+// This settles most blocks of a plain view, for a small part of the cost of their shadows.
+bool Viewfinder::shows_middle_of(const Box& box) const {
+  if (view_.tiled() || view_.perspective > 0 || mode_.is_in_plane || plugins_.has_stages()) return false;
+  const Camera& camera = frustum_.camera();
+  const Vec3 at = to_picture(camera, to_screen(camera, wrap(box.middle() - center_, view_.period)));
+  return at.x >= 0 && at.x < camera.width && at.y >= 0 && at.y < camera.height && is_in_slab(camera, at.z);
 }
 
-double Viewfinder::visit_offsets(const Box& offsets, double h, double support, const Visit& visit) const {
+double Viewfinder::visit_copies(const Box& box, double h, double support, const Visit& visit) const {
+  if (may_hold_ && !may_hold_(box)) return 0;
+  if (shows_middle_of(box)) {
+    visit({}, 1);
+    return 1;
+  }
+  const Box offsets = offsets_of(box, center_, view_.period);
   if (view_.tiled() && !plugins_.has_stages()) return visit_tiles(offsets, support, 1, visit);
   double copies = 0;
   const auto visit_all = [&](const Box& part) {
@@ -157,9 +119,9 @@ levels::Look Viewfinder::look_at(const levels::Block& block) const {
   if (copies == 0 || block.count >= block.particles) return {copies};
   const double pixel = view_.pixel() / scale, pixels = block.side() / pixel;
   if (!mode_.is_weighted) return {copies, pixels * pixels / block.count};
-  // Most of a slice's error is in its peaks, so the blocks that add the most to the plane come first.
+  // Most of a slice's error is in its peaks, which merging lowers. So the brightest blocks come first.
   if (mode_.is_in_plane && layer_.quantity.empty())
-    return {copies, block.side() > 0 ? scale * scale * block.amount / block.side() / block.count : 0};
+    return {copies, block.side() > 0 ? scale * scale * block.amount / block.side() / block.side() / block.count : 0};
   // A mean is as bright where the weights are small, so there a block is held against particles that weigh as its own
   // do.
   const double weight =
@@ -168,43 +130,15 @@ levels::Look Viewfinder::look_at(const levels::Block& block) const {
 }
 
 levels::Choice Viewfinder::choose(double budget) const {
-  if (layer_.mode == Mode::nearest) {  // What hides what depends on the numbers, so a change of level is a seam.
+  if (is_even()) {
     const auto copies = [this](const levels::Block& block) { return copies_of(block.box, block.most_h); };
     return levels::choose_evenly(trees_, copies, budget);
   }
   return levels::choose_blocks(trees_, [this](const levels::Block& block) { return look_at(block); }, budget);
 }
 
-void Viewfinder::add_error(const levels::Block& block, ErrorMap& map) const {
-  const double side = block.side();
-  if (!block.is_real()) map.note_merged();
-  const auto add = [&](const Shadow& shadow, double stretch) {
-    const double scale = std::sqrt(shadow.scale.low * shadow.scale.high), share = std::min(shadow.share, 1.0);
-    const double amount = block.amount * scale * scale, pixel = view_.pixel() / (scale * stretch);
-    map.add_amount(share * amount);
-    if (block.is_real() || !(side > 0)) return;
-    const double in_pixel = amount * pixel / side;
-    map.add_error(shadow.reach, share * block.error_at(pixel, mode_.is_smooth) * in_pixel * in_pixel);
-  };
-  // The margin for rounding would dwarf a small block that lies far from the origin.
-  visit_offsets({block.box.low - center_, block.box.high - center_}, 0, 0, std::cref(add));
-}
-
-Likeness Viewfinder::likeness_of(const levels::Choice& choice, const World& world) const {
-  std::vector<ErrorMap> maps(thread_count(), ErrorMap(view_.size));
-  parallel_ranges(choice.drawn.size(), 512, [&](size_t begin, size_t end, int thread) {
-    for (size_t i = begin; i < end; ++i) add_error(*choice.drawn[i].block, maps[thread]);
-  });
-  for (const ErrorMap& other : std::span(maps).subspan(1)) maps[0].add(other);
-  maps[0].add_other_ranks(world);
-  Likeness likeness = maps[0].likeness();
-  // Ranks blur the same places, so their errors are half way between independent and equal.
-  *likeness.error *= std::pow(world.size(), 0.25);
-  // Blocks know only the error of their amounts, drawn with their own kernels. That of a mean can be far larger.
-  const bool is_sum = mode_.is_column && layer_.quantity.empty() && !plugins_.sets_value();
-  const bool limits_h = mode_.is_smooth && (layer_.least_h > 0 || layer_.most_h < infinity);
-  if (likeness.is_merged && (!is_sum || limits_h)) likeness.error.reset();
-  return likeness;
+levels::Choice Viewfinder::refined(const levels::Choice& choice) const {
+  return levels::refined(choice, trees_, [this](const levels::Block& block) { return look_at(block); });
 }
 
 }  // namespace hubble

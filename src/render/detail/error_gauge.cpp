@@ -1,0 +1,100 @@
+#include "render/detail/error_gauge.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace hubble {
+namespace {
+
+constexpr size_t most_readings = 16;
+
+// The finer map has about half the error of the coarser. The coarser one's is then 1.15 times their difference if the
+// two errors are independent, and more where they are alike.
+constexpr double error_over_difference = 1.25;
+
+// The factors by which the width may change before the error is measured again.
+constexpr double leeway_of_waiting_frame = 1.25, leeway_of_moving_frame = 3;
+
+// A large map that is far from exact has the error of one with a quarter of its points, scaled down.
+bool can_be_scaled(const PointCount& tally) { return tally.points > 1e6 && tally.particles > 16 * tally.points; }
+
+// Over the pixels that have a value in both.
+double l1_between(const Map& map, const Map& better) {
+  double difference = 0, size = 0;
+  for (int i = 0; i < static_cast<int>(better.values.size()); ++i) {
+    const double value = map.value(i, 0), better_value = better.value(i, 0);
+    if (std::isnan(value) || std::isnan(better_value)) continue;
+    difference += std::abs(value - better_value);
+    size += std::abs(better_value);
+  }
+  return difference > 0 ? difference / std::max(size, difference / 1000) : 0;
+}
+
+bool are_within(double a, double b, double factor) { return a == b || (a <= factor * b && b <= factor * a); }
+
+// Turning hardly changes the error, unless it brings other particles into view.
+bool show_much_the_same(View a, const View& b, bool is_in_plane, double leeway) {
+  const bool is_thin = is_in_plane || a.slab() < a.width;
+  const double moved = glm::length(wrap(a.center - b.center, a.period)) + std::abs(a.z_shift - b.z_shift);
+  const double turned = is_thin ? glm::length(a.away() - b.away()) : 0;
+  if (!are_within(a.width, b.width, leeway) || !are_within(a.depth, b.depth, leeway) ||
+      !are_within(a.perspective, b.perspective, leeway) ||
+      moved / (is_thin ? a.width / 8 : a.width) + turned > (leeway - 1) / 2)
+    return false;
+  return a.size == b.size && a.period == b.period && a.tile == b.tile;
+}
+
+// Like the noise of a subset, the squared error goes with this.
+double noisiness(const PointCount& tally) { return std::max(1 / tally.points - 1 / tally.particles, 0.0); }
+
+}  // namespace
+
+bool ErrorGauge::Taken::serves(const LayerRequest& request, const PointCount& tally, double leeway) const {
+  const Interaction& now = request.interaction;
+  return interaction.layers[0] == request.layer && interaction.plugins == now.plugins &&
+         interaction.rest_velocity == now.rest_velocity && (interaction.detail.waits || !now.detail.waits) &&
+         are_within(of_frame.points, tally.points, leeway) &&
+         show_much_the_same(interaction.view, now.view, info_of(request.layer.mode).is_in_plane, leeway);
+}
+
+double ErrorGauge::Taken::error_for(const PointCount& tally) const {
+  const double ratio = noisiness(tally) / noisiness(of_probe);
+  return std::isnormal(ratio) ? error * std::sqrt(ratio) : error;
+}
+
+auto ErrorGauge::take(const World& world, const LayerRequest& request, const Supplied& supplied, const ValueMap& map,
+                      const DrawProbe& draw) -> Taken {
+  Taken taken{request.interaction, supplied.tally, supplied.tally};
+  taken.interaction.layers = {request.layer};
+  const bool is_scaled = !request.interaction.detail.waits || can_be_scaled(supplied.tally);
+  const double budget = supplied.budget / (is_scaled ? 4 : 1);
+  ValueMap smaller, finer;
+  if (is_scaled) taken.of_probe = draw({budget, false}, smaller).tally;
+  const bool is_exact = draw({budget, true}, finer).likeness.is_exact();
+  world.together([&] {
+    if (!world.is_master()) return;
+    taken.error = l1_between((is_scaled ? smaller : map).finish(), finer.finish());
+    if (!is_exact) taken.error *= error_over_difference;
+  });
+  taken.error = world.broadcast_value(taken.error);
+  return taken;
+}
+
+std::optional<double> ErrorGauge::error_of(const World& world, const LayerRequest& request, const Supplied& supplied,
+                                           const ValueMap& map, const DrawProbe& draw) {
+  if (request.interaction.portion != Portion{}) return std::nullopt;
+  const auto find = [&](double leeway) {
+    return std::ranges::find_if(readings_,
+                                [&](const Taken& taken) { return taken.serves(request, supplied.tally, leeway); });
+  };
+  auto found = find(request.interaction.detail.waits ? leeway_of_waiting_frame : leeway_of_moving_frame);
+  if (supplied.can_probe && world.any(found == readings_.end())) {
+    readings_.push_front(take(world, request, supplied, map, draw));
+    readings_.resize(std::min(readings_.size(), most_readings));
+    found = readings_.begin();
+  }
+  if (found == readings_.end()) found = find(leeway_of_moving_frame * leeway_of_moving_frame);
+  return found == readings_.end() ? std::nullopt : std::optional(found->error_for(supplied.tally));
+}
+
+}  // namespace hubble
