@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +12,14 @@
 
 namespace hubble {
 
+struct HaloCatalog;
+
+struct AtlasHalos {
+  std::vector<std::string> origin;             // For Layout::halos. If it is empty, the atlas gets no catalogue.
+  std::shared_ptr<const HaloCatalog> catalog;  // On the master.
+  std::vector<const Group*> found;  // Where the source lacks the quantity `halo`, the loaded groups that have it.
+};
+
 struct AtlasOptions {
   std::string path;
   std::optional<std::vector<std::string>> keep;  // Stored quantities, besides those that every atlas has.
@@ -20,10 +29,11 @@ struct AtlasOptions {
   SmoothingOptions smoothing;
   Vec3 period{0};
   std::vector<io::atlas::ViewSample> view_samples;
+  AtlasHalos halos;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(path, keep, memory, detail, load, smoothing, period, view_samples);
+    archive(path, keep, memory, detail, load, smoothing, period, view_samples, halos.origin);
   }
 };
 

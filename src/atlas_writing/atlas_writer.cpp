@@ -10,6 +10,7 @@
 #include "core/text.hpp"
 #include "io/atlas/checksums.hpp"
 #include "io/atlas/creating.hpp"
+#include "io/atlas/stored_halos.hpp"
 
 namespace hubble::atlas_writing {
 namespace {
@@ -161,7 +162,7 @@ class AtlasWriter {
       const SharedFile file(path_, job_.options.path);
       file.resize(0);
       check_room(job_.options.path, bytes + static_cast<double>(scratch));
-      Layout created{.parts = parts_so_far()};
+      Layout created{.parts = parts_so_far(), .halos = job_.options.halos.origin};
       io::atlas::create_datasets(path_, job_.options.path, created);
       for (PartLayout& part : created.parts)
         std::ranges::transform(offsets_in(part), std::back_inserter(offsets), [](const uint64_t* at) { return *at; });
@@ -228,6 +229,7 @@ class AtlasWriter {
   SnapshotInfo header() const {
     SnapshotInfo info = job_.snapshot.info();
     if (ancestor_ != nullptr) info.notes = ancestor_->info.notes;
+    std::erase_if(info.notes, [](const std::string& note) { return note.starts_with(io::atlas::note_of_catalog); });
     if (!io::atlas::is_overview(info)) info.format = "hdf5";
     Box bounds;
     for (const Population& population : populations_) bounds.include(population.extent.box);
@@ -239,8 +241,10 @@ class AtlasWriter {
   }
 
   Layout layout() const {
-    Layout layout{
-        .info = header(), .has_own_ids = ancestor_ == nullptr || ancestor_->has_own_ids, .parts = parts_so_far()};
+    Layout layout{.info = header(),
+                  .has_own_ids = ancestor_ == nullptr || ancestor_->has_own_ids,
+                  .parts = parts_so_far(),
+                  .halos = job_.options.halos.origin};
     const bool is_overview = io::atlas::is_overview(layout.info);
     for (size_t k = 0; k < layout.parts.size(); ++k) {
       PartLayout& part = layout.parts[k];

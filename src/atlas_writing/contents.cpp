@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/text.hpp"
+#include "dataset/halo_search.hpp"
 #include "io/assembly.hpp"
 
 namespace hubble::atlas_writing {
@@ -56,6 +57,7 @@ class Planner {
         if (name.empty() != has_gadget_name && is_wanted(quantity.name)) add_other(quantity, name);
       }
     }
+    if (!options_.halos.found.empty()) add_found_halos();
     return std::move(contents_);
   }
 
@@ -96,6 +98,11 @@ class Planner {
     const Quantity id{"id", dimensions::number};
     Feed& feed = about_.has("id") ? add(names::ids, {"id"}) : add_array(names::ids, {From::places}, {&id, 1});
     feed.precision.may_be_whole = true;
+  }
+
+  void add_found_halos() {
+    const Quantity halo{halo_name, dimensions::number};
+    add_array(unused_name(halo.name), {From::halos}, {&halo, 1}).precision.may_be_whole = true;
   }
 
   void add_other(const Quantity& quantity, std::string_view gadget) {

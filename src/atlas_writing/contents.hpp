@@ -14,7 +14,7 @@ using io::atlas::Array;
 namespace names = io::atlas::names;
 
 struct Feed {
-  enum class From { source, places, search, nothing };  // The last gives zeros.
+  enum class From { source, halos, places, search, nothing };  // The last gives zeros.
 
   From from = From::source;
   std::vector<std::string> quantities;  // The source's, one for each component.

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "atlas_writing/halo_numbers.hpp"
 #include "core/wide_loops.hpp"
 
 namespace hubble::atlas_writing {
@@ -35,7 +36,8 @@ Slice::Slice(const Job& job, const Contents& contents, size_t arrays) : job_(job
     const Array& array = contents.layout.arrays[a];
     const bool has_integers = !array.is_floating() && io::size_of(array.type) == 8;
     for (const std::string& quantity : feed.quantities) components_.push_back({&feed, quantity, has_integers});
-    if (feed.from == Feed::From::places) components_.push_back({&feed, "", has_integers});
+    if (feed.from == Feed::From::places || feed.from == Feed::From::halos)
+      components_.push_back({&feed, "", has_integers});
     starts_.push_back(components_.size());
   }
 }
@@ -75,6 +77,11 @@ void Slice::read_all(Rows rows) {
     if (feed->from == Feed::From::places) {
       std::iota(values.begin(), values.end(), static_cast<int64_t>(contents_.layout.first_id + rows.first));
       std::iota(integers.begin(), integers.end(), static_cast<int64_t>(contents_.layout.first_id + rows.first));
+      continue;
+    }
+    if (feed->from == Feed::From::halos) {
+      job_.halo_numbers->read(contents_.part, rows.first, values);
+      std::ranges::copy(std::span(values).first(integers.size()), integers.begin());
       continue;
     }
     destinations.push_back({quantity, values.data()});

@@ -10,12 +10,15 @@
 
 namespace hubble::atlas_writing {
 
+class HaloNumbers;
+
 // What every step of the writing works with.
 struct Job {
   const World& world;
   const Snapshot& snapshot;
   const AtlasOptions& options;
   Allowance memory;
+  const HaloNumbers* halo_numbers = nullptr;
 };
 
 struct Rows {

@@ -1,11 +1,13 @@
 #include "atlas_writing/write_atlas.hpp"
 
 #include "atlas_writing/atlas_writer.hpp"
+#include "atlas_writing/halo_numbers.hpp"
 #include "atlas_writing/overview.hpp"
 #include "core/discard_on_stop.hpp"
 #include "core/text.hpp"
 #include "dataset/export/target.hpp"
 #include "io/atlas/creating.hpp"
+#include "io/atlas/stored_halos.hpp"
 
 namespace hubble {
 namespace {
@@ -24,6 +26,10 @@ void with_new_atlas(const Job& job, const Atlas* ancestor, Then then) {
   const auto guard = discard_on_stop(file);
   const std::string path = job.world.broadcast_value(file ? file->temporary_path() : std::string());
   atlas_writing::write_into(job, path, ancestor != nullptr ? &ancestor->layout() : nullptr);
+  const AtlasHalos& halos = job.options.halos;
+  job.world.together([&] {
+    if (file && !halos.origin.empty()) io::atlas::store_halos(path, job.options.path, *halos.catalog);
+  });
   then(file, path);
 }
 
@@ -40,7 +46,9 @@ void write_whole(const Job& job, const Atlas* ancestor) {
 void write_overview(const Job& job, const Atlas& atlas) {
   std::shared_ptr<const Snapshot> overview;
   job.world.together([&] { overview = atlas_writing::overview_of(atlas, job.options.detail); });
-  const AtlasOptions options{.path = job.options.path, .keep = job.options.keep, .period = job.options.period};
+  AtlasOptions options{.path = job.options.path, .keep = job.options.keep, .period = job.options.period};
+  options.halos = job.options.halos;
+  options.halos.found.clear();
   write_whole({job.world, *overview, options, job.memory}, &atlas);
 }
 
@@ -64,7 +72,13 @@ void write_atlas(const World& world, const Snapshot& snapshot, const AtlasOption
     if (world.is_master()) check_snapshot_target(options.path);
   });
   const uint64_t memory = options.memory > 0 ? options.memory : available_memory() / 2 / world.ranks_on_node();
-  const Job job{world, snapshot, options, atlas_writing::Allowance(world.reduced(memory, Reduction::min))};
+  atlas_writing::HaloNumbers halo_numbers;
+  const Job job{world, snapshot, options, atlas_writing::Allowance(world.reduced(memory, Reduction::min)),
+                &halo_numbers};
+  for (size_t part = 0; !options.halos.found.empty() && part < snapshot.info().parts.size(); ++part) {
+    const auto [first, count] = rows_of_rank(job, part);
+    halo_numbers.add_part(world, options.halos.found, first, count);
+  }
   const Atlas* atlas = io::atlas::atlas_of(snapshot);
   if (options.detail == 0 || options.detail >= snapshot.info().count()) {
     write_whole(job, atlas);

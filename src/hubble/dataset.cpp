@@ -10,15 +10,18 @@
 #include "dataset/gathered_sample.hpp"
 #include "dataset/quantities.hpp"
 #include "hubble/dataset_state.hpp"
+#include "hubble/halos.hpp"
 #include "hubble/own_arrays.hpp"
 #include "hubble/particle_values.hpp"
 #include "hubble/results.hpp"
 #include "jobs/finding.hpp"
+#include "jobs/halos.hpp"
 #include "jobs/panels.hpp"
 #include "jobs/profile.hpp"
 #include "jobs/save.hpp"
 #include "jobs/spheres.hpp"
 #include "session/framing.hpp"
+#include "session/halo_view.hpp"
 #include "session/shown.hpp"
 
 namespace hubble {
@@ -74,6 +77,12 @@ void list_members(Archive& archive, Measurements& measurements) {
   for (auto& [name, values, unit] : measurements.all) archive(name, values, unit);
 }
 
+template <class Archive>
+void list_members(Archive& archive, Halos& halos) {
+  archive(halos.numbers, halos.hosts);
+  list_members(archive, halos.columns);
+}
+
 template <class Result>
 struct Travelling {
   Result result;
@@ -98,6 +107,21 @@ auto ask(const Dataset::State& state, const Keywords& keywords, Job job) {
 Shot shoot_map(const Master& master, const Settings& settings) {
   check_panels(settings, OutputFormat::npy, Size::largest_side);
   return shoot_as_one_map(master, settings, Sequel::unknown);
+}
+
+Halos list_halos(const Dataset::State& state, const Keywords& keywords, HaloTable HaloCatalog::* which) {
+  return ask(state, keywords, [&](const Master& master, Settings& settings) {
+    if (!has_halos(settings, master.source.facts(settings))) settings.halos.finds = true;
+    const std::shared_ptr<const HaloCatalog> catalog = halos_of(master, settings);
+    const HaloTable& table = *catalog.*which;
+    const Gauge gauge{master.source.facts(settings).units, settings.style.units};
+    auto [numbers, hosts, columns] = listing_of(table, gauge);
+    for (const HaloColumn& column : table.columns) {
+      if (std::ranges::count(columns, column.name, &Measured::name) == 0)
+        columns.push_back(gauge.amount(column.name, column.values, column.dimension));
+    }
+    return Halos{std::move(numbers), std::move(hosts), measurements_of(std::move(columns), gauge)};
+  });
 }
 
 // The dataset after the keywords, and then a command that writes a file.
@@ -229,6 +253,12 @@ Measurements Dataset::profile(const std::string& sphere, const Keywords& keyword
     const RadialProfile found = profile_sphere(master, settings, sphere_named(sphere, settings, master.source));
     return measurements_of(found.columns(), found.gauge);
   });
+}
+
+Halos Dataset::halos(const Keywords& keywords) const { return list_halos(*state_, keywords, &HaloCatalog::halos); }
+
+Halos Dataset::subhalos(const Keywords& keywords) const {
+  return list_halos(*state_, keywords, &HaloCatalog::subhalos);
 }
 
 ParticleValues Dataset::values(const std::string& quantity, const Keywords& keywords) const {

@@ -3,6 +3,7 @@
 #include "core/log.hpp"
 #include "core/stopwatch.hpp"
 #include "jobs/finding.hpp"
+#include "jobs/halos.hpp"
 #include "jobs/phase.hpp"
 #include "scene/blank.hpp"
 #include "scene/develop.hpp"
@@ -82,6 +83,7 @@ Draw Draw::next_to_nothing(Interaction interaction) {
 }
 
 void settle(const Master& master, Settings& settings) {
+  frame_lone_halo(master, settings);
   keep_following(master, settings);
   const View view = choose_drawable_view(settings, master.source);
   if (settings.follow && !settings.marks) warn("follow has no effect until particles are marked");

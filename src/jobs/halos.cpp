@@ -7,8 +7,10 @@
 #include "analysis/halos/finder.hpp"
 #include "core/cancel.hpp"
 #include "core/text.hpp"
+#include "io/atlas/stored_halos.hpp"
 #include "io/halos/open_catalog.hpp"
 #include "session/halo_view.hpp"
+#include "session/typed.hpp"
 
 namespace hubble {
 namespace {
@@ -38,6 +40,8 @@ Settings with_output_loaded(const Master& master, Settings settings) {
 HaloCatalog read_halos(const Master& master, const Settings& settings) {
   HaloCatalog catalog = [&] {
     const Interruptible section;
+    const Facts facts = master.source.facts(settings);
+    if (uses_stored_halos(settings, facts)) return io::atlas::stored_halos(facts.info().path);
     return read_catalog(settings.halos.file, *master.source.snapshot(settings), settings.style.units);
   }();
   master.source.add_inputs(catalog.files);
@@ -68,7 +72,27 @@ std::shared_ptr<const HaloCatalog> halos_of(const Master& master, const Settings
   return catalog;
 }
 
+void frame_lone_halo(const Master& master, Settings& settings) {
+  if (settings.camera.center || settings.cuts.empty()) return;
+  const Facts facts = master.source.facts(settings);
+  if (!has_halos(settings, facts)) return;
+  for (const Cut& cut : selection_of(settings, facts, Cuts::without_the_view).cuts) {
+    if (cut.quantity != halo_name || cut.comparison != Comparison::equal || !(cut.value >= 0 && cut.value < 0x1p63))
+      continue;
+    const std::shared_ptr<const HaloCatalog> catalog = halos_of(master, settings);
+    const Halo* halo = catalog->halos.find(static_cast<int64_t>(cut.value) + cut.excess);
+    if (halo == nullptr || std::isnan(halo->position.x)) continue;
+    const Vec3 velocity = settings.camera.rest_velocity;
+    const std::optional<double> r200 = settings.camera.r200;
+    center_on_halo(settings, *halo);
+    settings.camera.rest_velocity = velocity;  // A cut changes the frame, and no value.
+    if (r200) set_r200(settings, r200);
+    return;
+  }
+}
+
 HaloListing listing_of(const HaloTable& table, const Gauge& gauge) {
+  conversion(gauge.units, dimensions::mass * dimensions::length * dimensions::velocity, gauge.system);  // Or it throws.
   HaloListing listing{column_of(table, &Halo::number), column_of(table, &Halo::host)};
   std::vector<Measured>& columns = listing.columns;
   const auto add = [&](std::string name, const Dimension& dimension, auto member) {
@@ -90,24 +114,26 @@ HaloListing listing_of(const HaloTable& table, const Gauge& gauge) {
   }
   add("heavy_share", dimensions::number, &Halo::heavy_share);
   add("radius", dimensions::length, &Halo::radius);
+  if (gauge.system != UnitSystem::file)
+    columns.push_back(
+        {gauge.system == UnitSystem::physical ? "physical" : "comoving", std::vector(table.rows.size(), 1.0)});
   return listing;
 }
 
-// It holds numbers alone, with all their digits. The name of a last column of ones says how they were converted.
+// It holds numbers alone, with all their digits.
 std::string csv_of(const HaloTable& table, const Gauge& gauge) {
-  conversion(gauge.units, dimensions::mass * dimensions::length * dimensions::velocity, gauge.system);  // Or it throws.
   const HaloListing listing = listing_of(table, gauge);
-  const bool is_converted = gauge.system != UnitSystem::file;
   std::string text = halo_name;
-  for (const Measured& column : listing.columns) text += "," + column.name;
-  if (is_converted) text += gauge.system == UnitSystem::physical ? ",physical" : ",comoving";
+  const bool has_hosts = std::ranges::any_of(listing.hosts, [](int64_t host) { return host != no_halo; });
+  const auto precedes_host = [&](const Measured& column) { return has_hosts && column.name == "radius"; };
+  for (const Measured& column : listing.columns) text += "," + column.name + (precedes_host(column) ? ",host" : "");
   for (size_t row = 0; row < table.rows.size(); ++row) {
     fmt::format_to(std::back_inserter(text), "\n{}", listing.numbers[row]);
     for (const Measured& column : listing.columns) {
       const double value = column.values[row];
       fmt::format_to(std::back_inserter(text), ",{}", std::isnan(value) ? not_known : value + 0.0);
+      if (precedes_host(column)) fmt::format_to(std::back_inserter(text), ",{}", listing.hosts[row]);
     }
-    if (is_converted) text += ",1";
   }
   return text + "\n";
 }

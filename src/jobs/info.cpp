@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "dataset/export/census.hpp"
 #include "dataset/quantities.hpp"
+#include "jobs/halos.hpp"
 
 namespace hubble {
 namespace {
@@ -173,9 +174,15 @@ struct TakeCensus {
 }  // namespace
 
 std::string describe_snapshot(const Master& master, const Settings& settings, InfoStyle style) {
-  const Facts facts = master.source.facts(settings);
   const Census census = master.ask(settings, TakeCensus{});
-  return style == InfoStyle::json ? as_json(facts.info(), census) : as_text(facts.info(), census);
+  SnapshotInfo info = master.source.facts(settings).info();
+  if (settings.halos.finds || !settings.halos.file.empty()) {
+    const std::shared_ptr<const HaloCatalog> catalog = halos_of(master, settings);
+    info.notes.push_back(
+        fmt::format("The number of haloes is {} ({})", format_count(catalog->halos.rows.size()), catalog->format));
+    info.notes.insert(info.notes.end(), catalog->notes.begin(), catalog->notes.end());
+  }
+  return style == InfoStyle::json ? as_json(info, census) : as_text(info, census);
 }
 
 }  // namespace hubble

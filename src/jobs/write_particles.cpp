@@ -1,13 +1,17 @@
 #include "jobs/write_particles.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "atlas_writing/write_atlas.hpp"
 #include "core/atomic_file.hpp"
 #include "core/log.hpp"
 #include "core/text.hpp"
 #include "dataset/export/pot.hpp"
+#include "io/atlas/atlas.hpp"
 #include "io/atlas/creating.hpp"
+#include "jobs/halos.hpp"
+#include "session/halo_view.hpp"
 #include "session/typed.hpp"
 #include "session/view_samples.hpp"
 
@@ -30,9 +34,26 @@ struct WriteAtlas : AtlasOptions {
     options.load = holding.load;
     options.smoothing = holding.smoothing;
     options.period = holding.period;
+    if (holding.halo_search && (!keep || std::ranges::count(*keep, halo_name) > 0)) {
+      engine.find_halos();
+      for (const Group& group : engine.shard().groups()) options.halos.found.push_back(&group);
+    }
     write_atlas(engine.world(), engine.shard().snapshot(), options);
   }
 };
+
+// Haloes that were found among other particles than the atlas's cannot stand in for a search of it.
+std::vector<std::string> origin_of_halos(const Settings& settings, Source& source) {
+  const Facts facts = source.facts(settings);
+  std::vector<std::string> origin{"halos " + std::filesystem::path(settings.halos.file).filename().string()};
+  if (facts.halo_search) {
+    origin = recipe_of(*facts.halo_search);
+  } else if (uses_stored_halos(settings, facts)) {
+    origin = io::atlas::atlas_of(*source.snapshot(settings))->layout().halos;
+  }
+  if (settings.region || settings.region_group) origin.emplace_back("in a region");
+  return origin;
+}
 
 // The stored quantities that a name stands for: itself, the components of a vector, or what it is worked out from.
 std::vector<std::string> stored_for(const std::string& name, const Settings& settings, const Facts& facts) {
@@ -86,6 +107,8 @@ void write_particles(const Master& master, const Settings& settings, const std::
     }
     WriteAtlas request{{path, kept_by(settings, facts), settings.memory, settings.detail}};
     request.view_samples = view_samples_of(settings, facts, master.source);
+    if (has_halos(settings, facts))
+      request.halos = {origin_of_halos(settings, master.source), halos_of(master, settings)};
     master.ask(settings, request);
     return;
   }

@@ -9,6 +9,7 @@
 
 #include "commands/shell_line.hpp"
 #include "hubble/dataset_state.hpp"
+#include "hubble/halos.hpp"
 #include "python/bindings.hpp"
 #include "python/maps.hpp"
 #include "python/numpy.hpp"
@@ -77,6 +78,13 @@ void writing(const PythonDataset& self, const nb::bytes& name, const PythonKeywo
   self.context->run([&] { (self.dataset.*method)(path, keywords); });
 }
 
+template <auto method>
+nb::tuple table_of_halos(const PythonDataset& self, const PythonKeywords& given) {
+  const Keywords keywords = keywords_of(given);
+  auto [numbers, hosts, columns] = self.context->call([&] { return (self.dataset.*method)(keywords); });
+  return nb::make_tuple(array_of(std::move(numbers)), array_of(std::move(hosts)), to_python(std::move(columns)));
+}
+
 nb::dict info(const PythonDataset& self) {
   const DatasetInfo info = self.context->call([&] { return self.dataset.info(); });
   nb::dict result;
@@ -129,6 +137,8 @@ void bind_dataset(nb::module_& module) {
       .def("map", map)
       .def("measure", with_keywords<&Dataset::measure>)
       .def("profile", with_keywords<&Dataset::profile>)
+      .def("halos", table_of_halos<&Dataset::halos>)
+      .def("subhalos", table_of_halos<&Dataset::subhalos>)
       .def("values", with_keywords<&Dataset::values>)
       .def("unit_of", with_text<&Dataset::unit_of>)
       .def("save", writing<&Dataset::save>)

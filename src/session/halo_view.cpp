@@ -6,6 +6,8 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "dataset/quantities.hpp"
+#include "io/atlas/atlas.hpp"
+#include "io/atlas/stored_halos.hpp"
 #include "io/halos/catalog.hpp"
 #include "session/shown.hpp"
 
@@ -23,7 +25,7 @@ void keep_up_with(std::optional<double>& multiple, double length, double r200) {
 }  // namespace
 
 bool has_halos(const Settings& settings, const Facts& facts) {
-  return settings.halos.finds || !settings.halos.file.empty() || facts.halos;
+  return settings.halos.finds || !settings.halos.file.empty() || io::atlas::has_catalog(facts.info());
 }
 
 void check_has_halos(const Settings& settings, const Facts& facts) {
@@ -39,7 +41,27 @@ std::optional<HaloSearch> halo_search_in(const Snapshot& snapshot, const Setting
     search.linked = families_on_show(settings);
     search.linked.highres = false;
   }
+  const io::atlas::Atlas* atlas = io::atlas::atlas_of(snapshot);
+  if (atlas == nullptr) return search;
+  const SnapshotInfo& info = snapshot.info();
+  const bool has_members = info.parts.front().has(halo_name) || io::atlas::is_overview(info);
+  const bool is_as_written =
+      !settings.region && !settings.region_group && settings.period.value_or(info.period) == info.period;
+  if (has_members && is_as_written && atlas->layout().halos == recipe_of(search)) return std::nullopt;
   return search;
+}
+
+std::vector<std::string> recipe_of(const HaloSearch& search) {
+  std::vector<std::string> lines{
+      search.link > 0 ? fmt::format("link {}", search.link) : fmt::format("halos fof:{}", search.spacings),
+      fmt::format("least-members {}", search.least_members)};
+  if (!search.linked.highres) lines.push_back("family " + families_text(search.linked));
+  return lines;
+}
+
+bool uses_stored_halos(const Settings& settings, const Facts& facts) {
+  const std::string& file = settings.halos.file;
+  return io::atlas::has_catalog(facts.info()) && !facts.halo_search && (file.empty() || file == "auto");
 }
 
 bool reads_found_halos(const std::string& quantity, const Facts& facts) {

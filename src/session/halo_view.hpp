@@ -17,6 +17,8 @@ void check_has_halos(const Settings& settings, const Facts& facts);  // Otherwis
 
 // What the ranks must search for in this snapshot. It is nothing if they need not, as in an atlas that has the result.
 std::optional<HaloSearch> halo_search_in(const Snapshot& snapshot, const Settings& settings);
+std::vector<std::string> recipe_of(const HaloSearch& search);          // As an atlas records it.
+bool uses_stored_halos(const Settings& settings, const Facts& facts);  // Whether the catalogue is an atlas's own.
 
 // Whether a quantity, as it is served, is made from haloes that take a search. The sample then lacks it.
 bool reads_found_halos(const std::string& quantity, const Facts& facts);

@@ -83,6 +83,23 @@ Fault fault_of(const std::function<void()>& work) {
 }
 
 TEST_SUITE("ranks") {
+  TEST_CASE("every rank gets the table of haloes, and a row of it centres a view") {
+    const Context context({.communicator = test::communicator()});
+    std::vector<Particle> all = cloud(1, 500);
+    double mass = 0;
+    for (size_t i = 0; i < all.size(); ++i) {
+      all[i] = {all[i].x / 100 + (i % 5 == 0 ? -2 : 3), all[i].y / 100, all[i].z / 100, all[i].mass};
+      mass += i % 5 == 0 ? all[i].mass : 0;
+    }
+    const Dataset dataset = hand_over(context, all, {{"link", 0.2}});
+    const Halos halos = dataset.halos();
+    CHECK(halos.numbers == std::vector<int64_t>{0, 1});
+    CHECK(halos.columns["count"].values == std::vector{400.0, 100.0});
+    CHECK(halos.columns["mass"].values[1] == Approx(mass).epsilon(1e-12));
+    CHECK(dataset.view(halos.center(1)).measure("0.2")["mass"].value() == Approx(mass));
+    CHECK(fault_of([&] { halos.center(2); }) == Fault::usage);
+  }
+
   TEST_CASE("every rank gets the map of all the ranks' arrays, with its unit and extent") {
     const Context context({.communicator = test::communicator()});
     const std::vector<Particle> all = cloud(1);

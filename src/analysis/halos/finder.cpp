@@ -149,7 +149,7 @@ HaloCatalog find_halos(const Subject& subject, const HaloSearch& search, const S
   });
   return {.halos = {std::move(found.rows)},
           .format = "fof",
-          .notes = {fmt::format("Friends-of-friends linked {}, into groups of at least {}.", linker.summary(),
+          .notes = {fmt::format("Friends-of-friends linked {}, into groups of at least {}", linker.summary(),
                                 search.least_members)}};
 }
 

@@ -78,7 +78,7 @@ double Linker::mean_spacing() const {
       search_.linked.highres ? population_.family_mass.at(static_cast<size_t>(Family::dark)) : weighed_.mass;
   const double share_of_one = weighed_.mass / static_cast<double>(weighed_.count) / mass;
   const Vec3 period = population_.subject.period;
-  const bool is_whole = !population_.subject.shard.options().region;
+  const bool is_whole = !population_.subject.shard.options().is_partial();
   if (period.x > 0 && period.y > 0 && period.z > 0 && is_whole)
     return std::cbrt(share_of_one * period.x * period.y * period.z);
   if (const std::optional<double> critical = critical_density(info, 1))

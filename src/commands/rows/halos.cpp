@@ -5,6 +5,8 @@
 #include "core/atomic_file.hpp"
 #include "core/log.hpp"
 #include "core/text.hpp"
+#include "io/atlas/stored_halos.hpp"
+#include "io/halos/open_catalog.hpp"
 #include "io/ids.hpp"
 #include "jobs/halos.hpp"
 #include "session/halo_view.hpp"
@@ -21,6 +23,13 @@ bool names_catalog(std::string_view text) {
   return !asks_for_fof(text) && !arguments::is_off(text) && !arguments::is_automatic(text);
 }
 
+void check_suits(const std::string& catalog, const SnapshotInfo& info) {
+  if (!io::atlas::has_catalog(info)) return check_catalog(catalog, info);
+  if (catalog == "auto") return;
+  check_catalog(catalog, info);
+  warn("{}: the quantity halo keeps the numbers of its own catalogue, whatever those of {} are", info.path, catalog);
+}
+
 Action choose_halos(const Command& command) {
   const std::string_view text = command.argument;
   const bool finds = asks_for_fof(text);
@@ -35,7 +44,7 @@ Action choose_halos(const Command& command) {
     halos.finds = finds;
     halos.file = file;
     halos.search.spacings = spacings;
-    if (!file.empty()) source.facts(session.settings);  // A catalogue that does not suit the snapshot is refused now.
+    if (!file.empty()) check_suits(file, source.facts(session.settings).info());
   }};
 }
 
@@ -73,10 +82,11 @@ Action give_r200(const Command& command) {
   const bool is_given = !arguments::is_automatic(command.argument) && !arguments::is_off(command.argument);
   const std::optional<TypedLength> length =
       is_given ? std::optional(arguments::positive_length(command.argument)) : std::nullopt;
-  return {[length](Session& session, Source& source) {
+  return {[length, is_off = arguments::is_off(command.argument)](Session& session, Source& source) {
     Settings& settings = session.settings;
     if (length) return set_r200(settings, source.in_file_units(*length, settings));
-    set_r200(settings, settings.camera.halo ? r200_of_chosen(settings, source.facts(settings)) : std::nullopt);
+    set_r200(settings,
+             settings.camera.halo && !is_off ? r200_of_chosen(settings, source.facts(settings)) : std::nullopt);
   }};
 }
 

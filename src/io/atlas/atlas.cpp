@@ -6,6 +6,7 @@
 #include "core/log.hpp"
 #include "core/text.hpp"
 #include "io/atlas/checksums.hpp"
+#include "io/atlas/stored_halos.hpp"
 
 namespace hubble::io::atlas {
 namespace {
@@ -93,6 +94,7 @@ std::shared_ptr<const Snapshot> open(const Layout& layout, const FilePtr& file, 
   choose_frame(header, options);
   take_given_units(header.info.units, options);
   header.note(fmt::format("It is an atlas of version {}", version));
+  if (!layout.halos.empty()) header.note(fmt::format("{} ({})", note_of_catalog, join(layout.halos)));
   if (is_overview(header.info)) {
     const std::string text =
         fmt::format("is an overview, whose merged particles stand for {}, so nothing in it is exact",

@@ -89,6 +89,7 @@ struct Layout {
   bool has_own_ids = false;   // Otherwise the ids are the particles' places in the source.
   uint64_t source_count = 0;  // The real particles. An overview has fewer rows.
   std::vector<PartLayout> parts;
+  std::vector<std::string> halos;  // How those that it stores were come by, a setting a line. It is empty for none.
 };
 
 }  // namespace hubble::io::atlas

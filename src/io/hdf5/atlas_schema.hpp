@@ -89,6 +89,7 @@ void visit_attributes(const Group& group, atlas::Layout& layout) {
   group("Energy", info.gas.energy);
   group("Electrons", info.gas.electrons);
   group("Notes", info.notes);
+  group("Halos", layout.halos);
   visit_attributes(group, info.units);
 }
 

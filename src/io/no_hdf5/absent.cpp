@@ -1,4 +1,5 @@
 #include "io/atlas/creating.hpp"
+#include "io/atlas/stored_halos.hpp"
 #include "io/atlas/view_samples.hpp"
 #include "io/halos/subfind_file.hpp"
 #include "io/hdf5/hdf5.hpp"
@@ -33,6 +34,15 @@ void check_can_create(const std::string& name) {
 
 void create_datasets(const std::string& /*path*/, const std::string& name, Layout& /*layout*/) {
   check_can_create(name);
+}
+
+void store_halos(const std::string& /*path*/, const std::string& name, const HaloCatalog& /*catalog*/) {
+  check_can_create(name);
+}
+
+HaloCatalog stored_halos(const std::string& path) {
+  check_can_create(path);
+  return {};
 }
 
 void describe(const std::string& /*path*/, const std::string& name, const Layout& /*layout*/) {

@@ -9,6 +9,7 @@ from . import _core
 from ._arrays import from_arrays, smooth
 from ._errors import Error, HubbleWarning, UsageError
 from ._fof import fof
+from ._halos import Halos
 from ._map import Axis, Map
 from ._measurements import Measurements
 from ._open import open as open
@@ -22,6 +23,7 @@ __version__: str = _core.version
 __all__ = [
     "Axis",
     "Error",
+    "Halos",
     "HubbleWarning",
     "Live",
     "Map",

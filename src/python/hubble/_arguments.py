@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from . import _units
+from ._halos import with_row_spelled_out
 from ._option_table import KEYWORDS, OPTIONS, Option
 
 Keywords = list[tuple[str, bytes]]
@@ -101,7 +102,7 @@ def _refusal(name: str) -> TypeError:
 def keywords_of(options: Mapping[str, Any]) -> Keywords:
     """The options as the extension takes them."""
     keywords = []
-    for name, value in options.items():
+    for name, value in with_row_spelled_out(options).items():
         option = KEYWORDS.get(name.replace("-", "_"))
         if option is None:
             raise _refusal(name)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ._arguments import Keywords, argument_of, path_of
 from ._fields import vector_names
+from ._halos import Halos, halos_of
 from ._map import Map, in_brackets
 from ._measurements import Measurements, measurements_of
 from ._option_table import KEYWORDS, takes_options
@@ -72,6 +73,20 @@ class View:
         `sphere` is a radius about the view's centre, or (x, y, z, radius). The default is half the view's width.
         """
         return measurements_of(self._dataset.profile(self._sphere(sphere), self._keywords(options)), are_columns=True)
+
+    @takes_options
+    def halos(self, source: str | os.PathLike[str] | None = None, **options: Unpack[Options]) -> Halos:
+        """The catalogue of haloes, as a table. A row of it is a `center`: view(center=halos[0], width="4r200").
+
+        `source` is "fof", "fof:B", "auto" or a finder's file. The default is the option `halos`, or else an atlas's own
+        catalogue, or else "fof".
+        """
+        return halos_of(*self._dataset.halos(self._keywords(_with_source(source, options))))
+
+    @takes_options
+    def subhalos(self, source: str | os.PathLike[str] | None = None, **options: Unpack[Options]) -> Halos:
+        """The subhaloes of a finder's catalogue, as halos() gives its haloes."""
+        return halos_of(*self._dataset.subhalos(self._keywords(_with_source(source, options))))
 
     @takes_options
     def save(self, path: str | os.PathLike[str], **options: Unpack[Options]) -> None:
@@ -251,6 +266,10 @@ class Snapshot(View):
     """The view that opening a snapshot gives."""
 
     __module__ = "hubble"
+
+
+def _with_source(source: object, options: Any) -> Any:
+    return options if source is None else options | {"halos": source}
 
 
 def _brief(value: str) -> str:

@@ -27,6 +27,8 @@ struct HUBBLE_API Keyword {
 // Like flags, they take effect in a fixed order, whatever their order here.
 using Keywords = std::vector<Keyword>;
 
+struct Halos;  // See hubble/halos.hpp.
+
 struct DatasetInfo {
   std::string title;                    // The file's name.
   uint64_t particles = 0;               // Of the whole output, whatever is shown.
@@ -65,6 +67,11 @@ class HUBBLE_API Dataset {
   // A sphere is "R" or "X,Y,Z,R". What is left out comes from the view: its centre, and half its width.
   Measurements measure(const std::string& sphere = {}, const Keywords& keywords = {}) const;
   Measurements profile(const std::string& sphere = {}, const Keywords& keywords = {}) const;
+
+  // The catalogue that the option `halos` names, or an atlas's own. Without either, they are found by
+  // friends-of-friends.
+  Halos halos(const Keywords& keywords = {}) const;
+  Halos subhalos(const Keywords& keywords = {}) const;  // Only a finder's catalogue has any.
 
   // A quantity of the shown particles that have it, in the file's order. It is in the units shown, but x, y and z are
   // the file's coordinates.

@@ -11,3 +11,4 @@
 #include "hubble/dataset.hpp"
 #include "hubble/error.hpp"
 #include "hubble/fof.hpp"
+#include "hubble/halos.hpp"
