@@ -92,7 +92,8 @@ bool LayerSource::matters(const Node& node, const ViewCensus& census) const {
   if (!census.is_crowded(for_means)) return true;
   const View& view = request_.interaction.view;
   const double most_h = 1.001 * std::max<double>(node.most_h, request_.layer.least_h) / view.pixel();
-  return for_means && (view.perspective > 0 || most_h >= census.least_h_that_matters());
+  const bool may_grow = view.perspective > 0 || request_.plugins.has_stages();
+  return for_means && (may_grow || most_h >= census.least_h_that_matters());
 }
 
 levels::Choice LayerSource::choose(double budget) const {

@@ -14,6 +14,8 @@
 
 namespace hubble {
 
+using Pieces = std::vector<Piece>;
+
 struct Batch {
   const Group* group = nullptr;
   std::array<Field, 3> position, residual, velocity;
@@ -23,7 +25,7 @@ struct Batch {
   bool has_residuals = false;
   uint32_t columns = 0;                        // Which there are for plugins: HUBBLE_H and so on.
   std::optional<std::vector<uint32_t>> cells;  // Those of the group that are drawn, if not all.
-  std::vector<Piece> pieces;
+  Pieces pieces;
 
   Group::Positions positions() const { return {position, has_residuals ? &residual : nullptr}; }
 };

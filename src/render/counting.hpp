@@ -1,18 +1,34 @@
-// Counts a view's particles one by one, so that the kernels' quality does not depend on cells, turns or ranks.
+// Takes a view's census, so that the kernels' quality is that which a count of every particle gives, whatever the
+// cells, the turns and the ranks are.
+//
+// The cells' bounds settle most frames. Where they leave a doubt, the back end that draws counts a random sample of the
+// cells that can settle it. The sample grows until the doubt is gone, and at worst until it is all of those cells.
 #pragma once
 
+#include <exception>
 #include <span>
 
-#include "render/plan.hpp"
+#include "render/census.hpp"
+#include "render/projector.hpp"
 
 namespace hubble {
 
-// Whether it is worth the time. A mean needs every large kernel's place, which is slow to get through a plugin, and
-// large arrays on a GPU are not brought to the host for it.
-bool can_count(const Plan& plan, std::span<const Batch> batches);
+class CensusTaker {
+ public:
+  // The batches are in pieces, and the projector is prepared for them. Whole cells count, whatever the plan's portion.
+  CensusTaker(const Plan& plan, std::span<const Batch> batches, Projector& projector);
 
-// The particles of the batches' pieces that pass the cuts and lie in the picture; in a slice, those that reach the
-// plane. It leaves out what cannot change the quality, given the particles that are `known` already.
-ViewCensus count_particles(const Plan& plan, std::span<const Batch> batches, const ViewCensus& known);
+  // Collective. The census of all ranks' batches. Together with `others` it leaves no doubt that they could settle.
+  // If `failure` is set, or becomes so, this rank counts no more but still takes part.
+  ViewCensus take(const World& world, const ViewCensus& others, double share, std::exception_ptr& failure);
+
+ private:
+  ViewCensus count_sample(const ViewCensus::Classes& doubts, double particles);
+
+  const Plan& plan_;
+  std::span<const Batch> batches_;
+  Projector& projector_;
+  bool has_counted_all_ = false;
+};
 
 }  // namespace hubble

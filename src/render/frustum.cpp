@@ -24,6 +24,11 @@ bool is_turned(const Camera& camera) {
   return false;
 }
 
+Rectangle rectangle_of(const std::array<Interval, 2>& sides) {
+  return {static_cast<int>(sides[0].low), static_cast<int>(sides[1].low), static_cast<int>(sides[0].high),
+          static_cast<int>(sides[1].high)};
+}
+
 }  // namespace
 
 Frustum::Frustum(const View& view, bool is_in_plane)
@@ -53,7 +58,7 @@ std::optional<Shadow> Frustum::shadow_of(const Box& box, double support) const {
   const Vec3 first = glm::min(to_picture(camera_, low, far_scale), to_picture(camera_, low, near_scale));
   const Vec3 last = glm::max(to_picture(camera_, high, far_scale), to_picture(camera_, high, near_scale));
   shadow.is_inside = true;
-  std::array<Interval, 2> pixels;
+  std::array<Interval, 2> pixels, centers;
   for (int axis = 0; axis < 2; ++axis) {
     const double side = axis == 0 ? camera_.width : camera_.height, rounding = 0x1p-20 * side;
     const double from = first[axis] - rounding, to = last[axis] + rounding;
@@ -61,9 +66,11 @@ std::optional<Shadow> Frustum::shadow_of(const Box& box, double support) const {
     shadow.is_inside = shadow.is_inside && from >= 0 && to < side;
     shadow.share *= (std::min(to, side) - std::max(from, 0.0)) / (to - from);
     pixels[axis] = {std::max(from, 0.0), std::min(to + 1, side)};
+    centers[axis] = {std::clamp(from + reach * far_scale, 0.0, side),
+                     std::clamp(to + 1 - reach * far_scale, 0.0, side)};
   }
-  shadow.reach = {static_cast<int>(pixels[0].low), static_cast<int>(pixels[1].low), static_cast<int>(pixels[0].high),
-                  static_cast<int>(pixels[1].high)};
+  shadow.reach = rectangle_of(pixels);
+  shadow.centers = rectangle_of(centers);
   return shadow;
 }
 

@@ -12,6 +12,7 @@ namespace hubble {
 // Where a box lands on the screen.
 struct Shadow {
   Rectangle reach;
+  Rectangle centers;       // The same without the kernels' support. It may be no more than a stretch of an edge.
   double share = 1;        // About how much of it is in the picture.
   Interval scale{1, 1};    // Of perspective.
   Interval depths;         // Its screen z, in pixels.

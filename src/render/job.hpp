@@ -9,6 +9,7 @@
 #include "render/faces.hpp"
 #include "render/mode.hpp"
 #include "render/stack.hpp"
+#include "space/cell.hpp"
 
 namespace hubble {
 
@@ -73,6 +74,7 @@ struct Job {
   Merge rule = Merge::sum;  // On the canvas. It is the mode's.
   int planes = 1;           // Where they are summed, the last takes the mass, and each other the next times the value.
   bool is_smooth = false;
+  bool is_in_plane = false;
   bool of_quantity = false;  // Else the sums take the mass alone, and the value is the density.
   KernelCamera camera;
   Period period;
@@ -93,10 +95,11 @@ enum Needs : uint32_t {
   depth_cut = 4,
   perspective = 8,
   staging = 16,
-  general = 32,     // Sources with several terms, filters, weights and NaNs.
-  filtering = 64,   // With `general`: some particle may fail a filter.
-  residuals = 128,  // With `general`: the zoom is deeper than floats reach.
-  presorted = 256,  // Alone: the sources are SortedParticles, which have taken all the other steps.
+  general = 32,         // Sources with several terms, filters, weights and NaNs.
+  filtering = 64,       // With `general`: some particle may fail a filter.
+  residuals = 128,      // With `general`: the zoom is deeper than floats reach.
+  presorted = 256,      // Alone: the sources are SortedParticles, which have taken all the other steps.
+  geometry_only = 512,  // Of a kernel alone: a mass or a value that is not a number drops no particle.
 };
 
 // Pixels [left, right) x [bottom, top).
@@ -111,11 +114,20 @@ struct Rectangle {
   constexpr int area() const { return width() * height(); }
 };
 
+// What a cell's bounds tell of its particles that a census counts. See render/size_classes.hpp.
+struct ClassesReached {
+  uint8_t certain = 0;   // All of them count, and reach so many classes. It is 0 if any may not count.
+  uint8_t possible = 1;  // None reaches more.
+};
+
 // One periodic copy of a stretch of one cell.
 struct Piece {
   uint32_t begin = 0;
   uint32_t count = 0;
   uint32_t needs = 0;
+  uint32_t sources = 0;  // On a GPU, which of its launch's Sources it reads.
+  Cell cell;             // The whole, of which it may be a portion.
+  ClassesReached classes;
   float center[3] = {};  // The view's centre, as this copy sees it.
   float center_low[3] = {};
   float shift[3] = {};  // Added after the plugins, for tiles.
@@ -123,6 +135,7 @@ struct Piece {
 
   // Hints that make it faster to draw; none is needed to draw it right, unless it says so.
   Rectangle reach;    // All that it may touch, in the picture.
+  Rectangle centers;  // Where its particles themselves are, as far as that is in the picture.
   float least_h = 0;  // In pixels.
   float most_h = 0;
   float most_amount = 0;   // The largest size of a particle's mass, as it is drawn.

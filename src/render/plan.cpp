@@ -14,6 +14,7 @@
 #include "dataset/range_filter.hpp"
 #include "render/culling.hpp"
 #include "render/one_period.hpp"
+#include "render/size_classes.hpp"
 
 namespace hubble {
 namespace {
@@ -92,11 +93,9 @@ class Plan::CellPlanner {
       needs_ |= general;
   }
 
-  const ViewCensus& census() const { return census_; }
-
   void plan(size_t cell) {
     cell_ = cell;
-    piece_ = {.needs = needs_};
+    piece_ = {.needs = needs_, .cell = batch_.group->cells()[cell]};
     for (const RangeFilter& filter : batch_.filters) {
       const Passing some = passing(filter, cell);
       if (some == Passing::none) return;
@@ -134,7 +133,7 @@ class Plan::CellPlanner {
  private:
   // Each cell rounds differently, so that a portion smaller than one particle a cell is still fair.
   void take_portion() {
-    const uint32_t begin = batch_.group->cells()[cell_].begin, count = batch_.group->cells()[cell_].count;
+    const uint32_t begin = piece_.cell.begin, count = piece_.cell.count;
     const double golden = static_cast<double>(cell_ + 1) * std::numbers::phi, dither = golden - std::floor(golden);
     const auto place = [&](double fraction) {
       return std::min(count, static_cast<uint32_t>(fraction * count + dither));
@@ -220,13 +219,12 @@ class Plan::CellPlanner {
     const bool is_stacked = plan_.job_.stack.sheets > 0;
     if (is_stacked) piece_.sheets = sheets_of(*shadow);
     if (is_stacked && piece_.sheets.count == 0) return;
-    const uint32_t whole_cell = batch_.group->cells()[cell_].count;
-    count_in((has_stages_ ? 1 : shadow->share) * whole_cell, shadow->scale.high);
-    if (piece_.count == 0) return;
+    if (piece_.count == 0 && !plan_.job_.is_smooth) return;
 
     Piece& piece = pieces_.emplace_back(piece_);
     if (shadow->is_cut) piece.needs |= depth_cut;
     piece.reach = shadow->reach;
+    piece.centers = shadow->centers;
     piece.least_h = static_cast<float>(plan_.drawn_h(h_.low) * shadow->scale.low);
     piece.most_h = static_cast<float>(plan_.drawn_h(h_.high) * shadow->scale.high);
     const Interval value = batch_.value.bounds(cell_);
@@ -237,9 +235,13 @@ class Plan::CellPlanner {
     piece.most_amount = static_cast<float>(mass * shadow->scale.high * shadow->scale.high);
 
     piece.is_inside = intact_ && is_well_inside(box, piece.reach);
-    const bool is_plain =
-        intact_ && !has_nan_ && !is_stacked && (piece.needs & (filtering | depth_cut | perspective)) == 0;
-    if (is_plain && piece.count == whole_cell && shadow->is_inside && piece.reach.area() == 1) make_lump(piece);
+    const bool shows_all = intact_ && !has_nan_ && !is_stacked && (piece.needs & (filtering | depth_cut)) == 0;
+    if (plan_.job_.is_smooth) {
+      piece.classes = classes_of(piece, shows_all && piece.is_inside && !plan_.job_.is_in_plane);
+    } else if (shows_all && (piece.needs & perspective) == 0 && piece.count == piece.cell.count && shadow->is_inside &&
+               piece.reach.area() == 1) {
+      make_lump(piece);
+    }
   }
 
   // By a whole pixel, which is far more than floats err at such offsets.
@@ -248,18 +250,14 @@ class Plan::CellPlanner {
            farthest_in(box) < 1e5 * view_.pixel();
   }
 
-  void count_in(double particles, double scale) {
-    census_.add(particles);
-    if (!plan_.job_.is_smooth || !plan_.job_.of_quantity) return;
-    const auto [begin, count] = batch_.group->cells()[cell_];
-    const uint32_t sampled = std::min(count, batch_.group->cells().size() == 1 ? 256U : 16U);
-    for (uint32_t i = 0; i < sampled; ++i) {
-      census_.add_size(particles / sampled, static_cast<float>(plan_.drawn_h(batch_.h[begin + i]) * scale));
-    }
+  ClassesReached classes_of(const Piece& piece, bool all_count) const {
+    constexpr float rounding = 1.001F;
+    const auto reached = [](float h) { return static_cast<uint8_t>(SizeClasses::of(h) + 1); };
+    return {all_count ? reached(piece.least_h / rounding) : uint8_t{0},
+            reached(intact_ ? piece.most_h * rounding : SizeClasses::largest_h)};
   }
 
   void make_lump(Piece& piece) const {
-    if (plan_.job_.is_smooth) return;
     if (plan_.job_.rule == Merge::max && is_simple(batch_.value)) {
       piece.is_lump = true;
       piece.lump = piece.most_value;
@@ -278,7 +276,6 @@ class Plan::CellPlanner {
   Vec3 center_;  // The image nearest the origin: subtracting periods from a position near it is then exact.
   bool has_stages_;
   uint32_t needs_ = 0;
-  ViewCensus census_;
 
   // Of the cell in hand.
   size_t cell_ = 0;
@@ -301,6 +298,7 @@ Plan::Plan(const View& view, const Layer& layer, bool of_quantity, Portion porti
       plugins_(plugins) {
   job_ = {.mode = layer.mode,
           .is_smooth = mode_.is_smooth,
+          .is_in_plane = mode_.is_in_plane,
           .of_quantity = of_quantity,
           .camera = for_kernels(frustum_.camera())};
   job_.rule = mode_.plain.rule;
@@ -347,10 +345,9 @@ double Plan::support_of(double h) const {
   return (job_.stack.is_mesh() ? 1.5 : job_.is_smooth ? 2 * drawn_h(h) : 0) * view_.pixel();
 }
 
-Plan Plan::for_sheet(int sheet, const KernelQuality& quality) const {
+Plan Plan::for_sheet(int sheet) const {
   Plan own = *this;
   own.job_.stack.sheet = sheet;
-  own.job_.quality = quality;
   return own;
 }
 
@@ -361,7 +358,7 @@ double Plan::gain() const {
 
 bool Plan::needs_residuals(const Box& box) const { return farthest_in(box) > deepest_float_zoom * view_.pixel(); }
 
-ViewCensus Plan::cut_into_pieces(Batch& batch) const {
+void Plan::cut_into_pieces(Batch& batch) const {
   constexpr size_t grain = 128;  // A few thousand cells then keep 16 threads busy.
   const auto shows = [&, support = support_of(batch.h.magnitudes().most)](const Box& box) {
     return frustum_.shadow_of(aligned_ && mode_.is_in_plane ? aligned_->nearest_to_plane(box) : box, support)
@@ -370,25 +367,14 @@ ViewCensus Plan::cut_into_pieces(Batch& batch) const {
   const auto chosen = batch.cells || plugins_.has_stages() ? batch.cells : cells_of_zoom(batch, view_, shows);
   const size_t cells = chosen ? chosen->size() : batch.group->cells().size();
   std::vector<std::vector<Piece>> runs((cells + grain - 1) / grain);
-  std::vector<ViewCensus> censuses(runs.size());
   parallel_ranges(cells, grain, [&](size_t begin, size_t end, int) {
     runs[begin / grain].reserve(end - begin);
     CellPlanner planner(*this, batch, runs[begin / grain]);
     for (size_t i = begin; i < end; ++i) planner.plan(chosen ? (*chosen)[i] : i);
-    censuses[begin / grain] = planner.census();
   });
   batch.pieces.clear();
   batch.pieces.reserve(cells);
-  ViewCensus total;
-  for (size_t run = 0; run < runs.size(); ++run) {
-    batch.pieces.insert(batch.pieces.end(), runs[run].begin(), runs[run].end());
-    total += censuses[run];
-  }
-  return total;
-}
-
-void Plan::choose_quality(const ViewCensus& census, double share) {
-  if (job_.is_smooth) job_.quality = census.quality(job_.of_quantity, share);
+  for (const Pieces& run : runs) batch.pieces.insert(batch.pieces.end(), run.begin(), run.end());
 }
 
 }  // namespace hubble

@@ -7,7 +7,6 @@
 
 #include "render/aligned_box.hpp"
 #include "render/batch.hpp"
-#include "render/census.hpp"
 #include "render/frustum.hpp"
 
 namespace hubble {
@@ -29,13 +28,13 @@ class Plan {
   // Whether particles in this box need the residuals of their double positions to land in the right place.
   bool needs_residuals(const Box& box) const;
 
-  // Fills the batch's pieces, and estimates its particles in view from the cells, whatever the portion.
-  ViewCensus cut_into_pieces(Batch& batch) const;
+  // Fills the batch's pieces. In a smooth mode, a cell of which the portion takes nothing stays as an empty piece,
+  // since a census is of whole cells.
+  void cut_into_pieces(Batch& batch) const;
 
-  // Spends more on each particle where there are few. `share` is the part of the snapshot that was counted.
-  void choose_quality(const ViewCensus& census, double share);
+  void set_quality(const KernelQuality& quality) { job_.quality = quality; }
 
-  Plan for_sheet(int sheet, const KernelQuality& quality) const;  // The same plan, for one sheet of its stack.
+  Plan for_sheet(int sheet) const;  // The same plan, for one sheet of its stack.
 
  private:
   class CellPlanner;

@@ -23,7 +23,9 @@ std::vector<const Piece*> drawing_order(Merge rule, std::span<const Piece> piece
   std::vector<const Piece*> order;
   order.reserve(pieces.size());
   if (rule != Merge::max || pieces.empty()) {
-    for (const Piece& piece : pieces) order.push_back(&piece);
+    for (const Piece& piece : pieces) {
+      if (piece.count > 0) order.push_back(&piece);
+    }
     return order;
   }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "render/plan.hpp"
+#include "render/size_classes.hpp"
 #include "render/value_map.hpp"
 
 namespace hubble {
@@ -17,6 +18,10 @@ class Projector {
 
   // Takes the batches' columns where it needs them. Returns why it cannot draw them, or nothing if it can.
   virtual std::string prepare(const Plan& plan, std::span<const Batch> batches) = 0;
+  // Counts some of the particles that it is prepared for, as kernels/census-inl.hpp says. Each batch has its own
+  // pieces.
+  virtual SizeCounts count(const Plan& plan, std::span<const Batch> batches, std::span<const Pieces> pieces) = 0;
+  virtual size_t particles_a_count() const { return 1 << 16; }  // Fewer would hardly be quicker.
   // The map already has the layer's shape. It reports its progress once it has run for a while, and may be cancelled.
   // Whatever it throws, the next layer starts from a blank canvas.
   virtual void draw(const Plan& plan, std::span<const Batch> batches, ValueMap& map) = 0;
@@ -31,7 +36,7 @@ size_t bytes_a_cell(const Job& job);
 // How many particles the CPU sorts for a stack of so many cells before it draws them.
 size_t particles_a_round(size_t cells);
 
-// For a maximum the thinner half of the pieces goes last: by then many of them are hidden.
+// It leaves out empty pieces. For a maximum the thinner half of the pieces goes last: by then many of them are hidden.
 std::vector<const Piece*> drawing_order(Merge rule, std::span<const Piece> pieces);
 
 }  // namespace hubble

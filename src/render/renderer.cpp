@@ -10,6 +10,7 @@
 #include "core/local_context.hpp"
 #include "core/log.hpp"
 #include "core/stopwatch.hpp"
+#include "core/threads.hpp"
 #include "dataset/arrays.hpp"
 #include "render/counting.hpp"
 #include "render/cpu/cpu_projector.hpp"
@@ -22,33 +23,22 @@ namespace hubble {
 namespace {
 
 // Smooth modes stream a file only above this, where memory is the limit. A run of a file covers the whole picture, so
-// below it cells draw faster, and they tell when few enough particles are in view to draw them round.
+// below it cells draw faster, and their bounds spare most of the census.
 constexpr uint64_t fewest_to_stream_smooth = 100'000'000;
 
 Observer observer_of(const Interaction& interaction) { return {interaction.rest_velocity, interaction.view.away()}; }
 
-// Fills `batches` with the turn's, scaled and in pieces. Returns the cells' estimate of what is in view.
-ViewCensus cut_turn(const LayerTurn& turn, const Scaling& scaling, const Pass& pass, const Plan& plan,
-                    std::vector<Batch>& batches) {
-  batches.clear();
-  ViewCensus census;
-  for (const Batch& batch : turn.batches)
-    census += plan.cut_into_pieces(batches.emplace_back(scaling.scaled(batch, pass)));
-  return census;
-}
-
-// Whether a rank's estimate by cells is so far above the limit for round kernels that a count would only cost time.
-bool is_plainly_crowded(const ViewCensus& estimate, int ranks) {
-  constexpr double margin = 10;
-  return estimate.quality(false, margin / ranks).from[0] == KernelQuality::never;
-}
-
-// Of all portions.
-ViewCensus count_turn(const LayerTurn& turn, const Scaling& scaling, const Pass& pass, const ViewCensus& known) {
-  const Plan plan = scaling.plan(pass, {});
-  std::vector<Batch> batches;
-  const ViewCensus estimate = cut_turn(turn, scaling, pass, plan, batches);
-  return can_count(plan, batches) ? count_particles(plan, batches, known) : estimate;
+// The turn's batches, scaled and in pieces. The threads share the cells of a few batches, or else the batches.
+std::vector<Batch> cut_turn(const LayerTurn& turn, const Scaling& scaling, const Pass& pass, const Plan& plan) {
+  constexpr size_t many = 64;
+  std::vector<Batch> batches(turn.batches.size());
+  parallel_ranges(batches.size(), batches.size() < many ? many : many / 8, [&](size_t begin, size_t end, int) {
+    for (size_t i = begin; i < end; ++i) {
+      batches[i] = scaling.scaled(turn.batches[i], pass);
+      plan.cut_into_pieces(batches[i]);
+    }
+  });
+  return batches;
 }
 
 }  // namespace
@@ -153,39 +143,40 @@ struct Renderer::State {
     magnitudes.agree(world);
     const Scaling scaling(request.interaction.view, request.layer, request.reading.of_quantity(), request.plugins);
     const std::vector<Pass> passes = scaling.passes_for(magnitudes);
+
+    std::vector<Batch> batches;
+    Projector* projector = &cpu;
+    const auto prepare = [&](const Plan& plan, const Pass& pass) {
+      batches = cut_turn(turn, scaling, pass, plan);
+      const Stopwatch watch;
+      projector = &projector_for(plan, batches);
+      times.draw += watch.milliseconds();
+    };
+    const Plan first = scaling.plan(passes[0], turn.portion);
+    std::exception_ptr failure = world.attempt([&] { prepare(first, passes[0]); });
+    CensusTaker taker(first, batches, *projector);
     if (turn.only_counts) {
-      ViewCensus more;
-      world.together([&] { more = count_turn(turn, scaling, passes[0], *turn.census); });
-      more.sum_over(world);
-      *turn.census += more;
-      return;
+      *turn.census += taker.take(world, turn.census->and_any_more(), 1, failure);
+      return share_failure(failure);
     }
 
     // All passes and ranks draw with the same kernels.
-    const Plan first = scaling.plan(passes[0], turn.portion);
-    std::vector<Batch> batches;
-    ViewCensus census;
-    const std::exception_ptr failure = world.attempt([&] {
-      census = cut_turn(turn, scaling, passes[0], first, batches);
-      if (turn.census != nullptr || turn.share != 1 || !can_count(first, batches)) return;
-      if (!first.job().of_quantity && is_plainly_crowded(census, world.size())) return;
-      census =
-          turn.portion == Portion{} ? count_particles(first, batches, {}) : count_turn(turn, scaling, passes[0], {});
-    });
-    if (first.job().is_smooth) census.sum_over(world);
-
+    KernelQuality quality;
+    if (const bool for_means = first.job().of_quantity; first.job().is_smooth) {
+      quality = turn.census != nullptr ? turn.census->quality(for_means)
+                                       : taker.take(world, {}, turn.share, failure).quality(for_means, turn.share);
+    }
     const auto draw = [&](Plan& plan, const Pass& pass, ValueMap& own) {
       if (failure) std::rethrow_exception(failure);
-      if (&pass != passes.data()) cut_turn(turn, scaling, pass, plan, batches);
+      if (&pass != passes.data()) prepare(plan, pass);
       for (const Batch& batch : batches) {
         for (const Piece& piece : batch.pieces) times.particles += piece.count;
       }
-      plan.choose_quality(turn.census != nullptr ? *turn.census : census, turn.census != nullptr ? 1 : turn.share);
+      plan.set_quality(quality);
       const Stopwatch watch;
-      Projector& projector = projector_for(plan, batches);
-      projector.draw(plan, batches, own);
+      projector->draw(plan, batches, own);
       times.draw += watch.milliseconds();
-      times.kernels += projector.kernel_ms();
+      times.kernels += projector->kernel_ms();
     };
     draw_passes(request.interaction, turn.portion, scaling, passes, map, first_error, draw);
   }
@@ -209,15 +200,20 @@ struct Renderer::State {
     const auto draw = [&](const Probe& probe, ValueMap& other) {
       request.probe = probe;
       const Supplied probed = draw_layer(supply, request, other, first_error);
-      world.together([&] {
-        if (first_error) std::rethrow_exception(first_error);
-      });
+      share_failure(first_error);
       return probed;
     };
     Likeness likeness = supplied.likeness;
     likeness.error = supplied.gauge ? supplied.gauge->error_of(world, request, supplied, map, draw) : std::nullopt;
     map.set_likeness(likeness);
     times = of_frame;
+  }
+
+  // Collective. If any rank has one, all throw.
+  void share_failure(const std::exception_ptr& failure) const {
+    world.together([&] {
+      if (failure) std::rethrow_exception(failure);
+    });
   }
 
   World world;
@@ -316,14 +312,22 @@ Box Renderer::stream(const Snapshot& snapshot, const LoadOptions& options, const
     const StreamedLayer taken{layer.selection, reading, observer_of(interaction)};
     const Scaling scaling(interaction.view, layer, reading.of_quantity(), plugins);
     Streamed met;
-    const auto draw = [&](Plan&, const Pass& pass, ValueMap& map) {
-      met = draw_stream(stream, taken, scaling, pass, state.cpu, map);
+    KernelQuality quality;
+    const auto draw = [&](Plan& plan, const Pass& pass, ValueMap& map) {
+      plan.set_quality(quality);
+      met = draw_stream(stream, taken, scaling, pass, plan, state.cpu, map);
     };
     // The sizes of the numbers are known only once all have been read. If the first few misled, it is drawn again.
     world.together([&] { met.magnitudes = probe_stream(stream, taken); });
     met.magnitudes.agree(world);
     std::vector<Pass> passes = scaling.passes_for(met.magnitudes);
     if (passes.size() > 1) passes = {Pass{}};
+    if (info_of(layer.mode).is_smooth) {
+      ViewCensus census;
+      world.together([&] { census = count_stream(stream, taken, scaling, passes[0], state.cpu); });
+      census.sum_over(world);
+      quality = census.quality(reading.of_quantity());
+    }
     state.draw_passes(interaction, {}, scaling, passes, maps[i], error, draw);
     met.magnitudes.agree(world);
     if (const std::vector<Pass> right = scaling.passes_for(met.magnitudes); !scaling.suits(passes[0], met.magnitudes)) {
@@ -333,9 +337,7 @@ Box Renderer::stream(const Snapshot& snapshot, const LoadOptions& options, const
     report_not_finite(snapshot.info(), world.reduced(met.unusable, Reduction::sum), "position or mass");
     report_not_finite(snapshot.info(), world.reduced(met.not_finite, Reduction::sum), "shown quantity");
   }
-  world.together([&] {
-    if (error) std::rethrow_exception(error);
-  });
+  state.share_failure(error);
   return bounds;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <mutex>
 #include <numeric>
 
 #include "core/progress.hpp"
@@ -10,12 +11,12 @@
 #include "dataset/computed_columns.hpp"
 #include "dataset/exact_cut.hpp"
 #include "dataset/one_group.hpp"
+#include "render/drawing_progress.hpp"
 
 namespace hubble {
 namespace {
 
 constexpr uint32_t longest_run = 8192;  // Its columns stay in the second-level cache between reading and drawing.
-constexpr uint32_t sample_step = 1021;  // It is prime, so that it does not keep step with a lattice.
 
 struct Stretch {
   size_t part;
@@ -76,21 +77,20 @@ std::vector<Stretch> sources_in(const Stream& stream, const Selection& selection
   return sources;
 }
 
-// A run's box says little of how many of its particles are in view. Those in memory are cheap to count beforehand, from
-// a sample in which each is a cell of its own.
-ViewCensus census_of_sample(const Stream& stream, const StreamedLayer& layer, const Scaling& scaling,
-                            const Pass& pass) {
-  const std::vector<std::string> quantities = stored_quantities(layer.reading, layer.selection);
-  const std::vector<std::string> needed = with_cut_quantities(layer.reading.quantities(), layer.selection);
-  ViewCensus census;
-  Streamed ignored;
-  for (const Stretch& source : sources_in(stream, layer.selection)) {
-    const Share sample{source.share.first, sample_step, 1, (source.share.count + sample_step - 1) / sample_step};
-    Group group = read_run(stream, source, sample, quantities, ignored);
-    Batch batch = scaling.scaled(batch_of(stream, layer, needed, group), pass);
-    census += scaling.plan(pass, {}).cut_into_pieces(batch);
+// Calls visit(run) for the runs of one block.
+template <class Visit>
+void for_each_run(const Share& share, size_t block, Visit visit) {
+  const uint32_t size = share.block_size(block);
+  for (uint32_t done = 0; done < size; done += longest_run) {
+    const uint32_t count = std::min(longest_run, size - done);
+    visit(Share{share.index_in_part(block * share.block + done), count, count, count});
   }
-  return census;
+}
+
+uint64_t particles_in(std::span<const Stretch> sources) {
+  uint64_t particles = 0;
+  for (const Stretch& source : sources) particles += source.share.count;
+  return particles;
 }
 
 }  // namespace
@@ -118,17 +118,43 @@ LayerMagnitudes probe_stream(const Stream& stream, const StreamedLayer& layer) {
   return met.magnitudes;
 }
 
-Streamed draw_stream(const Stream& stream, const StreamedLayer& layer, const Scaling& scaling, const Pass& pass,
-                     CpuProjector& projector, ValueMap& map) {
+ViewCensus count_stream(const Stream& stream, const StreamedLayer& layer, const Scaling& scaling, const Pass& pass,
+                        CpuProjector& projector) {
+  const Plan plan = scaling.plan(pass, {});
   const std::vector<std::string> quantities = stored_quantities(layer.reading, layer.selection);
   const std::vector<std::string> needed = with_cut_quantities(layer.reading.quantities(), layer.selection);
   const std::vector<Stretch> sources = sources_in(stream, layer.selection);
-  Plan plan = scaling.plan(pass, {});
+  DrawingProgress progress(particles_in(sources));
+  ViewCensus census;
+  std::mutex mutex;
+  std::atomic<bool> is_settled = false;
+  const auto count_run = [&](const Stretch& source, const Share& run) {
+    if (is_settled) return;
+    Streamed ignored;
+    Group group = read_run(stream, source, run, quantities, ignored);
+    Batch batch = scaling.scaled(batch_of(stream, layer, needed, group), pass);
+    plan.cut_into_pieces(batch);
+    const SizeCounts counts = projector.count(plan, {&batch, 1}, {&batch.pieces, 1});
+    progress.advance(run.count);
+    const std::scoped_lock lock(mutex);
+    census += ViewCensus(counts, counts);
+    is_settled = census.and_any_more().doubts(plan.job().of_quantity).none();
+  };
+  for (const Stretch& source : sources) {
+    parallel_for(source.share.blocks(), [&](size_t block, int) {
+      for_each_run(source.share, block, [&](const Share& run) { count_run(source, run); });
+    });
+  }
+  return census;
+}
+
+Streamed draw_stream(const Stream& stream, const StreamedLayer& layer, const Scaling& scaling, const Pass& pass,
+                     const Plan& plan, CpuProjector& projector, ValueMap& map) {
+  const std::vector<std::string> quantities = stored_quantities(layer.reading, layer.selection);
+  const std::vector<std::string> needed = with_cut_quantities(layer.reading.quantities(), layer.selection);
+  const std::vector<Stretch> sources = sources_in(stream, layer.selection);
   const bool is_held = stream.snapshot.info().format == format_of_arrays;
-  if (is_held && plan.job().is_smooth)
-    plan.choose_quality(census_of_sample(stream, layer, scaling, pass), 1.0 / sample_step / stream.ranks);
-  uint64_t particles = 0;
-  for (const Stretch& source : sources) particles += source.share.count;
+  const uint64_t particles = particles_in(sources);
 
   Progress progress(is_held ? "Drawing" : "Drawing from the file", particles);
   const int threads = projector.begin(plan, 10 * static_cast<double>(particles));  // Reading costs more than drawing.
@@ -147,20 +173,15 @@ Streamed draw_stream(const Stream& stream, const StreamedLayer& layer, const Sca
       batch = scaling.scaled(std::move(batch), pass);
       if (!is_precise && group.size() > 0 && plan.needs_residuals(batch.positions().bounds(0))) return false;
       met[thread] = here;
-      Plan own = plan;
-      const ViewCensus census = own.cut_into_pieces(batch);
-      if (!is_held) own.choose_quality(census, run.count / static_cast<double>(stream.snapshot.info().count()));
-      projector.draw_on(thread, own, batch);
+      plan.cut_into_pieces(batch);
+      projector.draw_on(thread, plan, batch);
       return true;
     };
     const auto draw_block = [&](size_t block, int thread) {
-      const uint32_t size = source.share.block_size(block);
-      for (uint32_t done = 0; done < size; done += longest_run) {
-        const uint32_t count = std::min(longest_run, size - done);
-        const Share run{source.share.index_in_part(block * source.share.block + done), count, count, count};
+      for_each_run(source.share, block, [&](const Share& run) {
         while (!draw_run(run, thread)) with_residuals = true;
-      }
-      progress.advance(size);
+      });
+      progress.advance(source.share.block_size(block));
     };
     for (size_t first = 0, count = 0; first < source.share.blocks(); first += count) {
       const size_t blocks_a_round = projector.end_round(plan, map) / source.share.block;

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "dataset/reading.hpp"
+#include "render/census.hpp"
 #include "render/cpu/cpu_projector.hpp"
 #include "render/scaling.hpp"
 
@@ -40,8 +41,13 @@ struct StreamedLayer {
 // Not collective. Those of this rank's first few particles of each part, which nearly always tell how to scale all.
 LayerMagnitudes probe_stream(const Stream& stream, const StreamedLayer& layer);
 
+// Not collective. Reads this rank's particles until no more can change the kernels' quality. That is soon in a crowded
+// view, but a mean needs them all.
+ViewCensus count_stream(const Stream& stream, const StreamedLayer& layer, const Scaling& scaling, const Pass& pass,
+                        CpuProjector& projector);
+
 // Not collective. The map is right only if the pass suits the magnitudes that were met.
 Streamed draw_stream(const Stream& stream, const StreamedLayer& layer, const Scaling& scaling, const Pass& pass,
-                     CpuProjector& projector, ValueMap& map);
+                     const Plan& plan, CpuProjector& projector, ValueMap& map);
 
 }  // namespace hubble

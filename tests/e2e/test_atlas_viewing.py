@@ -87,6 +87,9 @@ EXACT_VIEWS = [
     "mode project; family gas; quantity temperature",
     "mode los; mark 3,0,0,2; marks alone",
     "mode project; family star; sum mass*speed^2; where R<8",
+    "mode slice",
+    "mode slice; family gas; quantity temperature",
+    "mode project; quantity vlos; plugin lens",
 ]
 
 
@@ -98,18 +101,17 @@ def test_exact_maps_equal_those_of_the_source(galaxy, ranks, memory, step):
     assert_same(found, wanted, views, 1e-4)  # The sums are floats, and are added in another order.
 
 
-@pytest.mark.xfail(strict=True, reason="a slice chooses its kernels from the cells, and an atlas has smaller ones")
-def test_a_wide_slice_equals_that_of_the_source(galaxy):
-    views = ["mode slice"]
-    found, wanted = (maps(galaxy, path, views, *GALAXY.split()) for path in ("atlas.hdf5", "source.pot"))
-    assert_same(found, wanted, views, 1e-4)
-
-
 @pytest.mark.parametrize(("ranks", "memory"), [(1, "auto"), (1, "2MB"), (3, "2MB")])
 def test_the_choice_of_round_kernels_does_not_depend_on_cells_turns_or_ranks(galaxy, ranks, memory):
     """The widths pass 10^5 particles in view in small steps. A mean also has tiers, by the sizes of its kernels."""
     views = [f"mode project; width {5 * 1.1**step}" for step in range(10)]
-    views += ["width 40; quantity vlos", "mode project; width 15; perspective 30; where R>2"]
+    views += [
+        "width 40; quantity vlos",
+        "mode slice",
+        "no-quantity",
+        "quantity vlos",
+        "mode project; width 15; perspective 30; where R>2",
+    ]
     script = "".join(f"{view}; save {i}.npy; " for i, view in enumerate(views)).replace("; ", "\n")
 
     def drawn(*run, **options):

@@ -95,6 +95,27 @@ TEST_CASE("without a GPU, naming it is an error; a full one draws in turns") {
   check_accuracy(maps[0].finish(), exact_map(studio.bodies(), view, Mode::max), Mode::max);
 }
 
+// Centres outside the picture do not count as in view, so all of these kernels are round.
+TEST_CASE("a GPU draws more round kernels than its queue holds") {
+  if (!have(available_backends().back() == Backend::cuda, "a GPU")) return;
+  constexpr int kinds = 7, copies = 100'000;  // The queue holds 2^19.
+  Bodies few, many;
+  for (int kind = 0; kind < kinds; ++kind) {
+    few.push_back({.position = {-21, 5.0 * kind - 15, 0.3 * kind}, .mass = copies, .h = 2 + 0.4 * kind});
+    many.insert(many.end(), copies, {.position = few.back().position, .h = few.back().h});
+  }
+  Studio of_few(few), of_many(many);
+  Renderer scalar(world(), Backend::scalar), gpu(world(), Backend::cuda);
+  for (const Mode mode : smooth_modes()) {
+    const Interaction frame{{.width = 40, .size = {40, 50}}, {{.mode = mode}}};
+    std::vector<ValueMap> expected, maps;
+    scalar.draw(of_few.shard(), frame, expected);
+    gpu.draw(of_many.shard(), frame, maps);
+    const std::vector<float> values = expected[0].finish().values;
+    CHECK(errors_of(maps[0].finish(), {values.begin(), values.end()}).l1 < 1e-5);
+  }
+}
+
 TEST_CASE("a GPU's tiles match the scalar back end where cells are full") {
   if (!have(available_backends().back() == Backend::cuda, "a GPU")) return;
   Shard shard(world(), box_sample(20'000'000));

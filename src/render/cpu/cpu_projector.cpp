@@ -1,6 +1,7 @@
 #include "render/cpu/cpu_projector.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <limits>
 #include <optional>
 
@@ -66,7 +67,9 @@ std::vector<size_t> turns_of(const Job& job, std::span<const Task> tasks, size_t
 }  // namespace
 
 CpuProjector::CpuProjector(bool with_simd, int ranks_on_node)
-    : draw_piece_(with_simd ? draw_piece_simd : draw_piece_scalar), ranks_on_node_(ranks_on_node) {}
+    : draw_piece_(with_simd ? draw_piece_simd : draw_piece_scalar),
+      count_piece_(with_simd ? count_piece_simd : count_piece_scalar),
+      ranks_on_node_(ranks_on_node) {}
 
 int CpuProjector::begin(const Plan& plan, double particles) {
   count_threads(plan.job(), particles);
@@ -131,6 +134,25 @@ void CpuProjector::end(const Plan& plan, ValueMap& map) {
     develop(plan, used, map.planes());
   }
   are_blank_ = true;
+}
+
+SizeCounts CpuProjector::count(const Plan& plan, std::span<const Batch> batches, std::span<const Pieces> pieces) {
+  std::vector<Task> tasks;
+  for (size_t batch = 0; batch < batches.size(); ++batch) {
+    for (const Piece& piece : pieces[batch]) tasks.push_back({batch, &piece});
+  }
+  std::vector<Tallying> tallies(tasks.size() > 1 ? thread_count() : 1);
+  parallel_ranges(tasks.size(), tasks.size() / (8 * tallies.size()) + 1, [&](size_t begin, size_t end, int thread) {
+    Sources sources;
+    for (size_t i = begin; i < end; ++i) {
+      const auto [batch, piece] = tasks[i];
+      if (i == begin || batch != tasks[i - 1].batch) sources = host_sources(batches[batch]);
+      count_piece_(plan, batches[batch], sources, *piece, tallies[thread]);
+    }
+  });
+  SizeCounts all{};
+  for (const Tallying& tally : tallies) std::ranges::transform(all, tally.counts, all.begin(), std::plus());
+  return all;
 }
 
 void CpuProjector::draw(const Plan& plan, std::span<const Batch> batches, ValueMap& map) {

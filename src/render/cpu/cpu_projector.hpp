@@ -14,11 +14,24 @@ void draw_piece_scalar(const Plan& plan, const Batch& batch, const Sources& sour
 void draw_piece_simd(const Plan& plan, const Batch& batch, const Sources& sources, const Piece& piece,
                      CpuCanvas& canvas);
 
+// What one thread counts with.
+struct alignas(64) Tallying {
+  SizeCounts counts{};
+  Buffer<float> scratch;  // For plugin libraries.
+};
+
+void count_piece_scalar(const Plan& plan, const Batch& batch, const Sources& sources, const Piece& piece,
+                        Tallying& tally);
+void count_piece_simd(const Plan& plan, const Batch& batch, const Sources& sources, const Piece& piece,
+                      Tallying& tally);
+
 class CpuProjector final : public Projector {
  public:
   explicit CpuProjector(bool with_simd, int ranks_on_node = 1);
 
   std::string prepare(const Plan& /*plan*/, std::span<const Batch> /*batches*/) override { return {}; }
+  // Many threads may call it at once, each with a single piece.
+  SizeCounts count(const Plan& plan, std::span<const Batch> batches, std::span<const Pieces> pieces) override;
   void draw(const Plan& plan, std::span<const Batch> batches, ValueMap& map) override;
 
   // The same in steps, for particles that come and go: begin() says how many threads may then call draw_on().
@@ -34,6 +47,7 @@ class CpuProjector final : public Projector {
   void prepare_canvases(const Job& job, float* map);
 
   DrawPiece draw_piece_;
+  decltype(&count_piece_scalar) count_piece_;
   int ranks_on_node_;
   std::vector<CpuCanvas> canvases_;
   SheetDrawer sheets_;

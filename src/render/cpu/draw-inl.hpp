@@ -1,4 +1,4 @@
-// Draws a piece on a canvas. scalar.cpp and simd.cpp compile this for their vectors.
+// Draws a piece on a canvas, or counts it. scalar.cpp and simd.cpp compile this for their vectors.
 #if defined(HUBBLE_RENDER_CPU_DRAW_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef HUBBLE_RENDER_CPU_DRAW_INL
 #undef HUBBLE_RENDER_CPU_DRAW_INL
@@ -7,9 +7,11 @@
 #endif
 
 #include "core/cancel.hpp"
+#include "render/cpu/cpu_projector.hpp"
 #include "render/cpu/points-inl.hpp"
 #include "render/cpu/sorting-inl.hpp"
 #include "render/cpu/splats-inl.hpp"
+#include "render/kernels/census-inl.hpp"
 #include "render/kernels/copies-inl.hpp"
 
 HUBBLE_BEFORE_TARGET();
@@ -27,11 +29,13 @@ inline void draw_particles(const Job& job, const Sources& sources, const Piece& 
   }
 }
 
-inline void draw_through_libraries(const Plan& plan, const Batch& batch, const Sources& sources, const Piece& piece,
-                                   CpuCanvas& canvas) {
+// Calls use(sources, piece) for a few of the particles at a time, as the plugins' libraries leave them.
+template <class Use>
+void pass_through_libraries(const Plan& plan, const Batch& batch, const Sources& sources, const Piece& piece,
+                            Buffer<float>& scratch, Use use) {
   constexpr uint32_t block = 1024;
-  if (canvas.scratch.empty()) canvas.scratch = Buffer<float>(size_t{block} * Copies::columns);
-  const Copies copies(canvas.scratch.data(), block, batch.columns, sources);
+  if (scratch.empty()) scratch = Buffer<float>(size_t{block} * Copies::columns);
+  const Copies copies(scratch.data(), block, batch.columns, sources);
   const Sources copied = copies.sources(plan.job());
   for (uint32_t done = 0; done < piece.count; done += block) {
     cancellation_point();  // A library may be very slow.
@@ -43,7 +47,7 @@ inline void draw_through_libraries(const Plan& plan, const Batch& batch, const S
     } else {
       plan.plugins().apply(copies.batch(count));
     }
-    draw_particles(plan.job(), copied, Copies::piece(piece, 0, count), canvas);
+    use(copied, Copies::piece(piece, 0, count));
   }
 }
 
@@ -54,10 +58,36 @@ inline void draw_piece(const Plan& plan, const Batch& batch, const Sources& sour
   if (piece.is_lump) {
     draw_lump(job, sources, piece, canvas);
   } else if (plan.calls_libraries()) {
-    draw_through_libraries(plan, batch, sources, piece, canvas);
+    pass_through_libraries(plan, batch, sources, piece, canvas.scratch, [&](const Sources& copied, const Piece& some) {
+      draw_particles(job, copied, some, canvas);
+    });
   } else if (job.rule != Merge::max || !is_hidden(piece, canvas)) {
     draw_particles(job, sources, piece, canvas);
   }
+}
+
+inline void count_particles(const Job& __restrict job, const Sources& __restrict sources, const Piece& piece,
+                            SizeCounts& counts) {
+  constexpr size_t block = 256;
+  int32_t sizes[block + most_lanes];
+  for (size_t slot = piece.begin, end = slot + piece.count; slot < end;) {
+    size_t kept = 0;
+    for (; slot < end && kept < block; slot += Lanes(Floats())) {
+      const Counted counted = counted_at(job, sources, piece, slot);
+      const M keep = And(counted.keep, FirstN(Floats(), end - slot));
+      kept += StoreKept(counted.size, RebindMask(Ints(), keep), Ints(), sizes + kept);
+    }
+    for (size_t i = 0; i < kept; ++i) ++counts[sizes[i]];
+  }
+}
+
+inline void count_piece(const Plan& plan, const Batch& batch, const Sources& sources, const Piece& piece,
+                        Tallying& tally) {
+  const auto count = [&](const Sources& own, const Piece& some) {
+    count_particles(plan.job(), own, some, tally.counts);
+  };
+  if (!plan.calls_libraries()) return count(sources, piece);
+  pass_through_libraries(plan, batch, sources, piece, tally.scratch, count);
 }
 
 }  // namespace hubble::HUBBLE_TARGET

@@ -11,4 +11,9 @@ void draw_piece_scalar(const Plan& plan, const Batch& batch, const Sources& sour
   scalar::draw_piece(plan, batch, sources, piece, canvas);
 }
 
+void count_piece_scalar(const Plan& plan, const Batch& batch, const Sources& sources, const Piece& piece,
+                        Tallying& tally) {
+  scalar::count_piece(plan, batch, sources, piece, tally);
+}
+
 }  // namespace hubble

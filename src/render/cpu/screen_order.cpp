@@ -40,7 +40,7 @@ std::vector<const Piece*> order_on_screen(const Job& job, std::span<const Piece>
     return std::clamp(static_cast<int>(0.5F * tiles_a_pixel * static_cast<float>(low + high)), 0, tiles_a_side - 1);
   };
   const std::vector<const Piece*> first = drawing_order(job.rule, pieces);  // It holds within a tile.
-  std::vector<uint16_t> places(pieces.size());
+  std::vector<uint16_t> places(first.size());
   std::array<size_t, tiles_a_side * tiles_a_side + 1> starts{};
   for (size_t i = 0; i < first.size(); ++i) {
     const Rectangle& reach = first[i]->reach;
@@ -48,7 +48,7 @@ std::vector<const Piece*> order_on_screen(const Job& job, std::span<const Piece>
     ++starts[places[i] + 1];
   }
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  std::vector<const Piece*> order(pieces.size());
+  std::vector<const Piece*> order(first.size());
   for (size_t i = 0; i < first.size(); ++i) order[starts[places[i]]++] = first[i];
   return order;
 }

@@ -47,13 +47,11 @@ void SheetDrawer::draw_round(const Plan& plan, std::span<CpuCanvas> canvases, Va
   size_t runs = 0;
   for (const Task& task : tasks) runs += task.runs.size();
 
-  const auto room_used = [](const CpuCanvas& canvas) { return canvas.sorted.room_used(); };
-  const KernelQuality quality = std::ranges::max_element(canvases, {}, room_used)->sorted.quality();
   DrawingProgress progress(runs);
   std::vector<std::mutex> locks(by_sheet.size());
   const auto draw_task = [&](size_t index, int thread) {
     const auto [sheet, own_runs] = tasks[index];
-    const Plan own = plan.for_sheet(sheet, quality);
+    const Plan own = plan.for_sheet(sheet);
     CpuCanvas* const canvas = &canvases[thread];
     canvas->prepare(own.job());
     const Batch no_batch;

@@ -11,10 +11,16 @@
 namespace hubble {
 
 HWY_EXPORT(draw_piece);
+HWY_EXPORT(count_piece);
 
 void draw_piece_simd(const Plan& plan, const Batch& batch, const Sources& sources, const Piece& piece,
                      CpuCanvas& canvas) {
   HWY_DYNAMIC_DISPATCH(draw_piece)(plan, batch, sources, piece, canvas);
+}
+
+void count_piece_simd(const Plan& plan, const Batch& batch, const Sources& sources, const Piece& piece,
+                      Tallying& tally) {
+  HWY_DYNAMIC_DISPATCH(count_piece)(plan, batch, sources, piece, tally);
 }
 
 }  // namespace hubble

@@ -33,10 +33,6 @@ class SortedParticles {
 
   void clear(const Job& job);  // It keeps its memory, unless the job has no stack.
 
-  // The one that the last particles were planned with. A streamed frame chooses it for each run of the file.
-  const KernelQuality& quality() const { return quality_; }
-  void set_quality(const KernelQuality& quality) { quality_ = quality; }
-
   int classes() const { return classes_; }
   int columns() const { return columns_; }
   int place_of(int column) const { return places_[column]; }  // In a run. It is negative for one that is not kept.
@@ -73,7 +69,6 @@ class SortedParticles {
 
   void start_run(int32_t shelf);
 
-  KernelQuality quality_;
   bool wraps_ = false;
   int classes_ = 0;
   int columns_ = 0;

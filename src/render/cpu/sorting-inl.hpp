@@ -35,7 +35,6 @@ inline void sort_particles(const Job& __restrict job, const Sources& __restrict 
   int32_t shelves[block + line_floats];
   const Prefetcher prefetcher(sources, piece);
   const int kept = sorted.columns();
-  sorted.set_quality(job.quality);
   for (size_t slot = piece.begin, end = slot + piece.count; slot < end;) {
     size_t count = 0;
     for (; slot < end && count < block; slot += Lanes(Floats())) {

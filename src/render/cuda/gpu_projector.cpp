@@ -1,14 +1,15 @@
 // The CUDA back end's host side.
 #include <algorithm>
-#include <map>
+#include <functional>
+#include <optional>
 
 #include "core/cancel.hpp"
 #include "core/error.hpp"
 #include "core/memory.hpp"
-#include "core/threads.hpp"
 #include "render/cuda/ferry.hpp"
 #include "render/cuda/landing.hpp"
 #include "render/cuda/launch.hpp"
+#include "render/cuda/manifest.hpp"
 #include "render/cuda/resident_columns.hpp"
 #include "render/drawing_progress.hpp"
 #include "render/gpu.hpp"
@@ -17,14 +18,13 @@ namespace hubble {
 namespace cuda {
 namespace {
 
-constexpr size_t pieces_a_launch = 1 << 16;
 constexpr uint32_t most_copied = 1 << 22;  // Particles that a plugin library gets at once.
 
 // Half a multiprocessor's shared memory, less what the driver and the kernels' own variables take.
-int tile_bytes_of(int device) {
+int shared_bytes_of(int device) {
   int bytes = 0;
   check(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerMultiprocessor, device), "starting");
-  return std::min(bytes / 2 - 2048, 96 << 10);
+  return bytes / 2 - 5120;
 }
 
 std::set<ColumnPtr> columns_of(const Batch& batch) {
@@ -38,12 +38,9 @@ std::set<ColumnPtr> columns_of(const Batch& batch) {
 
 class GpuProjector final : public Projector {
  public:
-  explicit GpuProjector(int device) : device_(device), tile_bytes_(tile_bytes_of(device)) {
+  explicit GpuProjector(int device) : device_(device), shared_bytes_(shared_bytes_of(device)) {
     check(check_kernels(), "loading kernels that were built for other cards (see CMAKE_CUDA_ARCHITECTURES)");
-    constexpr size_t piece_bytes = 2 * pieces_a_launch * sizeof(Piece);
-    if (!pieces_.reserve(piece_bytes) || !staged_.reserve(piece_bytes)) {
-      check(cudaErrorMemoryAllocation, "starting");
-    }
+    if (!counts_.reserve(sizeof(SizeCounts))) check(cudaErrorMemoryAllocation, "starting");
   }
 
   std::string prepare(const Plan& plan, std::span<const Batch> batches) override {
@@ -58,28 +55,42 @@ class GpuProjector final : public Projector {
                        format_bytes(canvas_bytes(plan.job()) + map_bytes(plan) + Ferry::bytes));
   }
 
+  // Waiting for the result takes longer than counting so many.
+  size_t particles_a_count() const override { return 1 << 22; }
+
+  SizeCounts count(const Plan& plan, std::span<const Batch> batches, std::span<const Pieces> pieces) override {
+    SizeCounts counts{};
+    on_device([&] {
+      check(cudaMemsetAsync(counts_.as<char>(), 0, sizeof counts, stream_.get()), "counting");
+      const Task task{plan, [&](const Work& work) {
+                        count_particles(plan.job(), work, counts_.as<SizeCounts>(), stream_.get());
+                        cancellation_point();
+                      }};
+      for (size_t i = 0; i < batches.size(); ++i) enter(task, batches[i], drawing_order(Merge::sum, pieces[i]));
+      launch(task);
+      check(cudaGetLastError(), "counting");
+      check(cudaMemcpyAsync(&counts, counts_.as<char>(), sizeof counts, cudaMemcpyDeviceToHost, stream_.get()),
+            "counting");
+      check(cudaStreamSynchronize(stream_.get()), "counting");
+    });
+    return counts;
+  }
+
   void draw(const Plan& plan, std::span<const Batch> batches, ValueMap& map) override {
-    const DeviceScope scope(device_);
-    try {
+    on_device([&] {
       is_timing_ = false;
-      const int sheets = std::max(plan.job().stack.sheets, 1);
       size_t pieces = 0;
       for (const Batch& batch : batches) {
-        for (const Piece& piece : batch.pieces) pieces += std::max(piece.sheets.count, 1);
+        for (const Piece& piece : batch.pieces) pieces += piece.count > 0 ? std::max(piece.sheets.count, 1) : 0;
       }
       DrawingProgress progress(pieces);
-      for (int sheet = 0; sheet < sheets; ++sheet) {
+      for (int sheet = 0; sheet < std::max(plan.job().stack.sheets, 1); ++sheet) {
         cancellation_point();
         const Canvas canvas = clear_canvas(plan.job());
-        draw_batches(plan.for_sheet(sheet, plan.job().quality), batches, canvas, progress);
+        draw_batches(plan.for_sheet(sheet), batches, canvas, progress);
         fetch_map(plan, canvas, map.sheet(sheet));
       }
-    } catch (...) {
-      // What is queued still uses the frame's plugins, and an error that stayed set would be blamed on the next frame.
-      cudaStreamSynchronize(stream_.get());
-      cudaGetLastError();
-      throw;
-    }
+    });
   }
 
   double kernel_ms() const override {
@@ -89,6 +100,25 @@ class GpuProjector final : public Projector {
   }
 
  private:
+  // What is to be done with pieces, once they and their particles are on the device and through the plugins' libraries.
+  struct Task {
+    const Plan& plan;
+    std::function<void(const Work&)> run;
+  };
+
+  void on_device(const std::function<void()>& work) {
+    const DeviceScope scope(device_);
+    try {
+      work();
+    } catch (...) {
+      // What is queued still uses the frame's plugins, and an error that stayed set would be blamed on the next frame.
+      manifest_.clear();
+      cudaStreamSynchronize(stream_.get());
+      cudaGetLastError();
+      throw;
+    }
+  }
+
   static size_t canvas_bytes(const Job& job) { return canvas_cells(job) * bytes_a_cell(job); }
   static size_t map_bytes(const Plan& plan) {
     return sizeof(float) * plan.job().planes * plan.job().camera.width * plan.job().camera.height;
@@ -96,18 +126,21 @@ class GpuProjector final : public Projector {
 
   bool reserve_canvas(const Plan& plan) {
     return canvas_.reserve(canvas_bytes(plan.job())) && map_.reserve(map_bytes(plan)) &&
-           (!plan.job().quality.any() || round_.reserve(sizeof(RoundQueue))) &&
+           (!plan.job().is_smooth || round_.reserve(sizeof(RoundQueue))) &&
            (plan.recipe() != spread_recipe || totals_.reserve(2 * map_bytes(plan))) &&
            (!plan.calls_libraries() || copies_.reserve(sizeof(float) * Copies::columns * most_copied));
   }
 
-  const float* address(const ColumnPtr& column) const {
-    const float* own = column->address_on(device_);
-    return own != nullptr ? own : columns_.address(column);
-  }
-
-  bool is_held(const Batch& batch) const {
-    return std::ranges::all_of(columns_of(batch), [&](const ColumnPtr& column) { return address(column) != nullptr; });
+  // Empty unless all its columns are on the device.
+  std::optional<Sources> resident_sources(const Batch& batch) const {
+    bool is_held = true;
+    const Sources sources = sources_of(batch, [&](const ColumnPtr& column) {
+      const float* own = column->address_on(device_);
+      const float* address = own != nullptr ? own : columns_.address(column);
+      is_held = is_held && address != nullptr;
+      return address;
+    });
+    return is_held ? std::optional(sources) : std::nullopt;
   }
 
   // Keeps as many batches on the device as fit, the smallest first: merged levels are drawn far more often than their
@@ -115,16 +148,23 @@ class GpuProjector final : public Projector {
   bool hold(const Plan& plan, std::span<const Batch> batches) {
     if (!reserve_canvas(plan)) columns_.clear();
     if (!reserve_canvas(plan)) return false;
-    std::multimap<size_t, std::set<ColumnPtr>> by_size;
+    columns_.begin_layer();
+    std::vector<std::set<ColumnPtr>> missing;
     std::set<ColumnPtr> all;
     for (const Batch& batch : batches) {
-      std::set<ColumnPtr>& own = by_size.emplace(batch.group->size(), columns_of(batch))->second;
-      std::erase_if(own, [&](const ColumnPtr& column) { return column->address_on(device_) != nullptr; });
+      std::set<ColumnPtr> own;
+      sources_of(batch, [&](const ColumnPtr& column) {
+        if (column->address_on(device_) == nullptr && !columns_.want(column)) own.insert(column);
+        return nullptr;
+      });
       all.insert(own.begin(), own.end());
+      if (!own.empty()) missing.push_back(std::move(own));
     }
-    columns_.want(all);
-    for (const auto& [size, own] : by_size) columns_.hold(own, 2 * Ferry::bytes, stream_.get());
-    return std::ranges::all_of(batches, [&](const Batch& batch) { return is_held(batch); }) || ferry_.reserve();
+    constexpr size_t spare = 2 * Ferry::bytes;
+    if (columns_.hold(all, spare)) return true;
+    std::ranges::sort(missing, {}, [](const std::set<ColumnPtr>& own) { return (*own.begin())->size(); });
+    for (const std::set<ColumnPtr>& own : missing) columns_.hold(own, spare);
+    return ferry_.reserve();
   }
 
   Canvas clear_canvas(const Job& job) {
@@ -132,43 +172,75 @@ class GpuProjector final : public Projector {
     return {canvas_.as<void>(),
             canvas_cells(job),
             {job.camera.width, job.camera.height},
-            tile_bytes_,
+            shared_bytes_,
             round_.as<RoundQueue>()};
   }
 
-  // Sending pieces waits for the launch before the last, so the host stays close enough to the GPU to report its
-  // progress and to stop it.
   void draw_batches(const Plan& plan, std::span<const Batch> batches, const Canvas& canvas, DrawingProgress& progress) {
-    const KernelStack& stack = plan.job().stack;
-    Drawing drawing{.job = plan.job(), .canvas = canvas};
+    const Job& job = plan.job();
+    const Task task{plan, [&](const Work& work) {
+                      start_timing();
+                      (job.is_smooth ? draw_splats : draw_points)({job, canvas, work}, stream_.get());
+                      progress.advance(work.count);
+                    }};
     for (const Batch& batch : batches) {
-      std::vector<const Piece*> order = drawing_order(plan.job().rule, batch.pieces);
-      if (stack.sheets > 0)
-        std::erase_if(order, [&](const Piece* piece) { return !piece->sheets.holds(stack.sheet, stack.sheets); });
-      const std::set<ColumnPtr> ferried = is_held(batch) ? std::set<ColumnPtr>() : columns_of(batch);
-      drawing.sources = sources_of(batch, [&](const ColumnPtr& column) {
-        return ferried.empty() ? address(column) : ferry_.address(ferried, column);
-      });
-      for (std::span<const Piece* const> left = order; !left.empty();) {
-        const size_t taken = ferried.empty()
-                                 ? draw_first(plan, batch, drawing, left)
-                                 : draw_all(plan, batch, drawing, ferry_.carry(ferried, left, stream_.get()));
-        left = left.subspan(taken);
-        progress.advance(taken);
-      }
+      std::vector<const Piece*> order = drawing_order(job.rule, batch.pieces);
+      if (job.stack.sheets > 0)
+        std::erase_if(order,
+                      [&](const Piece* piece) { return !piece->sheets.holds(job.stack.sheet, job.stack.sheets); });
+      enter(task, batch, order);
+    }
+    launch(task);
+  }
+
+  // Pieces whose columns are on the device may wait for those of later batches, until launch() is called.
+  void enter(const Task& task, const Batch& batch, std::span<const Piece* const> pieces) {
+    if (pieces.empty()) return;
+    if (const std::optional<Sources> sources = resident_sources(batch)) return enter(task, batch, *sources, pieces);
+    const std::set<ColumnPtr> ferried = columns_of(batch);
+    const Sources sources = sources_of(batch, [&](const ColumnPtr& column) { return ferry_.address(ferried, column); });
+    while (!pieces.empty()) {
+      const Pieces carried = ferry_.carry(ferried, pieces, stream_.get());
+      enter(task, batch, sources, drawing_order(Merge::sum, carried));
+      launch(task);
+      pieces = pieces.subspan(carried.size());
     }
   }
 
-  // These return how many of the pieces they took.
-  size_t draw_first(const Plan& plan, const Batch& batch, const Drawing& drawing,
-                    std::span<const Piece* const> pieces) {
-    return plan.calls_libraries() ? draw_through_libraries(plan, batch, drawing, pieces) : draw_some(drawing, pieces);
+  void enter(const Task& task, const Batch& batch, const Sources& sources, std::span<const Piece* const> pieces) {
+    while (!pieces.empty()) {
+      pieces = pieces.subspan(task.plan.calls_libraries() ? run_through_libraries(task, batch, sources, pieces)
+                                                          : manifest_.add(sources, pieces));
+      if (manifest_.is_full()) launch(task);
+    }
   }
 
-  size_t draw_all(const Plan& plan, const Batch& batch, const Drawing& drawing, std::span<const Piece> pieces) {
-    const std::vector<const Piece*> all = drawing_order(Merge::sum, pieces);
-    for (size_t done = 0; done < all.size();) done += draw_first(plan, batch, drawing, std::span(all).subspan(done));
-    return all.size();
+  void launch(const Task& task) {
+    if (!manifest_.empty()) task.run(manifest_.send(stream_.get()));
+  }
+
+  // Returns how many of the pieces it took.
+  size_t run_through_libraries(const Task& task, const Batch& batch, const Sources& sources,
+                               std::span<const Piece* const> pieces) {
+    const Job& job = task.plan.job();
+    Pieces copied;
+    uint32_t filled = 0;
+    for (const Piece* piece : pieces.first(std::min(pieces.size(), Manifest::most_pieces / 2))) {
+      if (filled + piece->count > most_copied) break;
+      copied.push_back(Copies::piece(*piece, filled, piece->count));
+      filled += piece->count;
+    }
+    const Copies copies(copies_.as<float>(), most_copied, batch.columns, sources);
+    manifest_.add(sources, pieces.first(copied.size()));
+    manifest_.add(copies.sources(job), drawing_order(Merge::sum, copied));
+    Work work = manifest_.send(stream_.get());
+    work.count /= 2;
+    start_timing();
+    copy_particles(job, work, copies, work.pieces + work.count, stream_.get());
+    task.plan.plugins().apply_cuda(copies.batch(filled), stream_.get());
+    work.pieces += work.count;
+    task.run(work);
+    return copied.size();
   }
 
   void fetch_map(const Plan& plan, const Canvas& canvas, Planes planes) {
@@ -184,61 +256,15 @@ class GpuProjector final : public Projector {
     if (!std::exchange(is_timing_, true)) check(cudaEventRecord(started_.get(), stream_.get()), "drawing");
   }
 
-  // Sends so many pieces, which `make` gives, to the device.
-  template <class Make>
-  const Piece* send(size_t count, Make make) {
-    check(cudaEventSynchronize(sent_.get()), "drawing");  // The last ones have left.
-    auto* staged = staged_.as<Piece>();
-    parallel_ranges(count, 256, [&](size_t begin, size_t end, int) {
-      for (size_t i = begin; i < end; ++i) staged[i] = make(i);
-    });
-    check(cudaMemcpyAsync(pieces_.as<Piece>(), staged, count * sizeof(Piece), cudaMemcpyHostToDevice, stream_.get()),
-          "drawing");
-    check(cudaEventRecord(sent_.get(), stream_.get()), "drawing");
-    start_timing();
-    return pieces_.as<Piece>();
-  }
-
-  void launch(const Drawing& drawing) const {
-    (drawing.job.is_smooth ? draw_splats : draw_points)(drawing, stream_.get());
-  }
-
-  size_t draw_some(Drawing drawing, std::span<const Piece* const> pieces) {
-    drawing.count = std::min(pieces.size(), pieces_a_launch);
-    drawing.pieces = send(drawing.count, [&](size_t i) { return *pieces[i]; });
-    launch(drawing);
-    return drawing.count;
-  }
-
-  size_t draw_through_libraries(const Plan& plan, const Batch& batch, Drawing drawing,
-                                std::span<const Piece* const> pieces) {
-    std::vector<uint32_t> places{0};
-    for (const Piece* piece : pieces.first(std::min(pieces.size(), pieces_a_launch))) {
-      if (places.back() + piece->count > most_copied) break;
-      places.push_back(places.back() + piece->count);
-    }
-    const size_t count = drawing.count = places.size() - 1;
-    drawing.pieces = send(2 * count, [&](size_t i) {
-      return i < count ? *pieces[i] : Copies::piece(*pieces[i - count], places[i - count], pieces[i - count]->count);
-    });
-    const Copies copies(copies_.as<float>(), most_copied, batch.columns, drawing.sources);
-    copy_particles(drawing, copies, drawing.pieces + count, stream_.get());
-    plan.plugins().apply_cuda(copies.batch(places.back()), stream_.get());
-    drawing.pieces += count;
-    drawing.sources = copies.sources(drawing.job);
-    launch(drawing);
-    return count;
-  }
-
   int device_;
-  int tile_bytes_;
+  int shared_bytes_;
   Stream stream_ = make_stream();
-  Event sent_ = make_event(), started_ = make_event(), finished_ = make_event();
+  Event started_ = make_event(), finished_ = make_event();
   bool is_timing_ = false;
-  ResidentColumns columns_;
+  ResidentColumns columns_{stream_.get()};
+  Manifest manifest_;
   Ferry ferry_;
-  Memory canvas_, map_, totals_, pieces_, copies_, round_;
-  Memory staged_{Memory::host};
+  Memory canvas_, map_, totals_, counts_, copies_, round_;
   Landing landing_;
 };
 

@@ -1,5 +1,5 @@
 // What comes before and after drawing on a GPU: copies for plugins, and the way from a canvas to a map.
-#include "render/cuda/launch.hpp"
+#include "render/cuda/tile.cuh"
 #include "render/kernels/copies-inl.hpp"
 #include "render/keys.hpp"
 #include "render/moments.hpp"
@@ -14,16 +14,46 @@ int blocks_for(int count) { return (count + threads - 1) / threads; }
 __device__ int thread_index() { return static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x); }
 
 __global__ void __launch_bounds__(2 * threads)
-    copy_kernel(const __grid_constant__ Drawing drawing, const Copies copies, const Piece* places) {
-  const Piece piece = drawing.pieces[blockIdx.x];
+    copy_kernel(const __grid_constant__ Job job, const Work work, const Copies copies, const Piece* places) {
+  const Piece piece = work.pieces[blockIdx.x];
+  const Sources& sources = share_sources(work);
+  __syncthreads();
   for (uint32_t i = threadIdx.x; i < piece.count; i += blockDim.x) {
-    device::copy_points(drawing.job, drawing.sources, piece, piece.begin + i, copies, places[blockIdx.x].begin + i);
+    device::copy_points(job, sources, piece, piece.begin + i, copies, places[blockIdx.x].begin + i);
   }
 }
 
-__global__ void inherit_kernel(double* cells, Level level, Level coarser) {
-  const int column = thread_index() % (level.width + 2) - 1, row = thread_index() / (level.width + 2) - 1;
-  if (row <= level.height) cells[level.index(column, row)] += inherited(cells, coarser, column, row);
+// With the border of one pixel that inherits too.
+constexpr int heirs_on(const Level& level) { return (level.width + 2) * (level.height + 2); }
+
+__device__ void inherit(double* cells, const Level& level, const Level& coarser, int heir) {
+  const int column = heir % (level.width + 2) - 1, row = heir / (level.width + 2) - 1;
+  cells[level.index(column, row)] += inherited(cells, coarser, column, row);
+}
+
+// A row of blocks takes a plane.
+__global__ void inherit_kernel(const __grid_constant__ Canvas canvas, int n) {
+  const Level* level = canvas.pyramid.level + n;
+  if (thread_index() < heirs_on(*level)) inherit(canvas.sums(blockIdx.y), level[0], level[1], thread_index());
+}
+
+// Most levels are too small to be worth a launch each. One block takes those of a plane, down to level `last`.
+__global__ void inherit_small_kernel(const __grid_constant__ Canvas canvas, int last) {
+  for (const Level* level = canvas.pyramid.level + Pyramid::levels - 2; level >= canvas.pyramid.level + last; --level) {
+    for (int heir = threadIdx.x; heir < heirs_on(*level); heir += blockDim.x)
+      inherit(canvas.sums(blockIdx.x), level[0], level[1], heir);
+    __syncthreads();
+  }
+}
+
+// Spreads every level over the next finer one, as far as level 1.
+void collapse(const Canvas& canvas, int planes, cudaStream_t stream) {
+  constexpr int most_threads = 1024;
+  int n = 1;
+  while (heirs_on(canvas.pyramid.level[n]) > 3 * most_threads) ++n;
+  inherit_small_kernel<<<planes, most_threads, 0, stream>>>(canvas, n);
+  while (--n > 0)
+    inherit_kernel<<<dim3(blocks_for(heirs_on(canvas.pyramid.level[n])), planes), threads, 0, stream>>>(canvas, n);
 }
 
 // `coarser` has no width in the point modes.
@@ -61,22 +91,18 @@ void develop_sum(const Job& job, const Pyramid& pyramid, double* cells, double g
     sums_kernel<T><<<blocks, threads, 0, stream>>>(cells, {0, width, width, height}, {}, {}, gain, map);
     return;
   }
-  for (int n = Pyramid::levels - 2; n > 0; --n) {
-    const Level& level = pyramid.level[n];
-    inherit_kernel<<<blocks_for((level.width + 2) * (level.height + 2)), threads, 0, stream>>>(cells, level,
-                                                                                               pyramid.level[n + 1]);
-  }
   sums_kernel<T><<<blocks, threads, 0, stream>>>(cells, pyramid.level[0], pyramid.level[1], job.faces, gain, map);
 }
 
 }  // namespace
 
-void copy_particles(const Drawing& drawing, const Copies& copies, const Piece* places, cudaStream_t stream) {
-  copy_kernel<<<drawing.count, 2 * threads, 0, stream>>>(drawing, copies, places);
+void copy_particles(const Job& job, const Work& work, const Copies& copies, const Piece* places, cudaStream_t stream) {
+  copy_kernel<<<work.count, 2 * threads, 0, stream>>>(job, work, copies, places);
 }
 
 void develop(const Job& job, const Canvas& canvas, double gain, Planes planes, double* totals, cudaStream_t stream) {
   const auto pixels = static_cast<int>(planes.pixels);
+  if (job.is_smooth) collapse(canvas, job.planes, stream);
   if (job.planes == spread_recipe.planes) {
     for (int plane = 0; plane < planes.count; ++plane)
       develop_sum(job, canvas.pyramid, canvas.sums(plane), gain, totals + plane * planes.pixels, stream);

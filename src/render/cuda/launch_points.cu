@@ -11,8 +11,8 @@ using namespace device;
 
 // A thread has `together` particles' loads under way before it writes any pixel.
 template <uint32_t needs, int together, bool is_stacked = false, class Rule>
-__device__ void draw_piece(const Drawing& drawing, const Piece& piece, const Rule& rule, const Tile<Rule>& tile,
-                           const Patch& patch) {
+__device__ void draw_piece(const Drawing& drawing, const Sources& sources, const Piece& piece, const Rule& rule,
+                           const Tile<Rule>& tile, const Patch& patch) {
   const KernelCamera& camera = drawing.job.camera;
   const uint32_t end = piece.begin + piece.count;
   for (uint32_t first = piece.begin + threadIdx.x; first < end; first += together * block_threads) {
@@ -20,8 +20,8 @@ __device__ void draw_piece(const Drawing& drawing, const Piece& piece, const Rul
 #pragma unroll
     for (int i = 0; i < together; ++i) {
       const uint32_t slot = min(first + i * block_threads, end - 1);
-      points[i] = is_stacked ? project_into_sheet<needs>(drawing.job, drawing.sources, piece, slot)
-                             : project_points<needs>(drawing.job, drawing.sources, piece, slot);
+      points[i] = is_stacked ? project_into_sheet<needs>(drawing.job, sources, piece, slot)
+                             : project_points<needs>(drawing.job, sources, piece, slot);
     }
 #pragma unroll
     for (int i = 0; i < together; ++i) {
@@ -42,7 +42,7 @@ __device__ void draw_piece(const Drawing& drawing, const Piece& piece, const Rul
 template <class Rule, bool is_stacked>
 __global__ void __launch_bounds__(block_threads, blocks_a_processor)
     points_kernel(const __grid_constant__ Drawing drawing) {
-  const Piece piece = drawing.pieces[blockIdx.x];
+  const Piece piece = drawing.work.pieces[blockIdx.x];
   const Rectangle& reach = piece.reach;
   const Level grid{.pitch = drawing.job.camera.width};
   const Rule rule(drawing.canvas, piece);
@@ -54,6 +54,7 @@ __global__ void __launch_bounds__(block_threads, blocks_a_processor)
     return;
   }
 
+  const Sources& sources = share_sources(drawing.work);
   const int capacity = Tile<Rule>::capacity(drawing.canvas, 2 * piece.count);
   const Patch patch =
       reach.area() <= capacity ? Patch{reach.left, reach.bottom, reach.width(), reach.height()} : Patch{};
@@ -71,15 +72,15 @@ __global__ void __launch_bounds__(block_threads, blocks_a_processor)
 
   constexpr uint32_t unwrapped = rotation | depth_cut | perspective;
   if constexpr (is_stacked) {
-    draw_piece<anything, 1, true>(drawing, piece, rule, tile, patch);
+    draw_piece<anything, 1, true>(drawing, sources, piece, rule, tile, patch);
   } else if ((piece.needs & ~rotation) == 0) {
-    draw_piece<rotation, 8>(drawing, piece, rule, tile, patch);
+    draw_piece<rotation, 8>(drawing, sources, piece, rule, tile, patch);
   } else if ((piece.needs & ~unwrapped) == 0) {
-    draw_piece<unwrapped, 4>(drawing, piece, rule, tile, patch);
+    draw_piece<unwrapped, 4>(drawing, sources, piece, rule, tile, patch);
   } else if ((piece.needs & general) == 0) {
-    draw_piece<staged_geometry, 2>(drawing, piece, rule, tile, patch);
+    draw_piece<staged_geometry, 2>(drawing, sources, piece, rule, tile, patch);
   } else {
-    draw_piece<anything, 1>(drawing, piece, rule, tile, patch);
+    draw_piece<anything, 1>(drawing, sources, piece, rule, tile, patch);
   }
   __syncthreads();
   tile.flush(patch, grid);
@@ -89,10 +90,12 @@ __global__ void __launch_bounds__(block_threads, blocks_a_processor)
 template <class Rule, int taps>
 __global__ void __launch_bounds__(block_threads) mesh_kernel(const __grid_constant__ Drawing drawing) {
   const Job& job = drawing.job;
-  const Piece piece = drawing.pieces[blockIdx.x];
+  const Piece piece = drawing.work.pieces[blockIdx.x];
   const Rule rule(drawing.canvas, piece);
+  const Sources& sources = share_sources(drawing.work);
+  __syncthreads();
   for (uint32_t slot = piece.begin + threadIdx.x; slot < piece.begin + piece.count; slot += block_threads) {
-    const Points point = project_into_sheet<anything>(job, drawing.sources, piece, slot);
+    const Points point = project_into_sheet<anything>(job, sources, piece, slot);
     if (!point.keep) continue;
     const auto mark = rule.mark(point.mass, point.value, 0, slot);
     const MeshLine<taps> across(job.stack, point.x), along(job.stack, point.y);
@@ -126,7 +129,7 @@ void draw_points(const Drawing& drawing, cudaStream_t stream) {
          : job.planes == 3            ? kernel_for<SpreadSum>(job.stack)
          : job.planes == 2            ? kernel_for<FloatSum<2>>(job.stack)
                                       : kernel_for<FixedSum>(job.stack),
-         drawing, stream);
+         drawing, Tile<FixedSum>::bytes(drawing.canvas), stream);
 }
 
 }  // namespace hubble::cuda

@@ -1,9 +1,10 @@
 // The smooth modes on a GPU.
+#include <algorithm>
 #include <climits>
 #include <type_traits>
 
-#include "render/cuda/round.cuh"
-#include "render/cuda/tile.cuh"
+#include "render/cuda/backlog.cuh"
+#include "render/cuda/painter.cuh"
 #include "render/kernels/faces-inl.hpp"
 #include "render/kernels/sheets-inl.hpp"
 #include "render/modes/all-inl.hpp"
@@ -13,48 +14,16 @@ namespace {
 
 using namespace device;
 
-// A piece's patches on the levels that most of its particles go to.
-struct Patches {
-  static constexpr int most = 4;
-
-  Patch patch[most];
-  int first_level;
-  int area;
-
-  // `narrowest` is the least share of its particle's h that a splat is likely to have.
-  __device__ void lay_out(const Piece& piece, float narrowest, int capacity) {
-    const auto placed = [](float h) { return place(0, 0, drawn_h(h)); };
-    const Placed widest = placed(piece.most_h);
-    first_level = max(placed(narrowest * piece.least_h).level, widest.level + 1 - most);
-    const int margin = widest.level > 0 || widest.h > widest_for(2) ? 4 : 1;
-    area = 0;
-    for (int i = 0; i < most; ++i) {
-      const int shift = min(first_level + i, 30);
-      const int left = (piece.reach.left >> shift) - margin, bottom = (piece.reach.bottom >> shift) - margin;
-      // An odd width spreads a footprint's rows over the banks.
-      patch[i] = {left, bottom, ((piece.reach.right >> shift) + 1 + margin - left) | 1,
-                  (piece.reach.top >> shift) + 1 + margin - bottom, area};
-      if (first_level + i > widest.level || area + patch[i].area() > capacity) patch[i] = {};
-      area += patch[i].area();
-    }
-  }
-
-  __device__ Patch on(int level) const {
-    return level >= first_level && level < first_level + most ? patch[level - first_level] : Patch{};
-  }
-};
-
-// The bounds of what a plugin has moved are loose, and make patches that do not fit. Cells are shuffled, so a piece's
+// The bounds of what a plugin has moved are loose, and make strips that do not fit. Cells are shuffled, so a piece's
 // first particles tell where nearly all of it lands; the rest goes to the canvas. The whole block calls this.
-__device__ void tighten(const Drawing& drawing, Piece& piece) {
+__device__ void tighten(const Job& job, const Sources& sources, Piece& piece) {
   __shared__ int least[3], most[3];  // Of the column, the row, and the bits of h, which order as h does.
   if (threadIdx.x < 3) {
     least[threadIdx.x] = INT_MAX;
     most[threadIdx.x] = 0;
   }
   __syncthreads();
-  const Points point =
-      project_points<anything>(drawing.job, drawing.sources, piece, piece.begin + min(threadIdx.x, piece.count - 1));
+  const Points point = project_points<anything>(job, sources, piece, piece.begin + min(threadIdx.x, piece.count - 1));
   if (point.keep) {
     const int found[] = {min(max(__float2int_rd(point.x), piece.reach.left), piece.reach.right),
                          min(max(__float2int_rd(point.y), piece.reach.bottom), piece.reach.top),
@@ -66,70 +35,57 @@ __device__ void tighten(const Drawing& drawing, Piece& piece) {
   }
   __syncthreads();
   if (threadIdx.x == 0 && least[0] != INT_MAX) {
-    piece.reach = {least[0], least[1], most[0], most[1]};
+    piece.centers = {least[0], least[1], most[0], most[1]};
     piece.least_h = __int_as_float(least[2]);
     piece.most_h = __int_as_float(most[2]);
   }
 }
 
-// Gives a splat the shares of its own footprint, within a warp's wider one. Else its tails, and so the rim of a mean,
-// would depend on its neighbours in memory.
-template <int taps>
-__device__ void fold_tails(float h, float (&shares)[taps]) {
-#pragma unroll
-  for (int low = 0, high = taps - 1; high - low > 1; ++low, --high) {
-    if (h > widest_for(high - low - 1)) continue;
-    shares[low + 1] += shares[low];
-    shares[high - 1] += shares[high];
-    shares[low] = shares[high] = 0;
-  }
-}
+// The order in which a block's threads take a piece's particles. A warp takes a few consecutive ones for each thread,
+// and then skips those of the other warps.
+struct Walk {
+  static constexpr int together = Backlog<false>::most_pushes;
+  static constexpr uint32_t stretch = together * Warp::size, stride = together * block_threads;
+  static constexpr int most_steps = Cell::most_particles / block_threads;
 
-// Adds a footprint to the canvas itself.
-template <int taps, class Rule>
-__device__ void add_to_grid(const Level& grid, int column, int row, const float (&across)[taps],
-                            const float (&along)[taps], const typename Rule::Mark& mark, const Rule& rule) {
-#pragma unroll 1
-  for (int j = 0; j < taps; ++j) {
-    float share = along[0];
-#pragma unroll
-    for (int k = 1; k < taps; ++k) share = j == k ? along[k] : share;  // Indexing would move the array to memory.
-    if (share == 0) continue;
-#pragma unroll
-    for (int i = 0; i < taps; ++i) {
-      if (share * across[i] != 0) rule.add(grid.index(column + i, row + j), mark, share * across[i]);
-    }
+  static __device__ uint32_t first_of_warp() { return threadIdx.x / Warp::size * stretch; }
+  // Between a thread's particles in turn, and their places in the piece.
+  static __device__ uint32_t step_at(uint32_t place) {
+    return place / stride * together + place / Warp::size % together;
   }
-}
-
-template <int taps, class Rule>
-__device__ void add_footprint(const Placed& placed, const typename Rule::Mark& mark, const Rule& rule,
-                              const Tile<Rule>& tile, const Patch& patch, const Pyramid& pyramid) {
-  float across[taps], along[taps];
-  const float per_h = __frcp_rn(placed.h);
-  const int column = spread_over<taps>(placed.x, per_h, across), row = spread_over<taps>(placed.y, per_h, along);
-  fold_tails(placed.h, across);
-  fold_tails(placed.h, along);
-  if (patch.holds(column, row, taps) && rule.suits_tile(mark)) {
-    auto* line = tile.at(patch.index(column, row));
-#pragma unroll
-    for (int j = 0; j < taps; ++j, line += patch.width * tile.copies()) {
-#pragma unroll
-      for (int i = 0; i < taps; ++i) rule.add(line + i * tile.copies(), mark, across[i], along[j]);
-    }
-    return;
+  static __device__ uint32_t place_at(uint32_t step) {
+    return step / together * stride + first_of_warp() + step % together * Warp::size + Warp::rank();
   }
-  add_to_grid(pyramid.level[placed.level], column, row, across, along, mark, rule);
-}
+};
 
-// Draws the periodic images of a particle whose kernel crosses the faces of the box.
+// A thread's particles that are drawn after all the others: those whose kernels cross the faces of a periodic box, and
+// round ones that found the queue full. They are few and slow, and their code would cost the main loop its registers.
+class Leftovers {
+ public:
+  __device__ void add(uint32_t place) { steps_[Walk::step_at(place) / 32] |= 1U << Walk::step_at(place) % 32; }
+  __device__ bool has(uint32_t step) const { return (steps_[step / 32] >> step % 32 & 1) != 0; }
+  __device__ bool empty() const {
+    uint32_t any = 0;
+    for (const uint32_t word : steps_) any |= word;
+    return any == 0;
+  }
+
+ private:
+  uint32_t steps_[Walk::most_steps / 32] = {};
+};
+
 template <class Footprint, class Rule>
-__device__ __noinline__ void add_images(const Drawing& drawing, const Piece& piece, uint32_t slot) {
+__device__ void draw_leftover(const Drawing& drawing, const Sources& sources, const Piece& piece, uint32_t slot) {
   const Job& job = drawing.job;
   const Rule rule(drawing.canvas, piece);
-  const Points point = project_into_sheet<anything>(job, drawing.sources, piece, slot);
+  const Points point = project_into_sheet<anything>(job, sources, piece, slot);
+  if (!job.faces.wrap) return draw_round_alone<Footprint>(drawing, round_of(splats_of<Footprint>(job, point), false));
   for_each_layer<Footprint>(job.faces, point, [&](const Splats& layer) {
-    if (layer.keep && layer.h >= job.quality.from[0]) return queue_round<Footprint>(drawing, round_of(layer, true));
+    if (layer.keep && layer.h >= job.quality.from[0]) {
+      if (!queue_round(drawing.canvas, round_of(layer, true)))
+        draw_round_alone<Footprint>(drawing, round_of(layer, true));
+      return;
+    }
     for_each_image(job.faces, layer, [&](const ImageSplats& image) {
       const Splats& splat = image.splats;
       const Placed placed = place(splat.x, splat.y, splat.h);
@@ -142,92 +98,116 @@ __device__ __noinline__ void add_images(const Drawing& drawing, const Piece& pie
   });
 }
 
-// A warp's particles whose kernels cross the faces. They are few and slow, so they wait, one with each of the first
-// threads, until the whole warp has work. All its threads make each call together.
-class Crossers {
- public:
-  template <class Draw>
-  __device__ void add(bool crosses, uint32_t slot, Draw draw) {
-    const unsigned crossing = __ballot_sync(whole_warp, crosses);
-    if (crossing == 0) return;
-    if (count_ + __popc(crossing) > warpSize) flush(draw);
-    const int place = Warp::rank() - count_;
-    count_ += __popc(crossing);
-    const bool takes = place >= 0 && Warp::rank() < count_;
-    const uint32_t taken = __shfl_sync(whole_warp, slot, takes ? static_cast<int>(__fns(crossing, 0, place + 1)) : 0);
-    if (takes) slot_ = taken;
+// The whole warp calls this. Its leftovers wait, one with each of the first threads, until more would not fit.
+template <class Footprint, class Rule>
+__device__ __noinline__ void draw_leftovers(const Drawing& drawing, const Sources& sources, const Piece& piece,
+                                            const Leftovers& leftovers) {
+  int waiting = 0;
+  uint32_t own = 0;
+  for (uint32_t step = 0;; ++step) {
+    const bool is_over = Walk::place_at(step) - Warp::rank() >= piece.count;
+    const unsigned more = __ballot_sync(whole_warp, !is_over && leftovers.has(step));
+    if (is_over || waiting + __popc(more) > Warp::size) {
+      if (Warp::rank() < waiting) draw_leftover<Footprint, Rule>(drawing, sources, piece, piece.begin + own);
+      __syncwarp();
+      waiting = 0;
+    }
+    if (is_over) return;
+    if (Warp::rank() >= waiting && Warp::rank() < waiting + __popc(more))
+      own = Walk::place_at(step) - Warp::rank() + __fns(more, 0, Warp::rank() - waiting + 1);
+    waiting += __popc(more);
   }
+}
 
-  template <class Draw>
-  __device__ void flush(Draw draw) {
-    if (Warp::rank() < count_) draw(slot_);
-    __syncwarp();
-    count_ = 0;
+template <class Rule>
+using BacklogOf = Backlog<!std::is_same_v<Rule, FixedSum> && !std::is_same_v<Rule, FloatSum<1>>>;
+
+// The shared memory that a block's tile has, after its backlog.
+template <class Rule>
+constexpr int tile_bytes(const Canvas& canvas) {
+  return std::max(canvas.shared_bytes - BacklogOf<Rule>::bytes, 12 << 10);
+}
+
+// Draws a piece's splats but for the leftovers. The whole block calls this.
+template <class Footprint, class Rule, bool is_special>
+__device__ void draw_most(const Drawing& drawing, const Sources& sources, const Piece& piece,
+                          const Painter<Rule>& painter, Leftovers& leftovers) {
+  const Job& job = drawing.job;
+  BacklogOf<Rule> backlog(tile_memory());
+  const auto sort = [&](Points point, uint32_t place) {
+    if (is_special && job.faces.wrap && crosses_faces<Footprint>(job.faces, point)) {
+      leftovers.add(place);
+      point.keep = false;
+    }
+    const Splats splat = splats_of<Footprint>(job, point);
+    const bool is_tiny = splat.h <= widest_for(2), is_narrow = splat.h <= widest_for(4);
+    const bool is_round = splat.h >= job.quality.from[0];
+    backlog.push(splat, splat.keep && is_narrow && !is_tiny, splat.keep && !is_narrow && !is_round);
+    if (splat.keep && is_tiny) painter.template add_narrow<2>(splat, piece.begin + place);
+    if (splat.keep && is_round && !queue_round(drawing.canvas, round_of(splat, false))) leftovers.add(place);
+  };
+  for (uint32_t first = Walk::first_of_warp(); first < piece.count; first += Walk::stride) {
+    const uint32_t place = first + Warp::rank();
+    if ((piece.needs & ~rotation) == 0 && first + Walk::stretch <= piece.count) {
+      Points points[Walk::together];
+#pragma unroll
+      for (int i = 0; i < Walk::together; ++i)
+        points[i] = project_points<rotation>(job, sources, piece, size_t{piece.begin + place} + i * Warp::size);
+#pragma unroll
+      for (int i = 0; i < Walk::together; ++i) sort(points[i], place + i * Warp::size);
+    } else {
+#pragma unroll 1
+      for (uint32_t own = place; own < place + Walk::stretch; own += Warp::size) {
+        const uint32_t slot = piece.begin + min(own, piece.count - 1);
+        Points point = is_special ? project_into_sheet<anything>(job, sources, piece, slot)
+                                  : project_points<anything>(job, sources, piece, slot);
+        point.keep = point.keep && own < piece.count;
+        sort(point, own);
+      }
+    }
+    const int fewest = first + Walk::stride < piece.count ? Warp::size : 1;
+    while (backlog.count(false) >= fewest) {
+      const Splats splat = backlog.take(false);
+      if (splat.keep) painter.template add_narrow<4>(splat, piece.begin + place);
+    }
+    while (backlog.count(true) >= fewest) {
+      const Splats splat = backlog.take(true);
+      painter.add_wide(splat, piece.begin + place);
+    }
   }
-
- private:
-  int count_ = 0;
-  uint32_t slot_ = 0;
-};
+}
 
 // `is_special` where the faces wrap or the job has a stack. Those have a kernel of their own, so that other views pay
-// no registers for them.
+// nothing for them.
 template <class Footprint, class Rule, bool is_special>
 __global__ void __launch_bounds__(block_threads, blocks_a_processor)
     splats_kernel(const __grid_constant__ Drawing drawing) {
-  const Job& job = drawing.job;
   const Pyramid& pyramid = drawing.canvas.pyramid;
-  __shared__ alignas(Piece) unsigned char piece_memory[sizeof(Piece)];
-  __shared__ alignas(Patches) unsigned char patches_memory[sizeof(Patches)];
+  __shared__ alignas(16) unsigned char piece_memory[sizeof(Piece)];
+  __shared__ alignas(TileLayout) unsigned char layout_memory[sizeof(TileLayout)];
   auto& piece = *reinterpret_cast<Piece*>(piece_memory);
-  auto& patches = *reinterpret_cast<Patches*>(patches_memory);
-  const int capacity = Tile<Rule>::capacity(drawing.canvas, 4 * drawing.pieces[blockIdx.x].count);
-  if (threadIdx.x == 0) piece = drawing.pieces[blockIdx.x];
-  if ((drawing.pieces[blockIdx.x].needs & staging) != 0) tighten(drawing, piece);
-  if (threadIdx.x == 0) patches.lay_out(piece, Footprint::narrowest, capacity);
+  auto& layout = *reinterpret_cast<TileLayout*>(layout_memory);
+  auto* cells = reinterpret_cast<typename Rule::Cell*>(tile_memory() + BacklogOf<Rule>::bytes);
+  const Piece& given = drawing.work.pieces[blockIdx.x];
+  if (threadIdx.x == 0) piece = given;
+  const Sources& sources = share_sources(drawing.work);
+  if ((given.needs & staging) != 0) tighten(drawing.job, sources, piece);
+  if (threadIdx.x == 0) {
+    constexpr int cells_a_particle = 16;  // More would not pay for their clearing and flushing.
+    const int room = tile_bytes<Rule>(drawing.canvas) / static_cast<int>(sizeof *cells);
+    layout.lay_out(piece, pyramid.level[0], Footprint::narrowest,
+                   min(room, cells_a_particle * static_cast<int>(piece.count)));
+  }
   __syncthreads();
-  const Rule rule(drawing.canvas, piece);
-  const Tile<Rule> tile(rule, patches.area, capacity);
-  tile.clear(patches.area);
+  layout.clear(cells);
   __syncthreads();
 
-  const uint32_t end = piece.begin + piece.count;
-  const bool is_plain = (piece.needs & ~rotation) == 0;
-  Crossers crossers;
-  const auto draw_images = [&](uint32_t slot) { add_images<Footprint, Rule>(drawing, piece, slot); };
-  for (uint32_t first = piece.begin; first < end; first += block_threads) {
-    const uint32_t slot = min(first + threadIdx.x, end - 1);
-    const Points point = is_plain     ? project_points<rotation>(job, drawing.sources, piece, slot)
-                         : is_special ? project_into_sheet<anything>(job, drawing.sources, piece, slot)
-                                      : project_points<anything>(job, drawing.sources, piece, slot);
-    const Splats splat = splats_of<Footprint>(job, point);
-    const auto mark = rule.mark(splat.amount, splat.value, 0, slot);
-    bool keep = splat.keep && first + threadIdx.x < end;
-    if constexpr (is_special) {
-      const bool crosses = job.faces.wrap && first + threadIdx.x < end && crosses_faces<Footprint>(job.faces, point);
-      crossers.add(crosses, slot, draw_images);
-      keep = keep && !crosses;
-    }
-    if (keep && splat.h >= job.quality.from[0]) {
-      queue_round<Footprint>(drawing, round_of(splat, false));
-      keep = false;
-    }
-    // A warp takes the footprint that holds its widest splat, so that it does not split.
-    const Placed placed = place(splat.x, splat.y, splat.h);
-    const auto any_beyond = [&](int taps) { return __any_sync(whole_warp, keep && placed.h > widest_for(taps)) != 0; };
-    const int taps = !any_beyond(2) ? 2 : !any_beyond(4) ? 4 : !any_beyond(6) ? 6 : 8;
-    if (!keep) continue;
-    const Patch patch = patches.on(placed.level);
-    if (taps == 2) add_footprint<2>(placed, mark, rule, tile, patch, pyramid);
-    if (taps == 4) add_footprint<4>(placed, mark, rule, tile, patch, pyramid);
-    if (taps == 6) add_footprint<6>(placed, mark, rule, tile, patch, pyramid);
-    if (taps == 8) add_footprint<8>(placed, mark, rule, tile, patch, pyramid);
-  }
-  if constexpr (is_special) crossers.flush(draw_images);
+  const Rule rule(drawing.canvas, piece);
+  Leftovers leftovers;
+  draw_most<Footprint, Rule, is_special>(drawing, sources, piece, {rule, cells, layout, pyramid}, leftovers);
   __syncthreads();
-  for (int i = 0; i < Patches::most; ++i) {
-    if (patches.patch[i].area() > 0) tile.flush(patches.patch[i], pyramid.level[patches.first_level + i]);
-  }
+  layout.flush(cells, rule, pyramid);
+  if (__any_sync(whole_warp, !leftovers.empty())) draw_leftovers<Footprint, Rule>(drawing, sources, piece, leftovers);
 }
 
 template <class Footprint>
@@ -236,17 +216,17 @@ struct SplatsLauncher {
     using Total = std::conditional_t<Footprint::holds_whole_mass, FixedSum, FloatSum<1>>;
     const Job& job = drawing.job;
     if (job.quality.any()) clear_round_queue(drawing, stream);
-    launch(job.planes == 3   ? kernel_for<SpreadSum>(job)
-           : job.planes == 2 ? kernel_for<FloatSum<2>>(job)
-                             : kernel_for<Total>(job),
-           drawing, stream);
+    (job.planes == 3   ? launch_with<SpreadSum>
+     : job.planes == 2 ? launch_with<FloatSum<2>>
+                       : launch_with<Total>)(drawing, stream);
     if (job.quality.any()) draw_round_queue<Footprint>(drawing, stream);
   }
 
   template <class Rule>
-  static auto kernel_for(const Job& job) -> void (*)(Drawing) {
-    return job.faces.wrap || job.stack.sheets > 0 ? splats_kernel<Footprint, Rule, true>
-                                                  : splats_kernel<Footprint, Rule, false>;
+  static void launch_with(const Drawing& drawing, cudaStream_t stream) {
+    const bool is_special = drawing.job.faces.wrap || drawing.job.stack.sheets > 0;
+    launch(is_special ? splats_kernel<Footprint, Rule, true> : splats_kernel<Footprint, Rule, false>, drawing,
+           BacklogOf<Rule>::bytes + tile_bytes<Rule>(drawing.canvas), stream);
   }
 };
 

@@ -3,31 +3,18 @@
 #include <algorithm>
 #include <vector>
 
-#include "device/staging.hpp"
-
 namespace hubble::cuda {
-namespace {
 
-void upload(std::span<const float> values, float* to, cudaStream_t stream) {
-  // Locking pages takes longer than copying a short column, and an atlas has thousands of those.
-  constexpr size_t short_column_bytes = 16 << 20;
-  if (values.size_bytes() <= short_column_bytes) {
-    return check(cudaMemcpyAsync(to, values.data(), values.size_bytes(), cudaMemcpyHostToDevice, stream),
-                 "copying particles");
-  }
-  Staging(stream).upload(to, values.size(), sizeof(float), [&](size_t first, size_t count, void* run) {
-    std::copy_n(&values[first], count, static_cast<float*>(run));
-  });
+// A new column may have the address of one that was freed, so the copies of those go first.
+void ResidentColumns::begin_layer() {
+  ++layer_;
+  std::erase_if(copies_, [](const auto& entry) { return entry.second.original.expired(); });
 }
 
-}  // namespace
-
-void ResidentColumns::want(const std::set<ColumnPtr>& columns) {
-  ++layer_;
-  std::erase_if(copies_, [](const auto& entry) { return entry.first.expired(); });
-  for (const ColumnPtr& column : columns) {
-    if (const auto found = copies_.find(column); found != copies_.end()) found->second.wanted_by = layer_;
-  }
+bool ResidentColumns::want(const ColumnPtr& column) {
+  const auto found = copies_.find(column.get());
+  if (found != copies_.end()) found->second.wanted_by = layer_;
+  return found != copies_.end();
 }
 
 // Nothing goes unless that helps.
@@ -51,22 +38,25 @@ bool ResidentColumns::make_room(size_t bytes, size_t spare) {
   return true;
 }
 
-void ResidentColumns::hold(const std::set<ColumnPtr>& columns, size_t spare, cudaStream_t stream) {
+bool ResidentColumns::hold(const std::set<ColumnPtr>& columns, size_t spare) {
   size_t missing = 0;
-  for (const ColumnPtr& column : columns) missing += copies_.contains(column) ? 0 : column->size() * sizeof(float);
-  if (missing == 0 || !make_room(missing, spare)) return;
+  for (const ColumnPtr& column : columns) missing += want(column) ? 0 : column->size() * sizeof(float);
+  if (missing > 0 && !make_room(missing, spare)) return false;
   for (const ColumnPtr& column : columns) {
-    if (copies_.contains(column)) continue;
+    if (want(column)) continue;
     const std::span<const float> values = column->values();
-    Copy copy{Memory(), layer_};
-    if (!copy.memory.reserve(values.size_bytes())) return;  // Another rank was quicker.
-    upload(values, copy.memory.as<float>(), stream);
-    copies_.emplace(column, std::move(copy));
+    Copy copy{column, Memory(), layer_};
+    if (!copy.memory.reserve(values.size_bytes())) return false;  // Another rank was quicker.
+    staging_.upload(copy.memory.as<float>(), values.size(), sizeof(float), [&](size_t first, size_t count, void* run) {
+      std::copy_n(&values[first], count, static_cast<float*>(run));
+    });
+    copies_.emplace(column.get(), std::move(copy));
   }
+  return true;
 }
 
 const float* ResidentColumns::address(const ColumnPtr& column) const {
-  const auto found = copies_.find(column);
+  const auto found = copies_.find(column.get());
   return found != copies_.end() ? found->second.memory.as<float>() : nullptr;
 }
 

@@ -50,14 +50,16 @@ __device__ void draw_round(const Drawing& drawing, const RoundSplat& splat) {
       });
 }
 
+// Returns whether there was room.
+inline __device__ bool queue_round(const Canvas& canvas, const RoundSplat& splat) {
+  const auto place = atomicAdd(&canvas.round->count, 1ULL);
+  if (place < RoundQueue::capacity) canvas.round->splats[place] = splat;
+  return place < RoundQueue::capacity;
+}
+
 template <class Footprint>
-__device__ __noinline__ void queue_round(const Drawing& drawing, RoundSplat splat) {
-  RoundQueue& queue = *drawing.canvas.round;
-  if (const auto place = atomicAdd(&queue.count, 1ULL); place < RoundQueue::capacity) {
-    queue.splats[place] = splat;
-  } else {
-    draw_round<Footprint, device::Alone>(drawing, splat);
-  }
+__device__ __noinline__ void draw_round_alone(const Drawing& drawing, RoundSplat splat) {
+  draw_round<Footprint, device::Alone>(drawing, splat);
 }
 
 template <class Footprint>

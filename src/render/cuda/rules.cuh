@@ -14,24 +14,28 @@ class FixedSum {
   using Cell = int;
   static constexpr bool is_sum = true;
   struct Mark {
-    float amount, quanta, dither;
+    float amount, quanta;
+    uint32_t dither;  // A fraction of a quantum.
   };
 
   __device__ FixedSum(const Canvas& canvas, const Piece& piece) : sums_(canvas.sums(0)) {
     most_quanta_ = static_cast<float>(1 << min(22, __clz(static_cast<int>(piece.count + piece.count / 64)) - 1));
     per_quantum_ = most_quanta_ / piece.most_amount;
+    most_quanta_ *= 1.001F;  // For rounding.
   }
 
   __device__ Mark mark(float amount, float /*value*/, float /*depth*/, uint32_t slot) const {
-    return {amount, amount * per_quantum_, __uint_as_float(0x3f800000U | (slot * 0x9e3779b9U) >> 9) - 1};
+    return {amount, amount * per_quantum_, slot * 0x9e3779b9U};
   }
   __device__ bool suits_tile(const Mark& mark) const {
-    return fabsf(mark.quanta) >= 2048 && fabsf(mark.quanta) <= 1.001F * most_quanta_;
+    return (fabsf(mark.quanta) >= 2048) & (fabsf(mark.quanta) <= most_quanta_);
   }
   __device__ Cell start(int /*pixel*/) const { return 0; }
   __device__ void add(Cell* cell, const Mark& mark, float across = 1, float along = 1) const {
-    // Adding a zero is cheaper than a branch around it.
-    atomicAdd(cell, __float2int_rd(fmaf(mark.quanta * along, across, mark.dither)));
+    // The product has 32 bits after the point. Converting is slow, and a footprint's rows and columns share these two.
+    const int first = __float2int_rn(across * 0x1p24F), second = __float2int_rn(mark.quanta * 0x1p8F * along);
+    atomicAdd(cell,
+              static_cast<int>((int64_t{first} * second + mark.dither) >> 32));  // Even a zero, to spare a branch.
   }
   __device__ void add(int pixel, const Mark& mark, float share = 1) const {
     atomicAdd(sums_ + pixel, double{mark.amount} * share);
@@ -57,33 +61,39 @@ class FloatSum {
     float plane[planes];
   };
   static constexpr bool is_sum = true;
-  using Mark = Cell;
+  struct Mark {
+    float term[planes];  // In the order of plane_of().
+  };
 
   __device__ FloatSum(const Canvas& canvas, const Piece& /*piece*/) : canvas_(canvas) {}
 
   __device__ Mark mark(float amount, float value, float /*depth*/, uint32_t /*slot*/) const {
-    Mark mark{{amount * value}};
-    mark.plane[planes - 1] = amount;
+    Mark mark;
+    for (int i = 0; i < planes; ++i) mark.term[i] = plane_of(i) == planes - 1 ? amount : amount * value;
     return mark;
   }
   __device__ bool suits_tile(const Mark& /*mark*/) const { return true; }
   __device__ Cell start(int /*pixel*/) const { return {}; }
   __device__ void add(Cell* cell, const Mark& mark, float across = 1, float along = 1) const {
     if (across * along == 0) return;
-    for (int i = 0; i < planes; ++i) atomicAdd(cell->plane + i, mark.plane[i] * (across * along));
+    for (int i = 0; i < planes; ++i) atomicAdd(cell->plane + plane_of(i), mark.term[i] * (across * along));
   }
   __device__ void add(int pixel, const Mark& mark, float share = 1) const {
-    for (int i = 0; i < planes; ++i) atomicAdd(canvas_.sums(i) + pixel, double{mark.plane[i]} * share);
+    for (int i = 0; i < planes; ++i) atomicAdd(canvas_.sums(plane_of(i)) + pixel, double{mark.term[i]} * share);
   }
   static __device__ Cell combined(Cell a, Cell b) {
     for (int i = 0; i < planes; ++i) a.plane[i] += b.plane[i];
     return a;
   }
   __device__ void flush(Cell cell, int pixel) const {
-    if (cell.plane[0] != 0 || cell.plane[planes - 1] != 0) add(pixel, cell);
+    if (cell.plane[0] == 0 && cell.plane[planes - 1] == 0) return;
+    for (int i = 0; i < planes; ++i) atomicAdd(canvas_.sums(i) + pixel, double{cell.plane[i]});
   }
 
  private:
+  // The halves of a warp take two planes in opposite orders, or they would use only every other bank at a time.
+  static __device__ int plane_of(int term) { return term ^ static_cast<int>(threadIdx.x / 16 % planes); }
+
   const Canvas& canvas_;
 };
 

@@ -86,15 +86,25 @@ HUBBLE_KERNEL Placed place(F x, F y, F h) {
 
 // The largest h of a placed splat that so many pixels hold.
 HUBBLE_KERNEL constexpr float widest_for(int taps) {
-  return taps == 2 ? 0.27F : taps == 4 ? 0.83F : taps == 6 ? 1.4F : 3;
+  return taps == 2 ? 0.27F : taps == 4 ? 0.83F : taps == 6 ? 1.4F : 2.5F;
 }
 
-// The spline's mass between the plane through its centre and the one at u, in h; negative where u is.
-HUBBLE_KERNEL F mass_out_to(F u) {
-  const F t = Max(Sub(all(2), Abs(u)), all(0)), s = Max(Sub(t, all(1)), all(0));
+// Max(x, 0) where x is at most 1. A GPU does that as a part of the instruction that makes x.
+HUBBLE_KERNEL F positive_fraction(F x) {
+#ifdef __CUDA_ARCH__
+  return __saturatef(x);
+#else
+  return Max(x, all(0));
+#endif
+}
+
+// The spline's mass between the plane through its centre and the one at u, in h; negative where u is. It is quicker if
+// u `is_outer`: at least 1 in size.
+HUBBLE_KERNEL F mass_out_to(F u, bool is_outer = false) {
+  const F t = positive_fraction(NegMulAdd(Abs(u), all(0.5F), all(1))), s = positive_fraction(Sub(all(1), Abs(u)));
   const F t2 = Mul(t, t), s2 = Mul(s, s);
-  const F outer = Mul(Mul(Mul(t2, t2), t), NegMulAdd(t, all(1.F / 60), all(0.05F)));
-  const F beyond = NegMulAdd(Mul(Mul(s2, s2), s), NegMulAdd(s, all(1.F / 15), all(0.1F)), outer);
+  F beyond = Mul(Mul(Mul(t2, t2), t), NegMulAdd(t, all(16.F / 15), all(1.6F)));
+  if (!is_outer) beyond = NegMulAdd(Mul(Mul(s2, s2), s), NegMulAdd(s, all(1.F / 15), all(0.1F)), beyond);
   return CopySign(Sub(all(0.5F), beyond), u);
 }
 
@@ -104,7 +114,8 @@ HUBBLE_KERNEL I spread_over(F center, F per_h, F (&shares)[taps]) {
   const F first = Sub(Floor(Add(center, all(0.5F))), all(0.5F * taps)), from = Sub(first, center);
   F before = all(-0.5F);
   for (int i = 0; i + 1 < taps; ++i) {
-    const F up_to = Max(before, mass_out_to(Mul(Add(from, all(i + 1)), per_h)));
+    const bool is_outer = taps >= 6 && (i == 0 || i + 2 == taps);  // 1.5 or 2.5 pixels away, which no h reaches.
+    const F up_to = Max(before, mass_out_to(Mul(Add(from, all(i + 1)), per_h), is_outer));
     shares[i] = Sub(up_to, before);
     before = up_to;
   }

@@ -33,15 +33,24 @@ struct Points {
 
 HUBBLE_KERNEL F all(float value) { return Set(Floats(), value); }
 
+// A GPU's compiler cannot tell by itself that a column lies in global memory, and never changes.
+HUBBLE_KERNEL F load_column(const float* column, size_t slot) {
+#ifdef __CUDA_ARCH__
+  return __ldg(column + slot);
+#else
+  return LoadU(Floats(), column + slot);
+#endif
+}
+
 // Outside `general`, a source is one stored column or a constant.
 template <uint32_t needs>
 HUBBLE_KERNEL F fetch(const KernelField& source, size_t slot) {
   if constexpr ((needs & general) == 0) {
-    return source.terms != 0 ? LoadU(Floats(), source.column[0] + slot) : all(source.offset);
+    return source.terms != 0 ? load_column(source.column[0], slot) : all(source.offset);
   } else {
     F sum = all(source.offset);
     for (int i = 0; i < source.terms; ++i)
-      sum = MulAdd(all(source.factor[i]), LoadU(Floats(), source.column[i] + slot), sum);
+      sum = MulAdd(all(source.factor[i]), load_column(source.column[i], slot), sum);
     return sum;
   }
 }
@@ -56,7 +65,7 @@ HUBBLE_KERNEL M passes(const Filter& filter, size_t slot) {
 template <uint32_t needs>
 HUBBLE_KERNEL F offset_along(int axis, const Period& box, const Sources& sources, const Piece& piece, size_t slot) {
   F position = (needs & general) != 0 ? fetch<needs>(sources.position[axis], slot)
-                                      : LoadU(Floats(), sources.position[axis].column[0] + slot);
+                                      : load_column(sources.position[axis].column[0], slot);
   F low = all(piece.center_low[axis]);
   if ((needs & wrapping) != 0 && (piece.needs & wrapping) != 0 && box.high[axis] > 0) {
     const F period = all(box.high[axis]);
@@ -116,9 +125,9 @@ HUBBLE_KERNEL Points project_points(const Job& job, const Sources& sources, cons
   }
   if constexpr ((needs & general) != 0) {
     points.mass = Mul(points.mass, fetch<needs>(sources.weight, slot));
-    const M are_numbers =
-        And(Eq(points.mass, points.mass), And(Eq(points.value, points.value), Eq(points.h, points.h)));
-    points.keep = And(points.keep, are_numbers);
+    points.keep = And(points.keep, Eq(points.h, points.h));
+    if constexpr ((needs & geometry_only) == 0)
+      points.keep = And(points.keep, And(Eq(points.mass, points.mass), Eq(points.value, points.value)));
   }
 
   const bool in_perspective = (needs & perspective) != 0 && camera.eye > 0;
