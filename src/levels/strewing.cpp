@@ -17,9 +17,10 @@ void strew(std::span<Point> points) {
     const double half_side = std::numbers::sqrt3 * std::sqrt(point.scatter);  // Of a cube with that variance.
     for (int axis = 0; axis < 3; ++axis) {
       double& at = point.position[axis];
-      const double depth = std::min(at - box.low[axis], box.high[axis] - at) / half_side;
-      // An abrupt end would leave a ripple of its own.
-      at += std::clamp(1.25 - depth / 1.6, 0.0, 1.0) * random.uniform(-half_side, half_side);
+      const double below = at - box.low[axis], above = box.high[axis] - at;
+      const double nearness = std::max(1 - std::min(below, above) / half_side, 0.0);
+      // With this range of steps, an even medium keeps its density at the face within about a fifth.
+      at += (below < above ? -half_side : half_side) * nearness * random.uniform(0.3, 1.3);
     }
   }
 }

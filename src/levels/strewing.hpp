@@ -1,6 +1,6 @@
 // The centres of mass keep away from the faces of their block. Drawn without kernels that are wide enough, they leave
-// a dark seam there, which lines up along the cuts of the tree. So those near a face are *strewn*: each is moved to a
-// random place within its cluster. Further in they stay, since that would only add noise.
+// a dark seam there, which lines up along the cuts of the tree. So those near a face are *strewn*: each takes a random
+// step toward it, of about its cluster's size. Further in they stay, since that would only add noise.
 #pragma once
 
 #include <span>

@@ -1,6 +1,7 @@
 #include "render/detail/merger.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "dataset/quantities.hpp"
 #include "expression/formula.hpp"
@@ -61,6 +62,10 @@ void Merger::carry(const std::string& quantity) {
 
 bool Merger::strews() const {
   const ModeInfo& mode = info_of(request_.layer.mode);
+  // The gap at a face is a quarter of the points' spacing. Under half a pixel it does not show.
+  const Size size = request_.interaction.view.size;
+  if (std::max(size.width, size.height) < 2 * std::cbrt(static_cast<double>(request_.interaction.detail.count)))
+    return false;
   return mode.is_weighted && (!mode.is_smooth || request_.layer.most_h < infinity);
 }
 
