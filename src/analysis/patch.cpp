@@ -98,7 +98,7 @@ Patches::Patches(const Subject& subject, const std::vector<std::string>& quantit
       query_{subject.selection, quantities, subject.observer},
       paged_particles_(pager_ != nullptr ? pager_->check(query_) : 0),
       chosen_(pager_ != nullptr ? std::vector<SelectedGroup>() : subject.choose(quantities)),
-      patches_(find_patches()),
+      patches_(find_patches({subject.scope, subject.period})),
       progress_(std::move(task), passes * (patches_.size() + paged_particles_)) {}
 
 Reach Patches::outline(uint64_t stand_ins, StandIns kind) const {
@@ -135,37 +135,43 @@ void Patches::page_through(const Reach& reach, const Turn& visit) const {
   });
 }
 
-std::vector<Patch> Patches::find_patches() {
+void Patches::for_each_cell(size_t group, const Reach& reach, const std::function<void(uint32_t)>& visit) const {
+  const double limit = reach.sphere.radius * reach.sphere.radius;
+  if (limit == infinity) {
+    for (uint32_t cell = 0; cell < chosen_[group].group->cells().size(); ++cell) visit(cell);
+    return;
+  }
+  if (trees_.size() == group) trees_.push_back(chosen_[group].group->tree());
+  const space::Tree& tree = *trees_[group];
+  const auto enters = [&](space::Node node) {
+    return distances_to(tree.box(node), reach.sphere.center, reach.period).nearest <= limit;
+  };
+  tree.walk(enters, [&](space::Node cell) {
+    visit(cell.first);
+    return true;
+  });
+}
+
+std::vector<Patch> Patches::find_patches(const Reach& scope) {
   std::vector<Patch> patches;
-  for (const SelectedGroup& one : chosen_) {
+  for (size_t k = 0; k < chosen_.size(); ++k) {
+    const SelectedGroup& one = chosen_[k];
     std::vector<uint32_t>& patch_of_cell = patch_of_cell_.emplace_back(one.group->cells().size(), no_patch);
-    for (size_t cell = 0; cell < one.group->cells().size(); ++cell) {
+    for_each_cell(k, scope, [&](uint32_t cell) {
       const Passing verdict = verdict_on(one, cell);
-      if (verdict == Passing::none) continue;
+      if (verdict == Passing::none) return;
       patch_of_cell[cell] = static_cast<uint32_t>(patches.size());
       patches.emplace_back(one, cell, verdict == Passing::all);
-    }
+    });
   }
   return patches;
 }
 
 std::vector<uint32_t> Patches::within(const Reach& reach) const {
-  const double limit = reach.sphere.radius * reach.sphere.radius;
   std::vector<uint32_t> indices;
-  if (limit == infinity) {
-    indices.resize(patches_.size());
-    std::iota(indices.begin(), indices.end(), 0);
-    return indices;
-  }
   for (size_t k = 0; k < chosen_.size(); ++k) {
-    if (trees_.size() == k) trees_.push_back(chosen_[k].group->tree());
-    const space::Tree& tree = *trees_[k];
-    const auto enters = [&](space::Node node) {
-      return distances_to(tree.box(node), reach.sphere.center, reach.period).nearest <= limit;
-    };
-    tree.walk(enters, [&](space::Node cell) {
-      if (patch_of_cell_[k][cell.first] != no_patch) indices.push_back(patch_of_cell_[k][cell.first]);
-      return true;
+    for_each_cell(k, reach, [&](uint32_t cell) {
+      if (patch_of_cell_[k][cell] != no_patch) indices.push_back(patch_of_cell_[k][cell]);
     });
   }
   return indices;

@@ -153,7 +153,8 @@ class Patches {
   }
 
  private:
-  std::vector<Patch> find_patches();
+  std::vector<Patch> find_patches(const Reach& scope = {});
+  void for_each_cell(size_t group, const Reach& reach, const std::function<void(uint32_t)>& visit) const;
   std::vector<uint32_t> within(const Reach& reach) const;
   void page_through(const Reach& reach, const Turn& visit) const;
 
@@ -161,9 +162,9 @@ class Patches {
   Query query_;
   uint64_t paged_particles_ = 0;
   std::vector<SelectedGroup> chosen_;
-  std::vector<std::vector<uint32_t>> patch_of_cell_;  // For each group.
-  std::vector<Patch> patches_;
+  std::vector<std::vector<uint32_t>> patch_of_cell_;               // For each group.
   mutable std::vector<std::shared_ptr<const space::Tree>> trees_;  // Fetched by the first pass that has a reach.
+  std::vector<Patch> patches_;
   mutable Progress progress_;
 };
 

@@ -17,6 +17,7 @@ struct Subject {
   Observer observer;                  // For cuts on velocities.
   MovedParticles* between = nullptr;  // The particles between two outputs, to use in place of the shard's.
   Pager* pager = nullptr;             // Those of an atlas, likewise. Patches use it, whereas choose() loads them all.
+  Sphere scope{Vec3{0}, infinity};    // Patches may leave out what lies outside it, which spares them the other cells.
 
   const World& world() const { return shard.world(); }
   Box bounds() const { return pager != nullptr ? pager->bounds({}) : shard.bounds(); }
@@ -33,7 +34,7 @@ struct Subject {
       return part.count == 0 || !takes(selection, part.family, part.type) || part.has(quantity);
     });
   }
-  Subject with(Selection other) const { return {shard, std::move(other), period, observer, between, pager}; }
+  Subject with(Selection other) const { return {shard, std::move(other), period, observer, between, pager, scope}; }
 };
 
 }  // namespace hubble

@@ -14,16 +14,20 @@ constexpr Size smallest_picture{160, 96};
 
 bool is_end_on(Vec3 direction) { return std::hypot(direction.x, direction.y) < 0.1; }
 
+double type_size_for(Size size) {
+  return std::max(10.0, std::round(std::min({std::sqrt(size.area()) / 52, size.width / 32.0, size.height / 24.0})));
+}
+
 // Draws the parts. All lengths follow the type's size, and straight edges lie on whole pixels.
 class Decorator {
  public:
-  Decorator(Painter& painter, Size size, bool on_light)
+  Decorator(Painter& painter, Size size, const Decorations& decorations)
       : painter_(painter),
         size_(size),
-        em_(std::max(10.0, std::round(std::min({std::sqrt(size.area()) / 52, size.width / 32.0, size.height / 24.0})))),
+        em_(decorations.type_size > 0 ? decorations.type_size : type_size_for(size)),
         margin_(std::round(1.2 * em_)),
         hair_(std::max(1.0, std::round(em_ / 16))),
-        type_{em_, ink_over(on_light)} {}
+        type_{em_, ink_over(decorations.on_light)} {}
 
   void outline(const Outline& outline) { painter_.stroke(outline.path, hair_, {outline.color}); }
 
@@ -39,6 +43,11 @@ class Decorator {
     const Type type{1.15 * em_, type_.ink};
     draw_text(painter_, {margin_, margin_ + capital_height * type.size}, text, type, Align::start,
               size_.width - 2 * margin_ - 6 * em_);
+  }
+
+  void remark(const std::string& text) {
+    draw_text(painter_, {size_.width - margin_, margin_ + capital_height * 1.15 * em_}, text, {0.9 * em_, type_.ink},
+              Align::end, size_.width / 2.0 - margin_);
   }
 
   void color_bars(const std::vector<ColorBar>& bars) {
@@ -136,20 +145,21 @@ class Decorator {
 };
 
 void draw_labels(Painter& painter, Size size, const Decorations& decorations) {
-  Decorator decorator(painter, size, decorations.on_light);
+  Decorator decorator(painter, size, decorations);
   if (size.width < smallest_picture.width || size.height < smallest_picture.height) return;
   decorator.color_bars(decorations.bars);
   if (std::isnormal(decorations.width) && decorations.width > 0) {
     decorator.scale_bar(decorations.width, decorations.length_unit);
   }
   decorator.caption(decorations.caption);
+  if (!decorations.remark.empty()) decorator.remark(decorations.remark);
   if (decorations.triad && size.height >= 2 * smallest_picture.height) decorator.triad(*decorations.triad);
 }
 
 }  // namespace
 
 void draw_decorations(Painter& painter, Size size, const Decorations& decorations) {
-  Decorator decorator(painter, size, decorations.on_light);
+  Decorator decorator(painter, size, decorations);
   for (const Outline& outline : decorations.outlines) decorator.outline(outline);
   const auto labels = [&](Painter& any) { draw_labels(any, size, decorations); };
   draw_overlays(painter, decorations.overlays, decorator.place_of_overlays(!decorations.caption.empty()), labels);

@@ -28,9 +28,11 @@ struct Decorations {
   std::string length_unit;     // Of `width`. It may be empty.
   std::string caption;         // Top left: the time or the redshift.
   std::optional<Quat> triad;   // Top right: the view's rotation, from the file's axes to the screen's.
+  std::string remark;          // Top right, in the triad's place.
   std::vector<Outline> outlines;
   Overlays overlays;
   bool on_light = false;  // Dark ink, for a picture that is mostly light: see is_light().
+  double type_size = 0;   // 0 to suit the picture.
 
   bool operator==(const Decorations&) const = default;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numbers>
 #include <optional>
 #include <span>
 
@@ -26,6 +27,53 @@ double length_of(std::span<const Point> line) {
   double length = 0;
   for (size_t i = 1; i < line.size(); ++i) length += distance(line[i - 1], line[i]);
   return length;
+}
+
+bool holds(Rect area, Point point) {
+  return point.x >= area.left && point.x <= area.right() && point.y >= area.top && point.y <= area.bottom();
+}
+
+// Whether the circle's line passes through the area.
+bool crosses(const Circle& circle, Rect area) {
+  const double x = std::abs(area.left + area.width / 2 - circle.middle.x);
+  const double y = std::abs(area.top + area.height / 2 - circle.middle.y);
+  const double near_x = std::max(x - area.width / 2, 0.0), near_y = std::max(y - area.height / 2, 0.0);
+  const double far_x = x + area.width / 2, far_y = y + area.height / 2, squared = circle.radius * circle.radius;
+  return near_x * near_x + near_y * near_y <= squared && squared <= far_x * far_x + far_y * far_y;
+}
+
+// Adds the angles, from 0 to a full turn, at which a circle meets the lines that the area's edges lie on.
+void add_crossings(const Circle& circle, Rect area, std::vector<double>& angles) {
+  using std::numbers::pi;
+  for (const double x : {area.left, area.right()}) {
+    const double cosine = (x - circle.middle.x) / circle.radius;
+    if (std::abs(cosine) < 1) angles.insert(angles.end(), {std::acos(cosine), 2 * pi - std::acos(cosine)});
+  }
+  for (const double y : {area.top, area.bottom()}) {
+    const double sine = (y - circle.middle.y) / circle.radius;
+    if (std::abs(sine) < 1)
+      angles.insert(angles.end(), {pi - std::asin(sine), std::asin(sine) + (sine < 0 ? 2 * pi : 0)});
+  }
+}
+
+// The parts of a circle that lie inside the map, and outside all the gaps.
+std::vector<Arc> arcs_of(const Circle& circle, Rect map, std::span<const Rect> gaps) {
+  std::vector<double> angles{0, 2 * std::numbers::pi};
+  add_crossings(circle, map, angles);
+  for (const Rect& gap : gaps) add_crossings(circle, gap, angles);
+  std::ranges::sort(angles);
+  std::vector<Arc> arcs;
+  for (size_t i = 1; i < angles.size(); ++i) {
+    const Arc arc{circle.middle, circle.radius, angles[i - 1], angles[i]};
+    const Point half_way = arc.at((arc.from + arc.to) / 2);
+    if (!holds(map, half_way) || std::ranges::any_of(gaps, [&](Rect gap) { return holds(gap, half_way); })) continue;
+    if (!arcs.empty() && arcs.back().to == arc.from) {
+      arcs.back().to = arc.to;
+    } else {
+      arcs.push_back(arc);
+    }
+  }
+  return arcs;
 }
 
 // Notes where something is painted, and paints nothing.
@@ -52,6 +100,12 @@ class Footprints : public Painter {
     }
   }
   size_t count() const { return areas_.size(); }
+
+  std::vector<Rect> crossed_by(const Circle& circle) const {
+    std::vector<Rect> crossed;
+    std::ranges::copy_if(areas_, std::back_inserter(crossed), [&](Rect area) { return crosses(circle, area); });
+    return crossed;
+  }
 
   bool touch(Rect area) const {
     return std::ranges::any_of(areas_, [&](const Rect& own) {
@@ -85,6 +139,8 @@ class Artist {
     arrow_ink_ = overlays.on_light ? Ink{{20, 20, 20}, {255, 255, 255, 175}} : Ink{{250, 250, 250}, {0, 0, 0, 125}};
     contour_ink_ = arrow_ink_;
     if (!overlays.arrows.empty()) contour_ink_.color = overlays.on_light ? Color{0, 70, 160} : Color{135, 225, 255};
+    circle_ink_ = arrow_ink_;
+    if (!overlays.contours.empty()) circle_ink_.color = overlays.on_light ? Color{0, 105, 50} : Color{165, 245, 175};
   }
 
   void draw(Painter& painter, const std::function<void(Painter&)>& labels) {
@@ -93,6 +149,7 @@ class Artist {
     key(taken_);
     taken_.merge_from(first_of_key);
     const Footprints texts = taken_;
+    draw_circles(painter);
     std::vector<std::pair<Point, std::string>> numbers;
     Type type{std::max(10.0, 0.85 * em_), contour_ink_};
     type.ink.halo.alpha = 210;
@@ -122,6 +179,49 @@ class Artist {
     const Rect& map = place_.map;
     return area.left >= map.left && area.right() <= map.right() && area.top >= map.top &&
            area.bottom() <= map.bottom() && !taken_.touch(area);
+  }
+
+  // Their labels are placed first, so that all lines can keep clear of them.
+  void draw_circles(Painter& painter) {
+    Type type{std::max(10.0, 0.8 * em_), circle_ink_};
+    type.ink.halo.alpha = 210;
+    std::vector<std::pair<Point, const Circle*>> labels;
+    for (const Circle& circle : overlays_.circles) {
+      const std::optional<Rect> area = circle.label.empty() ? std::nullopt : place_for_label(circle, type.size);
+      if (!area) continue;
+      taken_.add(*area);
+      labels.emplace_back(Point{area->left, area->bottom()}, &circle);
+    }
+    const double width = std::max(1.0, em_ / 16);
+    const Rect map = widened(place_.map, -width / 2);
+    for (const Circle& circle : overlays_.circles) {
+      const Circle placed{on_page(circle.middle), circle.radius};
+      for (const Arc& arc : arcs_of(placed, map, taken_.crossed_by(placed))) painter.arc(arc, width, circle_ink_);
+    }
+    for (const auto& [origin, circle] : labels) draw_text(painter, origin, circle->label, type);
+  }
+
+  // Just outside its circle, at the upper right if it can. Beside another circle it could be taken for that one's, so
+  // it keeps clear of them all, and only the first few settle for less.
+  std::optional<Rect> place_for_label(const Circle& circle, double size) const {
+    constexpr std::array hours{1.5,  10.5, 4.5,  7.5,  12.0, 3.0,  9.0,  6.0,
+                               0.75, 2.25, 3.75, 5.25, 6.75, 8.25, 9.75, 11.25};
+    constexpr ptrdiff_t insistent = 20;
+    const double width = text_width(circle.label, size), height = capital_height * size, gap = 0.42 * size;
+    std::optional<Rect> fallback;
+    for (const double hour : hours) {
+      const Point out{std::sin(hour * std::numbers::pi / 6), -std::cos(hour * std::numbers::pi / 6)};
+      const auto side = [](double part) { return std::abs(part) < 0.01 ? 0.5 : part > 0 ? 0.0 : 1.0; };
+      const Rect area{circle.middle.x + (circle.radius + gap) * out.x - side(out.x) * width,
+                      circle.middle.y + (circle.radius + gap) * out.y - side(out.y) * height, width, height};
+      const Point corner = on_page({area.left, area.top});
+      const Rect placed{corner.x, corner.y, width, height};
+      if (!is_free(widened(placed, 0.2 * size))) continue;
+      const auto is_near = [&, near = widened(area, 0.3 * size)](const Circle& other) { return crosses(other, near); };
+      if (std::ranges::none_of(overlays_.circles, is_near)) return placed;
+      if (!fallback && &circle - overlays_.circles.data() < insistent) fallback = placed;
+    }
+    return fallback;
   }
 
   // Numbers stay upright, so each stands where a long line of its level runs most nearly level.
@@ -212,6 +312,7 @@ class Artist {
   Footprints taken_;
   Ink arrow_ink_;
   Ink contour_ink_;
+  Ink circle_ink_;
 };
 
 }  // namespace

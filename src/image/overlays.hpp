@@ -1,4 +1,4 @@
-// Contours and arrows over a map, with their key. Points are in pixels from the map's top left corner.
+// Contours, arrows and circles over a map, with their key. Points are in pixels from the map's top left corner.
 #pragma once
 
 #include <functional>
@@ -24,14 +24,23 @@ struct Arrow {
   bool operator==(const Arrow&) const = default;
 };
 
+struct Circle {
+  Point middle;
+  double radius = 0;
+  std::string label;  // It is left out where it would run into another.
+
+  bool operator==(const Circle&) const = default;
+};
+
 struct Overlays {
   std::vector<Contour> contours;
   std::string contour_key;  // Such as "star surface density [M☉/kpc²]". An empty key is left out.
   std::vector<Arrow> arrows;
-  double arrow_scale = 0;  // What an arrow as long as their spacing stands for, in the units shown.
-  std::string arrow_key;   // Such as "200 km/s, gas velocity".
-  double key_length = 0;   // Of the arrow in the key.
-  bool on_light = false;   // Most of them lie on light colours, and so they are dark.
+  double arrow_scale = 0;       // What an arrow as long as their spacing stands for, in the units shown.
+  std::string arrow_key;        // Such as "200 km/s, gas velocity".
+  double key_length = 0;        // Of the arrow in the key.
+  std::vector<Circle> circles;  // The first have the first choice of places for their labels.
+  bool on_light = false;        // Most of them lie on light colours, and so they are dark.
 
   bool operator==(const Overlays&) const = default;
 };

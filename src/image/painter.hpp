@@ -26,6 +26,16 @@ struct Rect {
   double bottom() const { return top + height; }
 };
 
+// A part of a circle. Its angles are in radians, and rise from the right toward the bottom.
+struct Arc {
+  Point middle;
+  double radius = 0;
+  double from = 0;
+  double to = 0;
+
+  Point at(double angle) const;
+};
+
 struct Ink {
   Color color = white;
   Color halo = transparent;  // A soft rim that keeps a mark legible over a map. Neither colour is premultiplied.
@@ -44,6 +54,7 @@ class Painter {
   virtual void fill(Rect area, Color color) = 0;
   virtual void picture(Rect area, const Picture& picture) = 0;  // Stretched to fit, without smoothing.
   virtual void stroke(std::span<const Point> path, double width, Ink ink) = 0;
+  virtual void arc(const Arc& arc, double width, Ink ink);  // As many short strokes, unless a painter has curves.
   // One run of UTF-8 from the start of its baseline. draw_text() adds alignment and superscripts.
   virtual void glyphs(Point origin, std::string_view text, const Type& type) = 0;
 };

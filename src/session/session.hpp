@@ -28,6 +28,13 @@ struct History {
   }
 };
 
+// A short flight of the live view from one centre and width to another.
+struct Trip {
+  Viewpoint from, to;
+  Viewpoint reached;              // Where it last left the view. If someone has moved that since, the trip ends.
+  std::optional<double> started;  // In seconds since the start.
+};
+
 // What matters only to someone at a live view.
 struct LiveControls {
   bool playing = false;
@@ -36,6 +43,8 @@ struct LiveControls {
   std::string shown_colormap{default_colormap};  // What `auto` last came to.
   Scale shown_scale = Scale::log;                // Likewise.
   double last_move = -infinity;                  // When a gesture last had an effect, in seconds since the start.
+  std::optional<Trip> trip;
+  std::string halo_order;  // The column by which the haloes are listed, after "-" if it falls; empty for their numbers.
 };
 
 enum class WindowWish { automatic, on, off };

@@ -27,6 +27,11 @@ class StepPainter : public Painter {
     steps_.push_back({"stroke", list_of(path, describe_point), rounded(width), css(ink.color), css(ink.halo)});
   }
 
+  void arc(const Arc& arc, double width, Ink ink) override {
+    steps_.push_back({"arc", rounded(arc.middle.x), rounded(arc.middle.y), rounded(arc.radius), arc.from, arc.to,
+                      rounded(width), css(ink.color), css(ink.halo)});
+  }
+
   void glyphs(Point origin, std::string_view text, const Type& type) override {
     steps_.push_back({"text", rounded(origin.x), rounded(origin.y), text, rounded(type.size),
                       rounded(text_width(text, type.size)), css(type.ink.color), css(type.ink.halo)});

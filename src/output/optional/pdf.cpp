@@ -75,6 +75,14 @@ class PdfPainter : public Painter {
     }
   }
 
+  void arc(const Arc& arc, double width, Ink ink) override {
+    for (const auto& [color, thickness] : {std::pair{ink.halo, 2 * width}, std::pair{ink.color, width}}) {
+      if (color.alpha == 0) continue;
+      cairo_arc(context_, arc.middle.x, arc.middle.y, arc.radius, arc.from, arc.to);
+      stroke_path(color, thickness);
+    }
+  }
+
   void glyphs(Point origin, std::string_view text, const Type& type) override {
     const std::string terminated(text);
     cairo_save(context_);

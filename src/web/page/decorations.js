@@ -9,6 +9,15 @@ function fillSnapped(context, density, [left, top, width, height]) {
   context.fillRect(snap(left), snap(top), snap(left + width) - snap(left), snap(top + height) - snap(top));
 }
 
+function strokePath(context, width, color, halo) {
+  for (const [strokeStyle, lineWidth] of [
+    [halo, 2 * width],
+    [color, width],
+  ]) {
+    Object.assign(context, { strokeStyle, lineWidth }).stroke();
+  }
+}
+
 const steps = {
   fill(context, density, [left, top, width, height, color]) {
     context.fillStyle = color;
@@ -24,12 +33,13 @@ const steps = {
   stroke(context, _density, [points, width, color, halo]) {
     context.beginPath();
     for (const [x, y] of points) context.lineTo(x, y);
-    for (const [strokeStyle, lineWidth] of [
-      [halo, 2 * width],
-      [color, width],
-    ]) {
-      Object.assign(context, { strokeStyle, lineWidth }).stroke();
-    }
+    strokePath(context, width, color, halo);
+  },
+
+  arc(context, _density, [x, y, radius, from, to, width, color, halo]) {
+    context.beginPath();
+    context.arc(x, y, radius, from, to);
+    strokePath(context, width, color, halo);
   },
 
   text(context, _density, [x, y, text, size, width, color, halo]) {
