@@ -22,15 +22,17 @@ class EnclosedMass {
   EnclosedMass(const Subject& subject, Vec3 center) {
     const Patches patches(subject, {"mass"}, "Finding the half-mass radius");
     unit_ = std::max(largest(subject.bounds().size()), 1e-150);
+    const Sphere sphere{center, subject.scope.radius};
     const auto visit = [&](const Patch& patch, std::span<Moment> bins) {
-      patch.for_each_within({center, infinity}, subject.period, [&](size_t slot, Vec3 offset, double squared) {
+      patch.for_each_within(sphere, subject.period, [&](size_t slot, Vec3 offset, double squared) {
         bins[bin_of(squared)].add(patch.field(0)[slot], offset, patch.multiplicity());
       });
     };
     const auto is_far = [&](const Region& region) {
       return std::pow(largest(region.box.size()), 2) < distances_to(region.box, center, subject.period).nearest;
     };
-    bins_ = sum_bins<Moment>(subject.world(), patches, count, visit, {.quest = {.takes_stand_in = is_far}});
+    bins_ =
+        sum_bins<Moment>(subject.world(), patches, count, visit, {sphere, subject.period, {.takes_stand_in = is_far}});
     for (size_t i = 1; i < count; ++i) {
       bins_[i].count += bins_[i - 1].count;
       bins_[i].mass += bins_[i - 1].mass;
@@ -149,7 +151,7 @@ Core core_at(const Subject& subject, Vec3 center) {
 Spin measure_spin(const Subject& subject, Vec3 center, std::optional<double> radius) {
   const std::string& path = subject.shard.snapshot().info().path;
   const Core core = radius ? Core{.radius = *radius} : core_at(subject, center);
-  const Sphere sphere{center, core.radius};
+  const Sphere sphere{center, std::min(core.radius, subject.scope.radius)};
   Motion motion = motion_within(subject, {Family::gas, Family::star}, sphere);
   if (core.family == Family::dark || motion.moment.count < fewest_particles) {
     // A few strays do not speak for the dark matter that they are in.
@@ -171,6 +173,12 @@ Spin measure_spin(const Subject& subject, Vec3 center, std::optional<double> rad
                       sphere.radius);
   }
   return {glm::normalize(motion.spin()), motion.velocity(), sphere.radius};
+}
+
+Spin measure_spin_inside(const Subject& subject, Sphere object, std::optional<double> radius) {
+  Subject inside = subject;
+  inside.scope = {object.center, radius.value_or(object.radius)};
+  return measure_spin(inside, object.center, radius);
 }
 
 }  // namespace hubble

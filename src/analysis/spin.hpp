@@ -29,5 +29,7 @@ inline double half_mass_radius(const Subject& subject, Vec3 center) { return cor
 
 // Within `radius`, or else the half-mass radius.
 Spin measure_spin(const Subject& subject, Vec3 center, std::optional<double> radius = std::nullopt);
+// The same for an object that ends at this sphere, such as a halo. Nothing outside it is looked at.
+Spin measure_spin_inside(const Subject& subject, Sphere object, std::optional<double> radius);
 
 }  // namespace hubble

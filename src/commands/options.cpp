@@ -27,9 +27,11 @@ std::vector<Option> all_rows(const OptionTable& table) {
   add(Topic::particles, rows::phase());
   add(Topic::particles, rows::plugins());
   add(Topic::picture, rows::picture());
+  add(Topic::picture, rows::circles());
   add(Topic::picture, rows::panels());
   add(Topic::picture, rows::overlays());
   add(Topic::measure, rows::marks_by_id());  // They need no view, and `center marks` needs them.
+  add(Topic::particles, rows::each_halo());
   add(Topic::view, rows::view());
   add(Topic::view, rows::moves(table));
   add(Topic::measure, rows::clicks());

@@ -152,6 +152,8 @@ bool is_keyword(const Option& option) {
 
 PortableMap Dataset::State::portable_map(const Keywords& keywords) const {
   return ask(*this, keywords, [](const Master& master, Settings& settings) {
+    if (settings.film.each_halo)
+      throw usage_error("each-halo makes many maps; give save() a name such as halo%03d.npy, or use center halo:N");
     settle(master, settings);
     return portable_map_of(shoot_map(master, settings), settings, master.source.facts(settings));
   });

@@ -12,7 +12,7 @@
 #include "hubble/results.hpp"
 #include "io/named_unit.hpp"
 #include "io/readable_units.hpp"
-#include "jobs/save.hpp"
+#include "jobs/map_header.hpp"
 #include "output/bmp.hpp"
 #include "output/npy.hpp"
 #include "output/pdf.hpp"
@@ -109,8 +109,32 @@ Frame frame_of(const PortableMap& portable) {
   Frame frame{.view = view};
   frame.layers.push_back({std::make_shared<const Map>(map), sample_map(map)});
   restyle(frame, scene);
+  Overlays& overlays = frame.decorations.overlays;
+  for (size_t i = 0; i < notes.circle_labels.size(); ++i) {
+    const std::vector<double>& all = notes.circles;
+    overlays.circles.push_back({{all.at(3 * i), all.at(3 * i + 1)}, all.at(3 * i + 2), notes.circle_labels[i]});
+  }
+  overlays.on_light = frame.decorations.on_light;
   return frame;
 }
+
+// Notes the texts that are painted.
+class TextCollector : public Painter {
+ public:
+  explicit TextCollector(PlacedCircles& placed) : placed_(placed) {}
+
+  void fill(Rect, Color) override {}
+  void picture(Rect, const Picture&) override {}
+  void stroke(std::span<const Point>, double, Ink) override {}
+  void arc(const Arc&, double, Ink) override {}
+  void glyphs(Point origin, std::string_view text, const Type& type) override {
+    placed_.labels.emplace_back(origin.x, origin.y, text);
+    placed_.type_size = type.size;
+  }
+
+ private:
+  PlacedCircles& placed_;
+};
 
 // FITS allows only a power of ten before a unit, so any other number before a length goes into the pixel's side.
 FitsHeader header_of(const PortableMap& portable) {
@@ -141,7 +165,31 @@ PortableMap portable_map_of(const Shot& shot, const Settings& settings, const Fa
     const bool has_lengths = conversion(scene.units, axis.dimension, scene.style.units).comoving;
     portable.notes.axes.push_back({axis.drawn, portable.notes.header.comoving && has_lengths});
   }
+  for (const Circle& circle : shot.frame.decorations.overlays.circles) {
+    portable.notes.circles.insert(portable.notes.circles.end(), {circle.middle.x, circle.middle.y, circle.radius});
+    portable.notes.circle_labels.push_back(circle.label);
+  }
   return portable;
+}
+
+// The labels are placed on a page of a fixed width, since a plot's size does not go by the map's pixels.
+PlacedCircles placed_circles_of(const PortableMap& portable) {
+  constexpr double page_width = 600, em = 20;
+  const double scale = page_width / portable.map.size.width;
+  Overlays overlays = frame_of(portable).decorations.overlays;
+  PlacedCircles placed{.on_light = overlays.on_light};
+  for (Circle& circle : overlays.circles) {
+    placed.circles.push_back({circle.middle.x, circle.middle.y, circle.radius});
+    circle = {{scale * circle.middle.x, scale * circle.middle.y}, scale * circle.radius, circle.label};
+  }
+  TextCollector collector(placed);
+  draw_overlays(collector, overlays, {{0, 0, page_width, scale * portable.map.size.height}, {em}}, [](Painter&) {});
+  for (auto& [x, y, text] : placed.labels) {
+    x /= scale;
+    y /= scale;
+  }
+  placed.type_size /= scale;
+  return placed;
 }
 
 Converted convert_values(const std::string& from, const MapNotes& notes, const std::string& to) {

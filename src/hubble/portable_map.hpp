@@ -1,7 +1,9 @@
 // A map that can be coloured and saved when its particles are gone, also in another unit or another process.
 #pragma once
 
+#include <array>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "hubble/map.hpp"
@@ -27,6 +29,9 @@ struct MapNotes {
   bool is_converted = false;  // Its unit was asked for, so a colour bar keeps it.
   double factor = 1;          // From the values that were drawn, to which a colour range refers, to the present ones.
   std::vector<Axis> axes;     // Of a phase diagram, as those of the header are.
+
+  std::vector<double> circles;  // The x, y and radius of each, in pixels from the top left corner.
+  std::vector<std::string> circle_labels;
 
   // Calls visit(name, member) for each one that the map itself does not repeat.
   template <class Visit>
@@ -57,6 +62,8 @@ struct MapNotes {
     visit("little_h", little_h);
     visit("is_converted", is_converted);
     visit("factor", factor);
+    visit("circles", circles);
+    visit("circle_labels", circle_labels);
     size_t count = axes.size();
     visit("axes", count);
     axes.resize(count);
@@ -91,6 +98,15 @@ struct Converted {
   double a_power = 0;
 };
 Converted convert_values(const std::string& from, const MapNotes& notes, const std::string& to);
+
+// The circles and their labels as a picture of the map has them, for a plot. Lengths are in the map's pixels.
+struct PlacedCircles {
+  std::vector<std::array<double, 3>> circles;                   // Their middles, from the top left corner, and radii.
+  std::vector<std::tuple<double, double, std::string>> labels;  // The starts of their baselines.
+  double type_size = 0;
+  bool on_light = false;
+};
+PlacedCircles placed_circles_of(const PortableMap& portable);
 
 Coloring coloring_of(const PortableMap& portable);
 std::string encode(const PortableMap& portable, OutputFormat format);  // The bytes of a file.

@@ -1,7 +1,7 @@
 #include "hubble/results.hpp"
 
 #include "io/named_unit.hpp"
-#include "jobs/save.hpp"
+#include "jobs/map_header.hpp"
 
 namespace hubble {
 

@@ -33,15 +33,6 @@ bool holds(Rect area, Point point) {
   return point.x >= area.left && point.x <= area.right() && point.y >= area.top && point.y <= area.bottom();
 }
 
-// Whether the circle's line passes through the area.
-bool crosses(const Circle& circle, Rect area) {
-  const double x = std::abs(area.left + area.width / 2 - circle.middle.x);
-  const double y = std::abs(area.top + area.height / 2 - circle.middle.y);
-  const double near_x = std::max(x - area.width / 2, 0.0), near_y = std::max(y - area.height / 2, 0.0);
-  const double far_x = x + area.width / 2, far_y = y + area.height / 2, squared = circle.radius * circle.radius;
-  return near_x * near_x + near_y * near_y <= squared && squared <= far_x * far_x + far_y * far_y;
-}
-
 // Adds the angles, from 0 to a full turn, at which a circle meets the lines that the area's edges lie on.
 void add_crossings(const Circle& circle, Rect area, std::vector<double>& angles) {
   using std::numbers::pi;
@@ -103,7 +94,7 @@ class Footprints : public Painter {
 
   std::vector<Rect> crossed_by(const Circle& circle) const {
     std::vector<Rect> crossed;
-    std::ranges::copy_if(areas_, std::back_inserter(crossed), [&](Rect area) { return crosses(circle, area); });
+    std::ranges::copy_if(areas_, std::back_inserter(crossed), [&](Rect area) { return circle.crosses(area); });
     return crossed;
   }
 
@@ -217,7 +208,7 @@ class Artist {
       const Point corner = on_page({area.left, area.top});
       const Rect placed{corner.x, corner.y, width, height};
       if (!is_free(widened(placed, 0.2 * size))) continue;
-      const auto is_near = [&, near = widened(area, 0.3 * size)](const Circle& other) { return crosses(other, near); };
+      const auto is_near = [&, near = widened(area, 0.3 * size)](const Circle& other) { return other.crosses(near); };
       if (std::ranges::none_of(overlays_.circles, is_near)) return placed;
       if (!fallback && &circle - overlays_.circles.data() < insistent) fallback = placed;
     }
@@ -316,6 +307,14 @@ class Artist {
 };
 
 }  // namespace
+
+bool Circle::crosses(Rect area) const {
+  const double x = std::abs(area.left + area.width / 2 - middle.x);
+  const double y = std::abs(area.top + area.height / 2 - middle.y);
+  const double near_x = std::max(x - area.width / 2, 0.0), near_y = std::max(y - area.height / 2, 0.0);
+  const double far_x = x + area.width / 2, far_y = y + area.height / 2, squared = radius * radius;
+  return near_x * near_x + near_y * near_y <= squared && squared <= far_x * far_x + far_y * far_y;
+}
 
 void draw_overlays(Painter& painter, const Overlays& overlays, const OverlayPlace& place,
                    const std::function<void(Painter&)>& labels) {

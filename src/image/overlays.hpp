@@ -29,6 +29,7 @@ struct Circle {
   double radius = 0;
   std::string label;  // It is left out where it would run into another.
 
+  bool crosses(Rect area) const;  // Whether its line passes through the area.
   bool operator==(const Circle&) const = default;
 };
 

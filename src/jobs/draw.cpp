@@ -63,6 +63,13 @@ std::optional<Shot> stream(const Master& master, const Settings& settings) {
   });
 }
 
+void find_circled_halos(const Master& master, const Settings& settings) {
+  if (!has_halos(settings, master.source.facts(settings))) return warn("circles has no effect without halos");
+  halos_of(master, settings);
+  if (settings.position != std::floor(settings.position))
+    warn("between two outputs, the circles stay where the haloes of the earlier one were");
+}
+
 Facts load_shown(const Master& master, const Settings& settings) {
   return master.load(settings, resolve(settings, master.source.facts(settings)).interaction.layers);
 }
@@ -86,7 +93,9 @@ void settle(const Master& master, Settings& settings) {
   frame_lone_halo(master, settings);
   keep_following(master, settings);
   const View view = choose_drawable_view(settings, master.source);
-  if (settings.follow && !settings.marks) warn("follow has no effect until particles are marked");
+  if (settings.follow && !can_follow(settings))
+    warn("follow has no effect until particles are marked, or a halo is chosen");
+  if (settings.style.circles > 0 && !settings.style.bare) find_circled_halos(master, settings);
   if (view.tile && !view.tiled()) warn("tile has no effect without a period; give --period L");
   warn_of_idle_options(settings, mode_of(settings, master.source.facts(settings).info()));
 }

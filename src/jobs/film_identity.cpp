@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <map>
 
 #include "core/cancel.hpp"
@@ -17,21 +16,6 @@ namespace {
 
 constexpr uint64_t bytes_read_in_all = uint64_t{256} << 20;
 constexpr uint64_t bytes_read_of_any = uint64_t{64} << 10;
-
-struct Digest {
-  void add(uint64_t word) { value = (value ^ word) * 0x9e3779b97f4a7c15 + (value >> 32) + 1; }
-  // The last digits of a measured value may depend on the ranks, so they are left out.
-  void add_roughly(double number) { add(std::bit_cast<uint32_t>(static_cast<float>(number))); }
-  void add_bytes(std::string_view bytes) {
-    for (size_t at = 0; at < bytes.size(); at += sizeof(uint64_t)) {
-      uint64_t word = 0;
-      std::memcpy(&word, &bytes[at], std::min(sizeof(word), bytes.size() - at));
-      add(word);
-    }
-  }
-
-  uint64_t value = 0;
-};
 
 // A small file is known by its contents, so it may be copied or moved. One that would take too long to read is known by
 // its size, its beginning and the time when it was written.
@@ -64,27 +48,6 @@ void add_files(Digest& digest, const Settings& settings, Source& source) {
   for (const std::string& path : files) digest.add(digests[path]);
 }
 
-uint64_t digest_of_inputs(const Settings& settings, Source& source) {
-  Digest digest;
-  add_files(digest, settings, source);
-  if (!source.is_generated() && source.facts(settings).info().files.empty()) {  // They are a caller's own arrays.
-    const Box bounds = source.facts_of_sample(settings).bounds;
-    for (int axis = 0; axis < 3; ++axis) digest.add_roughly(bounds.size()[axis]);
-  }
-  const OpenOptions& open = settings.open;
-  for (const bool given : {open.pot, open.density_file.empty(), open.hsm_file.empty()}) digest.add(given ? 1 : 0);
-  if (settings.style.spheres) {
-    for (const auto& [center, radius] : *settings.style.spheres) {
-      for (const double number : {center.x, center.y, center.z, radius}) digest.add(std::bit_cast<uint64_t>(number));
-    }
-  }
-  if (settings.marks) {
-    digest.add(static_cast<uint64_t>(settings.mark_style));
-    for (const int64_t id : settings.marks->ids()) digest.add(id);
-  }
-  return digest.value;
-}
-
 // These two lines are as Hubble 1.0.0 wrote them.
 std::string course_of(Settings staged, const Facts& facts, const Storyboard& storyboard) {
   const std::string text = fmt::format(
@@ -107,6 +70,30 @@ std::string course_of(Settings staged, const Facts& facts, const Storyboard& sto
 }
 
 }  // namespace
+
+uint64_t digest_of_inputs(const Settings& settings, Source& source) {
+  Digest digest;
+  add_files(digest, settings, source);
+  if (!source.is_generated() && source.facts(settings).info().files.empty()) {  // They are a caller's own arrays.
+    const Box bounds = source.facts_of_sample(settings).bounds;
+    for (int axis = 0; axis < 3; ++axis) digest.add_roughly(bounds.size()[axis]);
+  }
+  const OpenOptions& open = settings.open;
+  for (const bool given : {open.pot, open.density_file.empty(), open.hsm_file.empty()}) digest.add(given ? 1 : 0);
+  if (settings.style.spheres) {
+    for (const auto& [center, radius] : *settings.style.spheres) {
+      for (const double number : {center.x, center.y, center.z, radius}) digest.add(std::bit_cast<uint64_t>(number));
+    }
+  }
+  if (settings.marks) {
+    digest.add(static_cast<uint64_t>(settings.mark_style));
+    for (const int64_t id : settings.marks->ids()) digest.add(id);
+  }
+  if (settings.follow && settings.core) {
+    for (const int64_t id : settings.core->ids()) digest.add(id);
+  }
+  return digest.value;
+}
 
 std::string identity_of(const Settings& settings, Source& source, const Storyboard& storyboard) {
   Digest digest{digest_of_inputs(settings, source)};

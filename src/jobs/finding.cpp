@@ -2,6 +2,7 @@
 
 #include "analysis/center.hpp"
 #include "analysis/spin.hpp"
+#include "analysis/tracers.hpp"
 #include "core/log.hpp"
 #include "dataset/quantities.hpp"
 #include "jobs/analyse.hpp"
@@ -20,6 +21,33 @@ Vec3 center_of_the_marks(const Master& master, const Settings& settings) {
     Vec3 run(Engine& engine) const { return center_of_marks(engine.subject(only_marked({})), engine.marks()); }
   };
   if (!settings.marks) throw usage_error("no particle is marked; use mark or mark-ids first");
+  return master.ask(settings, Request{});
+}
+
+bool has_core(const Settings& settings) { return settings.core && settings.core_of == settings.camera.halo; }
+
+// Gas leaves a core or turns into stars, so it serves only where there is nothing else.
+std::shared_ptr<const Marks> core_of_halo(const Master& master, Settings settings) {
+  const ChosenHalo& halo = *settings.camera.halo;
+  settings.position = std::floor(halo.position);
+  settings.marks.reset();
+  const Facts facts = master.source.facts(settings);
+  Selection lasting{.families = {Family::dark, Family::star}};
+  if (count_in(facts.info(), lasting) == 0) lasting = {};
+  const double radius = halo.radius > 0 ? halo.radius : choose_view(settings, master.source).width / 4;
+  auto core = std::make_shared<Marks>();
+  core->add(analyse<innermost_ids>(master, settings, lasting, Sphere{halo.center.value(), radius}));
+  core->tie_to(facts.info());
+  return core;
+}
+
+Vec3 center_of_core(const Master& master, Settings settings) {
+  struct Request {
+    Vec3 run(Engine& engine) const { return center_of_tracers(engine.subject(only_marked({})), engine.marks()); }
+  };
+  const ChosenHalo& halo = *settings.camera.halo;
+  if (settings.position == std::floor(halo.position)) return halo.center.value();
+  settings.marks = has_core(settings) ? settings.core : core_of_halo(master, settings);
   return master.ask(settings, Request{});
 }
 
@@ -71,7 +99,10 @@ void orient(const Master& master, Settings& settings, Attitude attitude, std::op
   if (count_in(master.source.facts(settings).info(), galaxy) == 0) galaxy = {};
   Viewpoint& camera = settings.camera;
   if (!has_chosen_center(settings)) camera.center = center_of_galaxy(master, settings, galaxy);
-  const Spin spin = analyse<measure_spin>(master, settings, galaxy, *camera.center, radius);
+  const bool is_in_halo = camera.halo && camera.halo->radius > 0 && camera.halo->center == camera.center;
+  const Spin spin = is_in_halo ? analyse<measure_spin_inside>(master, settings, galaxy,
+                                                              Sphere{*camera.center, camera.halo->radius}, radius)
+                               : analyse<measure_spin>(master, settings, galaxy, *camera.center, radius);
   camera.rotation = attitude == Attitude::face_on ? spin.face_on() : spin.edge_on();
   camera.rest_velocity = spin.velocity;
   camera.spin_axis = spin.axis;
@@ -83,7 +114,7 @@ Moment moment_of(const Settings& settings, Source& source) {
 
 std::optional<Vec3> center_to_follow(const Master& master, const Settings& settings) {
   try {
-    return center_of_the_marks(master, settings);
+    return settings.camera.halo ? center_of_core(master, settings) : center_of_the_marks(master, settings);
   } catch (const Error& error) {
     if (error.fault() != Fault::usage) throw;
     warn("{}; the centre does not follow there", error.what());
@@ -92,7 +123,11 @@ std::optional<Vec3> center_to_follow(const Master& master, const Settings& setti
 }
 
 void keep_following(const Master& master, Settings& settings) {
-  if (!settings.follow || !settings.marks) return;
+  if (!settings.follow || !can_follow(settings)) return;
+  if (settings.camera.halo && !has_core(settings)) {
+    settings.core = core_of_halo(master, settings);
+    settings.core_of = settings.camera.halo;
+  }
   const Moment now = moment_of(settings, master.source);
   if (settings.followed_at == now) return;
   if (const auto center = center_to_follow(master, settings)) settings.camera.center = center;

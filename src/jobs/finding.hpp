@@ -21,10 +21,15 @@ void orient(const Master& master, Settings& settings, Attitude attitude, std::op
 
 Moment moment_of(const Settings& settings, Source& source);
 
-// The marked particles' centre; nothing, with a warning, at a time that has none of them.
+// Whether `follow` has anything to keep to: the halo that was chosen, or else the marked particles.
+inline bool can_follow(const Settings& settings) {
+  return settings.camera.halo ? settings.camera.halo->center.has_value() : settings.marks != nullptr;
+}
+
+// The centre of the halo's core or of the marks; nothing, with a warning, at a time that has none of those particles.
 std::optional<Vec3> center_to_follow(const Master& master, const Settings& settings);
 
-// Puts the centre on the marked particles, if `follow` is on and the time has changed.
+// Puts the centre there, if `follow` is on and the time has changed. It keeps the core that it found in the settings.
 void keep_following(const Master& master, Settings& settings);
 
 }  // namespace hubble

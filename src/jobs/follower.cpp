@@ -27,7 +27,7 @@ void Follower::survey(Settings settings, double first, double last) {
   if (!is_on_ || outputs < fitted_outputs) return;
   const size_t begin = fitted_for(static_cast<size_t>(first), outputs).first,
                end = fitted_for(static_cast<size_t>(std::ceil(last)), outputs).second;
-  Progress progress("Following the marks", end - begin);
+  Progress progress(settings.camera.halo ? "Following the halo" : "Following the marks", end - begin);
   for (size_t output = end; output-- > begin; progress.advance()) {
     settings.position = static_cast<double>(output);
     if (const auto center = center_at(settings)) centers_[output] = *center;

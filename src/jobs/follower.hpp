@@ -1,4 +1,4 @@
-// Keeps a film's centre on the marked particles.
+// Keeps a film's centre on the marked particles, or on a halo's core.
 #pragma once
 
 #include <map>

@@ -154,7 +154,10 @@ Drawing draw_panels(const Master& master, Settings& settings) {
   }
   for (const PanelPlan::Subject& subject : plan.subjects) {
     Settings panel = settings_for(subject, settings);
-    if (settings.style.bare) panel.contour = panel.arrows = {};
+    if (settings.style.bare) {
+      panel.contour = panel.arrows = {};
+      panel.style.circles = 0;
+    }
     std::vector<Shot> shots;
     for (const Viewpoint& camera : cameras) {
       panel.camera = camera;

@@ -6,15 +6,9 @@
 
 #include "jobs/draw.hpp"
 #include "jobs/view_writer.hpp"
-#include "output/fits.hpp"
 #include "output/formats.hpp"
 
 namespace hubble {
-
-std::string unit_of_map(const Scene& scene);  // Of its first layer, as unit_name() spells it.
-
-// What a FITS file says about the first layer of a scene.
-FitsHeader fits_header(const Shot& shot, const Facts& facts, std::string view_text);
 
 // Throws now what save() would throw only after the work.
 void check_saveable(const Settings& settings, const Facts& facts, const std::string& path);

@@ -64,9 +64,9 @@ bool Backlog::apply(Task task) {
     report_and_refuse(task, as_error(std::current_exception()));
     return false;
   }
-  if (!is_command(task) && next.settings == session_.settings && next.controls.playing == session_.controls.playing) {
-    return false;
-  }
+  const bool goes_on = next.controls.playing == session_.controls.playing &&
+                       next.controls.trip.has_value() == session_.controls.trip.has_value();
+  if (!is_command(task) && next.settings == session_.settings && goes_on) return false;
   adopt(std::move(next), task.kind);
   unconfirmed_.push_back(std::move(task));
   return true;

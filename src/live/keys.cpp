@@ -25,6 +25,8 @@ constexpr Key table[] = {
     {"k", "quick: 50,000 particles", "next quick"},
     {"L", "lens: follow, hold, off", "next lens"},
     {"n", "centre on the main halo", "center shrink"},
+    {"j", "next or previous halo", "fly-to next"},
+    {"J", "", "fly-to previous"},
     {"f", "face-on, edge-on", "face-on"},
     {"F", "", "edge-on"},
     {"x", "look along an axis", "look x"},

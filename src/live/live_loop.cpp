@@ -3,7 +3,10 @@
 #include "commands/recorder.hpp"
 #include "core/log.hpp"
 #include "jobs/draw.hpp"
+#include "jobs/halos.hpp"
+#include "live/trip.hpp"
 #include "session/framing.hpp"
+#include "session/halo_view.hpp"
 #include "session/preview.hpp"
 
 namespace hubble {
@@ -42,7 +45,8 @@ void LiveLoop::run(Task first) {
     if (has_quit()) break;
     if (worker_.is_idle() && start_job()) continue;
     if (is_job_long() || is_paused()) answer_meanwhile();
-    const bool is_moving = playback_.has_held_keys() || backlog_.session().controls.playing;
+    const LiveControls& controls = backlog_.session().controls;
+    const bool is_moving = playback_.has_held_keys() || controls.playing || controls.trip;
     queue_.wait(worker_.is_idle() && (finish_ == Finish::rested || is_paused()) && !is_moving ? 1h : 5ms);
   }
   close();
@@ -98,13 +102,14 @@ void LiveLoop::cancel() {
 
 void LiveLoop::move_by_itself() {
   const bool is_playing = backlog_.session().controls.playing;
-  if (!is_playing && !playback_.has_held_keys()) return playback_.rest();
+  if (!is_playing && !playback_.has_held_keys() && !backlog_.session().controls.trip) return playback_.rest();
   const bool is_shown = worker_.is_idle() && !backlog_.is_waiting() && (!is_stale() || is_paused());
   if (since_move_.seconds() < shortest_frame || !(is_shown || (is_job_long() && !is_playing))) return;
   since_move_ = {};
   backlog_.add(
       {.change = [move = playback_.advance(is_playing), now = state_.seconds()](Session& session, Source& source) {
         move(session, source);
+        if (session.controls.trip) continue_trip(session, source.facts(session.settings).period, now);
         session.controls.last_move = now;
       }});
 }
@@ -125,6 +130,8 @@ bool LiveLoop::start_job() {
   } else if (finish_ == Finish::refining && profile_keeper_.is_due()) {
     finish_ = Finish::profiled;
     renew_profile();
+  } else if (lacks_halos()) {
+    list_halos();
   } else {
     rest();
   }
@@ -216,6 +223,10 @@ void LiveLoop::draw_first_frame() {
             settings.camera.center = settled.camera.center;
             settings.followed_at = settled.followed_at;
           }
+          if (settled.core && settled.core_of == settings.camera.halo) {
+            settings.core = settled.core;
+            settings.core_of = settled.core_of;
+          }
           show(std::move(frame), settled);
           backlog_.confirm(std::move(batch));
         });
@@ -241,6 +252,27 @@ void LiveLoop::renew_profile() {
         refinement_.unprepare();
         if (!failure) profile_keeper_.renew(std::move(*plot), settings);
         if (failure && failure->fault() != Fault::cancelled) warn("{}", failure->what());
+        publish();
+      });
+}
+
+bool LiveLoop::lacks_halos() {
+  const Settings& settings = backlog_.session().settings;
+  const Facts facts = master_.source.facts(settings);
+  if (has_halos(settings, facts) && !facts.halos)
+    return sought_halos_ != std::pair(settings.halos, static_cast<size_t>(settings.position));
+  sought_halos_.reset();
+  return false;
+}
+
+void LiveLoop::list_halos() {
+  const Settings& settings = backlog_.session().settings;
+  sought_halos_ = {settings.halos, static_cast<size_t>(settings.position)};
+  start(
+      Job::reading_ahead, [this, settings] { halos_of(master_, settings); },
+      [this](const std::optional<Error>& failure) {
+        refinement_.unprepare();
+        if (failure && failure->fault() != Fault::cancelled) report(Severity::error, failure->what());
         publish();
       });
 }
@@ -342,7 +374,7 @@ void LiveLoop::show_preview() {
 
 // Whoever waits for an answer may look at the status and the script next, so this comes before any answer.
 void LiveLoop::publish() {
-  Status status = status_of(backlog_.shown(), master_);
+  Status status = status_of(backlog_.shown(), master_, state_.get(&Contents::status)->halos);
   status.backend = name_of(backend_);
   profile_keeper_.check(backlog_.session().settings);
   status.plot = state_.get(&Contents::plot);

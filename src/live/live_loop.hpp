@@ -67,6 +67,8 @@ class LiveLoop {
   void refine();
   void rest();
   void renew_profile();
+  bool lacks_halos();
+  void list_halos();
   void show(Frame frame, const Settings& settings);
   void recover(const Error& error, Backlog::Batch batch);
   void pause();
@@ -94,6 +96,8 @@ class LiveLoop {
   std::optional<Settings> last_exact_;  // To return to, if a frame fails after its tasks were answered.
   // The commands that made a frame slow, if later input has overtaken it. Esc takes back these alone.
   std::optional<Backlog::Batch> first_slow_batch_;
+  // The catalogue that was last sought, and its output. One that failed or was cancelled is not sought again by itself.
+  std::optional<std::pair<HaloOptions, size_t>> sought_halos_;
   Backend backend_ = Backend::automatic;
   Stopwatch since_move_;
 

@@ -14,6 +14,7 @@
 #include "jobs/save.hpp"
 #include "live/gestures.hpp"
 #include "live/live_loop.hpp"
+#include "live/trip.hpp"
 #include "session/framing.hpp"
 
 namespace hubble {
@@ -88,8 +89,9 @@ struct LiveView::State {
         return outcome.text;
       };
     } else {
-      task.change = [step = std::move(step)](Session& session, Source& source) {
+      task.change = [this, step = std::move(step)](Session& session, Source& source) {
         run_quick(session, step, source);
+        begin_trip(session, state.seconds());
         blame(step.command, [&] { check_drawable(session.settings, source); });
       };
     }

@@ -11,6 +11,8 @@
 
 namespace hubble {
 
+class HaloList;
+
 struct OptionState {
   const Option* option = nullptr;
   std::string value;                 // With defaults settled, such as the centre that was chosen. Empty for a command.
@@ -35,11 +37,15 @@ struct Status {
   uint64_t marks = 0;                // It changes with the marked particles.
   std::shared_ptr<const Plot> plot;  // The last profile, or null.
 
+  std::shared_ptr<const HaloList> halos;  // Null until there is a catalogue of this output.
+  std::optional<int64_t> halo;            // The one of those that the view has gone to.
+
   bool operator==(const Status&) const = default;
 };
 
 // It reads no particles: a centre or width that is not chosen yet is "auto".
-Status status_of(const Session& session, const Master& master);
+// It keeps the `earlier` list of haloes if that still serves.
+Status status_of(const Session& session, const Master& master, std::shared_ptr<const HaloList> earlier = nullptr);
 
 struct Message {
   uint64_t serial = 0;  // From 1.

@@ -5,6 +5,7 @@
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
 #include <array>
@@ -98,6 +99,16 @@ nb::dict map_coloring(nb::handle given) {
   return result;
 }
 
+nb::dict map_circles(nb::handle given) {
+  const PlacedCircles placed = with_map(given, placed_circles_of);
+  nb::dict result;
+  result["circles"] = placed.circles;
+  result["labels"] = placed.labels;
+  result["type_size"] = placed.type_size;
+  result["on_light"] = placed.on_light;
+  return result;
+}
+
 }  // namespace
 
 nb::dict to_python(PortableMap portable) {
@@ -137,6 +148,7 @@ void bind_maps(nb::module_& module) {
   module.def("save_map", save_map);
   module.def("convert_values", convert_map_values);
   module.def("map_coloring", map_coloring);
+  module.def("map_circles", map_circles);
 }
 
 }  // namespace hubble::python

@@ -122,7 +122,8 @@ void restyle(Frame& frame, const Scene& scene, std::span<const MapSample> sample
   }
   frame.canvas.background = scene.style.background == Background::white ? white : black;
   frame.box = scene.box;
-  frame.spheres = scene.style.bare || !scene.axes.empty() ? nullptr : scene.style.spheres;
+  const bool has_balls = !scene.style.bare && !scene.style.outlines_spheres && scene.axes.empty();
+  frame.spheres = has_balls ? scene.style.spheres : nullptr;
   frame.decorations = decorations_of(frame, scene);
   frame.page = scene.style.background == Background::black ? black : white;
   frame.axes.clear();

@@ -8,6 +8,7 @@
 
 #include "core/threads.hpp"
 #include "image/ticks.hpp"
+#include "scene/circles.hpp"
 #include "scene/wording.hpp"
 
 namespace hubble {
@@ -139,8 +140,8 @@ bool lie_on_light(const Overlays& overlays, const Frame& frame) {
   if (coloring.sobel || frame.layers.size() > 1) return coloring.colormap.colors.front().is_light();
   double lead = 0;
   const auto vote = [&](Point point, Point other_end) {
-    const double value = map.value(std::clamp(static_cast<int>(point.x), 0, map.size.width - 1),
-                                   std::clamp(static_cast<int>(map.size.height - point.y), 0, map.size.height - 1));
+    const double value = map.value(static_cast<int>(std::clamp(point.x, 0.0, map.size.width - 1.0)),
+                                   static_cast<int>(std::clamp(map.size.height - point.y, 0.0, map.size.height - 1.0)));
     const Color color =
         std::isnan(value)
             ? frame.canvas.background
@@ -148,6 +149,10 @@ bool lie_on_light(const Overlays& overlays, const Frame& frame) {
     lead += (color.is_light() ? 1 : -1) * std::hypot(point.x - other_end.x, point.y - other_end.y);
   };
   for (const Arrow& arrow : overlays.arrows) vote(arrow.tip, arrow.tail);
+  for (const Circle& circle : overlays.circles) {
+    const Arc rim{circle.middle, circle.radius};
+    for (int radians = 0; radians < 6; ++radians) vote(rim.at(radians), rim.at(radians + 1));
+  }
   for (const Contour& contour : overlays.contours) {
     for (const std::vector<Point>& line : contour.lines) {
       for (size_t i = 1; i < line.size(); ++i) vote(line[i], line[i - 1]);
@@ -170,10 +175,10 @@ std::shared_ptr<const std::vector<WeightedMap>> finish_overlay_maps(const Scene&
 }
 
 Overlays overlays_of(const Frame& frame, const Scene& scene) {
-  Overlays overlays;
-  if (!frame.overlay_maps) return overlays;
-  if (scene.contours) add_contours(overlays, frame, scene);
-  if (scene.arrows) add_arrows(overlays, frame, scene);
+  Overlays overlays{.circles = circles_of(scene)};
+  if (!frame.overlay_maps && overlays.circles.empty()) return overlays;
+  if (frame.overlay_maps && scene.contours) add_contours(overlays, frame, scene);
+  if (frame.overlay_maps && scene.arrows) add_arrows(overlays, frame, scene);
   overlays.on_light = lie_on_light(overlays, frame);
   return overlays;
 }

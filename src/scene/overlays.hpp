@@ -1,4 +1,4 @@
-// From the maps of a frame's further layers to its contours and arrows.
+// From the maps of a frame's further layers to its contours and arrows, which its circles join.
 #pragma once
 
 #include <memory>

@@ -105,7 +105,8 @@ Keyframe flight_at(std::span<const Keyframe> keyframes, double seconds, Vec3 per
                  .depth = thinness > 0 ? width / thinness : infinity,
                  .perspective = closeness > 0 ? width / closeness : 0,
                  .rest_velocity = glm::mix(from.camera.rest_velocity, after->camera.rest_velocity, leg.part),
-                 .spin_axis = (leg.part < 0.5 ? from : *after).camera.spin_axis},
+                 .spin_axis = (leg.part < 0.5 ? from : *after).camera.spin_axis,
+                 .halo = from.camera.halo},
       .position = std::clamp(leg.number([](const Keyframe& k) { return k.position; }), first, last),
       .sample_time = leg.number([](const Keyframe& k) { return k.sample_time; })};
 }

@@ -1,6 +1,7 @@
 // The view of a halo: its centre, its rest frame, and lengths in its r200.
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <string>
 
@@ -28,6 +29,12 @@ const Halo& halo_numbered(const HaloCatalog& catalog, int64_t number, bool is_su
 
 // Takes the halo's centre, velocity and r200. The halo is one of the output that the settings show.
 void center_on_halo(Settings& settings, const Halo& halo, bool is_subhalo = false);
+
+// Whether a halo was chosen, and its number is one of the haloes of the output on show.
+inline bool is_at_listed_halo(const Settings& settings) {
+  const std::optional<ChosenHalo>& halo = settings.camera.halo;
+  return halo && !halo->is_subhalo && std::floor(halo->position) == std::floor(settings.position);
+}
 
 // Sets the unit r200, or takes it away. The lengths that were given in it follow.
 void set_r200(Settings& settings, std::optional<double> r200);

@@ -33,6 +33,10 @@ struct Trip {
   Viewpoint from, to;
   Viewpoint reached;              // Where it last left the view. If someone has moved that since, the trip ends.
   std::optional<double> started;  // In seconds since the start.
+
+  bool is_on_course(const Viewpoint& camera) const {
+    return camera.center == reached.center && camera.width == reached.width;
+  }
 };
 
 // What matters only to someone at a live view.

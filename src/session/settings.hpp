@@ -189,6 +189,7 @@ struct Settings {
   bool follow = false;
   std::optional<Moment> followed_at;  // The one at which the centre was last put on the marks.
   std::shared_ptr<const Marks> core;  // The innermost particles of the halo that is followed; null until needed.
+  std::optional<ChosenHalo> core_of;  // Their halo. Undo or a named view may have brought back another since.
 
   // What is measured.
   SphereChoice profile;

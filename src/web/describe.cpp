@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "commands/options.hpp"
+#include "live/halo_list.hpp"
 #include "plugin/catalog.hpp"
 #include "plugin/spec.hpp"
 #include "web/charts.hpp"
@@ -38,6 +39,21 @@ Json describe_key(const Key& key) {
   return {{"name", key.name},
           {"help", key.help},
           {"effect", word_for(key.effect, {"", "help", "panel", "frame_rate", "screenshot", "command_line", "quit"})}};
+}
+
+// The rows are fetched as they come into sight.
+Json describe_halos(const Status& status) {
+  if (!status.halos) return {};
+  const std::optional<size_t> place = status.halo ? status.halos->place_of(*status.halo) : std::nullopt;
+  return {{"count", status.halos->size()},
+          {"serial", std::to_string(status.halos->serial())},
+          {"chosen", place ? Json(*place) : Json()},
+          {"columns", list_of(status.halos->headings(), [](const HaloList::Heading& heading) -> Json {
+             return {{"name", heading.name},
+                     {"unit", heading.unit},
+                     {"direction", heading.direction},
+                     {"command", heading.command}};
+           })}};
 }
 
 Json describe_plugin(const std::string& text) {
@@ -102,6 +118,7 @@ Fields describe(const Status& status) {
           {"plugins", list_of(status.plugins, describe_plugin)},
           {"series", {{"outputs", status.outputs}, {"position", status.position}, {"playing", status.playing}}},
           {"marks", std::to_string(status.marks)},
+          {"halos", describe_halos(status)},
           {"plot", status.plot ? describe_plot(*status.plot) : Json()}};
 }
 

@@ -3,7 +3,9 @@
 #include <array>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 #include "generated/web_page.hpp"
+#include "live/halo_list.hpp"
 #include "output/png.hpp"
 #include "web/describe.hpp"
 
@@ -29,6 +31,19 @@ const char* type_of(std::string_view name) {
 int status_for(Fault fault) {
   if (fault == Fault::cancelled) return 409;
   return fault == Fault::usage || fault == Fault::data ? 400 : 500;
+}
+
+// The request is "FIRST COUNT".
+std::string rows_of_halos(const HaloList* list, std::string_view request) {
+  constexpr uint64_t most_rows = 200;
+  const std::vector<std::string_view> numbers = words(request);
+  const std::optional<uint64_t> first = numbers.size() == 2 ? parse_count(numbers[0]) : std::nullopt;
+  const std::optional<uint64_t> count = first ? parse_count(numbers[1]) : std::nullopt;
+  if (!count || *count > most_rows) throw usage_error("give the first row and a count of at most {}", most_rows);
+  const auto describe_row = [](const HaloList::Row& row) -> Json {
+    return {{"cells", row.cells}, {"command", row.command}};
+  };
+  return object_of({{"rows", list != nullptr ? list_of(list->rows(*first, *count), describe_row) : Json::array()}});
 }
 
 Reply not_found() { return {404, "there is no such route for this method; docs/browser.md lists them\n"}; }
@@ -76,6 +91,7 @@ Reply Routes::get(const std::string& path) {
 
 Reply Routes::post(const std::string& path, const std::string& body) {
   if (path == "/api/command") return {200, steering_.run_commands(body)};
+  if (path == "/page-halos") return {200, rows_of_halos(live_.status()->halos.get(), body), "application/json"};
   if (path == "/page-events") return {200, steering_.apply_events(body, feeds_)};
   return not_found();
 }

@@ -14,6 +14,7 @@ from conftest import Hubble
 from diagrams import count_green, frame_of_diagram, limits_in
 from PIL import Image
 from planted import l1
+from planted_clumps import plant_halos, write_table
 from serving import SlowLink, served, start_chromium
 
 pytest.importorskip("selenium")
@@ -339,3 +340,35 @@ def test_names_stay_text_and_the_picture_fits_the_window(browser, hubble):
         assert quantity in page.find("[data-option=range]").text
         assert browser.find_elements("css selector", "aside b, img[src=x]") == []
     until(lambda: "ended" in page.find("#veil").text)
+
+
+def test_the_list_of_haloes_sorts_scrolls_and_flies(browser, hubble):
+    flags = plant_halos(hubble.folder)
+    many = 3000
+    centers = np.random.default_rng(1).uniform(-0.5, 0.5, (many, 3))
+    write_table(hubble.folder / "halos.csv", range(many), centers, [0.05] * many, np.arange(many) + 1.0)
+    with served(hubble, *flags, "--size", "320x240", "--mode", "los") as server:
+        browser.get(server.url)
+        page = Page(browser, server)
+
+        def numbers():
+            return browser.execute_script(
+                "return [...document.querySelectorAll('#halos td:first-child')].map((cell) => +cell.textContent)"
+            )
+
+        def is_at(number):
+            center = np.array(page.value("center").split(","), float)
+            return np.allclose(center, centers[number], atol=1e-7) and float(page.value("width")) < 0.3
+
+        until(lambda: numbers()[:2] == [0, 1])
+        page.find("#halos th:nth-child(2) button").click()
+        until(lambda: numbers()[:2] == [many - 1, many - 2])
+        browser.execute_script("document.querySelector('#halos .scroller').scrollTop = 1e9")
+        until(lambda: numbers()[-2:] == [1, 0])
+        page.find("#halos tbody tr:last-child").click()
+        until(lambda: is_at(0))
+        page.actions().send_keys("J").perform()
+        until(lambda: is_at(1))
+        until(lambda: page.find("#halos [aria-selected=true] td").text == "1")
+        page.screenshot("halos")
+        browser.get("about:blank")

@@ -71,3 +71,14 @@ def test_the_day_on_a_real_snapshot(hubble, day, real_data, snapshot, units):
     output = hubble(real_data / snapshot, *units, *day).stdout
     assert printed(output, "star particles") > 100, "the centre is on the galaxy"
     assert all((hubble.folder / name).exists() for name in PICTURES)
+
+
+def test_the_step_with_haloes(hubble, real_data):
+    lines = re.findall(r"^hubble test4.tbin (.*)$", (ROOT / "docs/tutorial.md").read_text(), re.MULTILINE)
+    circles, sheet = ([real_data / "tipsy/cluster/test4.tbin", *line.split()] for line in lines)
+    hubble(*circles, "--size", "720x440", "-o", "circles.png")
+    hubble(*sheet)
+    for name in ("circles", "sheet"):
+        # The manual's pictures have a palette, which moves each colour by a few levels.
+        shown = pixels(ROOT / f"docs/images/tutorial-{name}.png")
+        assert np.abs(pixels(hubble.folder / f"{name}.png") - shown).mean() < 3

@@ -10,6 +10,7 @@ import pytest
 from desktop import Window
 from diagrams import count_green, frame_of_diagram, limits_in
 from PIL import Image
+from planted_clumps import plant_halos
 from snapshot_writers import need_hdf5
 
 WIDTH, HEIGHT = 320, 640
@@ -220,9 +221,9 @@ def test_the_panel_and_the_menu(window):
     session.click(170, 56)  # all.
     session.shows()
 
-    session.click(WIDTH + 180, 379)  # The search field, and then the one row that it leaves.
+    session.click(WIDTH + 180, 441)  # The search field, and then the one row that it leaves.
     session.do("type", "length across")
-    session.click(WIDTH + 200, 406)
+    session.click(WIDTH + 200, 468)
     session.do("type", "30kpc")
     session.key("Return")
     start = session.shows("--width", 30)
@@ -243,6 +244,16 @@ def test_the_panel_and_the_menu(window):
     session.wait(lambda: session.size() == (300 + PANEL, 400 + BAR), "the new size")
     session.key("Escape", "q")
     assert session.exit_status() == 0
+
+
+def test_the_list_of_haloes_sorts_and_flies(window, tmp_path):
+    session = window(*plant_halos(tmp_path), "--mode", "los", "--circles", 5, panel=True)
+    session.shows()
+    session.click(WIDTH + 30, 456)  # The second row.
+    session.shows("--center", "halo:1")
+    session.click(WIDTH + 30, 412)  # The heading, which turns the order round.
+    session.key("j")
+    session.shows("--center", "halo:0")
 
 
 def test_panels_float_over_the_picture(window):

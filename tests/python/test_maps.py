@@ -13,6 +13,7 @@ import planted_run as run
 import pytest
 from astropy.io import fits
 from PIL import Image
+from planted_clumps import plant_halos
 
 import hubble
 
@@ -234,3 +235,19 @@ def test_only_values_that_are_comoving_are_labelled_so():
     for physical in (snap.map(quantity="n").to("m^-3"), snap.map().to("g/cm^2"), snap.map(map_unit="Msun/ppc^2")):
         assert physical.comoving and not physical.comoving_values and "comoving" not in label(physical)
     assert "comoving" in label(snap.map(quantity="n").to("pc^-3"))
+
+
+def test_a_plot_has_the_circles_and_each_halo_is_a_keyword(tmp_path, ax):
+    path, *_, table = plant_halos(tmp_path)
+    snap = hubble.open(path, period=1, halos=table, mode="los", size=(100, 100))
+    pickle.loads(pickle.dumps(snap.map(center=(0, 0, 0), width=1, circles=2))).plot(ax)
+    circles = [(*circle.center, circle.radius) for circle in ax.patches]
+    assert np.allclose(circles, [(0.1, 0.1, 0.08), (-0.25, 0.3, 0.06)])
+    assert [text.get_text() for text in ax.texts] == ["0", "1"]
+    assert 0.08 < np.hypot(*np.subtract(ax.texts[0].get_position(), 0.1)) < 0.11
+    assert ax.get_xlim() == (-0.5, 0.5)
+
+    snap.save(tmp_path / "halo%d.npy", face_on=True, width="3r200", each_halo="1:3")
+    assert run.l1(np.load(tmp_path / "halo2.npy"), snap.map(center="halo:2", face_on=True, width="3r200").values) < 1e-6
+    with pytest.raises(ValueError, match="many maps"):
+        snap.map(each_halo="1:3")

@@ -7,6 +7,7 @@
 #include "jobs/save.hpp"
 #include "jobs/write_particles.hpp"
 #include "output/film.hpp"
+#include "output/numbered_name.hpp"
 
 namespace hubble::rows {
 namespace {
@@ -65,7 +66,9 @@ Action save_to(const OptionTable& table, const std::string& path) {
 std::vector<std::string> files_replaced_by(const std::string& path) {
   const OutputFormat format = output_format(path);
   if (format == OutputFormat::mp4) return files_of_mp4_film(path);
-  return format == OutputFormat::numbered_png ? files_of_png_film(path) : std::vector{path};
+  std::vector<std::string> files = NumberedName::parse(path) ? files_of_png_film(path) : std::vector<std::string>{};
+  if (format != OutputFormat::numbered_png) files.push_back(path);  // Only each-halo numbers the other formats.
+  return files;
 }
 
 Action write_to(const Command& command) {

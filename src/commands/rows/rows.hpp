@@ -86,6 +86,10 @@ Option choice(Row row, Slot<std::optional<Enum>> slot, const std::vector<std::st
       choices);
 }
 
+// "A:B" or "all", for things of which `one` and `many` are the names.
+FrameSpan span_of(const std::string& text, const char* one, const char* many, uint64_t most);
+std::string text_of_span(const FrameSpan& span);
+
 // A job that has nothing to tell.
 Action quietly(std::function<void(Settings&, const Master&)> work, std::function<void(Session&, Source&)> change = {});
 

@@ -64,7 +64,9 @@ Action step(const Command& command) {
 }
 
 Option follow() {
-  Option option = toggle({"follow", "", "Keeps the centre on the marked particles"}, HUBBLE_SETTING(follow));
+  Option option =
+      toggle({"follow", "", "Keeps the centre on the core of the halo that center named, or on the marked particles"},
+             HUBBLE_SETTING(follow));
   option.parse = [](const Command& c) {
     return Action{[on = arguments::toggle(c.argument)](Session& session, Source&) {
       session.settings.follow = on;
@@ -104,23 +106,21 @@ Option positive(Row row, Slot<double> slot, double least, double most) {
       .with(&Option::limits, Option::Limits{least, most});
 }
 
-FrameSpan parse_frames(const std::string& text) {
+}  // namespace
+
+FrameSpan span_of(const std::string& text, const char* one, const char* many, uint64_t most) {
   if (arguments::is_word(text, "all")) return {};
   const std::vector<std::string_view> ends = split(text, ':');
-  if (ends.size() != 2) throw usage_error("'{}' should be A:B, for the frames from A up to, but without, B", text);
-  FrameSpan span{ends[0].empty() ? 0 : arguments::count(ends[0], 0, most_frames)};
-  if (!ends[1].empty()) span.end = arguments::count(ends[1], 0, most_frames);
-  if (span.end && *span.end <= span.first) throw usage_error("'{}' is no frame at all; B should be above A", text);
+  if (ends.size() != 2) throw usage_error("'{}' should be A:B, for the {} from A up to, but without, B", text, many);
+  FrameSpan span{ends[0].empty() ? 0 : arguments::count(ends[0], 0, most)};
+  if (!ends[1].empty()) span.end = arguments::count(ends[1], 0, most);
+  if (span.end && *span.end <= span.first) throw usage_error("'{}' is no {} at all; B should be above A", text, one);
   return span;
 }
 
-std::string frames_text(const Session& session) {
-  const Settings& settings = session.settings;
-  const auto& [first, end] = settings.film.frames;
-  return first == 0 && !end ? "all" : fmt::format("{}:{}", first, end ? std::to_string(*end) : "");
+std::string text_of_span(const FrameSpan& span) {
+  return span == FrameSpan{} ? "all" : fmt::format("{}:{}", span.first, span.end ? std::to_string(*span.end) : "");
 }
-
-}  // namespace
 
 std::vector<Option> series() {
   return {
@@ -153,9 +153,12 @@ std::vector<Option> film() {
             1, 100'000),
       positive({"duration", "SECONDS", "A movie's length", 0, "auto"}, HUBBLE_SETTING(film.duration), 0.001, 100'000),
       positive({"fps", "N", "A movie's frames a second"}, HUBBLE_SETTING(film.fps), 0.01, 1000),
-      setting({"frames", "A:B", "Makes only the frames from A up to, but without, B; the first is 0", 0, "all"},
-              Argument::text, frames_text,
-              [](const Command& c) { return HUBBLE_SETTING(film.frames).set(parse_frames(c.argument)); }),
+      setting(
+          {"frames", "A:B", "Makes only the frames from A up to, but without, B; the first is 0", 0, "all"},
+          Argument::text, [](const Session& s) { return text_of_span(s.settings.film.frames); },
+          [](const Command& c) {
+            return HUBBLE_SETTING(film.frames).set(span_of(c.argument, "frame", "frames", most_frames));
+          }),
       toggle({"resume", "", "Keeps the frames that an interrupted run of the same movie finished"},
              HUBBLE_SETTING(film.resume)),
   };

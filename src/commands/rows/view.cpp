@@ -59,6 +59,9 @@ Action set_center(const Command& command) {
 
 Action turn_to(Quat rotation) {
   return {[=](Session& session, Source&) {
+    // A recorded script repeats the rotation that face-on found.
+    const bool is_new = std::abs(glm::dot(rotation, session.settings.camera.rotation)) < 1 - 1e-12;
+    if (is_new) session.settings.framing.attitude.reset();
     session.settings.camera.rotation = rotation;
     session.settings.has_chosen_rotation = true;
   }};
@@ -98,6 +101,11 @@ Option orienting(Row row, Attitude attitude) {
         [=](Settings& settings, const Master& master) {
           orient(master, settings, attitude,
                  radius ? std::optional(master.source.in_file_units(*radius, settings)) : std::nullopt);
+          HaloFraming& framing = settings.framing = {.attitude = attitude, .found_rotation = settings.camera.rotation};
+          if (!radius) return;
+          framing.has_spin_radius_in_r200 = radius->is_in_r200;
+          framing.spin_radius =
+              radius->is_in_r200 ? radius->amount.value : master.source.in_file_units(*radius, settings);
         },
         [=](Session& session, Source& source) {
           source.in_file_units(radius.value_or(TypedLength{}), session.settings);
@@ -170,7 +178,11 @@ Action set_rest_velocity(const Command& command) {
         velocity[axis] /= conversion(own, dimensions::velocity, *unit, UnitSystem::physical).factor;
       }
     }
-    session.settings.camera.rest_velocity = velocity;
+    // A recorded script repeats the velocity that a halo gave, which must not hold for the others.
+    Vec3& present = session.settings.camera.rest_velocity;
+    if (glm::length(velocity - present) > 1e-9 * glm::length(present))
+      session.settings.framing.given_velocity = velocity;
+    present = velocity;
   }};
 }
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import matplotlib
 import numpy as np
-from matplotlib import colors
+from matplotlib import colors, patches, patheffects
 from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
 from matplotlib.image import AxesImage
@@ -60,6 +60,20 @@ def _colormap(coloring: dict[str, Any], wanted: Any, marks_empty: bool) -> color
     return colormap if marks_empty else colormap.with_extremes(bad=colormap(0.0))
 
 
+def _draw_circles(drawn: Map, ax: Axes) -> None:
+    placed = _core.map_circles(drawn)
+    left, _, _, top = drawn.extent
+    pixel = drawn.pixel
+    ink, rim = ("0.08", "white") if placed["on_light"] else ("0.98", "black")
+    style = {"color": ink, "path_effects": [patheffects.withStroke(linewidth=1.3, foreground=rim, alpha=0.5)]}
+    for x, y, radius in placed["circles"]:
+        # Unlike add_patch(), this leaves the limits of the axes alone.
+        ax.add_artist(patches.Circle((left + x * pixel, top - y * pixel), radius * pixel, fill=False, lw=0.6, **style))
+    points = placed["type_size"] / drawn.shape[1] * ax.get_window_extent().width * 72 / ax.figure.dpi
+    for x, y, text in placed["labels"]:
+        ax.text(left + x * pixel, top - y * pixel, text, fontsize=points, clip_on=True, **style)
+
+
 def plot(drawn: Map, ax: Axes | None, has_colorbar: bool, imshow: dict[str, Any]) -> AxesImage | QuadMesh:
     if ax is None:
         from matplotlib import pyplot
@@ -89,4 +103,6 @@ def plot(drawn: Map, ax: Axes | None, has_colorbar: bool, imshow: dict[str, Any]
         width = min(0.047 * drawn.shape[0] / drawn.shape[1], 0.15)
         label = _label(drawn.label, drawn.unit, drawn.comoving_values)
         ax.figure.colorbar(image, ax=ax, fraction=width, pad=0.03, label=label)
+    if drawn._notes["circles"] and imshow.get("extent") == drawn.extent:
+        _draw_circles(drawn, ax)
     return image

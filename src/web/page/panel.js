@@ -2,6 +2,7 @@
 import { colormapPicker } from "./colormaps.js";
 import { controlFor, menuOrExpression, segments } from "./controls.js";
 import { byId, element, setPressed } from "./dom.js";
+import { haloList } from "./halos.js";
 import { rangeControl } from "./histogram.js";
 import { run } from "./outbox.js";
 import { drawPlot } from "./plot.js";
@@ -31,7 +32,7 @@ function addSection(title, items) {
     element("div", { className: "buttons" }, ...items.filter(isButton).map(({ control }) => control)),
   );
   const remembered = `hubble: open ${title}`;
-  const wasOpen = () => (sessionStorage.getItem(remembered) ?? String(title === "Map")) === "true";
+  const wasOpen = () => (sessionStorage.getItem(remembered) ?? String(["Map", "Halo list"].includes(title))) === "true";
   details.open = wasOpen();
   details.firstChild.onclick = () => sessionStorage.setItem(remembered, !details.open);
   sections.push({ details, items, wasOpen });
@@ -74,6 +75,7 @@ function addPlot() {
 function build() {
   if (sections.length > 0) return;
   addSection("Map", [...itemsFor(state.options, featured), ...state.options.flatMap(shortcutsOf)]);
+  addSection("Halo list", [{ control: haloList(), words: "halos haloes list find catalogue circles" }]);
   addPlot();
   for (const title of state.sections) {
     const options = state.options.filter(({ section }) => section === title);

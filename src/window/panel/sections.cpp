@@ -124,7 +124,8 @@ void Sections::show(const Status& status, float room_below) {
     if (is_new) ImGui::SetScrollHereY(1);
   }
   plugins_.show(status);
-  if (status.plot || !status.plugins.empty()) gap();
+  halos_.show(status);
+  gap();
   options_.show(status);
   ImGui::EndChild();
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "window/panel/charts.hpp"
+#include "window/panel/halo_table.hpp"
 #include "window/panel/option_rows.hpp"
 #include "window/panel/plugin_rows.hpp"
 
@@ -9,7 +10,8 @@ namespace hubble::ui::panel {
 
 class Sections {
  public:
-  explicit Sections(const Controls& controls) : controls_(controls), options_(controls), plugins_(controls) {}
+  explicit Sections(const Controls& controls)
+      : controls_(controls), options_(controls), plugins_(controls), halos_(controls) {}
 
   void show(const Status& status, float room_below);
 
@@ -22,6 +24,7 @@ class Sections {
   const Controls& controls_;
   OptionRows options_;
   PluginRows plugins_;
+  HaloTableView halos_;
   RangeEditor range_;
   std::optional<double> scrubbed_;  // The time slider's value during a drag, when it runs ahead of the frames.
   std::shared_ptr<const Plot> plot_;

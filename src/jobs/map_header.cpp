@@ -1,0 +1,87 @@
+#include "jobs/map_header.hpp"
+
+#include <cmath>
+#include <utility>
+#include <vector>
+
+#include "io/atlas/layout.hpp"
+#include "io/named_unit.hpp"
+
+namespace hubble {
+namespace {
+
+// Velocities are in km/s whatever the units shown, since a spectral axis can have no multiple of a unit.
+Bins bins_of(const CubeAxis& axis, const Units& units, UnitSystem system) {
+  const bool is_spectral = kind_of(axis.dimension) == UnitKind{.length = 1, .time = -1} &&
+                           can_convert(units, axis.dimension, UnitSystem::physical);
+  if (!is_spectral) return {axis.name, axis.low, axis.high, unit_name(units, axis.dimension, system)};
+  const double factor =
+      conversion(units, axis.dimension, parse_unit("km/s"), UnitSystem::physical).factor / axis.unit.factor;
+  return {axis.name, axis.low * factor, axis.high * factor, FitsHeader::spectral_unit};
+}
+
+double a_power_of_map(const Scene& scene) {
+  const Legend& legend = scene.legends[0];
+  if (legend.has_named_unit) return comoving_power(parse_unit(scene.style.map_unit), scene.units, scene.style.units);
+  return scene.units.cosmological && scene.style.units == UnitSystem::comoving ? legend.dimension.length : 0;
+}
+
+// Gives the file's lengths a unit, where they have a known one.
+void name_stored_lengths(FitsHeader& header, const Units& units) {
+  constexpr double rounding = 1e-6;  // Codes give the parsec to seven digits.
+  const double kpc = physical_factor(units, dimensions::length);
+  if (kpc == 0) return;
+  header.length_unit = "kpc";
+  if (std::abs(kpc - 1) < rounding) {
+    header.comoving = false;
+    return;
+  }
+  if (header.bins.unit == FitsHeader::spectral_unit) {
+    header.comoving = false;  // Its main axes are on the sky.
+  } else {
+    header.stored_pixel = header.pixel;
+  }
+  header.pixel *= kpc;
+}
+
+// An overview has only merged particles.
+double detail_of(const Scene& scene, const Facts& facts) {
+  const uint64_t asked = scene.interaction.detail.count;
+  return static_cast<double>(asked == 0 && io::atlas::is_overview(facts.info()) ? facts.info().count() : asked);
+}
+
+}  // namespace
+
+std::string unit_of_map(const Scene& scene) {
+  const Legend& legend = scene.legends[0];
+  return legend.has_named_unit ? legend.unit.fits_label : unit_name(scene.units, legend.dimension, scene.style.units);
+}
+
+FitsHeader fits_header(const Shot& shot, const Facts& facts, std::string view_text) {
+  const Scene& scene = shot.scene;
+  const View& view = scene.interaction.view;
+  std::vector<MapAxis> axes;
+  for (const DiagramAxis& axis : scene.axes)
+    axes.emplace_back(axis.values).unit = unit_name(scene.units, axis.dimension, scene.style.units);
+  FitsHeader header{.source = facts.title,
+                    .mode = std::string(info_of(scene.interaction.layers[0].mode).name),
+                    .quantity = scene.legends[0].name,
+                    .unit = unit_of_map(scene),
+                    .a_power = a_power_of_map(scene),
+                    .pixel = view.pixel() * scene.length.factor,
+                    .length_unit = scene.length.fits_label,
+                    .comoving = scene.length.comoving,
+                    .center = view.center,
+                    .rotation = view.rotation,
+                    .time = facts.time,
+                    .redshift = facts.units.cosmological ? std::optional(facts.units.redshift()) : std::nullopt,
+                    .options = std::move(view_text),
+                    .bins = scene.cube ? bins_of(*scene.cube, scene.units, scene.style.units) : Bins{},
+                    .axes = std::move(axes),
+                    .detail = detail_of(scene, facts),
+                    .error = io::atlas::is_overview(facts.info()) ? std::nullopt : shot.frame.likeness.error};
+  if (scene.style.units == UnitSystem::file) name_stored_lengths(header, scene.units);
+  return header;
+}
+
+}  // namespace hubble
