@@ -69,7 +69,8 @@ std::optional<double> constant_of(const Snapshot& snapshot, const Origin& origin
 }  // namespace
 
 std::optional<int> gpu_of(const Snapshot& snapshot) {
-  return snapshot.info().format == format_of_arrays ? arrays_of(snapshot).gpu() : std::nullopt;
+  const auto* arrays = dynamic_cast<const ArraySnapshot*>(&snapshot);
+  return arrays != nullptr ? arrays->gpu() : std::nullopt;
 }
 
 std::optional<Group> group_on_card(const Snapshot& snapshot, size_t part, const Share& share) {

@@ -297,9 +297,9 @@ def test_a_mistake_names_its_remedy(run, arguments, remedy):
 
 def test_the_real_zoom_run_has_its_halo_where_shrink_and_ahf_put_it(hubble, real_data):
     tiny = real_data / "tipsy/tiny/tiny.000640"
-    halo = catalog(hubble, tiny, "--halos", "fof:0.02")[0]
+    halo = catalog(hubble, tiny, "--halos", "fof")[0]
     ahf = np.loadtxt(real_data / "tipsy/tiny/tiny.000640.z2.964.AHF_halos", usecols=(5, 6, 7, 11))[0] / 0.6726 / 50_000
-    assert np.linalg.norm(position_of(halo) - (ahf[:3] - 0.5)) < 0.15 * ahf[3]
+    assert np.linalg.norm(position_of(halo) - (ahf[:3] - 0.5)) < 0.02 * ahf[3]
     assert min(halo["mass_gas"], halo["mass_dark"], halo["mass_star"]) > 0
 
 

@@ -8,7 +8,7 @@
 #include <numbers>
 
 #include "analysis/halos/shells.hpp"
-#include "io/constants.hpp"
+#include "io/critical_density.hpp"
 
 namespace hubble::halos {
 namespace {
@@ -111,16 +111,14 @@ std::vector<std::vector<uint32_t>> batches_of(std::span<const Halo> halos, int r
 
 std::optional<double> critical_density(const SnapshotInfo& info, double expansion) {
   Units units = info.units;
-  if (!units.cosmological || !units.cosmology.known()) return std::nullopt;
   units.expansion = expansion;
-  const double rate = units.cosmology.hubble_at(expansion), factor = 3 / (8 * std::numbers::pi);
-  if (can_convert(units, dimensions::density * dimensions::time, UnitSystem::physical)) {
-    const double in_kms_per_kpc = rate * io::gyr_per_kpc_over_kms / units.time_gyr();
-    const double physical = factor * in_kms_per_kpc * in_kms_per_kpc / io::gravity;
-    return physical / conversion(units, dimensions::density, UnitSystem::physical).factor;
+  if (const std::optional<double> density = hubble::critical_density(units)) {
+    conversion(units, dimensions::density, UnitSystem::physical);  // It warns of a unit that was guessed.
+    return density;
   }
-  if (info.format.starts_with("tipsy")) return factor * rate * rate * std::pow(expansion, 3);  // G is 1 there.
-  return std::nullopt;
+  // TIPSY's units have G = 1, whatever they are.
+  if (!units.cosmological || !units.cosmology.known() || !info.format.starts_with("tipsy")) return std::nullopt;
+  return 3 * std::pow(units.cosmology.hubble_at(expansion), 2) / (8 * std::numbers::pi) * std::pow(expansion, 3);
 }
 
 void measure_overdensities(const Population& population, std::span<Halo> halos) {

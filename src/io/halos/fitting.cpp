@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "io/constants.hpp"
+#include "io/critical_density.hpp"
 
 namespace hubble::io::halos {
 
@@ -98,10 +99,7 @@ void shift(HaloTable& table, Vec3 offset) {
 }
 
 double radius_at_200c(double mass, const Units& units) {
-  const double density_unit = physical_factor(units, dimensions::density);
-  if (!units.cosmological || !units.cosmology.known() || units.little_h <= 0 || density_unit <= 0) return not_known;
-  const double hubble = 0.1 * units.little_h * units.cosmology.hubble_at(units.expansion) / units.cosmology.hubble0;
-  const double critical = 3 * hubble * hubble / (8 * std::numbers::pi * gravity) / density_unit;
+  const double critical = critical_density(units).value_or(not_known);
   return std::cbrt(mass / (4 * std::numbers::pi / 3 * 200 * critical));
 }
 
