@@ -3,6 +3,7 @@
 #include <random>
 
 #include "live/trip.hpp"
+#include "session/source.hpp"
 #include "support/support.hpp"
 
 namespace hubble {
@@ -15,7 +16,9 @@ Facts facts_with_halos(int count) {
   for (int i = 0; i < count; ++i) {
     catalog->halos.rows.push_back({.number = int64_t{3} * i, .mass = i % 7 == 1 ? not_known : 1.0 + random() % 20});
   }
-  return {.halos = catalog};
+  Facts facts = Source().facts({});
+  facts.halos = catalog;
+  return facts;
 }
 
 TEST_CASE("the list of haloes is sorted, and the keys step through it in that order") {

@@ -65,7 +65,8 @@ def _draw_circles(drawn: Map, ax: Axes) -> None:
     left, _, _, top = drawn.extent
     pixel = drawn.pixel
     ink, rim = ("0.08", "white") if placed["on_light"] else ("0.98", "black")
-    style = {"color": ink, "path_effects": [patheffects.withStroke(linewidth=1.3, foreground=rim, alpha=0.5)]}
+    effects = [patheffects.withStroke(linewidth=1.3, foreground=rim, alpha=0.5)]
+    style: dict[str, Any] = {"color": ink, "path_effects": effects}
     for x, y, radius in placed["circles"]:
         # Unlike add_patch(), this leaves the limits of the axes alone.
         ax.add_artist(patches.Circle((left + x * pixel, top - y * pixel), radius * pixel, fill=False, lw=0.6, **style))
