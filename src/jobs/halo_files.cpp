@@ -73,7 +73,8 @@ void save_halo_files(const Master& master, const Settings& settings, std::span<c
   const auto draw = [&](const Halo& halo, Settings own) {
     Still still(master, own, write_view, Sequel::more);
     for (size_t i = 0; i < paths.size(); ++i) sets[i].add(halo.number, recipe, still.encoder(output_format(paths[i])));
-    if (++waiting >= 2 * static_cast<size_t>(thread_count()) || since_written.seconds() > longest_wait ||
+    ++waiting;
+    if (waiting >= 2 * static_cast<size_t>(thread_count()) || since_written.seconds() > longest_wait ||
         static_cast<double>(waiting) * pixels > most_waiting_pixels) {
       write_waiting();
     }
