@@ -31,14 +31,22 @@ Moment dark_particles_in(const Subject& subject, Selection selection) {
 }  // namespace
 
 Zoom zoom_of(std::span<const double> dark_masses) {
-  double lightest = infinity;
-  for (const double mass : dark_masses) lightest = mass > 0 ? std::min(lightest, mass) : lightest;
+  std::vector<double> masses(dark_masses.begin(), dark_masses.end());
+  std::erase_if(masses, [](double mass) { return !(mass > 0); });
+  if (masses.empty()) return {};
+  std::ranges::sort(masses);
+  // Unless many have the very least mass, the resolved particles have a spread of masses, which the lowest fifth marks.
+  const size_t fair_number = std::max<size_t>(50, masses.size() / 100);
+  const bool has_lightest_kind = fair_number < masses.size() && masses[fair_number] < 1.001 * masses.front();
+  const double heaviest = 4 * masses[has_lightest_kind ? 0 : masses.size() / 5];
   Moment dark, light;
-  for (const double mass : dark_masses) {
-    if (mass > 0) dark.add(mass, Vec3{0});
-    if (mass > 0 && mass <= highres_tolerance * lightest) light.add(mass, Vec3{0});
+  for (const double mass : masses) {
+    dark.add(mass, Vec3{0});
+    if (mass <= heaviest) light.add(mass, Vec3{0});
   }
-  return zoom_with(dark, light);
+  Zoom zoom = zoom_with(dark, light);
+  if (zoom.has_boundary()) zoom.resolved_mass = heaviest / highres_tolerance;
+  return zoom;
 }
 
 Zoom zoom_of(const Subject& subject) {

@@ -20,6 +20,7 @@ struct Zoom {
 };
 
 // A zoom run has a fair number of dark particles of the least mass, and the others are much heavier.
+// From a sample, for framing, those of up to four times that mass count as resolved too.
 Zoom zoom_of(std::span<const double> dark_masses);
 Zoom zoom_of(const Subject& subject);  // From all the dark particles, whatever the subject selects.
 

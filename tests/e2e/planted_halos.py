@@ -96,12 +96,12 @@ def numbers_by_brute_force(families, link=None, least=20, linked=None):
     return numbers
 
 
-def first_fall(distance, mass, density):
-    """The radius and the mass at which the mean density inside first comes down to this one."""
+def first_fall(distance, mass, density, noise):
+    """The radius and the mass at which the mean density inside first comes down to this one, beyond the noise."""
     order = np.argsort(distance)
     distance, enclosed = distance[order], np.cumsum(mass[order])
     radius = (enclosed / (4 / 3 * np.pi * density)) ** (1 / 3)
-    falls = np.flatnonzero((distance <= radius) & (radius < np.append(distance[1:], np.inf)))
+    falls = np.flatnonzero((enclosed >= noise) & (distance <= radius) & (radius < np.append(distance[1:], np.inf)))
     return (radius[falls[0]], enclosed[falls[0]]) if falls.size else (0, 0)
 
 

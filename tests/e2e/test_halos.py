@@ -96,12 +96,27 @@ def test_the_catalogue_equals_brute_force_on_any_number_of_ranks(run):
         velocity = np.average(VELOCITY[members], axis=0, weights=MASS[members])
         assert [halo["vx"], halo["vy"], halo["vz"]] == pytest.approx(velocity, rel=1e-9)
         distance = np.linalg.norm(nearest(POSITION - position_of(halo)), axis=1)
-        truth = planted.first_fall(distance, MASS, 200 * planted.critical_density())
+        noise = min(32, halo["count"] // 100) * halo["mass"] / halo["count"]
+        truth = planted.first_fall(distance, MASS, 200 * planted.critical_density(), noise)
         assert (halo["r200c"], halo["m200c"]) == pytest.approx(truth, rel=1e-4)  # The constants have so many digits.
     assert halos["heavy_share"].max() > 0
     assert np.linalg.norm(nearest(position_of(halos[0]))) < 8
     for ranks in (3, 5):
         assert np.array_equal(catalog(run, *FOF, ranks=ranks), halos)
+
+
+def test_chance_in_a_shallow_core_does_not_end_a_halo(hubble):
+    random = np.random.default_rng(6)
+    radius, count = 150.0, 600
+    centers = 500 + 750 * np.indices((4, 4, 2)).reshape(3, -1).T
+    directions = random.normal(size=(len(centers), count, 3))
+    lengths = radius * random.uniform(size=(len(centers), count, 1)) ** (1 / 3)
+    balls = centers[:, None] + lengths * directions / np.linalg.norm(directions, axis=2, keepdims=True)
+    mass = 3 * planted.mass_of(radius) / count
+    planted.write(hubble.folder / "balls", planted.families_of(random, dark=(balls.reshape(-1, 3), mass)))
+    halos = catalog(hubble, "balls", "--halos", "fof", "--link", 70)
+    assert len(halos) == len(centers)
+    assert halos["r200c"].min() > radius
 
 
 def test_the_centre_of_two_bridged_clumps_is_the_denser_one(hubble):

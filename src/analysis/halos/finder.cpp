@@ -19,7 +19,7 @@ namespace {
 using namespace halos;
 
 constexpr uint64_t most_halos = 1 << 24;  // A column of floats holds their numbers exactly.
-constexpr double cache_version = 1;       // It must rise when a Halo, or any result, changes.
+constexpr double cache_version = 2;       // It must rise when a Halo, or any result, changes.
 
 struct Findings {
   std::vector<Halo> rows;
@@ -112,6 +112,7 @@ Findings cached_or_found(const Population& population, const HaloSearch& search,
   }
   Findings found = search_for_halos(population, linker, options.processor);
   std::vector<std::span<const float>> columns;
+  columns.reserve(found.numbers.size());
   for (const Buffer<float>& numbers : found.numbers) columns.push_back(numbers.span());
   cache.write(columns, std::as_bytes(std::span(found.rows)));
   return found;

@@ -16,6 +16,7 @@ namespace {
 constexpr double overdensity = 200;
 constexpr double sorted_at_once = 2048;  // About so many particles are in a shell's rim.
 constexpr double first_margin = 1.1;     // Over the radius that a halo's members would have at that density.
+constexpr uint64_t most_in_noise = 32;
 constexpr uint64_t fewest_in_batch = 1 << 22, most_batches = 16;
 
 // The mass of a sphere of the wanted mean density, in the steps of a FixedPoint.
@@ -37,6 +38,7 @@ struct Growth {
   Shell shell;
   int64_t mass = 0;  // Within the shell's inner radius.
   double particle_mass = 0;
+  double noise = 0;             // The density of a sphere with less mass is that of chance.
   double last_chance = 0;       // A sphere of this radius that has never been dense enough is given up.
   bool has_been_dense = false;  // The very centre may be empty.
   bool is_done = false;
@@ -47,7 +49,7 @@ struct Growth {
       const double needed = threshold.mass_within(neighbor.distance2);
       if (has_been_dense && static_cast<double>(mass) < needed) return;
       mass += neighbor.mass;
-      has_been_dense |= static_cast<double>(mass) >= needed;
+      has_been_dense |= static_cast<double>(mass) >= std::max(needed, noise);
     }
   }
 
@@ -68,6 +70,7 @@ Growth start_of_growth(uint32_t index, const Halo& halo, const Threshold& thresh
   return {.halo = index,
           .shell = {.center = halo.position, .outer2 = first * first},
           .particle_mass = particle_mass,
+          .noise = particle_mass * static_cast<double>(std::min(most_in_noise, halo.count / 100)),
           .last_chance = threshold.radius_of(mass)};
 }
 
