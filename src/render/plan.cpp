@@ -223,7 +223,7 @@ class Plan::CellPlanner {
 
     Piece& piece = pieces_.emplace_back(piece_);
     if (shadow->is_cut) piece.needs |= depth_cut;
-    piece.reach = shadow->reach;
+    piece.reach = shadow->reach;  // Without plugins this must hold every particle, or Blanking loses some.
     piece.centers = shadow->centers;
     piece.least_h = static_cast<float>(plan_.drawn_h(h_.low) * shadow->scale.low);
     piece.most_h = static_cast<float>(plan_.drawn_h(h_.high) * shadow->scale.high);

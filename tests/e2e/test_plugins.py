@@ -117,3 +117,13 @@ def test_only_the_users_own_config_loads_a_library(hubble, tmp_path):
     (tmp_path / "config" / "hubble").mkdir(parents=True)
     (tmp_path / "hubble.conf").rename(tmp_path / "config" / "hubble" / "hubble.conf")
     assert distance(hubble.map(*VIEW), POSITION * [1, 4, 1]) < 1e-3
+
+
+def test_one_thread_loses_no_maximum_that_a_stage_throws_across_a_tiling(hubble):
+    box = ["--sample", "box", "--particles", 1e5, "--mode", "max", "--quantity", "vlos", "--threads", 1]
+    view = ["--center", "-0.4,-0.27,-0.5", "--width", 0.15, "--size", "300x310", "--perspective", 0.27, "--depth", 0.84]
+    script = "save max.npy\nmode nearest\nsave nearest.npy\n"  # A lone frame would be streamed.
+    hubble(*box, *view, "--tile", "--plugin", "versor expression=dilate(9)", "--script", "-", stdin=script)
+    lit, wanted = (np.isfinite(np.load(hubble.folder / f"{mode}.npy")) for mode in ("max", "nearest"))
+    assert wanted.sum() > 1000
+    assert np.array_equal(lit, wanted)

@@ -167,10 +167,10 @@ void CpuProjector::draw(const Plan& plan, std::span<const Batch> batches, ValueM
   const std::vector<Task> tasks = tasks_of(job, batches, threads);
 
   // A single thread keeps its maxima in the map itself, which leaves nothing to develop. That relies on each
-  // piece's reach, for which a plugin's library is not trusted.
+  // piece's reach, for which a plugin's library is not trusted, and which a tiling cuts short for far-flung particles.
   std::optional<Blanking> blanking;
   if (threads == 1 && job.rule == Merge::max && job.stack.sheets == 0 && pitch_of(job) == job.camera.width &&
-      !plan.calls_libraries())
+      !plan.plugins().has_stages())
     blanking.emplace(map.planes().data, Size{job.camera.width, job.camera.height});
   prepare_canvases(job, blanking ? map.planes().data : nullptr);
 
