@@ -1,8 +1,11 @@
 """What a launcher adds: failures that end every rank with one message, `fast`, and the search across ranks."""
 
 import json
+import os
+import signal
 import subprocess
 import sys
+import time
 
 import numpy as np
 import pytest
@@ -99,3 +102,29 @@ def test_ranks_that_are_given_threads_stay_apart(hubble):
     hubble.environment["HUBBLE_POOLS"] = "1"
     done = hubble(*BOX, "--threads", 1, "--benchmark", 1, ranks=3)
     assert "pool" not in done.stdout + done.stderr
+
+
+def test_a_job_that_was_suspended_blames_no_host(hubble):
+    (hubble.folder / "long.txt").write_text("center 0,0,0\nsave again.npy\n" * 200)
+    hubble.environment["HUBBLE_PATIENCE"] = "3"
+    command = hubble.command(*BOX, "--size", "32x32", "--mode", "los", "--script", "long.txt", ranks=2)
+    program = command.index(str(BIN / "hubble"))
+    command[program:program] = ["sh", "-c", 'echo $$ > pid${OMPI_COMM_WORLD_RANK:-$PMI_RANK}; exec "$@"', "sh"]
+    options = {"cwd": hubble.folder, "env": hubble.environment, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, **options) as job:
+        while not (hubble.folder / "again.npy").exists():
+            assert job.poll() is None
+            time.sleep(0.01)
+        first, second = (int((hubble.folder / f"pid{rank}").read_text()) for rank in (0, 1))
+        # The first rank is waiting for the second as it stops, and wakes a moment before it.
+        for process, sign, pause in (
+            (second, signal.SIGSTOP, 0.3),
+            (first, signal.SIGSTOP, 3),
+            (first, signal.SIGCONT, 0.1),
+            (second, signal.SIGCONT, 0),
+        ):
+            os.kill(process, sign)
+            time.sleep(pause)
+        said = job.communicate(timeout=60)[1]
+    assert job.returncode == 0
+    assert "no answer" not in said

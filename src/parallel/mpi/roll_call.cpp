@@ -72,7 +72,8 @@ void RollCall::wait(double seconds) {
     std::ranges::fill(has_answered_, 0);
     for (int rank = 1; rank < ranks_.size(); ++rank) send_to(rank);
     stage_ = Stage::called;
-  } else if (stage_ == Stage::called && seconds > patience_) {
+    due_ = seconds + patience_ / 2;  // A job that was suspended wakes long after its patience has run out.
+  } else if (stage_ == Stage::called && seconds > due_) {
     report();
     stage_ = Stage::reported;
   }

@@ -35,6 +35,7 @@ class RollCall {
   std::vector<uint8_t> has_answered_;
   Stage stage_ = Stage::patient;
   double waited_ = 0;
+  double due_ = 0;  // When, in this wait, the answers must be in.
 };
 
 }  // namespace hubble
