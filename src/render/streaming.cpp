@@ -93,6 +93,54 @@ uint64_t particles_in(std::span<const Stretch> sources) {
   return particles;
 }
 
+// Turns the runs of one stretch into batches in pieces. Threads may share it.
+class RunReader {
+ public:
+  RunReader(const Stream& stream, const Stretch& source, const StreamedLayer& layer, const Scaling& scaling,
+            const Pass& pass, const Plan& plan)
+      : stream_(stream),
+        source_(source),
+        layer_(layer),
+        scaling_(scaling),
+        pass_(pass),
+        plan_(plan),
+        quantities_(stored_quantities(layer.reading, layer.selection)),
+        needed_(with_cut_quantities(layer.reading.quantities(), layer.selection)),
+        with_residuals_(stream.snapshot.info().format != format_of_arrays ||
+                        !stream.snapshot.info().parts[source.part].double_positions ||
+                        std::ranges::find_first_of(quantities_, position_names) != quantities_.end()) {}
+
+  // Calls use(batch), and adds to `met`.
+  template <class Use>
+  void read(const Share& run, Streamed& met, Use use) {
+    const bool is_precise = with_residuals_;
+    Streamed here = met;
+    Group group = read_run(stream_, source_, run, quantities_, here, is_precise);
+    Batch batch = batch_of(stream_, layer_, needed_, group);
+    here.magnitudes.include(batch);
+    batch = scaling_.scaled(std::move(batch), pass_);
+    if (!is_precise && group.size() > 0 && plan_.needs_residuals(batch.positions().bounds(0))) {
+      with_residuals_ = true;
+      return read(run, met, use);
+    }
+    met = here;
+    plan_.cut_into_pieces(batch);
+    use(batch);
+  }
+
+ private:
+  const Stream& stream_;
+  const Stretch& source_;
+  const StreamedLayer& layer_;
+  const Scaling& scaling_;
+  const Pass& pass_;
+  const Plan& plan_;
+  std::vector<std::string> quantities_, needed_;
+  // The residuals of double positions take a quarter of the time, and the plan uses them only in a deep zoom. They are
+  // read once a run has shown that it needs them, or from the start if a cut or a quantity may.
+  std::atomic<bool> with_residuals_;
+};
+
 }  // namespace
 
 std::vector<std::string> stored_quantities(const Reading& reading, const Selection& selection) {
@@ -121,28 +169,26 @@ LayerMagnitudes probe_stream(const Stream& stream, const StreamedLayer& layer) {
 ViewCensus count_stream(const Stream& stream, const StreamedLayer& layer, const Scaling& scaling, const Pass& pass,
                         CpuProjector& projector) {
   const Plan plan = scaling.plan(pass, {});
-  const std::vector<std::string> quantities = stored_quantities(layer.reading, layer.selection);
-  const std::vector<std::string> needed = with_cut_quantities(layer.reading.quantities(), layer.selection);
   const std::vector<Stretch> sources = sources_in(stream, layer.selection);
   DrawingProgress progress(particles_in(sources));
   ViewCensus census;
   std::mutex mutex;
   std::atomic<bool> is_settled = false;
-  const auto count_run = [&](const Stretch& source, const Share& run) {
-    if (is_settled) return;
-    Streamed ignored;
-    Group group = read_run(stream, source, run, quantities, ignored);
-    Batch batch = scaling.scaled(batch_of(stream, layer, needed, group), pass);
-    plan.cut_into_pieces(batch);
+  const auto count = [&](const Batch& batch) {
     const SizeCounts counts = projector.count(plan, {&batch, 1}, {&batch.pieces, 1});
-    progress.advance(run.count);
     const std::scoped_lock lock(mutex);
     census += ViewCensus(counts, counts);
     is_settled = census.and_any_more().doubts(plan.job().of_quantity).none();
   };
   for (const Stretch& source : sources) {
+    RunReader reader(stream, source, layer, scaling, pass, plan);
     parallel_for(source.share.blocks(), [&](size_t block, int) {
-      for_each_run(source.share, block, [&](const Share& run) { count_run(source, run); });
+      for_each_run(source.share, block, [&](const Share& run) {
+        if (is_settled) return;
+        Streamed ignored;
+        reader.read(run, ignored, count);
+        progress.advance(run.count);
+      });
     });
   }
   return census;
@@ -150,8 +196,6 @@ ViewCensus count_stream(const Stream& stream, const StreamedLayer& layer, const 
 
 Streamed draw_stream(const Stream& stream, const StreamedLayer& layer, const Scaling& scaling, const Pass& pass,
                      const Plan& plan, CpuProjector& projector, ValueMap& map) {
-  const std::vector<std::string> quantities = stored_quantities(layer.reading, layer.selection);
-  const std::vector<std::string> needed = with_cut_quantities(layer.reading.quantities(), layer.selection);
   const std::vector<Stretch> sources = sources_in(stream, layer.selection);
   const bool is_held = stream.snapshot.info().format == format_of_arrays;
   const uint64_t particles = particles_in(sources);
@@ -160,26 +204,10 @@ Streamed draw_stream(const Stream& stream, const StreamedLayer& layer, const Sca
   const int threads = projector.begin(plan, 10 * static_cast<double>(particles));  // Reading costs more than drawing.
   std::vector<Streamed> met(threads);
   for (const Stretch& source : sources) {
-    // The residuals of double positions take a quarter of the time, and the plan uses them only in a deep zoom. They
-    // are read once a run has shown that it needs them, or from the start if a cut or a quantity may.
-    std::atomic<bool> with_residuals = !is_held || !stream.snapshot.info().parts[source.part].double_positions ||
-                                       std::ranges::find_first_of(quantities, position_names) != quantities.end();
-    const auto draw_run = [&](const Share& run, int thread) {
-      const bool is_precise = with_residuals;
-      Streamed here = met[thread];
-      Group group = read_run(stream, source, run, quantities, here, is_precise);
-      Batch batch = batch_of(stream, layer, needed, group);
-      here.magnitudes.include(batch);
-      batch = scaling.scaled(std::move(batch), pass);
-      if (!is_precise && group.size() > 0 && plan.needs_residuals(batch.positions().bounds(0))) return false;
-      met[thread] = here;
-      plan.cut_into_pieces(batch);
-      projector.draw_on(thread, plan, batch);
-      return true;
-    };
+    RunReader reader(stream, source, layer, scaling, pass, plan);
     const auto draw_block = [&](size_t block, int thread) {
       for_each_run(source.share, block, [&](const Share& run) {
-        while (!draw_run(run, thread)) with_residuals = true;
+        reader.read(run, met[thread], [&](const Batch& batch) { projector.draw_on(thread, plan, batch); });
       });
       progress.advance(source.share.block_size(block));
     };
