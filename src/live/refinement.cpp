@@ -169,7 +169,9 @@ Frame Refinement::sketch(double particles, bool waits, int coarseness) {
   if (frame_.likeness.is_merged) frame_.drawn = std::min(particles / count_, 1.0);
   if (!frame_.likeness.is_merged) step_ = frame_.drawn;
   const bool is_as_asked = coarseness == 1 && request.interaction.detail.count == scene_.interaction.detail.count;
-  if (frame_.exact || (is_as_asked && (waits || frame_.likeness.is_final))) drawn_ = 1;
+  // Merged particles that were not waited for may lack their own levels, and their error is only a rough one.
+  const bool is_best = waits || (frame_.likeness.is_final && !frame_.likeness.is_merged);
+  if (frame_.exact || (is_as_asked && is_best)) drawn_ = 1;
   return frame_;
 }
 

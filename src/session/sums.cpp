@@ -3,11 +3,16 @@
 #include <algorithm>
 
 #include "core/log.hpp"
+#include "io/atlas/layout.hpp"
 #include "session/typed.hpp"
 
 namespace hubble {
 
 ResolvedQuantity amount_of(const Settings& settings, const Facts& facts) {
+  if (!settings.sum.empty() && io::atlas::is_overview(facts.info()))
+    warn(
+        "an overview has far fewer particles than its source, so a sum over them is far too low unless it goes with "
+        "the mass, as mass*metals does; take counts, and sums such as SFR, from the whole atlas");
   if (settings.integrand.empty()) return resolve_quantity(settings.sum, settings, facts);
   return resolve_quantity(fmt::format("({})*mass/density", settings.integrand), settings, facts);
 }

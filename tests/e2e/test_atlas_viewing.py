@@ -128,6 +128,8 @@ def test_an_overview_keeps_the_mass_and_says_that_it_is_not_exact(galaxy):
     for fewer in ([], ["--detail", 5000]):
         assert galaxy.map("overview.hdf5", *view, *fewer).sum() == pytest.approx(total, rel=1e-4)
     assert "nothing in it is exact" in galaxy("overview.hdf5", "--measure", "0,0,0,10").stderr
+    for source, is_warned in (("overview.hdf5", True), ("atlas.hdf5", False)):
+        assert ("far too low" in galaxy(source, *view, "--sum", 1, "-o", "count.npy").stderr) == is_warned
 
 
 def test_no_cell_is_lost_at_the_faces_of_a_box(box):

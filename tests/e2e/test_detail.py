@@ -13,6 +13,7 @@ from serving import served
 BOX = ["--sample", "box", "--particles", "3e5", "--center", "0,0,0", "--width", 1, "--size", "64x64"]
 DISC = ["--sample", "galaxy", "--particles", "4e5", "--family", "star", "--center", "0,0,0", "--width", "60kpc"]
 DISC += ["--size", "128x128", "--mode", "project"]
+GAS = [*DISC[:4], "--family", "gas", "--center", "0,0,0", "--width", 40, "--size", "96x96"]
 
 GALAXY = ["--sample", "galaxy", "--particles", "1e6"]
 TILTED = ["--center", "0,0,0", "--width", 40, "--rotate", "x,50"]
@@ -59,6 +60,38 @@ def test_the_error_is_known_for_any_kind_of_map(hubble, options):
     hubble(*view, "--detail", "5e4", "-o", "merged.fits")
     merged, header = fits.getdata(hubble.folder / "merged.fits", header=True)
     assert 0.5 < header["L1ERROR"] / l1(merged, hubble.map(*view)) < 2
+
+
+def error_and_truth(hubble, name):
+    """Of NAME.fits, against exact.fits. Empty pixels count as 0."""
+    merged, header = fits.getdata(hubble.folder / f"{name}.fits", header=True)
+    return header["L1ERROR"], l1(np.nan_to_num(merged), np.nan_to_num(fits.getdata(hubble.folder / "exact.fits")))
+
+
+@pytest.mark.parametrize(("quantity", "first", "then"), [("vlos", 60, 0), ("temperature", 0, 90)])
+def test_the_error_of_a_mean_is_measured_again_after_a_turn(hubble, quantity, first, then):
+    steps = f"detail 3e4; rotate x,{first}; save first.fits; rotate x,{then - first}; save then.fits; no-detail"
+    (hubble.folder / "turn").write_text(f"{steps}; save exact.fits".replace("; ", "\n"))
+    hubble(*GAS, "--mode", "project", "--quantity", quantity, "--script", "turn")
+    error, truth = error_and_truth(hubble, "then")
+    assert 0.5 < error / truth < 2
+
+
+def test_the_error_counts_the_pixels_that_merging_leaves_empty(hubble):
+    view = [*GAS, "--mode", "max", "--quantity", "temperature", "--size", "200x200"]
+    hubble(*view, "-o", "exact.fits")
+    hubble(*view, "--detail", "3e4", "-o", "merged.fits")
+    error, truth = error_and_truth(hubble, "merged")
+    assert 0.5 < error / truth < 2
+
+
+def test_a_live_view_of_an_atlas_rests_on_the_frame_that_would_be_saved(hubble):
+    hubble(*GAS[:4], "--keep", "temperature", "--write", "atlas.hdf5")
+    view = ["atlas.hdf5", *GAS[4:], "--mode", "project", "--where", "temperature<1e4", "--detail", "3e4"]
+    hubble(*view, "-o", "saved.fits")
+    saved = pytest.approx(fits.getheader(hubble.folder / "saved.fits")["L1ERROR"], rel=1e-3)
+    with served(hubble, *view) as server:
+        state_once(server, lambda state: state.get("frame", {}).get("error") == saved)
 
 
 @pytest.mark.parametrize("options", ["--mode los", "--mode project --max-h 0.002"])

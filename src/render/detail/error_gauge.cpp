@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "render/detail/merger.hpp"
+
 namespace hubble {
 namespace {
 
@@ -18,12 +20,12 @@ constexpr double leeway_of_waiting_frame = 1.25, leeway_of_moving_frame = 3;
 // A large map that is far from exact has the error of one with a quarter of its points, scaled down.
 bool can_be_scaled(const PointCount& tally) { return tally.points > 1e6 && tally.particles > 16 * tally.points; }
 
-// Over the pixels that have a value in both.
+// An empty pixel counts as 0, so one that only one of the maps fills is wholly wrong.
 double l1_between(const Map& map, const Map& better) {
+  const auto or_zero = [](double value) { return std::isnan(value) ? 0 : value; };
   double difference = 0, size = 0;
   for (int i = 0; i < static_cast<int>(better.values.size()); ++i) {
-    const double value = map.value(i, 0), better_value = better.value(i, 0);
-    if (std::isnan(value) || std::isnan(better_value)) continue;
+    const double value = or_zero(map.value(i, 0)), better_value = or_zero(better.value(i, 0));
     difference += std::abs(value - better_value);
     size += std::abs(better_value);
   }
@@ -32,14 +34,24 @@ double l1_between(const Map& map, const Map& better) {
 
 bool are_within(double a, double b, double factor) { return a == b || (a <= factor * b && b <= factor * a); }
 
-// Turning hardly changes the error, unless it brings other particles into view.
-bool show_much_the_same(View a, const View& b, bool is_in_plane, double leeway) {
-  const bool is_thin = is_in_plane || a.slab() < a.width;
+bool is_thin(const View& view, const Layer& layer) {
+  return info_of(layer.mode).is_in_plane || view.slab() < view.width;
+}
+
+// How much a turn changes the error. Only a smooth sum along parallel rays has much the same from all sides. The values
+// of vlos, and so the error's measure, nearly vanish when a disc is face-on.
+double weight_of_turn(const View& view, const Layer& layer) {
+  if (turns_with_view(layer.quantity)) return 4;
+  if (is_thin(view, layer)) return 1;
+  return info_of(layer.mode).is_smooth && layer.quantity.empty() && !(view.perspective > 0) ? 0 : 0.5;
+}
+
+bool show_much_the_same(const View& a, const View& b, const Layer& layer, double leeway) {
   const double moved = glm::length(wrap(a.center - b.center, a.period)) + std::abs(a.z_shift - b.z_shift);
-  const double turned = is_thin ? glm::length(a.away() - b.away()) : 0;
+  const double turned = weight_of_turn(a, layer) * glm::length(a.away() - b.away());
   if (!are_within(a.width, b.width, leeway) || !are_within(a.depth, b.depth, leeway) ||
       !are_within(a.perspective, b.perspective, leeway) ||
-      moved / (is_thin ? a.width / 8 : a.width) + turned > (leeway - 1) / 2)
+      moved / (is_thin(a, layer) ? a.width / 8 : a.width) + turned > (leeway - 1) / 2)
     return false;
   return a.size == b.size && a.period == b.period && a.tile == b.tile;
 }
@@ -54,7 +66,7 @@ bool ErrorGauge::Taken::serves(const LayerRequest& request, const PointCount& ta
   return interaction.layers[0] == request.layer && interaction.plugins == now.plugins &&
          interaction.rest_velocity == now.rest_velocity && (interaction.detail.waits || !now.detail.waits) &&
          are_within(of_frame.points, tally.points, leeway) &&
-         show_much_the_same(interaction.view, now.view, info_of(request.layer.mode).is_in_plane, leeway);
+         show_much_the_same(interaction.view, now.view, request.layer, leeway);
 }
 
 double ErrorGauge::Taken::error_for(const PointCount& tally) const {

@@ -16,15 +16,6 @@ const KnownQuantity* find_linear(const std::string& quantity) {
   return known != nullptr && known->linear ? known : nullptr;
 }
 
-bool turns_with_view(const std::string& quantity) {
-  const auto turns = [](const std::string& name) {
-    const KnownQuantity* known = find_known(name);
-    return known != nullptr && known->relative == Relative::to_velocity_and_sight;
-  };
-  return turns(quantity) ||
-         (is_expression(quantity) && std::ranges::any_of(expression::inputs_of(formula_in(quantity)), turns));
-}
-
 levels::Merging merging_of(const LayerRequest& request) {
   using enum levels::Merging;
   const Layer& layer = request.layer;
@@ -35,6 +26,15 @@ levels::Merging merging_of(const LayerRequest& request) {
 }
 
 }  // namespace
+
+bool turns_with_view(const std::string& quantity) {
+  const auto turns = [](const std::string& name) {
+    const KnownQuantity* known = find_known(name);
+    return known != nullptr && known->relative == Relative::to_velocity_and_sight;
+  };
+  return turns(quantity) ||
+         (is_expression(quantity) && std::ranges::any_of(expression::inputs_of(formula_in(quantity)), turns));
+}
 
 bool can_merge(const LayerRequest& request) {
   const Layer& layer = request.layer;

@@ -9,6 +9,8 @@
 
 namespace hubble {
 
+bool turns_with_view(const std::string& quantity);  // As vlos does.
+
 // Whether merged particles can stand for a layer's at all. They cannot in a stack or a diagram, for a plugin library,
 // or where turning the view would change their amounts, their cuts or a quantity that is not linear.
 bool can_merge(const LayerRequest& request);
