@@ -68,11 +68,19 @@ def error_and_truth(hubble, name):
     return header["L1ERROR"], l1(np.nan_to_num(merged), np.nan_to_num(fits.getdata(hubble.folder / "exact.fits")))
 
 
-@pytest.mark.parametrize(("quantity", "first", "then"), [("vlos", 60, 0), ("temperature", 0, 90)])
-def test_the_error_of_a_mean_is_measured_again_after_a_turn(hubble, quantity, first, then):
-    steps = f"detail 3e4; rotate x,{first}; save first.fits; rotate x,{then - first}; save then.fits; no-detail"
-    (hubble.folder / "turn").write_text(f"{steps}; save exact.fits".replace("; ", "\n"))
-    hubble(*GAS, "--mode", "project", "--quantity", quantity, "--script", "turn")
+@pytest.mark.parametrize(
+    ("first", "then"),
+    [
+        ("mode project; quantity vlos; rotate x,60", "rotate x,-60"),
+        ("mode project; quantity vlos", "rotate x,1.5"),
+        ("mode project; quantity temperature", "rotate x,90"),
+        ("mode slice", "z-shift 0.4"),
+    ],
+)
+def test_the_error_is_measured_again_after_a_move_that_changes_it(hubble, first, then):
+    steps = f"{first}; detail 3e4; save first.fits; {then}; save then.fits; no-detail; save exact.fits"
+    (hubble.folder / "moves").write_text(steps.replace("; ", "\n"))
+    hubble(*GAS, "--script", "moves")
     error, truth = error_and_truth(hubble, "then")
     assert 0.5 < error / truth < 2
 

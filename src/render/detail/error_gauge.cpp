@@ -46,14 +46,22 @@ double weight_of_turn(const View& view, const Layer& layer) {
   return info_of(layer.mode).is_smooth && layer.quantity.empty() && !(view.perspective > 0) ? 0 : 0.5;
 }
 
+// The least step can take a slice or a thin slab out of a disc, or give its vlos a pattern. A moving view cannot afford
+// to follow that.
+double strictness_at_rest(const View& view, const Layer& layer) {
+  constexpr double most = 8;
+  if (info_of(layer.mode).is_in_plane || turns_with_view(layer.quantity)) return most;
+  return std::clamp(view.width / view.slab() / most, 1.0, most);
+}
+
 bool show_much_the_same(const View& a, const View& b, const Layer& layer, double leeway) {
   const double moved = glm::length(wrap(a.center - b.center, a.period)) + std::abs(a.z_shift - b.z_shift);
   const double turned = weight_of_turn(a, layer) * glm::length(a.away() - b.away());
-  if (!are_within(a.width, b.width, leeway) || !are_within(a.depth, b.depth, leeway) ||
-      !are_within(a.perspective, b.perspective, leeway) ||
-      moved / (is_thin(a, layer) ? a.width / 8 : a.width) + turned > (leeway - 1) / 2)
-    return false;
-  return a.size == b.size && a.period == b.period && a.tile == b.tile;
+  const double change = moved / (is_thin(a, layer) ? a.width / 8 : a.width) + turned;
+  const double strictness = leeway < leeway_of_moving_frame ? strictness_at_rest(a, layer) : 1;
+  return are_within(a.width, b.width, leeway) && are_within(a.depth, b.depth, leeway) &&
+         are_within(a.perspective, b.perspective, leeway) && strictness * change <= (leeway - 1) / 2 &&
+         a.size == b.size && a.period == b.period && a.tile == b.tile;
 }
 
 // Like the noise of a subset, the squared error goes with this.
