@@ -6,6 +6,7 @@
 #include "core/log.hpp"
 #include "core/memory.hpp"
 #include "core/threads.hpp"
+#include "dataset/highres.hpp"
 #include "dataset/left_out.hpp"
 
 namespace hubble::atlas {
@@ -54,7 +55,7 @@ Stock::Stock(World world, std::shared_ptr<const Atlas> atlas, std::optional<Conf
     for (size_t part = 0; part < atlas_->info().parts.size(); ++part) trees_.emplace_back(*atlas_, part);
   });
   for (const io::atlas::PartLayout& part : atlas_->layout().parts) {
-    if (part.family == Family::dark) lightest_dark_mass_ = std::min(lightest_dark_mass_, part.lightest);
+    if (may_be_highres(part.family, part.type)) lightest_dark_mass_ = std::min(lightest_dark_mass_, part.lightest);
   }
 }
 

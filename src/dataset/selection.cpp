@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "dataset/highres.hpp"
+
 namespace hubble {
 namespace {
 
@@ -17,7 +19,7 @@ std::string_view symbol_of(Comparison comparison) {
 }
 
 bool takes_only_highres(const Selection& selection, Family family, int type) {
-  return selection.highres && family == Family::dark && !takes_whole(selection, family, type);
+  return selection.highres && may_be_highres(family, type) && !takes_whole(selection, family, type);
 }
 
 bool takes(const Selection& selection, Family family, int type) {

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "core/cancel.hpp"
+#include "dataset/highres.hpp"
 #include "dataset/left_out.hpp"
 #include "dataset/shard.hpp"
 #include "dataset/smoothing.hpp"
@@ -105,7 +106,7 @@ double Shard::lightest_dark_mass() {
   double lightest = infinity;
   world_.together([&] {
     for (const Group& group : groups_) {
-      if (group.family() != Family::dark) continue;
+      if (!may_be_highres(group.family(), group.type())) continue;
       const Field& mass = group.field("mass");
       for (size_t cell = 0; cell < group.cells().size(); ++cell) {
         if (mass.bounds(cell).low >= lightest) continue;

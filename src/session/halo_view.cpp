@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "dataset/highres.hpp"
 #include "dataset/quantities.hpp"
 #include "io/atlas/atlas.hpp"
 #include "io/atlas/stored_halos.hpp"
@@ -36,7 +37,7 @@ void check_has_halos(const Settings& settings, const Facts& facts) {
 std::optional<HaloSearch> halo_search_in(const Snapshot& snapshot, const Settings& settings) {
   if (!settings.halos.finds) return std::nullopt;
   HaloSearch search = settings.halos.search;
-  const auto is_dark = [](const Part& part) { return part.family == Family::dark && part.count > 0; };
+  const auto is_dark = [](const Part& part) { return may_be_highres(part.family, part.type) && part.count > 0; };
   if (std::ranges::none_of(snapshot.info().parts, is_dark)) {
     search.linked = families_on_show(settings);
     search.linked.highres = false;
@@ -122,10 +123,17 @@ double r200_of(const Settings& settings) {
   if (!camera.halo)
     throw usage_error("r200 is the radius of a halo; choose one with center halo:N, or give r200 LENGTH");
   if (!camera.halo->center) return 1;  // A script is being checked, and the halo will be found when it runs.
+  const char* kind = camera.halo->is_subhalo ? "subhalo" : "halo";
+  if ((camera.halo->is_subhalo || !settings.halos.file.empty()) && camera.halo->radius > 0) {
+    throw usage_error(
+        "{} {} has no r200c in its catalogue; give a length in another unit, or r200 LENGTH, for which its radius of "
+        "{:.6g} may serve",
+        kind, camera.halo->number, camera.halo->radius);
+  }
   throw usage_error(
       "{} {} has no r200c, which takes the run's cosmology and a centre denser than 200 times the critical density; "
       "give --param FILE, or r200 LENGTH, or a length in another unit",
-      camera.halo->is_subhalo ? "subhalo" : "halo", camera.halo->number);
+      kind, camera.halo->number);
 }
 
 bool awaits_halos(const Settings& settings) {

@@ -212,6 +212,12 @@ def test_an_array_stands_in_for_ahfs_particles(hubble, tipsy, first):
     assert "does not number its groups as AHF's" in refusal(hubble, tipsy, "auto", *DRAWING)
 
 
+def test_a_catalogue_without_r200c_offers_its_own_radius(hubble, gadget):
+    path = put(hubble, "list.csv", "x,y,z,radius\n100,200,300,42.5\n")
+    said = refusal(hubble, gadget, path, "--center", "halo:0", "--measure", "r200", status=2)
+    assert "no r200c in its catalogue" in said and "radius of 42.5 " in said
+
+
 def test_ahf_that_does_not_fit_is_refused(hubble, tipsy):
     planted.ahf(hubble.folder / "other", WORLD, PLACES, z=2.99)
     assert "is of z = 2.9900" in refusal(hubble, tipsy, "other.z2.990.AHF_halos")
@@ -240,6 +246,8 @@ def test_rockstar_text(hubble, gadget, tipsy):
     check_halos(table(hubble, gadget, "halos_7.1.ascii")[0])
     assert "is of z = 4.0000" in refusal(hubble, gadget, "rockstar/out_6.list")
     assert "box of side 25000" in refusal(hubble, gadget, put(hubble, "b.list", planted.rockstar_text(box=25_000)))
+    other = put(hubble, "h.list", planted.rockstar_text().replace(f"h = {H:f}", "h = 0.500000"))
+    assert "has h = 0.5, but" in table(hubble, gadget, other)[1]
 
 
 @pytest.mark.parametrize("layout", [{}, {"floats": 48, "trailing": 36}, {"floats": 48, "order": ">"}])

@@ -65,6 +65,33 @@ def test_planted_nfw_halos_have_their_r200c(hubble, a):
     assert np.array_equal(position_of(physical), position_of(halos))
 
 
+def test_neutrinos_are_not_the_lightest_dark_matter(hubble):
+    writers.need_hdf5(hubble)
+    h5py = pytest.importorskip("h5py")
+    writers.hdf5(hubble.folder / "run.hdf5", RUN, code="swift", attributes={"Header": {"BoxSize": [BOX] * 3}})
+    flags = ("--halos", "fof", "--link", 25)
+    without = catalog(hubble, "run.hdf5", *flags)
+    count = 500
+    with h5py.File(hubble.folder / "run.hdf5", "r+") as file:
+        header = file["Header"].attrs
+        for name, value in {"NumPart_ThisFile": count, "NumPart_Total": count, "MassTable": 0}.items():
+            header[name] = np.append(header[name], value)
+        file["PartType6/Coordinates"] = np.random.default_rng(3).uniform(0, BOX, (count, 3))
+        file["PartType6/Velocities"] = np.zeros((count, 3))
+        file["PartType6/ParticleIDs"] = 10**6 + np.arange(count)
+        file["PartType6/Masses"] = np.full(count, 1e-6 * MASS.min())
+    halos = catalog(hubble, "run.hdf5", *flags)
+    assert len(halos) == len(without) > 3
+    for name in ("mass", "heavy_share"):
+        assert np.sort(halos[name]) == pytest.approx(np.sort(without[name]), rel=1e-5)
+
+    dark = RUN["dark"]["mass"]
+    hubble("run.hdf5", "--write", "atlas.hdf5")
+    for name in ("run.hdf5", "atlas.hdf5"):
+        done = hubble(name, "--family", "highres", "--center", "0,0,0", "--measure", BOX)
+        assert results(done, "mass") == pytest.approx([dark[dark == dark.min()].sum()], rel=1e-5)
+
+
 def test_a_tipsy_run_needs_no_units_for_its_critical_density(hubble):
     random, a = np.random.default_rng(2), 0.5
     mass = 200 * (0.3 + 0.7 * a**3) * 4 / 3 * np.pi * 0.05**3 / 1000

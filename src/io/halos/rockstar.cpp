@@ -46,12 +46,24 @@ text::Universe rockstar_universe(std::string_view head) {
   return {.expansion = row == all.end() ? 0 : parse_number(words(*row)[0]).value_or(0)};
 }
 
+// It may be the right catalogue all the same, since Rockstar is told the cosmology of some formats by hand.
+void warn_of_other_cosmology(const text::Universe& universe, const SnapshotInfo& snapshot, const std::string& path) {
+  const auto compare = [&](std::string_view name, double theirs, double ours) {
+    if (!(theirs > 0 && ours > 0) || std::abs(theirs / ours - 1) < 0.01) return;
+    warn("{}: has {} = {:.4g}, but {} has {:.4g}; it is of another run, or else Rockstar's masses and radii are off",
+         path, name, theirs, snapshot.path, ours);
+  };
+  compare("h", universe.little_h, snapshot.units.little_h);
+  compare("Ωm", universe.omega_matter, snapshot.units.cosmology.omega_matter);
+}
+
 // For Rockstar's radii, which are in kpc/h. It throws if the catalogue is of another snapshot.
 Scales rockstar_scales(const std::string& path, const SnapshotInfo& snapshot) {
   const text::Universe universe = rockstar_universe(open_file(path)->head(rockstar_head_bytes));
   const Scales scales = usual_scales(snapshot, universe.little_h, path);
   if (universe.expansion != 0) check_expansion(snapshot, universe.expansion, path);
   check_box(snapshot, universe.box * kpc_per_mpc * scales.length, path);
+  warn_of_other_cosmology(universe, snapshot, path);
   return scales;
 }
 

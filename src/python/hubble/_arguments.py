@@ -99,10 +99,10 @@ def _refusal(name: str) -> TypeError:
     return TypeError(f"unknown option '{name}'; {hint}")
 
 
-def keywords_of(options: Mapping[str, Any]) -> Keywords:
+def keywords_of(options: Mapping[str, Any], units_of_view: str = "file") -> Keywords:
     """The options as the extension takes them."""
     keywords = []
-    for name, value in with_row_spelled_out(options).items():
+    for name, value in with_row_spelled_out(options, units_of_view).items():
         option = KEYWORDS.get(name.replace("-", "_"))
         if option is None:
             raise _refusal(name)

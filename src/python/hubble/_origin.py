@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from ._arguments import Keywords, keywords_of
 from ._fields import Fetchers, Field, Particles, unit_text
+from ._halos import needs_units_of_view
 from ._option_table import KEYWORDS
 from ._ranks import Ranks
 from ._units import Epoch, Unit
@@ -55,7 +56,8 @@ class Origin:
 
     def keywords(self, dataset: Any, options: Mapping[str, Any], quantity: str = "") -> Keywords:
         """Collective. The options for a call on this dataset, with the fields that they name made ready."""
-        keywords = self.ranks.together(lambda: keywords_of(options))
+        changes = dict(self.ranks.gather(dataset.changes())[0]) if needs_units_of_view(options) else {}
+        keywords = self.ranks.together(lambda: keywords_of(options, changes.get("units", "file")))
         if self._has_unread:
             files = [option.name for option in KEYWORDS.values() if option.names_file]
             texts = [value.decode(errors="replace") for name, value in keywords if name not in files]
