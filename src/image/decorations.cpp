@@ -45,6 +45,10 @@ class Decorator {
               size_.width - 2 * margin_ - 6 * em_);
   }
 
+  void corner_label(const std::string& text) {
+    draw_text(painter_, {0.4 * em_, 1.2 * em_}, text, type_, Align::start, size_.width - 0.8 * em_);
+  }
+
   void remark(const std::string& text) {
     draw_text(painter_, {size_.width - margin_, margin_ + capital_height * 1.15 * em_}, text, {0.9 * em_, type_.ink},
               Align::end, size_.width / 2.0 - margin_);
@@ -146,7 +150,11 @@ class Decorator {
 
 void draw_labels(Painter& painter, Size size, const Decorations& decorations) {
   Decorator decorator(painter, size, decorations);
-  if (size.width < smallest_picture.width || size.height < smallest_picture.height) return;
+  if (size.width < smallest_picture.width || size.height < smallest_picture.height) {
+    const bool is_tile = decorations.type_size > 0;  // However small, it must be told from the others of its sheet.
+    if (is_tile) decorator.corner_label(decorations.caption);
+    return;
+  }
   decorator.color_bars(decorations.bars);
   if (std::isnormal(decorations.width) && decorations.width > 0) {
     decorator.scale_bar(decorations.width, decorations.length_unit);

@@ -157,6 +157,15 @@ def test_the_contact_sheet_has_each_halo_in_one_range(hubble, box):
         assert np.array_equal(tile, pixels(hubble.folder / f"h{number}.png"))
 
 
+def test_small_tiles_keep_their_numbers(hubble, box):
+    view = [*box, "--size", "64x64", "--width", "2r200", "--range", "1e20,1e21", "--colormap", "gray"]
+    hubble(*view, "--each-halo", "0:3", "-o", "sheet.png")
+    sheet = pixels(hubble.folder / "sheet.png")
+    top, left = np.argwhere((sheet == 0).all(axis=2))[0]
+    tile = sheet[top : top + 64, left : left + 64]
+    assert tile[:16, :16].max() > 128 and tile[16:].max() == 0
+
+
 @pytest.mark.parametrize("ranks", [1, 3])
 def test_follow_keeps_to_the_core_although_the_rest_is_torn_off(hubble, ranks):
     random = np.random.default_rng(2)

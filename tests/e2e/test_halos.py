@@ -65,6 +65,16 @@ def test_planted_nfw_halos_have_their_r200c(hubble, a):
     assert np.array_equal(position_of(physical), position_of(halos))
 
 
+@pytest.mark.parametrize("ranks", [1, 3])
+def test_a_sphere_that_the_region_cuts_has_no_r200c(run, ranks):
+    whole = catalog(run, *FOF)[0]
+    center = ",".join(map(str, (position_of(whole) + BOX / 2) % BOX + BOX / 2))  # A periodic copy of it.
+    flags = (*FOF, "--link", 25, "--region")
+    assert np.isnan(catalog(run, *flags, f"{center},{0.8 * whole['r200c']}", ranks=ranks)[0]["r200c"])
+    wide = catalog(run, *flags, f"{center},{1.3 * whole['r200c']}", ranks=ranks)
+    assert wide[0]["r200c"] == pytest.approx(whole["r200c"], rel=2e-3)
+
+
 def test_neutrinos_are_not_the_lightest_dark_matter(hubble):
     writers.need_hdf5(hubble)
     h5py = pytest.importorskip("h5py")

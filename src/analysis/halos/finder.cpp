@@ -118,6 +118,22 @@ Findings cached_or_found(const Population& population, const HaloSearch& search,
   return found;
 }
 
+// A sphere that reaches out of the loaded region lacks mass, and so would be too small.
+void forget_cut_spheres(const Subject& subject, std::span<Halo> halos) {
+  const LoadOptions& loaded = subject.shard.options();
+  if (!loaded.region) return;
+  uint64_t count = 0;
+  for (Halo& halo : halos) {
+    const double distance = glm::length(wrap(halo.position - loaded.region->center, loaded.region_period));
+    if (!(distance + halo.r200c > loaded.region->radius)) continue;
+    halo.r200c = halo.m200c = not_known;
+    ++count;
+  }
+  if (count == 0) return;
+  warn("r200c and m200c are unknown for {} of the {} haloes, whose spheres reach out of the region; give a larger one",
+       format_count(count), format_count(halos.size()));
+}
+
 // The index among the rows of each particle's stored number.
 Labels stored_labels(const Population& population, const std::vector<Halo>& rows) {
   Labels labels;
@@ -144,6 +160,7 @@ HaloCatalog find_halos(const Subject& subject, const HaloSearch& search, const S
   const Population population(subject);
   const Linker linker(population, search);
   Findings found = cached_or_found(population, search, options, linker);
+  forget_cut_spheres(subject, found.rows);
   population.world().together([&] {
     for (size_t k = 0; k < population.groups.size(); ++k)
       population.groups[k]->set(halo_name, std::move(found.numbers[k]));
@@ -167,6 +184,7 @@ std::vector<Halo> measure_halos(const Subject& subject, const std::vector<Halo>&
     measured[i].host = rows[i].host;
   }
   measure_overdensities(population, measured);
+  forget_cut_spheres(subject, measured);
   return measured;
 }
 
