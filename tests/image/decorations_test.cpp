@@ -119,7 +119,7 @@ TEST_CASE("the triad's names stay apart however the view is turned") {
 }
 
 TEST_CASE("the overlay, blended, gives the decorated picture") {
-  const Decorations all{{density_bar}, 50, "kpc", "t = 1", Quat{1, 0, 0, 0}, {{{{-1e12, 5}, {1e12, 90}}}}};
+  const Decorations all{{density_bar}, 50, "kpc", "t = 1", Quat{1, 0, 0, 0}, "", {{{{-1e12, 5}, {1e12, 90}}}}};
   Picture picture = Picture::filled({320, 240}, {200, 100, 50});
   decorate(picture, all);
   const Picture layer = overlay(picture.size, all);
