@@ -39,8 +39,10 @@ endfunction()
 function(hubble_compile_by_folder target)
   if(NOT CMAKE_CXX_COMPILER_LAUNCHER AND NOT DEFINED CMAKE_UNITY_BUILD)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-    # GCC takes the sources for headers, in which private types would be a mistake.
-    target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+    # GCC takes the sources for headers, in which private types would be a mistake. It also inlines more, and then
+    # misfires on the moves of std::optional (its bug 80635).
+    target_compile_options(${target} PRIVATE
+      "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage;-Wno-maybe-uninitialized>")
   endif()
 endfunction()
 

@@ -17,7 +17,7 @@ void warn_of_undone_flags(std::span<const Step> ordered) {
   if (last == ordered.rend()) return;
   for (const Step& step : ordered) {
     if (is_flag(step) && step.option != last->option && std::ranges::count(undone, step.option->name) > 0) {
-      warn("{0} has no effect beside {1}, which sets the same; to have both, give {0} afterwards, as in a script",
+      warn("{0} has no effect beside {1}, which sets it too; to have both, give {0} afterwards, as in a script",
            step.option->name, last->option->name);
     }
   }

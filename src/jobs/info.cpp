@@ -162,7 +162,8 @@ std::string as_text(const SnapshotInfo& info, const Census& census) {
       if (!part.has(name) && std::ranges::count(lacking, family) == 0) lacking.push_back(family);
     }
     if (lacking.empty()) continue;
-    sheet.add(std::exchange(label, ""), fmt::format("For {}, {} is computed when it is needed.", join(lacking), name));
+    sheet.add(std::exchange(label, ""),
+              fmt::format("Hubble computes {} when it is needed, for: {}.", name, join(lacking)));
   }
   return info.path + "\n" + sheet.text();
 }

@@ -133,8 +133,7 @@ std::vector<Option> each_halo() {
   };
   const auto order = [](const Session& s) { return s.controls.halo_order.empty() ? "halo" : s.controls.halo_order; };
   return under_halos(
-      {setting({"each-halo", "A:B", "Saves the haloes from A up to, but without, B: as NAME%03d.png, or on one sheet",
-                0, "off"},
+      {setting({"each-halo", "A:B", "Saves the haloes from A to B-1: as NAME%03d.png, or on one sheet", 0, "off"},
                Argument::text, span, choose_each_halo),
        setting(
            {"sort-halos", "[-]COLUMN", "Sorts the viewer's list of haloes; with - the largest is first", unrecorded},

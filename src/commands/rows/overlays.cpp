@@ -128,14 +128,15 @@ std::vector<Option> overlays() {
       number_or_auto(
           {"contour-blur", "PIXELS", "The sigma of the Gaussian that smooths the contours' map", of_view, "auto"},
           HUBBLE_SETTING(style.overlays.blur), blur_in_pixels),
-      overlay({"arrows", "VECTOR", "Arrows of velocity, of a stored vector or of X,Y,Z, by mass; also gas:velocity",
+      overlay({"arrows", "VECTOR", "Mass-weighted arrows of velocity, a stored vector or X,Y,Z; also gas:velocity",
                of_view, "off"},
               HUBBLE_SETTING(arrows), fill_arrows)
           .with(&Option::offers, arrow_offers),
       count({"arrow-count", "N", "The arrows along the picture's longer side", of_view},
             HUBBLE_SETTING(style.overlays.arrows_across), 1, 200),
-      number_or_auto({"arrow-scale", "VALUE", "What an arrow as long as their spacing stands for", of_view, "auto"},
-                     HUBBLE_SETTING(style.overlays.arrow_scale), arguments::positive)};
+      number_or_auto(
+          {"arrow-scale", "VALUE", "The value at which an arrow is long enough to reach the next", of_view, "auto"},
+          HUBBLE_SETTING(style.overlays.arrow_scale), arguments::positive)};
   for (Option& option : all) option.section = "Contours and arrows";
   return all;
 }

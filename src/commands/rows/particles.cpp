@@ -29,9 +29,12 @@ Action changing_families(Caller caller, std::function<void(Settings&)> change) {
 }
 
 Option mode() {
-  std::vector<std::string> names;
-  for (const ModeInfo& info : modes()) names.emplace_back(info.name);
-  const std::string help = join(std::span(names).first(names.size() - 1)) + " or " + names.back();
+  std::vector<std::string> names, told;
+  for (const ModeInfo& info : modes()) {
+    const char* gloss = info.is_smooth ? " (a smoothed column)" : " (an unsmoothed column)";
+    told.push_back(names.emplace_back(info.name) + (info.is_column ? gloss : ""));
+  }
+  const std::string help = "What a pixel shows: " + join(std::span(told).first(told.size() - 1)) + " or " + told.back();
   return choice({"mode", "NAME", help.c_str(), of_view}, HUBBLE_SETTING(mode), names).shown_as(Control::one_of);
 }
 

@@ -130,9 +130,10 @@ std::vector<Option> phase() {
           .with(&Option::offers, usual_phases),
       setting({"phase-range", "X0,X1,Y0,Y1", "The limits of its axes, in the units shown", of_view, "auto"},
               Argument::text, limits_text, set_limits),
-      setting(
-          {"phase-scale", "X,Y", "log or linear, for each axis; auto is log where all is positive", of_view, "auto"},
-          Argument::text, scales_text, set_scales, {"auto", "log,log", "log,linear", "linear,log", "linear,linear"}),
+      setting({"phase-scale", "X,Y", "log or linear, for each axis; auto is log if all its values are positive",
+               of_view, "auto"},
+              Argument::text, scales_text, set_scales,
+              {"auto", "log,log", "log,linear", "linear,log", "linear,linear"}),
   };
 }
 

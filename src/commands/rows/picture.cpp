@@ -175,7 +175,7 @@ std::vector<Option> picture() {
       toggle({"colorbar", "", "The colour bar", of_view}, HUBBLE_SETTING(style.colorbar)),
       toggle({"scalebar", "", "The scale bar", of_view}, HUBBLE_SETTING(style.scalebar)),
       toggle({"caption", "", "The time or the redshift", of_view}, HUBBLE_SETTING(style.caption)),
-      toggle({"triad", "", "The file's axes", of_view}, HUBBLE_SETTING(style.triad)),
+      toggle({"triad", "", "Draws arrows along the file's x, y and z", of_view}, HUBBLE_SETTING(style.triad)),
       toggle({"outline", "", "The edges of the periodic box, or of the particles' bounds", of_view},
              HUBBLE_SETTING(style.outline)),
       toggle({"bare", "", "The map's pixels alone, with nothing drawn on them", of_view}, HUBBLE_SETTING(style.bare)),

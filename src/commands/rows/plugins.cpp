@@ -106,9 +106,9 @@ Option lens() {
       session.controls.lens_follows = state != "hold";
     }};
   };
-  return setting(
-      {"lens", "STATE", "off, follow or hold: the lens plugin, and whether it follows the cursor", unrecorded, "off"},
-      Argument::choice, get, parse, states);
+  return setting({"lens", "STATE", "off, follow or hold: a magnifying glass, and whether it follows the cursor",
+                  unrecorded, "off"},
+                 Argument::choice, get, parse, states);
 }
 
 }  // namespace
@@ -119,8 +119,8 @@ std::vector<Option> plugins() {
   std::vector<Option> rows{
       lens(),
       setting(
-          {"plugin", "\"NAME KEY=VALUE...\"", "Adds a stage before projection; NAME may be a library's path",
-           of_view | repeats, "none"},
+          {"plugin", "\"NAME KEY=VALUE...\"",
+           "Moves or changes particles before they are drawn; NAME may be a library's path", of_view | repeats, "none"},
           Argument::text,
           [](const Session& s) { return s.settings.plugins.empty() ? "none" : join(s.settings.plugins, "\n"); }, add,
           names)

@@ -133,8 +133,8 @@ std::vector<Option> program(const OptionTable& table) {
 std::vector<Option> speed() {
   return {
       quick(),
-      count({"detail", "N", "Draws about N merged particles for what is in view, which is fast but not exact", of_view,
-             "off"},
+      count({"detail", "N", "Merges neighbours until about N particles are in view, which is fast but not exact",
+             of_view, "off"},
             HUBBLE_SETTING(detail), 1, uint64_t{1} << 53),
       toggle({"fast", "", "Sends 16-bit maps between ranks, for slow networks"}, HUBBLE_SETTING(tree.fast)),
       choice({"backend", "NAME", "auto, scalar, simd or cuda", costly | unrecorded}, HUBBLE_SETTING(backend),
@@ -142,7 +142,7 @@ std::vector<Option> speed() {
       count({"threads", "N", "Threads for each rank; auto is its share of the cores", costly | unrecorded, "auto"},
             HUBBLE_SETTING(threads), 1, 1024),
       setting({"memory", "SIZE",
-               "What a rank may use for merged levels and atlases, such as 2GB; auto is half of what is free",
+               "What a rank may use for detail and for atlases, such as 2GB; auto is half of what is free",
                costly | unrecorded, "auto"},
               Argument::text, memory_text, set_memory),
       chunk_size(),

@@ -81,7 +81,7 @@ std::string grid_text(const Session& session) {
 
 std::vector<Option> sums() {
   return {
-      in_place_of(quantity({"sum", "EXPR", "Sums this in the mass's place: SFR, or 1 to count", of_view, "off"},
+      in_place_of(quantity({"sum", "EXPR", "Adds up this quantity instead of mass: SFR, or 1 to count", of_view, "off"},
                            HUBBLE_SETTING(sum)),
                   "integrate", [](Settings& settings) { settings.integrand.clear(); }),
       in_place_of(

@@ -111,7 +111,7 @@ Option positive(Row row, Slot<double> slot, double least, double most) {
 FrameSpan span_of(const std::string& text, const char* one, const char* many, uint64_t most) {
   if (arguments::is_word(text, "all")) return {};
   const std::vector<std::string_view> ends = split(text, ':');
-  if (ends.size() != 2) throw usage_error("'{}' should be A:B, for the {} from A up to, but without, B", text, many);
+  if (ends.size() != 2) throw usage_error("'{}' should be A:B, for the {} from A to B-1", text, many);
   FrameSpan span{ends[0].empty() ? 0 : arguments::count(ends[0], 0, most)};
   if (!ends[1].empty()) span.end = arguments::count(ends[1], 0, most);
   if (span.end && *span.end <= span.first) throw usage_error("'{}' is no {} at all; B should be above A", text, one);
@@ -154,8 +154,8 @@ std::vector<Option> film() {
       positive({"duration", "SECONDS", "A movie's length", 0, "auto"}, HUBBLE_SETTING(film.duration), 0.001, 100'000),
       positive({"fps", "N", "A movie's frames a second"}, HUBBLE_SETTING(film.fps), 0.01, 1000),
       setting(
-          {"frames", "A:B", "Makes only the frames from A up to, but without, B; the first is 0", 0, "all"},
-          Argument::text, [](const Session& s) { return text_of_span(s.settings.film.frames); },
+          {"frames", "A:B", "Makes only the frames from A to B-1; the first is 0", 0, "all"}, Argument::text,
+          [](const Session& s) { return text_of_span(s.settings.film.frames); },
           [](const Command& c) {
             return HUBBLE_SETTING(film.frames).set(span_of(c.argument, "frame", "frames", most_frames));
           }),

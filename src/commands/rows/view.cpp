@@ -192,7 +192,7 @@ std::vector<Option> view() {
   return {
       setting(
           {"center", "X,Y,Z",
-           "In the file's coordinates; also box, mass, densest, shrink[:R], marks, id:N, halo:N or subhalo:N", of_view},
+           "A place, or box, mass, densest, shrink[:R] (shrinking spheres), marks, id:N, halo:N or subhalo:N", of_view},
           Argument::text,
           [](const Session& s) { return s.settings.camera.center ? text_of(*s.settings.camera.center) : "auto"; },
           set_center, {"box", "mass", "densest", "shrink"})
@@ -227,8 +227,8 @@ std::vector<Option> view() {
             return length_text(text_of(s.settings.camera.z_shift), &HaloLengths::z_shift, s.settings);
           },
           set_z_shift),
-      distance({"depth", "LENGTH", "The slab's thickness", of_view, "unlimited"}, HUBBLE_SETTING(camera.depth),
-               &HaloLengths::depth),
+      distance({"depth", "LENGTH", "Shows only a slab of this thickness along the line of sight", of_view, "unlimited"},
+               HUBBLE_SETTING(camera.depth), &HaloLengths::depth),
       distance({"perspective", "DISTANCE", "The eye's distance from the centre", of_view, "off"},
                HUBBLE_SETTING(camera.perspective), &HaloLengths::perspective),
   };
