@@ -53,9 +53,10 @@ std::shared_ptr<const Snapshot> clumps(double length = 1, double mass = 1, Vec3 
 struct Outcome {
   Likeness likeness;
   uint64_t drawn = 0;
-  double l1 = 0;     // Over the pixels that have a value in both maps.
-  double total = 0;  // The relative error of their sum.
-  double peak = 0;   // That of the largest.
+  double l1 = 0;            // Over the pixels that have a value in both maps.
+  double total = 0;         // The relative error of their sum.
+  double peak = 0;          // That of the largest.
+  double l1_with_gaps = 0;  // With 0 for an empty pixel, which is what a frame estimates.
 };
 
 class Trial {
@@ -71,9 +72,11 @@ class Trial {
     Outcome outcome{maps[layer].likeness(), world().reduced(renderer_.times().particles, Reduction::sum)};
     if (!world().is_master()) return outcome;
     const Map truth = exact[layer].finish(), map = maps[layer].finish();
-    double size = 0, peak = 0, true_peak = 0;
+    double size = 0, peak = 0, true_peak = 0, missed = 0, invented = 0;
     for (int i = 0; i < static_cast<int>(truth.values.size()); ++i) {
       const double value = map.value(i, 0), true_value = truth.value(i, 0);
+      if (std::isnan(value) && !std::isnan(true_value)) missed += std::abs(true_value);
+      if (std::isnan(true_value) && !std::isnan(value)) invented += std::abs(value);
       if (std::isnan(value) || std::isnan(true_value)) continue;
       size += std::abs(true_value);
       outcome.l1 += std::abs(value - true_value);
@@ -81,8 +84,12 @@ class Trial {
       peak = std::max(peak, value);
       true_peak = std::max(true_peak, true_value);
     }
-    return {outcome.likeness, outcome.drawn, outcome.l1 / size, std::abs(outcome.total) / size,
-            std::abs(peak / true_peak - 1)};
+    return {outcome.likeness,
+            outcome.drawn,
+            outcome.l1 / size,
+            std::abs(outcome.total) / size,
+            std::abs(peak / true_peak - 1),
+            (outcome.l1 + missed + invented) / (size + missed)};
   }
 
   Shard& shard() { return shard_; }
@@ -113,8 +120,8 @@ void check_merged(const Outcome& outcome, double most_l1) {
 void check_estimate(const Outcome& outcome) {
   REQUIRE(outcome.likeness.error);
   if (!world().is_master()) return;
-  CHECK(*outcome.likeness.error < 2 * outcome.l1);
-  CHECK(*outcome.likeness.error > outcome.l1 / 2);
+  CHECK(*outcome.likeness.error < 2 * outcome.l1_with_gaps);
+  CHECK(*outcome.likeness.error > outcome.l1_with_gaps / 2);
 }
 
 // A `quick` frame of as many particles.
