@@ -76,9 +76,9 @@ def test_the_day_on_a_real_snapshot(hubble, day, real_data, snapshot, units):
 def test_the_step_with_haloes(hubble, real_data):
     lines = re.findall(r"^hubble test4.tbin (.*)$", (ROOT / "docs/tutorial.md").read_text(), re.MULTILINE)
     circles, sheet = ([real_data / "tipsy/cluster/test4.tbin", *line.split()] for line in lines)
-    hubble(*circles, "--size", "720x440", "-o", "circles.png")
+    hubble(*circles, "--size", "960x586", "-o", "circles.png")
     hubble(*sheet)
     for name in ("circles", "sheet"):
-        # The manual's pictures have a palette, which moves each colour by a few levels.
-        shown = pixels(ROOT / f"docs/images/tutorial-{name}.png")
+        # The manual's pictures are in JPEG, which moves each colour by a few levels.
+        shown = pixels(ROOT / f"docs/images/tutorial-{name}.jpg")
         assert np.abs(pixels(hubble.folder / f"{name}.png") - shown).mean() < 3

@@ -280,7 +280,7 @@ TEST_CASE("contexts on different threads keep their own messages and settings, a
   CHECK(first_error < 1e-6);
   CHECK(second_error < 1e-6);
   CHECK(first_said == "tile has no effect without a period; give --period L\n");
-  CHECK(second_said == "follow has no effect until particles are marked\n");
+  CHECK(second_said == "follow has no effect until particles are marked, or a halo is chosen\n");
 }
 
 TEST_CASE("the library takes no signal, even while it makes a film") {

@@ -43,7 +43,7 @@ TEST_CASE("once levels are built a moving frame is merged, and stays on show unt
   const Settings& settings = scripted.settings;
   const ContextScope scope(context_with_threads(settings.threads));
   Settings with_detail = settings;
-  with_detail.detail = 1000;
+  with_detail.detail = 100000;  // Far fewer would need the levels that are strewn to hide seams.
   CHECK_FALSE(shoot(scripted.master, with_detail).frame.exact);  // It waits for the levels.
   Refinement refinement(scripted.master);
   refinement.prepare(settings);
@@ -97,9 +97,10 @@ TEST_CASE("a recorded script replays to the same picture") {
 }
 
 TEST_CASE("every key works") {
-  Sitting sitting("outputs 2");
+  Sitting sitting("outputs 2\nhalos fof\nlink 3");
   for (const Key& key : keys()) {
-    if (key.command == "cancel") sitting.at_rest();  // The jobs of the keys before it are to run.
+    // The jobs of the keys before these are to run, and the haloes to be listed.
+    if (key.command == "cancel" || key.command.starts_with("fly-to")) sitting.at_rest();
     CHECK(sitting.live.press(key.name, Caller::web) == key.effect);
     sitting.live.release(key.name);
   }
