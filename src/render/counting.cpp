@@ -77,9 +77,14 @@ ViewCensus CensusTaker::take(const World& world, const ViewCensus& others, doubl
     ViewCensus all = others;
     all += of_ranks;
     const ViewCensus::Classes doubts = all.doubts(plan_.job().of_quantity, share);
-    const bool can_do_more = !failure && !has_counted_all_;
-    if (doubts.none() || !world.any(can_do_more)) return of_ranks;
-    if (can_do_more) failure = world.attempt([&] { own.narrow(count_sample(doubts, particles)); });
+    if (doubts.none()) return of_ranks;
+    enum Standing : uint64_t { finished, has_more, failed };
+    const Standing standing = failure ? failed : has_counted_all_ ? finished : has_more;
+    if (world.reduced<uint64_t>(standing, Reduction::max) != has_more) return of_ranks;
+    // Every rank makes the attempt, since a notice to stop names it by its number.
+    failure = world.attempt([&] {
+      if (standing == has_more) own.narrow(count_sample(doubts, particles));
+    });
   }
 }
 
