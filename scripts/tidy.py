@@ -1,7 +1,8 @@
 """Runs clang-tidy on every C and C++ source of the project that a build compiles.
 
 Most of its time goes into headers, so sources with equal flags are checked together, as one file that includes them
-all. A batch that does not pass, perhaps only because two private names clash, is checked again in parts.
+all. Sources that seem to share a private name go into different batches. A batch that does not pass, perhaps only
+because of a clash that was not foreseen, is checked again in parts.
 """
 
 import argparse
@@ -20,8 +21,11 @@ ROOT = Path(__file__).resolve().parents[1]
 CLANG_TIDY = ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
 # The commands are GCC's, and hold warning options that Clang does not know.
 LENIENT = ["-Wno-unknown-warning-option", "-Wno-error", "-ferror-limit=0"]
-# Highway includes such a source again for each instruction set; the macros of the others would reach later sources.
-LONERS = re.compile(r"HWY_TARGET_INCLUDE|DOCTEST_CONFIG_IMPLEMENT|<X11/")
+# Highway includes such a source again for each instruction set; the macros of the next two would reach later sources.
+LONERS = re.compile(r"HWY_TARGET_INCLUDE|DOCTEST_CONFIG_IMPLEMENT|<X11/|\nint main\(")
+UNNAMED_NAMESPACE = re.compile(r"^namespace \{$(.*?)^\}  // namespace$", re.M | re.S)
+DECLARATION_HEAD = re.compile(r"^(?!template|TEST_|static_assert|#|//)\w[^(\n]*\(?", re.M)
+DECLARED_NAME = re.compile(r"(?<![:\w])([A-Za-z]\w*)(?=[({[]| [={]| : )")
 
 
 @dataclass
@@ -42,6 +46,24 @@ def sources_in(unit: Path) -> list[Path]:
     return [Path(name).resolve() for name in re.findall(r'#include "(.*)"', unit.read_text())]
 
 
+def private_names(source: Path) -> set[str]:
+    """A guess, from the lines of its unnamed namespaces that are not indented."""
+    heads = DECLARATION_HEAD.findall("".join(UNNAMED_NAMESPACE.findall(source.read_text())))
+    return set(DECLARED_NAME.findall("\n".join(heads)))
+
+
+def without_clashes(sources: set[Path]) -> list[list[Path]]:
+    parts: list[tuple[set[str], list[Path]]] = []
+    for source in sorted(sources):
+        names = private_names(source)
+        if all(taken & names for taken, _ in parts):
+            parts.append((set(), []))
+        taken, members = next(part for part in parts if not part[0] & names)
+        taken.update(names)
+        members.append(source)
+    return [members for _, members in parts]
+
+
 def batches(build: Path, folders: list[Path]) -> list[Batch]:
     """Largest first, so that the jobs end together."""
     groups: dict[tuple[tuple[str, ...], Path], set[Path]] = defaultdict(set)
@@ -50,8 +72,9 @@ def batches(build: Path, folders: list[Path]) -> list[Batch]:
             is_ours = not path.is_relative_to(build) and any(map(path.is_relative_to, folders))
             if is_ours and path.suffix in (".c", ".cpp"):
                 alone = path.suffix == ".c" or LONERS.search(path.read_text())
-                groups[flags_of(entry["command"]), path if alone else ROOT].add(path)
-    found = [Batch(flags, sorted(sources)) for (flags, _), sources in groups.items()]
+                company = path.parent if path.is_relative_to(ROOT / "tests") else ROOT
+                groups[flags_of(entry["command"]), path if alone else company].add(path)
+    found = [Batch(flags, part) for (flags, _), sources in groups.items() for part in without_clashes(sources)]
     return sorted(found, key=lambda batch: -sum(path.stat().st_size for path in batch.sources))
 
 

@@ -1,7 +1,5 @@
 #include "live/halo_list.hpp"
 
-#include <random>
-
 #include "live/trip.hpp"
 #include "session/source.hpp"
 #include "support/support.hpp"
@@ -11,10 +9,9 @@ namespace {
 
 // Their numbers have gaps, many have the same mass, and some have none.
 Facts facts_with_halos(int count) {
-  std::mt19937 random(3);
   auto catalog = std::make_shared<HaloCatalog>();
   for (int i = 0; i < count; ++i) {
-    catalog->halos.rows.push_back({.number = int64_t{3} * i, .mass = i % 7 == 1 ? not_known : 1.0 + random() % 20});
+    catalog->halos.rows.push_back({.number = int64_t{3} * i, .mass = i % 7 == 1 ? not_known : 1.0 + i * i % 23});
   }
   Facts facts = Source().facts({});
   facts.halos = catalog;
