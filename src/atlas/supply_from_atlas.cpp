@@ -115,7 +115,7 @@ SupplyFromAtlas::SupplyFromAtlas(Stock& stock, bool may_build)
 
 void SupplyFromAtlas::begin_frame(const Interaction& interaction) {
   stock_.begin_frame();
-  budget_spent_ = 0;
+  budgets_ = {};
   if (std::exchange(marks_gauged_, stock_.stamp_of_marks()) != stock_.stamp_of_marks()) gauge_.forget();
   if (interaction.detail.count == 0 || interaction.detail.waits) return;
   is_repeated_ = std::exchange(last_, interaction) == interaction;
@@ -126,7 +126,6 @@ void SupplyFromAtlas::begin_frame(const Interaction& interaction) {
 Supplied SupplyFromAtlas::supply(const LayerRequest& request, const DrawTurn& draw) {
   const Interaction& interaction = request.interaction;
   const Detail& detail = interaction.detail;
-  if (&request.layer == interaction.layers.data() && !request.probe) begin_frame(interaction);
   const bool is_exact = detail.count == 0 || interaction.portion != Portion{};
   const LayerSource source(stock_, request, may_build_ && !is_exact);
   Turns turns(source, draw);
@@ -151,14 +150,11 @@ Supplied SupplyFromAtlas::supply(const LayerRequest& request, const DrawTurn& dr
   return supplied;
 }
 
-// A layer may take an even share of what the earlier ones have left.
 double SupplyFromAtlas::budget_for(const LayerRequest& request, const LayerSource& source) {
   if (request.probe) return request.probe->budget;
   const Interaction& interaction = request.interaction;
   const auto layers = static_cast<double>(interaction.layers.size());
-  const auto done = static_cast<double>(&request.layer - interaction.layers.data());
-  const double budget = (static_cast<double>(interaction.detail.count) - budget_spent_) / (layers - done);
-  budget_spent_ += interaction.view.tiled() ? budget : std::min(source.particles(), budget);
+  const double budget = budgets_.of(request, source.particles());
   const double fitting = room_for_moving_frame * static_cast<double>(stock_.room()) * stock_.world().size() / layers /
                          static_cast<double>(source.bytes_a_point());
   return interaction.detail.waits ? budget : std::min(budget, fitting);

@@ -21,12 +21,12 @@ class SupplyFromAtlas final : public LayerSupply {
   SupplyFromAtlas(Stock& stock, bool may_build);
 
   bool knows_h(const Selection& /*selection*/) const override { return true; }
+  void begin_frame(const Interaction& interaction) override;
   Supplied supply(const LayerRequest& request, const DrawTurn& draw) override;
 
  private:
   class Turns;
 
-  void begin_frame(const Interaction& interaction);
   double budget_for(const LayerRequest& request, const LayerSource& source);
   void draw_exactly(const LayerSource& source, Portion portion, Turns& turns) const;
   Supplied draw_waiting(const LayerSource& source, const levels::Choice& choice, Turns& turns);
@@ -39,7 +39,7 @@ class SupplyFromAtlas final : public LayerSupply {
   Fetcher readers_, builders_;
   std::optional<Interaction> last_;  // The last frame that did not wait.
   bool is_repeated_ = false;
-  double budget_spent_ = 0;  // By the frame's earlier layers.
+  Budgets budgets_;
   ErrorGauge gauge_;
   uint64_t marks_gauged_ = 0;  // The stamp of the marks that its readings are for.
 };

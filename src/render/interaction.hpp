@@ -27,13 +27,15 @@ struct Stack {
   double high = 0;
   std::string blur;        // The standard deviation of LineShape::gaussian, as a quantity.
   double blur_factor = 1;  // From its unit to that of the cube's quantity.
+  // The renderer gives these to the layers that it dims. The sheets are then so many of them, from number `low` on.
+  DepthPlanes depths;
 
-  bool is_grid() const { return sheets > 0 && quantity.empty(); }
+  bool is_grid() const { return sheets > 0 && quantity.empty() && depths.count == 0; }
   bool operator==(const Stack&) const = default;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(sheets, shape, quantity, low, high, blur, blur_factor);
+    archive(sheets, shape, quantity, low, high, blur, blur_factor, depths);
   }
 };
 
@@ -51,6 +53,10 @@ struct Layer {
   // In a phase diagram these two quantities take the place of x and y. They are in pixels from the lower left corner,
   // and of the view only the size and the line of sight matter.
   std::array<std::string, 2> places;
+  // A frame's last layer may absorb. Its amount is then a cross-section in the file's lengths, and its map the optical
+  // depth. A layer with an opacity is dimmed by so many times the optical depth in front. See render/absorption/.
+  bool absorbs = false;
+  double opacity = 0;
 
   bool is_diagram() const { return !places[0].empty(); }
 
@@ -60,7 +66,7 @@ struct Layer {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(selection, mode, quantity, weight, amount, statistic, least_h, most_h, stack, places);
+    archive(selection, mode, quantity, weight, amount, statistic, least_h, most_h, stack, places, absorbs, opacity);
   }
 };
 
@@ -69,6 +75,7 @@ struct Portion {
   double from = 0;
   double to = 1;
   bool by_cells = false;  // Nobody looks before all portions are in, so some whole cells will do in its place.
+  bool by_depth = false;  // Layers that absorb or are dimmed take that stretch of their planes, with all particles.
 
   bool operator==(const Portion&) const = default;
 };
@@ -90,12 +97,15 @@ struct Interaction {
   Vec3 rest_velocity{0};             // Velocities are relative to this.
   std::vector<std::string> plugins;  // "NAME KEY=VALUE...", in order.
   TreeOptions tree;
+  int depth_planes = DepthPlanes::usual;  // Where a layer absorbs.
+  bool is_hasty = false;                  // No kernel is drawn round.
 
+  bool absorbs() const { return !layers.empty() && layers.back().absorbs; }
   bool operator==(const Interaction&) const = default;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(view, layers, portion, detail, rest_velocity, plugins, tree);
+    archive(view, layers, portion, detail, rest_velocity, plugins, tree, depth_planes, is_hasty);
   }
 };
 

@@ -255,6 +255,7 @@ void Renderer::draw(LayerSupply& supply, const Interaction& interaction, std::ve
   state.times = {};
   const plugin::Pipeline plugins = state.agree_on_plugins(interaction);
   maps.resize(interaction.layers.size());
+  supply.begin_frame(interaction);
   std::exception_ptr error;
   for (size_t i = 0; i < maps.size(); ++i) {
     const Layer& layer = interaction.layers[i];

@@ -1,6 +1,6 @@
-// A *stack* is a map with one more axis: the channels of a cube, or the layers of a grid. Each of its *sheets* is an
-// ordinary map, of the part of each particle that falls between two places on that axis. So every mode, statistic and
-// back end draws a sheet with the loops that draw any other map. kernels/sheets-inl.hpp has the formulas.
+// A *stack* is a map with one more axis: the channels of a cube, the layers of a grid, or planes of depth. Each of its
+// *sheets* is an ordinary map, of the part of each particle that falls between two places on that axis. So every mode,
+// statistic and back end draws a sheet with the loops that draw any other map. kernels/sheets-inl.hpp has the formulas.
 #pragma once
 
 #include <cstdint>
@@ -28,6 +28,22 @@ constexpr float reach_of(LineShape shape) {
   return 4;
 }
 
+// The planes of depth that absorption is worked out in, from the front to the back. They are tilted to follow a disc: a
+// place in the picture has the *height* z - tilt[0] x - tilt[1] y, where x and y stop at the picture's edges. That
+// falls along every ray, as z does. Lengths are in pixels.
+struct DepthPlanes {
+  static constexpr int usual = 24, most = 64;
+  // A particle passes from one plane to the next over this part of a plane, so that a turn changes the map smoothly.
+  static constexpr float blend = 0.25F;
+
+  int count = 0;
+  float tilt[2] = {};
+  float front[most] = {};  // The height at which each plane begins. The first and the last go on for ever.
+  float per_thickness[most] = {};
+
+  bool operator==(const DepthPlanes&) const = default;
+};
+
 // A stack as kernels see it.
 struct KernelStack {
   int sheets = 0;  // A flat map has none.
@@ -37,9 +53,11 @@ struct KernelStack {
   bool wraps = false;    // The grid is a whole periodic box.
   float low = 0;         // Where the first sheet begins.
   float step = 1;
+  DepthPlanes depths;  // If it has any, a place on the axis is a number of them.
 
   // Whether particles are points that are shared among the nearest cells of a grid.
   constexpr bool is_mesh() const { return is_grid && shape != LineShape::sph; }
+  constexpr float fixed_width() const { return depths.count > 0 ? DepthPlanes::blend : 1; }  // Of a box or a triangle.
 };
 
 // So many sheets from `first` on. In a stack that wraps, the first sheet follows the last.

@@ -40,15 +40,27 @@ void ValueMap::merge(const ValueMap& other) {
 
 // Planes add up only if they are scaled alike.
 void ValueMap::merge_pass(const ValueMap& pass) {
-  const auto alike = std::ranges::find(other_passes_, pass.exponents_, &ValueMap::exponents_);
-  if (exponents_ != pass.exponents_ && alike == other_passes_.end()) {
-    other_passes_.emplace_back(pass).other_passes_.clear();
-    return;
-  }
-  const Planes own = exponents_ == pass.exponents_ ? planes() : alike->planes();
+  const Planes own = planes_with(pass.exponents_);
   parallel_ranges(pixels(), grain, [&](size_t begin, size_t end, int) {
     hubble::merge(recipe_.rule, own.part(begin, end - begin), pass.planes().part(begin, end - begin));
   });
+}
+
+auto ValueMap::passes() const -> std::vector<std::pair<ConstPlanes, Exponents>> {
+  std::vector<std::pair<ConstPlanes, Exponents>> all{{planes(), exponents_}};
+  for (const ValueMap& pass : other_passes_) all.emplace_back(pass.planes(), pass.exponents_);
+  return all;
+}
+
+Planes ValueMap::planes_with(Exponents exponents) {
+  if (exponents == exponents_) return planes();
+  const auto alike = std::ranges::find(other_passes_, exponents, &ValueMap::exponents_);
+  if (alike != other_passes_.end()) return alike->planes();
+  ValueMap& pass = other_passes_.emplace_back();
+  pass.reshape(size_, recipe_, of_quantity_, sheets_);
+  pass.exponents_ = exponents;
+  fill_empty(recipe_.rule, pass.planes());
+  return pass.planes();
 }
 
 Map ValueMap::finish(double drawn) const {

@@ -36,6 +36,13 @@ class ValueMap {
   // Adds another portion or turn of the same frame.
   void merge(const ValueMap& other);
 
+  // One for each pass: its planes, and the exponents of set_exponents().
+  using Exponents = std::pair<int, int>;
+  std::vector<std::pair<ConstPlanes, Exponents>> passes() const;
+  Planes planes_with(Exponents exponents);  // Those of a pass, which is added empty if there is none.
+  const Recipe& recipe() const { return recipe_; }
+  bool of_quantity() const { return of_quantity_; }
+
   const Likeness& likeness() const { return likeness_; }  // It is that of an exact map after reshape().
   void set_likeness(const Likeness& likeness) { likeness_ = likeness; }
 
@@ -58,7 +65,7 @@ class ValueMap {
   Recipe recipe_{Merge::sum, 1, finish_total};
   bool of_quantity_ = false;
   MapMemory values_;  // One plane after another.
-  std::pair<int, int> exponents_;
+  Exponents exponents_;
   std::vector<ValueMap> other_passes_;
   Likeness likeness_;
 };

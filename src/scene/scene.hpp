@@ -13,13 +13,23 @@
 
 namespace hubble {
 
+// A band of starlight, whose luminosities are in the Sun's.
+struct Passband {
+  std::string name;
+  double solar_magnitude = 0;  // Absolute, in the Vega system.
+  double wavelength = 0;       // In micrometres.
+  double zero_flux = 0;        // Of magnitude 0, in janskys.
+  double per_square_pc = 1;    // From the values of its map to solar luminosities in a square parsec.
+};
+
 // What a layer's pixels mean, and how they are coloured unless the style says otherwise.
 struct Legend {
   std::string particles;
   std::string name;
   Dimension dimension;  // That of a plugin's values is unknown.
   Conversion unit;
-  std::string colormap;  // Set for a layer that has colours of its own.
+  std::string colormap;          // Set for a layer that has colours of its own.
+  std::optional<Passband> band;  // Set for starlight. Three such layers are the red, green and blue of one picture.
   bool is_signed = false;
   bool has_named_unit = false;  // The user chose `unit`, so labels keep to it.
   bool is_highlight = false;

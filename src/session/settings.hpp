@@ -59,6 +59,24 @@ struct OverlayChoice {
   bool operator==(const OverlayChoice&) const = default;
 };
 
+// What dims the map.
+struct AbsorberChoice {
+  std::string text;                   // As it was typed; empty for none.
+  std::optional<Selection> families;  // Without them it is the particles on show, after their cuts.
+  std::string cross_section;
+
+  bool operator==(const AbsorberChoice&) const = default;
+};
+
+// Starlight.
+struct LightChoice {
+  std::vector<std::string> bands;  // None, one, or those of red, green and blue.
+  double dust = 0;                 // It multiplies the dust's mass; 0 for no dust.
+  std::string population;          // The file of a table; empty for the built-in one.
+
+  bool operator==(const LightChoice&) const = default;
+};
+
 // A figure that shows each of its subjects in each of its views.
 struct PanelPlan {
   // What it leaves open comes from the other settings.
@@ -183,6 +201,9 @@ struct Settings {
   PhaseChoice phase;
   bool keeps_planes = false;  // The frame is for an array, and not for a picture. No option sets this.
   OverlayChoice contour, arrows;
+  AbsorberChoice absorber;
+  int depth_planes = DepthPlanes::usual;
+  LightChoice light;
   std::vector<std::string> plugins;
   std::shared_ptr<const Marks> marks;  // Null for none.
   MarkStyle mark_style = MarkStyle::highlight;

@@ -4,7 +4,9 @@
 // that stand for them: merged ones (levels/block.hpp), or a random subset where those cannot serve.
 #pragma once
 
+#include <algorithm>
 #include <functional>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -57,12 +59,33 @@ struct Supplied {
   bool can_probe = true;        // Not while the blocks for that would be slow to come.
 };
 
+// Shares a frame's Detail among its layers. Each may take an even share of what those before it have left.
+class Budgets {
+ public:
+  // The layer has so many particles, and needs no more than that.
+  double of(const LayerRequest& request, double particles) {
+    const auto found = given_.find(&request.layer);
+    if (found != given_.end()) return found->second;
+    const Interaction& interaction = request.interaction;
+    const double budget = (static_cast<double>(interaction.detail.count) - spent_) /
+                          static_cast<double>(interaction.layers.size() - given_.size());
+    spent_ += interaction.view.tiled() ? budget : std::min(particles, budget);
+    return given_[&request.layer] = budget;
+  }
+
+ private:
+  std::map<const Layer*, double> given_;
+  double spent_ = 0;
+};
+
 class LayerSupply {
  public:
   virtual ~LayerSupply() = default;
 
   virtual bool knows_h(const Selection& selection) const = 0;  // See Particles.
-  // Collective. Draws one turn or more, as many on each rank, and fails on all ranks together.
+  virtual void begin_frame(const Interaction& interaction) = 0;
+  // Collective. Draws one turn or more, as many on each rank, and fails on all ranks together. A frame may ask for its
+  // layers in any order, and for each several times.
   virtual Supplied supply(const LayerRequest& request, const DrawTurn& draw) = 0;
 };
 

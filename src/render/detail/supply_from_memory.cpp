@@ -41,7 +41,6 @@ double particles_in_view(const Viewfinder& finder, const Batch& batch) {
 }  // namespace
 
 Supplied SupplyFromMemory::supply(const LayerRequest& request, const DrawTurn& draw) {
-  if (!request.probe && layers_done_++ == 0) kept_.begin_frame(request.interaction.detail);
   LayerTurn turn{.portion = request.interaction.portion};
   for (SelectedGroup& some : particles_.choose(request.layer.selection, request.reading.quantities(), request.observer))
     turn.batches.push_back(request.reading.batch_of(std::move(some)));
@@ -57,17 +56,15 @@ Supplied SupplyFromMemory::supply(const LayerRequest& request, const DrawTurn& d
   return supplied;
 }
 
-// A layer may take an even share of what the earlier ones have left. It needs none if that covers all its particles.
+// A layer needs none if its share covers all its particles.
 std::optional<double> SupplyFromMemory::budget_for(const LayerRequest& request, std::span<const Batch> batches) {
   const Interaction& interaction = request.interaction;
   if (request.probe) return request.probe->budget;
   if (interaction.detail.count == 0) return std::nullopt;
-  const double budget = (static_cast<double>(interaction.detail.count) - budget_spent_) /
-                        static_cast<double>(interaction.layers.size() - layers_done_ + 1);
   double own = 0;
   for (const Batch& batch : batches) own += static_cast<double>(batch.group->size());
   const double all = interaction.view.tiled() ? infinity : world_.reduced(own, Reduction::sum);
-  budget_spent_ += std::min(all, budget);
+  const double budget = budgets_.of(request, all);
   return all > budget ? std::optional(budget) : std::nullopt;
 }
 

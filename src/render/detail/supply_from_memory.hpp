@@ -13,6 +13,7 @@ class SupplyFromMemory final : public LayerSupply {
       : world_(world), particles_(particles), kept_(kept) {}
 
   bool knows_h(const Selection& selection) const override { return particles_.knows_h(selection); }
+  void begin_frame(const Interaction& interaction) override { kept_.begin_frame(interaction.detail); }
   Supplied supply(const LayerRequest& request, const DrawTurn& draw) override;
 
  private:
@@ -26,8 +27,7 @@ class SupplyFromMemory final : public LayerSupply {
   const World& world_;
   Particles& particles_;
   KeptLevels& kept_;
-  double budget_spent_ = 0;  // By the layers so far.
-  size_t layers_done_ = 0;
+  Budgets budgets_;
 };
 
 }  // namespace hubble
