@@ -20,6 +20,7 @@ struct Passband {
   double wavelength = 0;       // In micrometres.
   double zero_flux = 0;        // Of magnitude 0, in janskys.
   double per_square_pc = 1;    // From the values of its map to solar luminosities in a square parsec.
+  double white = 1;            // Light is shown white where three bands have solar luminosities in these proportions.
 };
 
 // What a layer's pixels mean, and how they are coloured unless the style says otherwise.
@@ -34,6 +35,9 @@ struct Legend {
   bool has_named_unit = false;  // The user chose `unit`, so labels keep to it.
   bool is_highlight = false;
   bool is_absent = false;  // The file has none of its families, which is warned of when they are loaded.
+  // The map of a band is in mag/arcsec². The factor of `unit` and the band's `per_square_pc` still apply to its light.
+  bool in_magnitudes = false;
+  bool shades = false;  // It is the column that darkens the layer before it.
 };
 
 // The stretch of a cube's quantity that is drawn.

@@ -28,7 +28,9 @@ struct OverlayStyle {
 struct Style {
   std::string colormap;  // Empty to suit the quantity.
   std::optional<Scale> scale;
-  std::optional<Range> range;  // In the units shown.
+  std::optional<Range> range;  // In the units shown, or in mag/arcsec² for three bands of starlight.
+  bool shade = false;
+  std::optional<Range> shade_range;  // The columns at which a shaded mean is black, and at its brightest.
   UnitSystem units = UnitSystem::file;
   std::string map_unit;  // As it was typed. It is empty where the values follow `units`.
   Background background = Background::automatic;
