@@ -75,7 +75,6 @@ struct Portion {
   double from = 0;
   double to = 1;
   bool by_cells = false;  // Nobody looks before all portions are in, so some whole cells will do in its place.
-  bool by_depth = false;  // Layers that absorb or are dimmed take that stretch of their planes, with all particles.
 
   bool operator==(const Portion&) const = default;
 };
@@ -98,7 +97,7 @@ struct Interaction {
   std::vector<std::string> plugins;  // "NAME KEY=VALUE...", in order.
   TreeOptions tree;
   int depth_planes = DepthPlanes::usual;  // Where a layer absorbs.
-  bool is_hasty = false;                  // No kernel is drawn round.
+  bool is_hasty = false;                  // No kernel is drawn round, and there are few planes of depth.
 
   bool absorbs() const { return !layers.empty() && layers.back().absorbs; }
   bool operator==(const Interaction&) const = default;

@@ -32,7 +32,7 @@ constexpr float reach_of(LineShape shape) {
 // place in the picture has the *height* z - tilt[0] x - tilt[1] y, where x and y stop at the picture's edges. That
 // falls along every ray, as z does. Lengths are in pixels.
 struct DepthPlanes {
-  static constexpr int usual = 24, most = 64;
+  static constexpr int hasty = 8, usual = 24, most = 64;
   // A particle passes from one plane to the next over this part of a plane, so that a turn changes the map smoothly.
   static constexpr float blend = 0.25F;
 
