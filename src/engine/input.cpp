@@ -15,7 +15,8 @@ std::shared_ptr<const Snapshot> open_anew(const Input& input, GalaxySamples& gal
     return input.halos.empty() ? snapshot : with_halo_numbers(snapshot, input.halos);
   }
   if (input.sample == "box") return box_sample(input.particles > 0 ? input.particles : default_box_particles);
-  return galaxies.at(input.particles > 0 ? input.particles : default_galaxy_particles, input.time);
+  return galaxies.at(input.particles > 0 ? input.particles : default_galaxy_particles, input.time,
+                     input.sample == "spiral" ? GalaxyKind::spiral : GalaxyKind::starburst);
 }
 
 }  // namespace

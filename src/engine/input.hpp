@@ -17,7 +17,7 @@ namespace hubble {
 struct Input {
   std::string path;
   OpenOptions open;
-  std::string sample;      // "galaxy" or "box".
+  std::string sample;      // "galaxy", "spiral" or "box".
   uint64_t particles = 0;  // Of the sample; 0 for its default.
   double time = 0;         // Of the sample.
   std::string halos;       // A finder's catalogue, or "auto". The members that it names give the quantity `halo`.

@@ -15,9 +15,11 @@ namespace {
 using enum Option::Trait;
 
 Option sample() {
-  static const std::vector<std::string> names{"galaxy", "box"};
+  static const std::vector<std::string> names{"galaxy", "spiral", "box"};
   return setting(
-      {"sample", "NAME", "Generated particles in place of a file: galaxy or box", costly | unrecorded, "none"},
+      {"sample", "NAME",
+       "Generated particles in place of a file: galaxy (rich in gas), spiral (like the Milky Way) or box",
+       costly | unrecorded, "none"},
       Argument::choice, [](const Session& s) { return s.settings.sample.empty() ? "none" : s.settings.sample; },
       [](const Command& c) {
         const std::string name = arguments::is_off(c.argument) ? "" : names[arguments::choice(c.argument, names)];
@@ -81,7 +83,8 @@ Action write_to(const Command& command) {
 
 Option keep() {
   return setting(
-      {"keep", "NAMES", "The quantities that an atlas gets, besides position, mass, h, density and id; or all, or none",
+      {"keep", "NAMES",
+       "The quantities that write puts in an atlas, besides position, mass, h, density and id; or all, or none",
        unrecorded, "all"},
       Argument::text,
       [](const Session& s) {
@@ -112,10 +115,12 @@ std::vector<Option> files(const OptionTable& table) {
       sample(),
       count({"particles", "N", "How many particles the sample has", costly | unrecorded, "auto"},
             HUBBLE_SETTING(sample_particles), 1, uint64_t{1} << 48),
-      toggle({"pot", "", "Takes a TIPSY file as a .pot, whatever its name", costly}, HUBBLE_SETTING(open.pot)),
-      text({"density", "FILE", "An array of densities, in place of SNAP.den", reads, "auto"},
+      toggle(
+          {"pot", "", "Reads a TIPSY file as a .pot, whose eps and phi hold smoothing lengths and densities", costly},
+          HUBBLE_SETTING(open.pot)),
+      text({"density", "FILE", "A file with each particle's density, in place of SNAP.den", reads, "auto"},
            HUBBLE_SETTING(open.density_file)),
-      text({"hsm", "FILE", "An array of smoothing lengths, in place of SNAP.hsm", reads, "auto"},
+      text({"hsm", "FILE", "A file with each particle's smoothing length, in place of SNAP.hsm", reads, "auto"},
            HUBBLE_SETTING(open.hsm_file)),
       param(),
       text({"length-unit", "LENGTH", "The file's unit of length, such as 50Mpc", of_view, "auto"},
@@ -133,11 +138,16 @@ std::vector<Option> files(const OptionTable& table) {
 std::vector<Option> outputs(const OptionTable& table) {
   return {
       keep(),
-      command({"write", "FILE",
-               "Saves the particles with their density and smoothing length: as an atlas (.hdf5), or as a .pot",
-               writes | comes_last, "none"},
-              write_to)
-          .with(&Option::outputs, [](const std::string& path) { return std::vector{path, io::own_param_path(path)}; }),
+      command(
+          {"write", "FILE",
+           "Saves the particles with their densities and smoothing lengths. NAME.hdf5 is an atlas, a sorted copy that "
+           "opens at once at any size; NAME.pot is a TIPSY file",
+           writes | comes_last, "none"},
+          write_to)
+          .with(&Option::outputs,
+                [](const std::string& path) {
+                  return std::vector{path, io::own_param_path(path)};
+                }),
       command({"save", "FILE",
                "Also -o. A picture (.png, .bmp, .pdf), the values (.npy, .fits) or a movie (.mp4, NAME%04d.png)",
                writes | repeats | comes_last, "none"},

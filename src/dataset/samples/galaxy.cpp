@@ -25,8 +25,13 @@ struct Source {
   double (*value)(const Record&);
 };
 
-// The sphere of radius 2h holds 32 particles.
-double smoothing_length(const Record& record) { return 0.985 * std::cbrt(record.mass / record.particle.density); }
+// With the factor 0.985, the sphere of radius 2h holds 32 particles.
+double smoothing_length(const Record& record) {
+  return 0.985 * std::cbrt(record.particle.neighbors / 32 * record.mass / record.particle.density);
+}
+
+// Stars give back about 45% of their mass to the gas in 10 Gyr, most of it early.
+double initial_mass(const Record& record) { return record.mass / (1 - 0.047 * std::log1p(record.particle.age / 8e-4)); }
 
 const std::vector<Source>& sources() {
   constexpr FamilySet all = FamilySet::all(), gas{Family::gas}, stars{Family::star}, both{Family::gas, Family::star};
@@ -45,12 +50,14 @@ const std::vector<Source>& sources() {
       {{"metals", {.is_number = true}}, both, [](const Record& r) { return r.particle.metals; }},
       {{"tform", {.time = 1}}, stars, [](const Record& r) { return universe_age - r.particle.age; }},
       {{"age", {.time = 1}}, stars, [](const Record& r) { return r.particle.age + r.time; }},
+      {{"massform", {.mass = 1}}, stars, initial_mass},
   };
   return table;
 }
 
 const Source& source_of(std::string_view name) {
-  const auto found = std::ranges::find(sources(), name, [](const Source& s) -> auto& { return s.quantity.name; });
+  const auto found = std::ranges::find(
+      sources(), name, [](const Source& s) -> auto& { return s.quantity.name; });
   HUBBLE_CHECK(found != sources().end(), "the galaxy has no {}", name);
   return *found;
 }
@@ -65,12 +72,13 @@ Part part_of(Family family, uint64_t count) {
 
 class Galaxy final : public Snapshot {
  public:
-  Galaxy(std::shared_ptr<const galaxy::Model> model, uint64_t particles, double time) : model_(std::move(model)) {
-    info_.path = "galaxy";
+  Galaxy(std::string name, std::shared_ptr<const galaxy::Model> model, uint64_t particles, double time)
+      : model_(std::move(model)) {
+    info_.path = std::move(name);
     info_.format = "sample";
     info_.time = time;
     info_.units = {.length_kpc = 1, .mass_msun = 1, .velocity_kms = 1, .source = "the sample's own"};
-    const uint64_t dark = particles / 8, gas = particles / 2;
+    const uint64_t dark = model_->count(Family::dark, particles), gas = model_->count(Family::gas, particles);
     for (const Part& part :
          {part_of(Family::gas, gas), part_of(Family::dark, dark), part_of(Family::star, particles - gas - dark)}) {
       if (part.count > 0) info_.parts.push_back(part);
@@ -91,6 +99,7 @@ class Galaxy final : public Snapshot {
       uint64_t index = first + done;
       for (Record& record : records) {
         record = {model_->particle(family, index, info_.time), mass, info_.time, first_id + index};
+        record.mass *= record.particle.weight;
         ++index;
       }
       for (const Destination& destination : destinations) {
@@ -107,15 +116,17 @@ class Galaxy final : public Snapshot {
 
 }  // namespace
 
-std::shared_ptr<const Snapshot> galaxy_sample(uint64_t particles, double time) {
-  return GalaxySamples().at(particles, time);
+std::shared_ptr<const Snapshot> galaxy_sample(uint64_t particles, double time, GalaxyKind kind) {
+  return GalaxySamples().at(particles, time, kind);
 }
 
-std::shared_ptr<const Snapshot> GalaxySamples::at(uint64_t particles, double time) {
+std::shared_ptr<const Snapshot> GalaxySamples::at(uint64_t particles, double time, GalaxyKind kind) {
   const int detail = particles < 200'000 ? 256 : particles < 1'000'000 ? 512 : 1024;  // No finer than they can show.
-  auto model = models_[detail].lock();
-  if (!model) models_[detail] = model = std::make_shared<const galaxy::Model>(detail);
-  return std::make_shared<const Galaxy>(std::move(model), particles, time);
+  const bool is_spiral = kind == GalaxyKind::spiral;
+  auto model = models_[{kind, detail}].lock();
+  if (!model)
+    models_[{kind, detail}] = model = is_spiral ? galaxy::spiral_model(detail) : galaxy::starburst_model(detail);
+  return std::make_shared<const Galaxy>(is_spiral ? "spiral" : "galaxy", std::move(model), particles, time);
 }
 
 }  // namespace hubble

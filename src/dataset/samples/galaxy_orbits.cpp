@@ -7,8 +7,7 @@ namespace {
 
 using std::numbers::pi;
 
-constexpr double pattern_speed = 14;  // km/s per kpc.
-constexpr double winding = 3.5;       // The cotangent of the arms' pitch angle.
+constexpr double winding = 3.5;  // The cotangent of the arms' pitch angle.
 
 double gaussian(double x, double deviation) {
   return std::exp(-0.5 * x * x / (deviation * deviation)) / (deviation * std::sqrt(2 * pi));
@@ -52,13 +51,6 @@ double Disc::density(Vec3 position) const {
   return mass / (2 * pi * scale * scale) * std::exp(-radius / scale) * gaussian(position.z, thickness_at(radius));
 }
 
-double angular_speed(double radius) {
-  const double mass = halo.mass_within(radius) + bulge.mass_within(radius) + nucleus.mass_within(radius) +
-                      old_disc.mass_within(radius) +
-                      gas_disc.mass_within(radius) * (1 + young_disc.mass / gas_disc.mass);
-  return std::sqrt(gravity * mass / (radius * radius * radius));
-}
-
 double spiral_phase(double radius, double azimuth) { return 2 * (azimuth + winding * std::log(radius + 0.6)); }
 
 Motion circle(double radius, double angular_speed, double time, Random& random) {
@@ -68,8 +60,8 @@ Motion circle(double radius, double angular_speed, double time, Random& random) 
   return {radius * (cosine * start + sine * ahead), radius * angular_speed * (cosine * ahead - sine * start)};
 }
 
-DiscMotion disc_orbit(const Disc& disc, double radius, double azimuth, double time, Random& random) {
-  const double omega = angular_speed(radius), angle = azimuth + omega * time;
+DiscMotion disc_orbit(const Disc& disc, double radius, double omega, double azimuth, double time, Random& random) {
+  const double angle = azimuth + omega * time;
   const Vec3 outward{std::cos(angle), std::sin(angle), 0}, forward{-outward.y, outward.x, 0};
 
   const double phase = spiral_phase(radius, angle - pattern_speed * time);

@@ -1,4 +1,4 @@
-// How the sample galaxy's particles move. Lengths are in kpc, speeds in km/s and masses in solar masses.
+// How the sample galaxies' particles move. Lengths are in kpc, speeds in km/s and masses in solar masses.
 // Every orbit is a formula in time and every velocity its derivative, so no time costs more than another.
 #pragma once
 
@@ -44,16 +44,10 @@ struct Disc {
   double density(Vec3 position) const;  // Without the arms.
 };
 
-inline constexpr Spheroid halo{.mass = 1.2e11, .scale = 27, .edge = 130};
-inline constexpr Spheroid bulge{.mass = 5e9, .scale = 0.7, .edge = 30};
-inline constexpr Spheroid nucleus{.mass = 1e8, .scale = 0.0012, .edge = 0.3};
-inline constexpr Spheroid corona{.mass = 6.5e8, .scale = 14, .edge = 60};  // Of hot gas.
-inline constexpr Disc gas_disc{.mass = 2.6e10, .scale = 5.2, .thickness = 0.07, .wave = 0.05};
-inline constexpr Disc old_disc{.mass = 2.2e10, .scale = 3.1, .thickness = 0.26, .wave = 0.035, .dispersion = 22};
-inline constexpr Disc young_disc{.mass = 4.5e9, .scale = 5.2, .thickness = 0.06, .wave = 0.05};
-
-// Of a circular orbit, as if all the mass above lay in spherical shells.
-double angular_speed(double radius);
+// The lengths over which the discs of gas and of old stars fall by a factor e, in both samples.
+inline constexpr double gas_scale = 5.2;
+inline constexpr double old_star_scale = 3.1;
+inline constexpr double pattern_speed = 14;  // That of the spiral wave, in km/s per kpc.
 
 // The phase of the two-armed wave at time 0: an odd multiple of pi on an arm's crest.
 double spiral_phase(double radius, double azimuth);
@@ -66,8 +60,8 @@ struct DiscMotion {
   double concentration = 0;  // Per kpc: the density here over the surface density where the particle was drawn.
 };
 
-// A particle that circles at `radius`, from `azimuth`. The wave moves it in and out, so that orbits crowd into arms
-// which outlast the disc's shear (Kalnajs 1973).
-DiscMotion disc_orbit(const Disc& disc, double radius, double azimuth, double time, Random& random);
+// A particle that circles at `radius` with the angular speed `omega`, from `azimuth`. The wave moves it in and out, so
+// that orbits crowd into arms which outlast the disc's shear (Kalnajs 1973).
+DiscMotion disc_orbit(const Disc& disc, double radius, double omega, double azimuth, double time, Random& random);
 
 }  // namespace hubble::galaxy

@@ -79,36 +79,52 @@ Vec2 middle_of(uint32_t cell, int side) {
   return (Vec2(even_bits(cell), even_bits(cell >> 1)) + 0.5) * (2 * extent / side) - extent;
 }
 
+// The ragged arms at a point, and the random fields that make them so.
+struct Arms {
+  Vec2 broad, fine;
+  Vec2 stirred;  // The point, in the frame in which clouds are laid out.
+  double main = 0, branches = 0;
+};
+
+// The frame is finer towards the centre and twisted, so that clouds trail as shear leaves them. A lower `sharpness`
+// than 1 widens the arms.
+Arms arms_at(double radius, double azimuth, double sharpness) {
+  const double twist = azimuth + 0.7 * std::log(radius + 0.6);
+  const Vec2 sheared = 9 * std::log(1 + radius / 6) * Vec2{std::cos(twist), std::sin(twist)};
+  const Vec2 broad = fractal(0.33 * sheared, 3, 0.5, 10), fine = fractal(1.5 * sheared, 4, 0.62, 20);
+  const double phase = spiral_phase(radius, azimuth) + 0.5 * broad.x + 0.22 * fine.x;
+  const double branch_phase = 1.5 * phase + azimuth * 2 - 2.4 * std::log(radius + 0.6) + broad.y;
+  return {broad, fine, sheared + 0.35 * broad + 0.11 * fine, crest(phase, 5 * sharpness) * (1 + 0.45 * broad.y),
+          crest(branch_phase, 4 * sharpness) * glm::smoothstep(3.0, 9.0, radius)};
+}
+
 }  // namespace
 
 double gas_pattern(double x, double y) {
   const double radius = std::sqrt(x * x + y * y), azimuth = std::atan2(y, x);
   if (radius > extent) return 0;
 
-  // Clouds are laid out in a frame that is finer towards the centre and twisted, so that they trail as shear leaves
-  // them.
-  const double twist = azimuth + 0.7 * std::log(radius + 0.6);
-  const Vec2 sheared = 9 * std::log(1 + radius / 6) * Vec2{std::cos(twist), std::sin(twist)};
-  const Vec2 broad = fractal(0.33 * sheared, 3, 0.5, 10), fine = fractal(1.5 * sheared, 4, 0.62, 20);
-  const Vec2 stirred = sheared + 0.35 * broad + 0.11 * fine;
-
-  const double phase = spiral_phase(radius, azimuth) + 0.5 * broad.x + 0.22 * fine.x;
-  const double main_arms = crest(phase, 5) * (1 + 0.45 * broad.y);
-  const double branches =
-      crest(1.5 * phase + azimuth * 2 - 2.4 * std::log(radius + 0.6) + broad.y, 4) * glm::smoothstep(3.0, 9.0, radius);
+  const auto [broad, fine, stirred, main_arms, branches] = arms_at(radius, azimuth, 1);
   const double arms = 0.17 + 1.25 * main_arms + 0.65 * branches;
-
   const double web = (0.1 + foam(0.75 * stirred, 30)) * (0.22 + foam(2.1 * stirred, 31));
   const double filled = glm::mix(web, 0.12 + 0.6 * web, std::min(main_arms, 1.0));
   const double clouds = std::exp(0.75 * fine.y + 0.6 * noise(9.0 * stirred, 40).x);
-  return std::exp(-radius / gas_disc.scale) * arms * filled * clouds * fade_out(radius + 4 + 2 * broad.x, 13) *
+  return std::exp(-radius / gas_scale) * arms * filled * clouds * fade_out(radius + 4 + 2 * broad.x, 13) *
          fade_out(radius, 19);
 }
 
 double old_star_pattern(double x, double y) {
   const double radius = std::sqrt(x * x + y * y);
   const double arms = crest(spiral_phase(radius, std::atan2(y, x)) - 0.3, 1.5) * glm::smoothstep(0.5, 3.0, radius);
-  return std::exp(-radius / old_disc.scale) * (1 + 0.6 * arms) * fade_out(radius, 15);
+  return std::exp(-radius / old_star_scale) * (1 + 0.6 * arms) * fade_out(radius, 15);
+}
+
+double arm_star_pattern(double x, double y) {
+  const double radius = std::sqrt(x * x + y * y);
+  if (radius > extent) return 0;
+  const Arms arms = arms_at(radius, std::atan2(y, x) - 0.25, 0.55);
+  return std::exp(-radius / gas_scale + 0.3 * arms.fine.y) * (0.22 + 1.25 * arms.main + 0.55 * arms.branches) *
+         glm::smoothstep(0.5, 5.5, radius) * fade_out(radius + 4 + 2 * arms.broad.x, 13) * fade_out(radius, 19);
 }
 
 Pattern::Pattern(const std::function<double(double, double)>& surface_density, int side)

@@ -1,4 +1,4 @@
-// Where the matter of the sample galaxy's discs lies at time 0, before the wave moves it.
+// Where the matter of the sample galaxies' discs lies at time 0, before the wave moves it.
 #pragma once
 
 #include <cstdint>
@@ -12,6 +12,7 @@ namespace hubble::galaxy {
 // Surface densities at a point of the plane (kpc), up to a constant factor.
 double gas_pattern(double x, double y);
 double old_star_pattern(double x, double y);
+double arm_star_pattern(double x, double y);  // Stars of under 1 Gyr, which lie in broad arms just ahead of the gas.
 
 // Draws points that follow a surface density, from a table of it.
 class Pattern {
