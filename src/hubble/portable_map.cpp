@@ -106,9 +106,7 @@ Frame frame_of(const PortableMap& portable) {
       .width = scene.labelled_width / scene.length.factor, .rotation = notes.header.rotation, .size = map.size};
   if (!map.extent.unit.empty())
     scene.axes_length = readable_unit(scene.units, dimensions::length, scene.style.units, view.width / 4);
-  Frame frame{.view = view};
-  frame.layers.push_back({std::make_shared<const Map>(map), sample_map(map)});
-  restyle(frame, scene);
+  Frame frame = frame_of_maps(scene, view, {map});
   Overlays& overlays = frame.decorations.overlays;
   for (size_t i = 0; i < notes.circle_labels.size(); ++i) {
     const std::vector<double>& all = notes.circles;

@@ -94,12 +94,31 @@ void cover_row(std::span<const Color> upper, std::span<Color> lower) {
   }
 }
 
-// Gives the levels of consecutive rows, keeping the three that the Sobel filter needs.
+std::span<const float> row_of(const Map& map, size_t row) {
+  return std::span(map.values).subspan(row * map.size.width, map.size.width);
+}
+
+BandRow row_of_bands(std::span<const ColoredMap> bands, size_t row) {
+  BandRow found;
+  for (size_t i = 0; i < found.values.size(); ++i) {
+    found.values[i] = row_of(*bands[i].map, row);
+    found.gains[i] = to_float(bands[i].coloring.band_gain);
+  }
+  return found;
+}
+
+// Gives the levels of consecutive rows, keeping the three that the Sobel filter needs. They are those of the first
+// layer, or of the mean of the first three if those are bands.
 class LevelRows {
  public:
-  LevelRows(const Map& map, const LevelRule& rule, bool sobel, int first_row)
-      : map_(map), rule_(rule), sobel_(sobel), row_(first_row), memory_(4 * stride()) {
-    if (!sobel) return;
+  LevelRows(std::span<const ColoredMap> layers, const LevelRule& rule, int first_row)
+      : layers_(layers),
+        map_(*layers[0].map),
+        rule_(rule),
+        sobel_(layers[0].coloring.sobel),
+        row_(first_row),
+        memory_(4 * stride()) {
+    if (!sobel_) return;
     compute(row_ - 1);
     compute(row_);
   }
@@ -120,12 +139,15 @@ class LevelRows {
   const float* compute(int row) {
     float* levels = slot(row);
     const size_t source = std::clamp(row, 0, map_.size.height - 1);
-    levels_of_row(rule_, std::span(map_.values).subspan(source * width(), width()), levels);
+    const bool has_bands = layers_[0].coloring.is_band();
+    if (has_bands) means_of_bands(row_of_bands(layers_, source), levels);
+    levels_of_row(rule_, has_bands ? std::span<const float>(levels, width()) : row_of(map_, source), levels);
     levels[-1] = levels[0];
     levels[width()] = levels[width() - 1];
     return levels;
   }
 
+  std::span<const ColoredMap> layers_;
   const Map& map_;
   const LevelRule& rule_;
   bool sobel_;
@@ -168,6 +190,9 @@ void colorize(std::span<const ColoredMap> layers, Picture& picture, Canvas canva
   }
   const Size size = layers.front().map->size;
   const bool as_ink = layers.front().coloring.colormap.colors.front().is_light();
+  const bool is_shaded = layers.size() > 1 && layers[1].coloring.shades;
+  const size_t bands = layers.front().coloring.is_band() ? 3 : 0;
+  HUBBLE_CHECK(layers.size() >= bands, "there are {} bands", layers.size());
   std::vector<LevelRule> rules;
   std::vector<Palette> palettes;
   std::deque<std::vector<float>> sorted;  // The rules point into these.
@@ -175,7 +200,8 @@ void colorize(std::span<const ColoredMap> layers, Picture& picture, Canvas canva
     HUBBLE_CHECK(map->size == size && map->values.size() == size.area(), "a layer has {} pixels, not {}",
                  map->values.size(), size.area());
     const Color neutral = as_ink && !coloring.covers ? white : black;
-    palettes.push_back(make_palette(coloring.colormap, layers.size() == 1 ? canvas.background : neutral));
+    const Color empty = layers.size() == 1 || (is_shaded && !coloring.covers) ? canvas.background : neutral;
+    palettes.push_back(coloring.is_mixed() ? Palette{} : make_palette(coloring.colormap, empty));
     std::ranges::transform(coloring.stretch.sorted, std::back_inserter(sorted.emplace_back()), to_float);
     rules.push_back(level_rule(*map, coloring, sorted.back()));
   }
@@ -184,12 +210,20 @@ void colorize(std::span<const ColoredMap> layers, Picture& picture, Canvas canva
 
   parallel_ranges(size.height, band_rows, [&](size_t begin, size_t end, int /*thread*/) {
     std::vector<Color> upper(layers.size() > 1 ? size.width : 0);
-    for (size_t i = 0; i < layers.size(); ++i) {
-      LevelRows rows(*layers[i].map, rules[i], layers[i].coloring.sobel, static_cast<int>(begin));
+    for (size_t i = 0; i < layers.size(); i = std::max(i + 1, bands)) {
+      const Coloring& coloring = layers[i].coloring;
+      LevelRows rows(layers.subspan(i), rules[i], static_cast<int>(begin));
       for (size_t row = begin; row < end; ++row) {
         const std::span<Color> colors(&picture.at(0, size.height - 1 - static_cast<int>(row)), size.width);
-        colors_of_row(palettes[i], rows.next(), rounding_of_row(row, canvas.dither).data(), i == 0 ? colors : upper);
-        if (i > 0) layers[i].coloring.covers ? cover_row(upper, colors) : blend_row(upper, as_ink, colors);
+        const std::array rounding = rounding_of_row(row, canvas.dither);
+        if (i < bands) {
+          colors_of_bands(row_of_bands(layers, row), rows.next(), rounding.data(), colors);
+        } else if (coloring.shades) {
+          shade_row(rows.next(), canvas.background, rounding.data(), colors);
+        } else {
+          colors_of_row(palettes[i], rows.next(), rounding.data(), i == 0 ? colors : upper);
+          if (i > 0) coloring.covers ? cover_row(upper, colors) : blend_row(upper, as_ink, colors);
+        }
       }
     }
   });

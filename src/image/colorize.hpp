@@ -20,7 +20,15 @@ struct Coloring {
   Colormap colormap = find_colormap(default_colormap);
   bool sobel = false;
   bool covers = false;  // It hides the layers below, as much as its colour's brightest channel is bright.
+  // It has no colours. Those of the layer before it pass into the background as its level falls to 0.
+  bool shades = false;
+  // Where this is above 0, it is one of three first layers that are the picture's red, green and blue. Each map times
+  // its gain is a channel's light, and the first one's stretch gives the mean of the three a level. The channels keep
+  // their proportions, and have that level as their mean unless the brightest would pass 1 (Lupton et al. 2004).
+  double band_gain = 0;
 
+  bool is_band() const { return band_gain > 0; }
+  bool is_mixed() const { return shades || is_band(); }  // A pixel's colour then comes from several maps.
   bool operator==(const Coloring&) const = default;
 };
 

@@ -22,6 +22,7 @@ struct Colormap {
 
 inline constexpr std::string_view default_colormap = "inferno";
 inline constexpr std::string_view diverging_colormap = "coolwarm";
+inline constexpr std::string_view shaded_colormap = "prism";
 
 // A single hue on black, for a family that is layered over others.
 std::string_view family_colormap(Family family);

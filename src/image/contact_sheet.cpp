@@ -50,8 +50,9 @@ class SheetLayout {
   }
 
   Size size() const {
-    const auto bars = static_cast<double>(sheet_.bars.size());
-    const double footer = bars > 0 ? (4 * bars + 0.4) * footer_em_ : sheet_.caption.empty() ? 0 : 2 * footer_em_;
+    double ems = 0;
+    for (const ColorBar& bar : sheet_.bars) ems += bar.shade ? 4.6 + key_ems : 4;
+    const double footer = ems > 0 ? (ems + 0.4) * footer_em_ : sheet_.caption.empty() ? 0 : 2 * footer_em_;
     const Point end = corner_of(grid_.width, grid_.height);
     return {static_cast<int>(end.x - gap_ + margin_), static_cast<int>(end.y - gap_ + footer + margin_)};
   }

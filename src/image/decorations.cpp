@@ -55,17 +55,18 @@ class Decorator {
   }
 
   void color_bars(const std::vector<ColorBar>& bars) {
-    const double length = std::round(std::min(21 * em_, 0.52 * size_.width)), thickness = std::round(0.6 * em_);
+    if (bars.size() == 1 && bars[0].shade) return color_key(as_shown(bars[0]));
+    const double length = bar_length(), thickness = std::round(0.6 * em_);
     const double top = size_.height - margin_ - std::round(1.35 * em_) - thickness;
     const double left = size_.width - margin_ - length, pitch = std::round(3.9 * em_);
     const int count = std::min<int>(bars.size(), std::ceil((top - 4 * em_) / pitch));
     if (count <= 0) return;
-    // A veil keeps the numbers legible over a busy map, and cannot be seen over an empty one.
-    Color veil = type_.ink.halo;
-    veil.alpha = 105;
-    const double veil_left = left - margin_, veil_top = top - (count - 1) * pitch - std::round(2 * em_);
-    painter_.fill({veil_left, veil_top, size_.width - veil_left, size_.height - veil_top}, veil);
-    for (int i = 0; i < count; ++i) color_bar(as_shown(bars.rbegin()[i]), {left, top - i * pitch, length, thickness});
+    veil({left - margin_, top - (count - 1) * pitch - std::round(2 * em_)});
+    for (int i = 0; i < count; ++i) {
+      const ColorBar bar = as_shown(bars.rbegin()[i]);
+      const Rect area{left, top - i * pitch, length, thickness};
+      color_bar(bar, area, area.top - 0.55 * em_);
+    }
   }
 
   void scale_bar(double width, const std::string& unit) {
@@ -115,22 +116,43 @@ class Decorator {
   }
 
  private:
-  void color_bar(const ColorBar& bar, Rect area) {
+  double bar_length() const { return std::round(std::min(21 * em_, 0.52 * size_.width)); }
+  Type numbers() const { return {std::max(10.0, 0.9 * em_), type_.ink}; }
+
+  // It keeps the numbers legible over a busy map, and cannot be seen over an empty one.
+  void veil(Point corner) {
+    Color color = type_.ink.halo;
+    color.alpha = 105;
+    painter_.fill({corner.x, corner.y, size_.width - corner.x, size_.height - corner.y}, color);
+  }
+
+  // The shade is named above its numbers, and the colours below theirs.
+  void color_key(const ColorBar& bar) {
+    const double left = size_.width - margin_ - bar_length(), indent = std::round(2.6 * em_);
+    const double height = std::round(std::min(key_ems * em_, 0.2 * size_.height));
+    const Rect area{left + indent, size_.height - margin_ - std::round(2.5 * em_) - height, bar_length() - indent,
+                    height};
+    veil({left - margin_, area.top - std::round(2.1 * em_)});
+    color_bar(bar, area, area.bottom() + 2.75 * em_);
+    draw_shade_ticks(painter_, area, *bar.shade, Direction::horizontal, numbers(), hair_);
+    draw_text(painter_, {left, area.top - 0.7 * em_}, with_unit(bar.shade->name, bar.shade->unit), type_, Align::start,
+              bar_length() + margin_ / 2);
+  }
+
+  void color_bar(const ColorBar& bar, Rect area, double label_baseline) {
     Color rim = type_.ink.color;
     rim.alpha = 150;
-    draw_gradient(painter_, area, bar.coloring.colormap, Direction::horizontal);
+    draw_gradient(painter_, area, bar, Direction::horizontal);
     draw_frame(painter_, area, hair_, rim);
-    draw_text(painter_, {area.left + area.width / 2, area.top - 0.55 * em_}, bar.label, type_, Align::middle,
+    draw_text(painter_, {area.left + area.width / 2, label_baseline}, bar.label, type_, Align::middle,
               area.width + margin_);
-    const Type numbers{std::max(10.0, 0.9 * em_), type_.ink};
-    for (const Tick& tick :
-         choose_ticks(bar.coloring.stretch, area.width / numbers.size, Direction::horizontal, bar.factor)) {
+    for (const Tick& tick : ticks_of(bar, area.width / numbers().size, Direction::horizontal)) {
       const double x = area.left + tick.level * area.width;
       const bool major = !tick.label.empty();
       painter_.fill({x - hair_ / 2, area.bottom() + hair_, hair_, std::round((major ? 0.28 : 0.14) * em_)},
                     major ? type_.ink.color : rim);
-      const double rightmost = size_.width - 0.2 * em_ - text_width(tick.label, numbers.size) / 2;
-      draw_text(painter_, {std::min(x, rightmost), area.bottom() + 1.4 * em_}, tick.label, numbers, Align::middle);
+      const double rightmost = size_.width - 0.2 * em_ - text_width(tick.label, numbers().size) / 2;
+      draw_text(painter_, {std::min(x, rightmost), area.bottom() + 1.4 * em_}, tick.label, numbers(), Align::middle);
     }
   }
 

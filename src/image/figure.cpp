@@ -37,12 +37,17 @@ class Layout {
       y_ticks_ = choose_ticks(up.stretch, panel_.height / em_, Direction::vertical, up.factor);
     }
     corner_ = {std::round(2.6 * em_ + widest(y_ticks_)), std::round(0.9 * em_)};
-    for (const std::vector<ColorBar>& bars : figure_.column_bars)
-      corner_.y = std::max(corner_.y, gap_ + static_cast<double>(bars.size()) * top_bar_pitch());
+    for (const std::vector<ColorBar>& bars : figure_.column_bars) {
+      double height = gap_;
+      for (const ColorBar& bar : bars) height += top_bar_pitch(bar);
+      corner_.y = std::max(corner_.y, height);
+    }
     for (const FigureRow& row : figure_.rows) {
       bar_widths_.resize(std::max(bar_widths_.size(), row.bars.size()));
       for (size_t i = 0; i < row.bars.size(); ++i) {
-        bar_widths_[i] = std::max(bar_widths_[i], std::round(3.9 * em_ + widest(bar_ticks(row.bars[i]))));
+        const ColorBar& bar = row.bars[i];
+        const double more = thickness_of(bar, Direction::vertical) - std::round(0.85 * em_);
+        bar_widths_[i] = std::max(bar_widths_[i], std::round(3.9 * em_ + more + widest(bar_ticks(bar))));
       }
     }
   }
@@ -73,15 +78,17 @@ class Layout {
       const Rect last = area_of(row, columns_ - 1);
       double left = last.right() + gap_;
       for (size_t i = 0; i < bars.size(); left += bar_widths_[i++]) {
-        paint_bar(painter, {left, last.top, std::round(0.85 * em_), last.height}, bars[i], bar_widths_[i]);
+        paint_bar(painter, {left, last.top, thickness_of(bars[i], Direction::vertical), length_of(bars[i])}, bars[i],
+                  bar_widths_[i]);
       }
     }
     for (int column = 0; column < std::ssize(figure_.column_bars); ++column) {
       const Rect first = area_of(0, column);
-      Rect area{first.left, first.top - gap_ - std::round(0.85 * em_), first.width, std::round(0.85 * em_)};
+      double bottom = first.top - gap_;
       for (const ColorBar& bar : figure_.column_bars[column]) {
-        paint_top_bar(painter, area, as_shown(bar));
-        area.top -= top_bar_pitch();
+        const double thickness = thickness_of(bar, Direction::horizontal);
+        paint_top_bar(painter, {first.left, bottom - thickness, first.width, thickness}, as_shown(bar));
+        bottom -= top_bar_pitch(bar);
       }
     }
   }
@@ -94,7 +101,14 @@ class Layout {
   bool renames_x(int row) const {
     return row < std::ssize(figure_.row_axes) && figure_.row_axes[row].across != figure_.row_axes[row - 1].across;
   }
-  double top_bar_pitch() const { return std::round(4.2 * em_); }
+  double top_bar_pitch(const ColorBar& bar) const { return std::round((bar.shade ? 3.35 + key_ems : 4.2) * em_); }
+  double thickness_of(const ColorBar& bar, Direction direction) const {
+    return std::round((!bar.shade ? 0.85 : direction == Direction::vertical ? 1.5 * key_ems : key_ems) * em_);
+  }
+  // Beside a row. The numbers and the name of a shade stand below its bar.
+  double length_of(const ColorBar& bar) const {
+    return bar.shade ? std::max(panel_.height - std::round(4.4 * em_), panel_.height / 2.0) : panel_.height;
+  }
 
   // Columns share the name of their vertical axis until it changes.
   bool names_y(int column) const { return column == 0 || figure_.axes[column].up != figure_.axes[column - 1].up; }
@@ -117,7 +131,7 @@ class Layout {
     return choose_ticks({Scale::linear, {-half, half}, {}}, pixels / em_, direction);
   }
   std::vector<Tick> bar_ticks(const ColorBar& bar) const {
-    return choose_ticks(bar.coloring.stretch, panel_.height / em_, Direction::vertical, bar.factor);
+    return ticks_of(bar, length_of(bar) / em_, Direction::vertical);
   }
   double tick_length(const Tick& tick) const { return std::round((tick.label.empty() ? 0.2 : 0.42) * em_); }
 
@@ -185,7 +199,7 @@ class Layout {
   }
 
   void paint_bar(Painter& painter, Rect area, const ColorBar& bar, double width) const {
-    draw_gradient(painter, area, bar.coloring.colormap, Direction::vertical);
+    draw_gradient(painter, area, bar, Direction::vertical);
     draw_frame(painter, area, hair_, ink_);
     for (const Tick& tick : bar_ticks(bar)) {
       const double middle = area.bottom() - tick.level * area.height;
@@ -195,12 +209,28 @@ class Layout {
       draw_text(painter, {area.right() + 0.6 * em_, baseline}, tick.label, type());
     }
     draw_upward(painter, area.left + width - 1.05 * em_, area, bar.label);
+    if (!bar.shade) return;
+    draw_shade_ticks(painter, area, *bar.shade, Direction::vertical, type(), hair_);
+    name_shade(painter, {area.left + area.width / 2, area.bottom() + 2.8 * em_}, *bar.shade, area.width + 0.6 * em_);
+  }
+
+  // On two lines.
+  void name_shade(Painter& painter, Point middle, const ShadeAxis& shade, double room) const {
+    draw_text(painter, middle, shade.name, type(), Align::middle, room);
+    if (shade.unit.empty()) return;
+    draw_text(painter, {middle.x, middle.y + 1.25 * em_}, "[" + shade.unit + "]", type(), Align::middle, room);
   }
 
   void paint_top_bar(Painter& painter, Rect area, const ColorBar& bar) const {
-    draw_gradient(painter, area, bar.coloring.colormap, Direction::horizontal);
+    if (bar.shade) {
+      const double indent = std::round(std::min(11 * em_, area.width / 2)), room = indent - 3 * em_;
+      name_shade(painter, {area.left + room / 2, area.top + area.height / 2 - 0.25 * em_}, *bar.shade, room);
+      area = {area.left + indent, area.top, area.width - indent, area.height};
+      draw_shade_ticks(painter, area, *bar.shade, Direction::horizontal, type(), hair_);
+    }
+    draw_gradient(painter, area, bar, Direction::horizontal);
     draw_frame(painter, area, hair_, ink_);
-    for (const Tick& tick : choose_ticks(bar.coloring.stretch, area.width / em_, Direction::horizontal, bar.factor)) {
+    for (const Tick& tick : ticks_of(bar, area.width / em_, Direction::horizontal)) {
       const double x = area.left + tick.level * area.width, length = std::round(0.75 * tick_length(tick));
       painter.fill({x - hair_ / 2, area.top - hair_ - length, hair_, length}, ink_);
       const double half = std::min(text_width(tick.label, em_), area.width) / 2;

@@ -79,7 +79,7 @@ HUBBLE_KERNEL V warp(const LevelRule& rule, V value) {
   if constexpr (scale == Scale::tipsy) return tabled_log2p1(value, rule.table.data());
   if constexpr (scale == Scale::equalize) return count_at_most(value, rule.table);
   if constexpr (scale == Scale::asinh) {
-    const V x = Abs(Mul(value, Set(floats, rule.origin)));  // At most 100, so that its square is safe.
+    const V x = Abs(Mul(value, Set(floats, rule.origin)));  // At most 10¹⁸, so that its square is safe.
     return CopySign(Log(floats, Add(x, Sqrt(MulAdd(x, x, Set(floats, 1))))), value);
   }
 }
@@ -121,6 +121,27 @@ void sobel_of_row(const float* below, const float* middle, const float* above, s
   }
 }
 
+// The channels stand in their own bytes already.
+HUBBLE_KERNEL void store(Vec<Ints> red, Vec<Ints> green, Vec<Ints> blue, std::span<Color> colors, size_t index) {
+  int32_t rgba[MaxLanes(ints)];
+  StoreU(Or(Or(red, green), Or(blue, Set(ints, ~0xffffff))), ints, rgba);
+  void* target = &colors[index];
+  if (HWY_LIKELY(index + Lanes(ints) <= colors.size())) {
+    std::memcpy(target, rgba, Lanes(ints) * sizeof(Color));
+  } else {
+    std::memcpy(target, rgba, (colors.size() - index) * sizeof(Color));
+  }
+}
+
+// The channels run from 0 to 255.
+HUBBLE_KERNEL void store_rounded(V red, V green, V blue, const int32_t* rounding, std::span<Color> colors,
+                                 size_t index) {
+  const V quarters = ConvertTo(floats, And(LoadU(ints, rounding + index % 16), Set(ints, 3)));
+  const V part = MulAdd(quarters, Set(floats, 0.25F), Set(floats, 1e-3F));
+  store(Truncate(Add(red, part)), ShiftLeft<8>(Truncate(Add(green, part))), ShiftLeft<16>(Truncate(Add(blue, part))),
+        colors, index);
+}
+
 void colors_of_row(const Palette& palette, const float* levels, const int32_t* rounding, std::span<Color> colors) {
   const int32_t* entries = palette.entries.data();
   for (size_t i = 0; i < colors.size(); i += Lanes(floats)) {
@@ -129,14 +150,51 @@ void colors_of_row(const Palette& palette, const float* levels, const int32_t* r
     const auto red = And(ShiftRight<2>(fine), Set(ints, 0xff));
     const auto green = And(ShiftRight<4>(fine), Set(ints, 0xff00));
     const auto blue = And(ShiftRight<6>(fine), Set(ints, 0xff0000));
-    int32_t rgba[MaxLanes(ints)];
-    StoreU(Or(Or(red, green), Or(blue, Set(ints, ~0xffffff))), ints, rgba);
-    void* target = &colors[i];
+    store(red, green, blue, colors, i);
+  }
+}
+
+// Of the lowest byte.
+HUBBLE_KERNEL V shaded(Vec<Ints> channel, uint8_t background, V level) {
+  const V dark = Set(floats, background);
+  return MulAdd(Sub(ConvertTo(floats, And(channel, Set(ints, 0xff))), dark), level, dark);
+}
+
+void shade_row(const float* levels, Color background, const int32_t* rounding, std::span<Color> colors) {
+  for (size_t i = 0; i < colors.size(); i += Lanes(floats)) {
+    int32_t rgba[MaxLanes(ints)] = {};
     if (HWY_LIKELY(i + Lanes(ints) <= colors.size())) {
-      std::memcpy(target, rgba, Lanes(ints) * sizeof(Color));
+      std::memcpy(rgba, &colors[i], Lanes(ints) * sizeof(Color));
     } else {
-      std::memcpy(target, rgba, (colors.size() - i) * sizeof(Color));
+      std::memcpy(rgba, &colors[i], (colors.size() - i) * sizeof(Color));
     }
+    const auto bright = LoadU(ints, rgba);
+    const V level = Max(LoadU(floats, levels + i), Zero(floats));
+    store_rounded(shaded(bright, background.red, level), shaded(ShiftRight<8>(bright), background.green, level),
+                  shaded(ShiftRight<16>(bright), background.blue, level), rounding, colors, i);
+  }
+}
+
+// Three of these can be added without overflow.
+HUBBLE_KERNEL V light_of(const BandRow& bands, int band, size_t index) {
+  const V light = Mul(load(bands.values[band], index), Set(floats, bands.gains[band]));
+  return IfThenElseZero(Gt(light, Zero(floats)), Min(light, Set(floats, 1e35F)));
+}
+
+HUBBLE_KERNEL V mean_of(V red, V green, V blue) { return Mul(Add(Add(red, green), blue), Set(floats, 1.0F / 3)); }
+
+void means_of_bands(const BandRow& bands, float* means) {
+  for (size_t i = 0; i < bands.values[0].size(); i += Lanes(floats))
+    StoreU(mean_of(light_of(bands, 0, i), light_of(bands, 1, i), light_of(bands, 2, i)), floats, means + i);
+}
+
+void colors_of_bands(const BandRow& bands, const float* levels, const int32_t* rounding, std::span<Color> colors) {
+  for (size_t i = 0; i < colors.size(); i += Lanes(floats)) {
+    const V red = light_of(bands, 0, i), green = light_of(bands, 1, i), blue = light_of(bands, 2, i);
+    const V level = LoadU(floats, levels + i), brightest = Max(Max(red, green), blue);
+    const V full = Max(Max(mean_of(red, green, blue), Mul(level, brightest)), Set(floats, 1e-30F));
+    const V gain = Div(Mul(level, Set(floats, 255)), full);
+    store_rounded(Mul(red, gain), Mul(green, gain), Mul(blue, gain), rounding, colors, i);
   }
 }
 
@@ -163,6 +221,9 @@ HWY_EXPORT(levels_of_row);
 HWY_EXPORT(sobel_of_row);
 HWY_EXPORT(colors_of_row);
 HWY_EXPORT(blend_row);
+HWY_EXPORT(shade_row);
+HWY_EXPORT(means_of_bands);
+HWY_EXPORT(colors_of_bands);
 
 Extremes lit_extremes(std::span<const float> values, bool empty_is_nan) {
   return HWY_DYNAMIC_DISPATCH(lit_extremes)(values, empty_is_nan);
@@ -181,6 +242,13 @@ void colors_of_row(const Palette& palette, const float* levels, const int32_t* r
 }
 void blend_row(std::span<const Color> layer, bool as_ink, std::span<Color> colors) {
   HWY_DYNAMIC_DISPATCH(blend_row)(layer, as_ink, colors);
+}
+void shade_row(const float* levels, Color background, const int32_t* rounding, std::span<Color> colors) {
+  HWY_DYNAMIC_DISPATCH(shade_row)(levels, background, rounding, colors);
+}
+void means_of_bands(const BandRow& bands, float* means) { HWY_DYNAMIC_DISPATCH(means_of_bands)(bands, means); }
+void colors_of_bands(const BandRow& bands, const float* levels, const int32_t* rounding, std::span<Color> colors) {
+  HWY_DYNAMIC_DISPATCH(colors_of_bands)(bands, levels, rounding, colors);
 }
 
 }  // namespace hubble

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <limits>
 #include <span>
@@ -56,5 +57,17 @@ void sobel_of_row(const float* below, const float* middle, const float* above, s
 // `rounding` is added to the palette's entries before their fractions are dropped; its 16 values repeat along the row.
 void colors_of_row(const Palette& palette, const float* levels, const int32_t* rounding, std::span<Color> colors);
 void blend_row(std::span<const Color> layer, bool as_ink, std::span<Color> colors);
+// Takes each colour to the background as its level falls to 0.
+void shade_row(const float* levels, Color background, const int32_t* rounding, std::span<Color> colors);
+
+// A row of the three maps that are a picture's red, green and blue. What is not above 0 is no light.
+struct BandRow {
+  std::array<std::span<const float>, 3> values;
+  std::array<float, 3> gains;
+};
+
+void means_of_bands(const BandRow& bands, float* means);
+// `levels` are those of the means.
+void colors_of_bands(const BandRow& bands, const float* levels, const int32_t* rounding, std::span<Color> colors);
 
 }  // namespace hubble

@@ -196,6 +196,14 @@ Range automatic_range(const MapSample& sample, Scale scale, bool symmetric) {
   return above_noise(linear_range(sample, high), sample);
 }
 
+// A colormap gets paler toward its top, and a shade cannot. So it ends sooner, which leaves more of the picture bright.
+Range shading_range(const MapSample& sample) {
+  Range range = automatic_range(sample, Scale::log);
+  const double bright = percentile_of(positive_part(sample), 99.5);
+  range.high = std::clamp(bright, std::sqrt(range.low) * std::sqrt(range.high), range.high);
+  return range;
+}
+
 Stretch make_stretch(const MapSample& sample, Scale scale, std::optional<Range> range, bool symmetric) {
   if (range) check_range(scale, *range);
   Stretch stretch{scale, range && scale != Scale::tipsy ? *range : automatic_range(sample, scale, symmetric), {}};

@@ -37,6 +37,9 @@ MapSample merge_samples(std::span<const MapSample> samples);
 // `symmetric` is set, except on a log scale. Always passes check_range().
 Range automatic_range(const MapSample& sample, Scale scale, bool symmetric = false);
 
+// For the column that shades a mean, on a log scale.
+Range shading_range(const MapSample& sample);
+
 // With the automatic range unless one is given.
 Stretch make_stretch(const MapSample& sample, Scale scale, std::optional<Range> range = {}, bool symmetric = false);
 

@@ -33,7 +33,9 @@ void check_range(Scale scale, Range range) {
   }
 }
 
-double Stretch::knee() const { return std::max(std::abs(range.low), std::abs(range.high)) / 100; }
+double Stretch::knee() const {
+  return own_knee > 0 ? own_knee : std::max(std::abs(range.low), std::abs(range.high)) / 100;
+}
 
 double Stretch::warp(double value) const {
   switch (scale) {

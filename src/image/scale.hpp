@@ -35,8 +35,9 @@ struct Stretch {
   Scale scale = Scale::log;
   Range range{1, 10};
   std::vector<double> sorted;  // For equalize alone.
+  double own_knee = 0;         // For asinh alone. It is at least 10⁻¹⁸ of the range's largest size.
 
-  double knee() const;  // A hundredth of the range's largest magnitude.
+  double knee() const;  // A hundredth of the range's largest size, unless it has its own.
 
   // The scale's function of a value: log2(v) for log, log10(v + 1) for tipsy, and so on.
   double warp(double value) const;

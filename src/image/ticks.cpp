@@ -130,6 +130,21 @@ std::vector<Tick> choose_ticks(const Stretch& stretch, double ems, Direction dir
   return axis.ticks;
 }
 
+// Where a scale crowds the faint ones together, only some get their number.
+std::vector<Tick> choose_ticks(const Stretch& stretch, double ems, Direction direction, MagnitudeScale scale) {
+  Axis axis(stretch, ems, direction, 1);
+  if (!(axis.high() > 0)) return {};
+  const Range range = scale.magnitudes({axis.low(), axis.high()});
+  const Stretch even{Scale::linear, range, {}};
+  std::vector<Tick> round = even_ticks(Axis(even, ems, direction, 1));
+  std::ranges::stable_partition(round, [](const Tick& tick) { return !tick.label.empty(); });
+  for (const Tick& tick : round) {
+    if (!axis.add(scale.light(tick.value), tick.label)) axis.add(scale.light(tick.value));
+  }
+  std::ranges::sort(axis.ticks, {}, &Tick::level);
+  return axis.ticks;
+}
+
 std::string format_number(double value, int significant_digits) {
   if (value == 0) return "0";
   if (!std::isfinite(value)) return fmt::format("{}", value);

@@ -127,6 +127,8 @@ Shot shoot_as_one_map(const Master& master, Settings settings, Sequel sequel) {
   settle(master, settings);
   show_families(settings, families_on_show(settings));
   settings.contour = settings.arrows = {};
+  settings.style.shade = false;
+  settings.style.shade_range.reset();
   return shoot(master, std::move(settings), sequel);
 }
 

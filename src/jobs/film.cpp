@@ -103,7 +103,8 @@ class FilmAxes {
 // From frames across the whole film, whichever part of it is being made.
 Look choose_look(const Master& master, Settings settings, const Storyboard& storyboard, Follower& follower,
                  const FilmAxes& axes) {
-  const bool fixed = settings.style.range && settings.style.scale != Scale::equalize;
+  const Style& style = settings.style;
+  const bool fixed = style.range && style.scale != Scale::equalize && (style.shade_range || !style.shade);
   const uint64_t count = fixed ? 1 : std::min(frames_sampled, storyboard.frames());
   Progress progress("Choosing the movie's range", count);
   std::vector<std::vector<MapSample>> by_layer;
@@ -150,7 +151,7 @@ void make_frames(const Master& master, Settings settings, const Storyboard& stor
 
     // A numbered frame carries its own view, with the film's range, for view-from.
     Settings own = settings;
-    if (frame.layers.size() == 1) own.style.range = frame.layers[0].coloring.stretch.range;
+    hold_ranges(own.style, frame);
     hold_axes(own.phase);
     const std::string view = write_view(own, master.source.facts(own));
     for (MovieWriter& writer : writers) {

@@ -54,6 +54,13 @@ struct Enlargement {
     apply(map.doubles);
     if (!map.values.empty()) map.size = to;
   }
+
+  void apply(std::shared_ptr<const Map>& shared) const {
+    if (!shared) return;
+    Map map = *shared;
+    apply(map);
+    shared = std::make_shared<const Map>(std::move(map));
+  }
 };
 
 }  // namespace
@@ -81,9 +88,8 @@ Scene coarsened(Scene scene, int coarseness) {
 Frame enlarged(Frame frame, const Scene& scene, int coarseness) {
   const Enlargement enlargement{frame.view.size, scene.interaction.view.size, coarseness};
   for (FrameLayer& layer : frame.layers) {
-    Map map = *layer.map;
-    enlargement.apply(map);
-    layer.map = std::make_shared<const Map>(std::move(map));
+    enlargement.apply(layer.map);
+    enlargement.apply(layer.light);
   }
   if (frame.overlay_maps) {
     std::vector<WeightedMap> overlays = *frame.overlay_maps;

@@ -1,10 +1,13 @@
 #include "live/range_keeper.hpp"
 
+#include "scene/starlight.hpp"
+
 namespace hubble {
 namespace {
 
 std::string meaning_of(const Scene& scene) {
   const Legend& legend = scene.legends[0];
+  if (bands_in_magnitudes(scene.legends) > 0) return magnitude_label;
   return legend.particles + "\n" + legend.name + "\n" + fmt::format("{}", static_cast<int>(scene.style.units));
 }
 
@@ -15,8 +18,7 @@ void RangeKeeper::shown(const Scene& scene, const Frame& frame, double position)
   meaning_ = meaning_of(scene);
   asked_ = scene.style.range;
   position_ = position;
-  const bool one_layer = frame.layers.size() == 1 || scene.legends[1].is_highlight;
-  if (!asked_ && one_layer && (frame.exact || !automatic_)) automatic_ = frame.layers[0].coloring.stretch.range;
+  if (!asked_ && has_one_range(frame) && (frame.exact || !automatic_)) automatic_ = frame.layers[0].range();
 }
 
 void RangeKeeper::adjust(const Scene& next, Settings& settings) const {

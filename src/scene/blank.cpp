@@ -89,7 +89,10 @@ class Inquiry {
 
 // A range that misses the values has often been read off a colour bar in another unit.
 std::string range_and_remedy(const FrameLayer& layer) {
-  const auto [low, high] = layer.coloring.stretch.range;
+  const auto [low, high] = layer.range();
+  if (layer.magnitudes)
+    return fmt::format("the range {:g},{:g}, which is in {}; try range auto", low, high, magnitude_label);
+  if (layer.coloring.shades) return fmt::format("the shade-range {:g},{:g}; try shade-range auto", low, high);
   const Hush hush;  // A guessed unit is warned of where a label shows it.
   const Conversion bar = layer.wording.unit_for(std::max(std::abs(layer.sample.min), std::abs(layer.sample.max)));
   if (!std::isnormal(bar.factor) || std::abs(bar.factor - 1) < 1e-3 || layer.unit.empty())
@@ -104,7 +107,7 @@ std::string range_and_remedy(const FrameLayer& layer) {
 std::string cause_of_darkness(const FrameLayer& layer) {
   const MapSample& sample = layer.sample;
   const Stretch& stretch = layer.coloring.stretch;
-  if (!layer.automatic_range && sample.min > stretch.range.high) {
+  if (!layer.automatic_range && !layer.coloring.shades && sample.min > stretch.range.high) {
     return fmt::format("every {} lies above {}", layer.name, range_and_remedy(layer));
   }
   if (layer.coloring.sobel && sample.min == sample.max) {
@@ -124,11 +127,12 @@ std::string cause_of_darkness(const FrameLayer& layer) {
 }  // namespace
 
 std::vector<std::string> causes_of_blanks(const Scene& scene, const Frame& frame, const DrawMaps& draw) {
-  const bool is_alone = std::ranges::count(scene.legends, false, &Legend::is_highlight) == 1;
+  const bool is_alone = has_one_range(frame);
   std::vector<std::string> causes;
   for (size_t i = 0; i < frame.layers.size(); ++i) {
     const FrameLayer& layer = frame.layers[i];
     if (scene.legends[i].is_highlight || scene.legends[i].is_absent) continue;
+    if (i > 0 && layer.coloring.is_mixed() && (layer.coloring.is_band() || !causes.empty())) continue;
     const std::string cause = layer.sample.sorted.empty()
                                   ? Inquiry(scene.interaction, scene.interaction.layers[i], draw).cause()
                                   : cause_of_darkness(layer);

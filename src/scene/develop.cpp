@@ -9,6 +9,7 @@
 #include "plugin/spec.hpp"
 #include "scene/box_edges.hpp"
 #include "scene/overlays.hpp"
+#include "scene/starlight.hpp"
 
 namespace hubble {
 namespace {
@@ -52,9 +53,27 @@ void filter(Map& map, const plugin::Pipeline& plugins, std::span<const std::stri
   set_values(map, std::move(all));
 }
 
-void choose_coloring(FrameLayer& layer, const Legend& legend, const Style& style, const MapSample& sample) {
-  const Style automatic;
-  const Style& asked = legend.is_highlight ? automatic : style;
+// The maps are in the units shown, but not yet in magnitudes.
+std::vector<FrameLayer> layers_of(std::vector<Map> maps, std::span<const Legend> legends) {
+  const size_t bands = bands_in_magnitudes(legends);
+  std::vector<FrameLayer> layers = starlight_layers(std::span(maps).first(bands), legends);
+  for (Map& map : std::span(maps).subspan(bands)) {
+    MapSample sample = sample_map(map);
+    layers.push_back({std::make_shared<const Map>(std::move(map)), std::move(sample)});
+  }
+  return layers;
+}
+
+void choose_shade(FrameLayer& layer, const Style& style, const MapSample& sample) {
+  layer.automatic_range = !style.shade_range;
+  layer.coloring = {.stretch = make_stretch(sample, Scale::log, style.shade_range.value_or(shading_range(sample))),
+                    .shades = true};
+}
+
+void choose_coloring(FrameLayer& layer, const Legend& legend, const Style& style, const MapSample& sample,
+                     bool is_shaded) {
+  Style asked = legend.is_highlight ? Style{} : Style{.scale = style.scale, .range = style.range};
+  if (asked.range && layer.magnitudes) asked.range = lights_of(*asked.range, *layer.magnitudes);
   const bool is_signed = legend.is_signed || sample.is_signed();
   const bool fits_log = asked.range ? asked.range->low > 0 : sample.max > 0 || sample.sorted.empty();
   const Scale scale = asked.scale.value_or(!is_signed && fits_log ? Scale::log : Scale::linear);
@@ -62,25 +81,40 @@ void choose_coloring(FrameLayer& layer, const Legend& legend, const Style& style
   layer.automatic_range = !asked.range;
 
   std::string_view colormap = legend.colormap.empty() ? style.colormap : legend.colormap;
-  if (colormap.empty()) colormap = layer.symmetric ? diverging_colormap : default_colormap;
+  if (colormap.empty())
+    colormap = layer.symmetric ? diverging_colormap : is_shaded ? shaded_colormap : default_colormap;
   layer.coloring = {make_stretch(sample, scale, asked.range, layer.symmetric), find_colormap(colormap), style.sobel,
                     legend.is_highlight};
+}
+
+std::vector<ColorBar> bars_of(const Frame& frame) {
+  std::vector<ColorBar> bars;
+  for (const FrameLayer& layer : frame.layers) {
+    const Coloring& coloring = layer.coloring;
+    if (coloring.shades) {
+      const Conversion unit = layer.bar_unit();
+      bars.back().shade = {coloring.stretch, layer.name, unit.label, unit.factor, frame.canvas.background};
+    } else if (!coloring.covers && (bars.empty() || !coloring.is_band())) {
+      bars.push_back(layer.bar());
+    }
+  }
+  return bars;
 }
 
 Decorations decorations_of(const Frame& frame, const Scene& scene) {
   const Style& style = scene.style;
   Decorations decorations;
   if (style.bare) return decorations;
-  for (size_t i = 0; style.colorbar && i < frame.layers.size(); ++i) {
-    if (!scene.legends[i].is_highlight) decorations.bars.push_back(frame.layers[i].bar());
-  }
+  if (style.colorbar) decorations.bars = bars_of(frame);
   if (style.scalebar) {
     decorations.width = frame.view.width * scene.axes_length.factor;
     decorations.length_unit = scene.axes_length.label;
   }
   if (style.caption) decorations.caption = scene.caption;
   if (style.triad) decorations.triad = frame.view.rotation;
-  decorations.on_light = is_light(frame.layers[0].coloring, *frame.layers[0].map, frame.canvas.background);
+  const FrameLayer& first = frame.layers[0];
+  decorations.on_light = is_mixed(frame) ? frame.canvas.background.is_light()
+                                         : is_light(first.coloring, *first.colored(), frame.canvas.background);
   decorations.overlays = overlays_of(frame, scene);
   if (scene.box) decorations.outlines = box_edges(*scene.box, frame.view, decorations.on_light ? black : white);
   return decorations;
@@ -96,21 +130,32 @@ Frame develop(const Scene& scene, std::span<const ValueMap> maps, double drawn) 
               .exact = drawn >= 1 && likeness.is_exact(),
               .drawn = drawn * likeness.share,
               .likeness = likeness};
+  std::vector<Map> finished;
   for (size_t i = 0; i < scene.legends.size(); ++i) {
-    Map map = maps[i].finish(drawn);
+    Map& map = finished.emplace_back(maps[i].finish(drawn));
     if (plugins.has_filters()) filter(map, plugins, scene.interaction.plugins);
     multiply(map, scene.legends[i].unit.factor);
     map.name = scene.legends[i].name;
     map.unit = scene.legends[i].unit.fits_label;
-    MapSample sample = sample_map(map);
-    frame.layers.push_back({std::make_shared<const Map>(std::move(map)), std::move(sample)});
   }
+  frame.layers = layers_of(std::move(finished), scene.legends);
   frame.overlay_maps = finish_overlay_maps(scene, maps, drawn);
   restyle(frame, scene);
   return frame;
 }
 
+Frame frame_of_maps(const Scene& scene, const View& view, std::vector<Map> maps) {
+  for (size_t i = 0; i < maps.size(); ++i) {
+    if (scene.legends.at(i).in_magnitudes) undo_magnitudes(maps[i], scene.legends[i]);
+  }
+  Frame frame{.view = view, .layers = layers_of(std::move(maps), scene.legends)};
+  restyle(frame, scene);
+  return frame;
+}
+
 void restyle(Frame& frame, const Scene& scene, std::span<const MapSample> samples) {
+  const bool is_in_color = bands_in_magnitudes(scene.legends) == 3;
+  const bool is_shaded = std::ranges::any_of(scene.legends, &Legend::shades);
   for (size_t i = 0; i < frame.layers.size(); ++i) {
     FrameLayer& layer = frame.layers[i];
     const Legend& legend = scene.legends[i];
@@ -118,9 +163,16 @@ void restyle(Frame& frame, const Scene& scene, std::span<const MapSample> sample
     layer.name = legend.name;
     layer.unit = legend.unit.label;
     layer.wording = wording_of(legend, scene);
-    choose_coloring(layer, legend, scene.style, samples.empty() ? layer.sample : samples[i]);
+    const MapSample& sample = samples.empty() ? layer.sample : samples[i];
+    if (is_in_color && legend.band) {
+      color_as_band(layer, scene, sample);
+    } else if (legend.shades) {
+      choose_shade(layer, scene.style, sample);
+    } else {
+      choose_coloring(layer, legend, scene.style, sample, is_shaded);
+    }
   }
-  frame.canvas.background = scene.style.background == Background::white ? white : black;
+  frame.canvas.background = scene.style.background == Background::white && !is_in_color ? white : black;
   frame.box = scene.box;
   const bool has_balls = !scene.style.bare && !scene.style.outlines_spheres && scene.axes.empty();
   frame.spheres = has_balls ? scene.style.spheres : nullptr;

@@ -10,6 +10,7 @@
 #include "io/readable_units.hpp"
 #include "io/unit_spelling.hpp"
 #include "scene/spheres.hpp"
+#include "scene/starlight.hpp"
 
 namespace hubble {
 namespace {
@@ -38,14 +39,36 @@ std::string place_of(Vec3 point, const Frame& frame) {
 
 }  // namespace
 
-std::string FrameLayer::label() const { return with_unit(title_of(*this), unit); }
-
-ColorBar FrameLayer::bar() const {
+Conversion FrameLayer::bar_unit() const {
   const Hush hush;  // Front ends ask for this too, and any guess was warned of when the map was drawn.
   const Stretch& stretch = coloring.stretch;
   const Conversion readable = wording.unit_for(std::max(std::abs(stretch.value(0)), std::abs(stretch.value(1))));
-  if (!std::isnormal(readable.factor)) return {coloring, label()};
+  return std::isnormal(readable.factor) ? readable : Conversion{1, unit};
+}
+
+ColorBar FrameLayer::bar() const {
+  if (magnitudes) return {coloring, key.empty() ? with_unit(title_of(*this), magnitude_label) : key, 1, magnitudes};
+  const Conversion readable = bar_unit();
   return {coloring, with_unit(title_of(*this), readable.label), readable.factor};
+}
+
+Histogram FrameLayer::histogram(int bins) const {
+  return hubble::histogram(sample, magnitudes ? Scale::log : coloring.stretch.scale, bins);
+}
+
+bool is_mixed(const Frame& frame) {
+  return std::ranges::any_of(frame.layers, [](const FrameLayer& layer) { return layer.coloring.is_mixed(); });
+}
+
+bool has_one_range(const Frame& frame) {
+  return frame.layers.size() == 1 || frame.layers[1].coloring.covers || is_mixed(frame);
+}
+
+void hold_ranges(Style& style, const Frame& frame) {
+  if (has_one_range(frame)) style.range = frame.layers[0].range();
+  for (const FrameLayer& layer : frame.layers) {
+    if (layer.coloring.shades) style.shade_range = layer.range();
+  }
 }
 
 std::string merging_text(const Frame& frame) {
@@ -57,11 +80,15 @@ std::string merging_text(const Frame& frame) {
   return text;
 }
 
-void paint_maps(const Frame& frame, Picture& picture) {
+void color_maps(const Frame& frame, Picture& picture) {
   std::vector<ColoredMap> layers;
   layers.reserve(frame.layers.size());
-  for (const FrameLayer& layer : frame.layers) layers.push_back({layer.map.get(), layer.coloring});
+  for (const FrameLayer& layer : frame.layers) layers.push_back({layer.colored().get(), layer.coloring});
   colorize(layers, picture, frame.canvas);
+}
+
+void paint_maps(const Frame& frame, Picture& picture) {
+  color_maps(frame, picture);
   if (frame.spheres) paint_spheres(picture, frame.view, *frame.spheres);
 }
 
@@ -92,10 +119,15 @@ std::string reading_at(const Frame& frame, Cursor cursor) {
   if (!(cursor.x >= 0 && cursor.x < 1 && cursor.y >= 0 && cursor.y < 1)) return {};
   const View& view = frame.view;
   std::vector<std::string> values;
-  for (const FrameLayer& layer : frame.layers) {
-    const double value =
-        layer.map->value(static_cast<int>(cursor.x * view.size.width), static_cast<int>(cursor.y * view.size.height));
-    const std::string name = frame.layers.size() > 1 && !layer.particles.empty() ? layer.particles : layer.name;
+  const auto column = static_cast<int>(cursor.x * view.size.width), row = static_cast<int>(cursor.y * view.size.height);
+  const size_t bands =
+      std::ranges::count_if(frame.layers, [](const FrameLayer& layer) { return layer.magnitudes.has_value(); });
+  if (bands > 0) values.push_back(brightness_at(std::span(frame.layers).first(bands), column, row));
+  for (const FrameLayer& layer : std::span(frame.layers).subspan(bands)) {
+    const double value = layer.map->value(column, row);
+    const bool is_family =
+        frame.layers.size() > 1 && !layer.particles.empty() && (!is_mixed(frame) || layer.coloring.covers);
+    const std::string name = is_family ? layer.particles : layer.name;
     values.push_back(fmt::format("{} {}", name, std::isnan(value) ? "none" : layer.wording.text_of(value)));
   }
   return fmt::format("{} at {}", join(values), place_of(view.to_file(offset_of(cursor, view)), frame));

@@ -14,13 +14,14 @@
 #include "render/likeness.hpp"
 #include "render/view.hpp"
 #include "scene/cursor.hpp"
+#include "scene/scene.hpp"
 #include "scene/wording.hpp"
 
 namespace hubble {
 
 struct FrameLayer {
   std::shared_ptr<const Map> map;  // In the units shown. Frames that differ only in their colours share it.
-  MapSample sample;
+  MapSample sample;                // Of the values that the coloring's stretch takes.
   Coloring coloring;
   bool automatic_range = true;
   bool symmetric = false;  // The automatic range is symmetric about 0.
@@ -28,9 +29,22 @@ struct FrameLayer {
   std::string name;        // "surface density".
   std::string unit;        // Of the map and the range: "10¹⁰ M☉/kpc²", or empty.
   Wording wording;
+  // Three bands, and one in magnitudes, have the rest. Their stretch takes L☉/pc², and their range is told in
+  // mag/arcsec². The three share the sample, the stretch and the scale of the green one. See scene/starlight.hpp.
+  std::optional<MagnitudeScale> magnitudes;
+  std::shared_ptr<const Map> light;  // In L☉/pc². It is null where the map itself can be coloured.
+  std::optional<Passband> band;
+  std::string key;  // What the bar of three bands is called.
 
-  std::string label() const;  // With the unit above.
-  ColorBar bar() const;       // In a unit that reads well.
+  const std::shared_ptr<const Map>& colored() const { return light ? light : map; }
+  // From a value, and from a range, of the stretch to the numbers that `range` takes.
+  double shown_value(double value) const { return magnitudes ? magnitudes->magnitude(value) : value; }
+  Range shown_range(Range range) const { return magnitudes ? magnitudes->magnitudes(range) : range; }
+  Range range() const { return shown_range(coloring.stretch.range); }
+
+  Conversion bar_unit() const;  // One that reads well. Its factor applies to the map's values.
+  ColorBar bar() const;
+  Histogram histogram(int bins = 96) const;  // Of the sample. Magnitudes are evenly spaced in it.
 };
 
 struct Frame {
@@ -52,10 +66,16 @@ struct Frame {
   double draw_ms = 0;              // From the broadcast to the merged maps.
 };
 
+bool is_mixed(const Frame& frame);       // It has three bands, or a shade.
+bool has_one_range(const Frame& frame);  // Layers of families each have their own.
+// Gives the style the ranges that the frame has, as far as a style can hold them.
+void hold_ranges(Style& style, const Frame& frame);
+
 // For a status bar: "merged, error 1.2%, refining 40%". It is empty for a frame with no merged particles.
 std::string merging_text(const Frame& frame);
 
-// The maps in their colours, with the spheres.
+void color_maps(const Frame& frame, Picture& picture);
+// The same with the spheres.
 void paint_maps(const Frame& frame, Picture& picture);
 // The same with the decorations: what a PNG file holds.
 Picture paint(const Frame& frame);

@@ -9,6 +9,7 @@
 #include "core/threads.hpp"
 #include "image/ticks.hpp"
 #include "scene/circles.hpp"
+#include "scene/starlight.hpp"
 #include "scene/wording.hpp"
 
 namespace hubble {
@@ -48,6 +49,28 @@ Range range_of_contours(const Lattice& lattice, const Map& map, double sigma) {
   return {std::max({percentile(values, 30), high / 3000, std::min(15 * blob, high / 3)}), high};
 }
 
+// In mag/arcsec², from the bright end: every magnitude, or every second one where those would be many.
+std::vector<double> round_isophotes(Range magnitudes) {
+  const double span = magnitudes.high - magnitudes.low, step = span > 9 ? 2 : span > 3 ? 1 : 0.5;
+  std::vector<double> levels;
+  for (auto i = std::lround(std::ceil(magnitudes.low / step)); static_cast<double>(i) * step <= magnitudes.high; ++i)
+    levels.push_back(static_cast<double>(i) * step);
+  return levels;
+}
+
+void add_isophotes(Overlays& overlays, const Lattice& lattice, Range range, const Scene& scene) {
+  const Legend& legend = scene.contours->legend;
+  const MagnitudeScale scale = scale_of(*legend.band, legend.unit.factor * legend.band->per_square_pc);
+  std::vector<double> levels = scene.style.overlays.levels;
+  if (levels.empty() && range.high > 0) levels = round_isophotes(scale.magnitudes(range));
+  if (levels.empty()) return;
+  overlays.contour_key = with_unit(title_of(legend), magnitude_label);
+  overlays.contours.resize(levels.size());
+  parallel_for(levels.size(), [&](size_t i, int) {
+    overlays.contours[i] = {levels[i], format_number(levels[i], 4), trace_contours(lattice, scale.light(levels[i]))};
+  });
+}
+
 void add_contours(Overlays& overlays, const Frame& frame, const Scene& scene) {
   const Legend& legend = scene.contours->legend;
   const WeightedMap& pixels = frame.overlay_maps->at(scene.contours->first);
@@ -55,6 +78,8 @@ void add_contours(Overlays& overlays, const Frame& frame, const Scene& scene) {
   const double side = std::sqrt(pixels.map.size.area());
   const double sigma = scene.style.overlays.blur.value_or(side / (is_smooth ? 200 : 100));
   const Lattice lattice = smoothed(pixels, sigma, !is_smooth);
+  if (legend.in_magnitudes)
+    return add_isophotes(overlays, lattice, range_of_contours(lattice, pixels.map, sigma), scene);
   const auto largest = [](double a, double b) { return std::max(std::abs(a), std::abs(b)); };
 
   std::vector<double> levels = scene.style.overlays.levels;
@@ -135,7 +160,8 @@ void add_arrows(Overlays& overlays, const Frame& frame, const Scene& scene) {
 
 // By the first layer's colours under the marks themselves.
 bool lie_on_light(const Overlays& overlays, const Frame& frame) {
-  const Map& map = *frame.layers[0].map;
+  if (is_mixed(frame)) return frame.canvas.background.is_light();
+  const Map& map = *frame.layers[0].colored();
   const Coloring& coloring = frame.layers[0].coloring;
   if (coloring.sobel || frame.layers.size() > 1) return coloring.colormap.colors.front().is_light();
   double lead = 0;
@@ -167,7 +193,7 @@ std::shared_ptr<const std::vector<WeightedMap>> finish_overlay_maps(const Scene&
                                                                     double drawn) {
   if (!scene.contours && !scene.arrows) return nullptr;
   std::vector<WeightedMap> finished(maps.size());
-  for (size_t i = scene.legends.size(); i < maps.size(); ++i) {
+  for (size_t i = scene.legends.size(); i < maps.size() && !scene.interaction.layers[i].absorbs; ++i) {
     finished[i].map = maps[i].finish(drawn);
     if (finished[i].map.empty_is_nan) finished[i].weights = maps[i].weights();
   }

@@ -12,6 +12,7 @@
 #include "session/halo_view.hpp"
 #include "session/overlays.hpp"
 #include "session/phase.hpp"
+#include "session/shade.hpp"
 #include "session/shown.hpp"
 #include "session/stacks.hpp"
 #include "session/sums.hpp"
@@ -114,6 +115,12 @@ void add_layers(Scene& scene, const Settings& settings, const Facts& facts) {
     layer.selection = family.selection;
     layer.selection.cuts = shown.selection.cuts;
     add(layer).colormap = own_colormap(family);
+  }
+  if (const std::optional<Settings> plain = settings_of_shade(settings, shown.mode)) {
+    Layer column = shown_layer(*plain, facts);
+    column.selection = particles_of_mean(scene.interaction.layers[0], facts.info());
+    scene.interaction.layers.push_back(column);
+    scene.legends.emplace_back(legend_of(column, plugins, *plain, facts)).shades = true;
   }
   if (settings.marks && settings.mark_style == MarkStyle::highlight && !settings.keeps_planes) {
     Legend& legend = add({.selection = only_marked(shown.selection),

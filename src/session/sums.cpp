@@ -4,6 +4,7 @@
 
 #include "core/log.hpp"
 #include "io/atlas/layout.hpp"
+#include "session/shade.hpp"
 #include "session/typed.hpp"
 
 namespace hubble {
@@ -35,7 +36,8 @@ std::string name_of_total(const Settings& settings, const Facts& facts) {
 
 void warn_of_idle_options(const Settings& settings, Mode mode) {
   // A phase diagram sums in any mode, and the viewers' picture beside it may use the rest.
-  if (!settings.phase.quantities.front().empty()) return;
+  if (!settings.phase.quantities.front().empty()) return warn_of_idle_shade(settings, Mode::los);
+  warn_of_idle_shade(settings, mode);
   const ModeInfo& info = info_of(mode);
   const bool is_grid = settings.grid.cells > 0;
   const auto needs_sums = [&](bool is_set, std::string_view name) {

@@ -8,9 +8,9 @@
 namespace hubble::web {
 namespace {
 
-Json describe_ticks(const Stretch& axis, double ems, Direction direction, double factor = 1) {
+Json describe_ticks(const std::vector<Tick>& all) {
   Json ticks = Json::array();
-  for (const Tick& tick : choose_ticks(axis, ems, direction, factor)) {
+  for (const Tick& tick : all) {
     if (!tick.label.empty()) ticks.push_back({std::round(1e3 * tick.level) / 1e3, tick.label});
   }
   return ticks;
@@ -45,21 +45,21 @@ Json describe_plot(const Plot& plot) {
           {"is_renewal", plot.is_renewal},
           {"x_label", plot.x_label},
           {"y_label", plot.y_label},
-          {"x_ticks", describe_ticks(x, 22, Direction::horizontal)},
-          {"y_ticks", describe_ticks(y, 14, Direction::vertical)},
+          {"x_ticks", describe_ticks(choose_ticks(x, 22, Direction::horizontal))},
+          {"y_ticks", describe_ticks(choose_ticks(y, 14, Direction::vertical))},
           {"curves", list_of(plot.curves, describe_curve)},
           {"further", list_of(plot.further, describe_plot)}};
 }
 
 Json describe_histogram(const FrameLayer& layer) {
-  const Stretch& stretch = layer.coloring.stretch;
-  const auto [axis, counts] = histogram(layer.sample, stretch.scale, 72);
-  const ColorBar bar = layer.bar();
-  return {{"scale", name_of(axis.scale)},
+  const auto [axis, counts] = layer.histogram(72);
+  ColorBar bar = layer.bar();
+  bar.coloring.stretch = axis;
+  return {{"scale", name_of(layer.magnitudes ? Scale::linear : axis.scale)},
           {"label", bar.label},
-          {"axis", {axis.range.low, axis.range.high}},
+          {"axis", {layer.shown_value(axis.range.low), layer.shown_value(axis.range.high)}},
           {"knee", axis.knee()},
-          {"ticks", describe_ticks(axis, 24, Direction::horizontal, bar.factor)},
+          {"ticks", describe_ticks(ticks_of(bar, 24, Direction::horizontal))},
           {"counts", list_of(counts, [](float count) { return static_cast<int>(count); })}};
 }
 

@@ -19,8 +19,11 @@ class StepPainter : public Painter {
 
   void fill(Rect area, Color color) override { cover("fill", area, css(color)); }
 
-  // Decorations hold no pictures but colour bars.
-  void picture(Rect area, const Picture& picture) override { cover("gradient", area, stops_of(picture.pixels, 52)); }
+  // Decorations hold no pictures but colour bars. A shaded one passes evenly into the colour of its bottom row.
+  void picture(Rect area, const Picture& picture) override {
+    cover("gradient", area, stops_of(std::span(picture.pixels).first(picture.size.width), 52));
+    if (picture.size.height > 1) cover("fade", area, css(picture.pixels.back()).substr(0, 7));
+  }
 
   void stroke(std::span<const Point> path, double width, Ink ink) override {
     const auto describe_point = [](Point point) -> Json { return {rounded(point.x), rounded(point.y)}; };

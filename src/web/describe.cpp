@@ -142,7 +142,7 @@ Fields describe(const Frame& frame) {
             {"unit", layer.unit},
             {"colormap", layer.coloring.colormap.name},
             {"scale", name_of(stretch.scale)},
-            {"range", {stretch.range.low, stretch.range.high}},
+            {"range", {layer.range().low, layer.range().high}},
             {"automatic_range", layer.automatic_range}}},
           {"histogram", describe_histogram(layer)}};
 }

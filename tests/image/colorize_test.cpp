@@ -137,6 +137,60 @@ TEST_CASE("layers add as light, or as ink") {
   }
 }
 
+// Lupton et al. (2004), equation 2, in double precision.
+std::array<double, 3> lupton(std::array<double, 3> light, const Stretch& stretch) {
+  const double mean = (light[0] + light[1] + light[2]) / 3;
+  for (double& channel : light) channel *= mean > 0 ? stretch.level(mean) / mean : 0;
+  const double excess = std::max(1.0, std::ranges::max(light));
+  for (double& channel : light) channel *= 255 / excess;
+  return light;
+}
+
+double worst_channel(Color color, std::array<double, 3> expected) {
+  return test::worse(test::worse(std::abs(color.red - expected[0]), std::abs(color.green - expected[1])),
+                     std::abs(color.blue - expected[2]));
+}
+
+TEST_CASE("three bands, and a shade, follow their formulas on every instruction set") {
+  const Stretch stretch{Scale::asinh, {2, 3000}, {}, 10}, shade{Scale::log, {3, 3000}};
+  const Coloring hues{{Scale::log, {1, 1e4}}, find_colormap("prism")};
+  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    for (const Size size : {Size{1, 1}, {15, 2}, {17, 67}}) {
+      INFO(hwy::TargetName(target), " ", size.width, "x", size.height);
+      std::array<Map, 3> maps{noisy_map(size, 1), noisy_map(size, 1), noisy_map(size, 1)};
+      std::vector<ColoredMap> bands;
+      for (size_t band = 0; band < maps.size(); ++band) {
+        std::vector<float>& values = maps[band].values;
+        std::ranges::replace(values, std::numeric_limits<float>::infinity(), -1.0F);
+        std::ranges::rotate(values, values.begin() + band * values.size() / 3);
+        bands.push_back({&maps[band], {.stretch = stretch, .band_gain = 0.5 + band}});
+      }
+      const Color background{255, 0, 100};
+      const Picture plain = colorize(maps[0], hues);
+      Picture colored, shaded;
+      colorize(bands, colored);
+      colorize(std::array{ColoredMap{maps.data(), hues}, ColoredMap{&maps[1], {.stretch = shade, .shades = true}}},
+               shaded, {background});
+      double worst = 0;
+      for (int row = 0; row < size.height; ++row) {
+        for (int column = 0; column < size.width; ++column) {
+          const auto value = [&](int band) { return std::max(0.0, maps[band].value(column, size.height - 1 - row)); };
+          const std::array expected = lupton({0.5 * value(0), 1.5 * value(1), 2.5 * value(2)}, stretch);
+          worst = test::worse(worst, worst_channel(colored.at(column, row), expected));
+          const auto dimmed = [&](uint8_t Color::*channel) {
+            return std::lerp(background.*channel, plain.at(column, row).*channel, shade.level(value(1)));
+          };
+          worst = test::worse(worst, worst_channel(shaded.at(column, row),
+                                                   {dimmed(&Color::red), dimmed(&Color::green), dimmed(&Color::blue)}));
+        }
+      }
+      CHECK(worst < rounding);
+    }
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
 TEST_CASE("dithering keeps the fraction of a step in the mean") {
   const Map map{{2, 2}, std::vector<float>(4, 100.25)};
   int sum = 0;

@@ -77,6 +77,21 @@ TEST_CASE("a layer that covers keeps its own colour over a bright one, as in the
   }
 }
 
+TEST_CASE("three bands, and a shaded mean, are the saved picture with its decorations") {
+  test::open_context();
+  gl::FramePainter painter;
+  Frame frame{.view = {.size = size}, .decorations = {.width = 40}};
+  for (int band = 0; band < 3; ++band) {
+    frame.layers.push_back(layer_of(test::random_map(size, 1, false, 0.1, band), Scale::asinh, "grey"));
+    frame.layers.back().coloring.band_gain = 1 + band;
+  }
+  CHECK(count_differing(painter, frame) == 0);
+  frame.layers = {layer_of(test::random_map(size, 1, true, 0.1, 4), Scale::linear, "prism"),
+                  layer_of(test::random_map(size, 1, false, 0.1, 5), Scale::log, "grey")};
+  frame.layers[1].coloring.shades = true;
+  CHECK(count_differing(painter, frame) == 0);
+}
+
 TEST_CASE("layers blend, and decorations lie over them, as in the saved picture") {
   test::open_context();
   gl::FramePainter painter;

@@ -9,6 +9,7 @@
 #include "io/named_unit.hpp"
 #include "jobs/draw.hpp"
 #include "jobs/phase.hpp"
+#include "scene/starlight.hpp"
 #include "session/resolve.hpp"
 
 namespace hubble::rows {
@@ -66,12 +67,26 @@ Option scale() {
   return std::move(option).shown_as(Control::one_of);
 }
 
+// Which of a picture's two ranges is meant.
+enum class RangeOf { colors, shade };
+
+std::optional<Range>& range_in(Style& style, RangeOf which) {
+  return which == RangeOf::shade ? style.shade_range : style.range;
+}
+
+size_t layer_with(RangeOf which, const Scene& scene) {
+  if (which == RangeOf::colors) return 0;
+  const auto shade = std::ranges::find(scene.legends, true, &Legend::shades);
+  if (shade == scene.legends.end()) throw usage_error("the picture is not shaded yet; give a quantity and shade first");
+  return shade - scene.legends.begin();
+}
+
 // In the viewers the range is the picture's, also beside a phase diagram.
-Action hold_range(Caller caller) {
-  return quietly([caller](Settings& settings, const Master& master) {
+Action hold_range(RangeOf which, Caller caller) {
+  return quietly([=](Settings& settings, const Master& master) {
     settle(master, settings);
-    settings.style.range =
-        shoot(master, is_live(caller) ? picture_of(settings) : settings).frame.layers[0].coloring.stretch.range;
+    const auto [scene, frame] = shoot(master, is_live(caller) ? picture_of(settings) : settings);
+    range_in(settings.style, which) = frame.layers[layer_with(which, scene)].range();
   });
 }
 
@@ -79,6 +94,9 @@ Action hold_range(Caller caller) {
 struct End {
   double number = 0;
   std::optional<NamedUnit> unit;
+  bool is_magnitude = false;
+
+  bool has_unit() const { return unit || is_magnitude; }
 };
 
 End parse_end(std::string_view text) {
@@ -89,56 +107,65 @@ End parse_end(std::string_view text) {
   const std::string_view unit = trim(digits.substr(stop - begin));
   if (parse_number(text) || error != std::errc() || !std::isfinite(number) || unit.find_first_of(".0123456789") == 0)
     return {arguments::number(text)};
+  if (unit == "mag" || unit == "mag/arcsec^2" || unit == magnitude_label) return {number, {}, true};
   return {number, parse_unit(unit)};
 }
 
-// That of the map to which the range applies. It does not depend on the view, or on a diagram's axes.
-Legend legend_for_range(Settings settings, const Facts& facts, Caller caller) {
+// The legends of the maps to which a range applies do not depend on the view, or on a diagram's axes.
+Scene scene_for_range(Settings settings, const Facts& facts, Caller caller) {
   settings.style.range.reset();
   settings.camera.center = settings.camera.center.value_or(Vec3{0});
   settings.camera.width = settings.camera.width.value_or(1);
   if (has_phase(settings) && !is_live(caller)) settings.phase.axes = choose_axes(settings, facts, {});
-  return resolve(settings, facts).legends.front();
+  return resolve(settings, facts);
 }
 
 // An end without a unit takes that of the other. Both become numbers in the map's unit at once, as a typed width does.
-Action range_with_units(const std::array<End, 2>& ends, Caller caller) {
+Action range_with_units(RangeOf which, const std::array<End, 2>& ends, Caller caller) {
   return {[=](Session& session, Source& source) {
     Style& style = session.settings.style;
     const Facts facts = source.facts(session.settings);
-    const Legend legend = legend_for_range(session.settings, facts, caller);
+    const Scene scene = scene_for_range(session.settings, facts, caller);
+    const size_t bands = bands_in_magnitudes(scene.legends);
+    const Legend& legend = scene.legends[layer_with(which, scene) + bands / 2];  // The green one of three.
     const auto shown = [&](const End& end, const End& other) {
-      const NamedUnit unit = end.unit.value_or(other.unit.value_or(NamedUnit{}));
-      return end.number * (legend.unit.factor / conversion(facts.units, legend.dimension, unit, style.units).factor);
+      const End& named = end.has_unit() ? end : other;
+      if (!legend.band && named.is_magnitude) throw usage_error("only starlight has magnitudes; give light first");
+      const MagnitudeScale scale = legend.band ? scale_of(*legend.band, legend.band->per_square_pc) : MagnitudeScale{};
+      if (!named.unit) return bands > 0 ? end.number : scale.light(end.number);
+      const double factor = conversion(facts.units, legend.dimension, *named.unit, style.units).factor;
+      const double value = end.number * (legend.unit.factor / factor);
+      return bands > 0 ? scale.magnitude(value) : value;
     };
-    const Range range{shown(ends[0], ends[1]), shown(ends[1], ends[0])};
-    check_range(Scale::linear, range);
-    style.range = range;
+    Range range{shown(ends[0], ends[1]), shown(ends[1], ends[0])};
+    if (bands > 0 || ends[0].is_magnitude || ends[1].is_magnitude)
+      range = {std::min(range.low, range.high), std::max(range.low, range.high)};
+    check_range(which == RangeOf::shade ? Scale::log : Scale::linear, range);
+    range_in(style, which) = range;
   }};
 }
 
-Option range() {
-  const auto slot = HUBBLE_SETTING(style.range);
+Option range(Row row, RangeOf which) {
+  const auto slot = which == RangeOf::shade ? HUBBLE_SETTING(style.shade_range) : HUBBLE_SETTING(style.range);
   return setting(
-             {"range", "LOW,HIGH", "The values at the ends of the colour bar; hold keeps the present ones", of_view,
-              "auto"},
-             Argument::text,
-             [](const Session& s) {
-               const std::optional<Range>& range = s.settings.style.range;
-               return range ? text_of(range->low) + "," + text_of(range->high) : "auto";
-             },
-             [=](const Command& c) {
-               if (arguments::is_automatic(c.argument)) return slot.set(std::nullopt);
-               if (arguments::is_word(c.argument, "hold")) return hold_range(c.caller);
-               if (const std::vector<std::string_view> typed = arguments::pieces(c.argument); typed.size() == 2) {
-                 const std::array ends{parse_end(typed[0]), parse_end(typed[1])};
-                 if (ends[0].unit || ends[1].unit) return range_with_units(ends, c.caller);
-               }
-               const std::vector<double> ends = arguments::numbers(c.argument, 2);
-               check_range(Scale::linear, {ends[0], ends[1]});
-               return slot.set(Range{ends[0], ends[1]});
-             })
-      .shown_as(Control::range);
+      row, Argument::text,
+      [=](const Session& s) {
+        const std::optional<Range>& range = slot.read(s);
+        return range ? text_of(range->low) + "," + text_of(range->high) : "auto";
+      },
+      [=](const Command& c) {
+        if (arguments::is_automatic(c.argument)) return slot.set(std::nullopt);
+        if (arguments::is_word(c.argument, "hold")) return hold_range(which, c.caller);
+        if (const std::vector<std::string_view> typed = arguments::pieces(c.argument); typed.size() == 2) {
+          const std::array ends{parse_end(typed[0]), parse_end(typed[1])};
+          if (ends[0].has_unit() || ends[1].has_unit()) return range_with_units(which, ends, c.caller);
+        }
+        const std::vector<double> ends = arguments::numbers(c.argument, 2);
+        if (which == RangeOf::shade && ends[0] <= 0)
+          throw usage_error("'{}' should be two columns above 0, not their logarithms", c.argument);
+        check_range(Scale::linear, {ends[0], ends[1]});
+        return slot.set(Range{ends[0], ends[1]});
+      });
 }
 
 Option sphere_list() {
@@ -170,7 +197,16 @@ std::vector<Option> picture() {
           .with(&Option::most_from_afar, 4096),
       colormap(),
       scale(),
-      range(),
+      range({"range", "LOW,HIGH", "The values at the ends of the colour bar; hold keeps the present ones", of_view,
+             "auto"},
+            RangeOf::colors)
+          .shown_as(Control::range),
+      toggle({"shade", "", "Darkens a mean by its column: the hue shows the quantity, and the brightness the density",
+              of_view},
+             HUBBLE_SETTING(style.shade)),
+      range({"shade-range", "LOW,HIGH", "The columns at which a shaded picture is black, and at its brightest", of_view,
+             "auto"},
+            RangeOf::shade),
       toggle({"sobel", "", "Shows edges", of_view}, HUBBLE_SETTING(style.sobel)),
       toggle({"colorbar", "", "The colour bar", of_view}, HUBBLE_SETTING(style.colorbar)),
       toggle({"scalebar", "", "The scale bar", of_view}, HUBBLE_SETTING(style.scalebar)),

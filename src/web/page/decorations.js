@@ -30,6 +30,13 @@ const steps = {
     steps.fill(context, density, [left, top, width, height, gradient]);
   },
 
+  fade(context, density, [left, top, width, height, color]) {
+    const gradient = context.createLinearGradient(0, top, 0, top + height);
+    gradient.addColorStop(0, `${color}00`);
+    gradient.addColorStop(1, color);
+    steps.fill(context, density, [left, top, width, height, gradient]);
+  },
+
   stroke(context, _density, [points, width, color, halo]) {
     context.beginPath();
     for (const [x, y] of points) context.lineTo(x, y);

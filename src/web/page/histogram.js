@@ -24,6 +24,12 @@ function axis() {
   };
 }
 
+/** Magnitudes fall along the axis, while a range always has its smaller number first. */
+function alongAxis(range) {
+  const [left, right] = state.histogram.axis;
+  return left > right ? range.toReversed() : range;
+}
+
 function bars() {
   const { counts } = state.histogram;
   const most = Math.max(1, ...counts);
@@ -72,18 +78,18 @@ export function rangeControl(option) {
     "auto",
   );
   automatic.onclick = () => run(`range ${state.map.automatic_range ? "hold" : "auto"}`);
-  const shownLevels = () => state.map.range.map(axis().levelOf);
+  const shownLevels = () => alongAxis(state.map.range).map(axis().levelOf);
   let held; // The handles follow the hand, not the server, during a drag.
 
   const levelAt = ({ clientX }) => (clientX - chart.getBoundingClientRect().left) / chart.getBoundingClientRect().width;
   const startDrag = (down) => {
     if (!state.map) return;
-    const [levels, values] = [shownLevels(), state.map.range];
+    const [levels, values] = [shownLevels(), alongAxis(state.map.range)];
     return (move) => {
       held = dragged(levels, levelAt(down), levelAt(move));
       // An end that was not moved keeps its value, even one beyond the axis.
       const range = held.map((level, end) => (level === levels[end] ? values[end] : axis().valueOf(level)));
-      run(`range ${range.map((value) => value.toPrecision(7)).join()}`, "range");
+      run(`range ${alongAxis(range).map((value) => value.toPrecision(7)).join()}`, "range");
       draw(chart, held);
     };
   };

@@ -37,11 +37,15 @@ class FramePainter {
     ColoredTexture levels;
   };
   ColoredTexture prepare(const FrameLayer& layer, Layer& kept);
+  void color_on_card(const Frame& frame);  // Both leave the picture selected.
+  void color_on_host(const Frame& frame);
   const Texture& draw_decorations(const Frame& frame);
 
   std::deque<Layer> layers_;
   Sampler sampler_;
   Colorizer colorizer_;
+  Picture mixed_;
+  Texture mixed_texture_{color};
   Copier copier_;
   Spheres spheres_;
   Decorations uploaded_decorations_;

@@ -37,7 +37,7 @@ std::optional<RangeEditor::Edit> RangeEditor::show(const FrameLayer& layer) {
   ImGui::InvisibleButton("range", {ImGui::GetContentRegionAvail().x, ems(6.8)});
   if (!ImGui::IsItemActive()) {
     const Stretch& stretch = layer.coloring.stretch;
-    if (counted_ != layer.map || counted_scale_ != stretch.scale) histogram_ = histogram(layer.sample, stretch.scale);
+    if (counted_ != layer.map || counted_scale_ != stretch.scale) histogram_ = layer.histogram();
     counted_ = layer.map;
     counted_scale_ = stretch.scale;
     range_ = stretch.range;
@@ -48,6 +48,7 @@ std::optional<RangeEditor::Edit> RangeEditor::show(const FrameLayer& layer) {
   std::optional<Edit> edit;
   if (has_range && ImGui::IsItemActive()) edit = drag(level_under_pointer());
   if (ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) edit = Edit{};
+  if (edit && edit->range) edit->range = layer.shown_range(*edit->range);
   draw(layer);
   return edit;
 }
@@ -100,8 +101,8 @@ void RangeEditor::draw(const FrameLayer& layer) const {
     list.AddCircleFilled({x, (floor + strip) / 2}, ems(0.38), packed(theme::accent));
   }
   const float under = strip + ems(0.2);
-  text_at({corner.x + ems(0.5), under}, format_number(range_.low * bar.factor, 3), theme::text);
-  text_at({far.x - ems(0.5), under}, format_number(range_.high * bar.factor, 3), theme::text, 1);
+  text_at({corner.x + ems(0.5), under}, format_number(layer.shown_value(range_.low) * bar.factor, 3), theme::text);
+  text_at({far.x - ems(0.5), under}, format_number(layer.shown_value(range_.high) * bar.factor, 3), theme::text, 1);
   if (layer.automatic_range) text_at({(corner.x + far.x) / 2, under}, "automatic", theme::faint, 0.5);
 }
 

@@ -1,0 +1,144 @@
+#include "scene/starlight.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "core/error.hpp"
+#include "core/map_values.hpp"
+#include "core/text.hpp"
+#include "core/threads.hpp"
+
+namespace hubble {
+namespace {
+
+// At 10 pc, where magnitudes are absolute, a parsec is so many seconds of arc. Surface brightness is the same from
+// afar.
+constexpr double arcseconds_a_parsec = 180 * 3600 / std::numbers::pi / 10;
+
+// A colour picture is exposed as a telescope's is: from this surface brightness of the green band down.
+constexpr double usual_brightest = 17.5;
+constexpr double depth_of_exposure = 8.5;  // In magnitudes, as the next two are.
+constexpr double leeway = 1.25;            // The exposure stays as it is while the picture's bright end is this near.
+constexpr double toe = 2.5;                // So far above black, the stretch turns from linear to logarithmic.
+
+Map magnitudes_of(const Map& light, MagnitudeScale scale) {
+  Map map{light.size, std::vector<float>(light.values.size()), true, light.name, light.unit};
+  map.planes = light.planes;
+  const auto zero_point = static_cast<float>(scale.zero_point);
+  constexpr auto per_octave = static_cast<float>(2.5 * std::numbers::ln2 / std::numbers::ln10);
+  parallel_ranges(map.values.size(), 1 << 14, [&](size_t begin, size_t end, int) {
+    for (size_t i = begin; i < end; ++i) {
+      const float value = light.values[i];
+      if (light.is_wide() && light.doubles[i] > 0) {
+        map.values[i] = static_cast<float>(scale.magnitude(light.doubles[i]));
+      } else {
+        map.values[i] = value > 0 ? zero_point - per_octave * std::log2(value) : NAN;
+      }
+    }
+  });
+  return map;
+}
+
+FrameLayer starlight_layer(Map map, const Legend& legend) {
+  FrameLayer layer{.band = legend.band};
+  if (!legend.in_magnitudes) layer.map = std::make_shared<const Map>(map.is_wide() ? map : std::move(map));
+  if (layer.map && !layer.map->is_wide()) return layer;
+  multiply(map, legend.band->per_square_pc);
+  if (legend.in_magnitudes) layer.map = std::make_shared<const Map>(magnitudes_of(map, scale_of(*legend.band)));
+  map.doubles.clear();  // In this unit, no light that could show is too much or too little for a float.
+  layer.light = std::make_shared<const Map>(std::move(map));
+  return layer;
+}
+
+// From the values that are coloured to L☉/pc².
+double per_square_pc(const FrameLayer& layer) { return layer.light ? 1 : layer.band->per_square_pc; }
+
+MapSample sample_of_light(const FrameLayer& layer) {
+  MapSample sample = sample_map(*layer.colored());
+  const double factor = per_square_pc(layer);
+  for (double& value : sample.sorted) value *= factor;
+  sample.min *= factor;
+  sample.max *= factor;
+  return sample;
+}
+
+// Most galaxies get the usual exposure from every side, so that nothing changes as they turn. It follows a brighter
+// or a fainter one without a jump.
+Range exposure_for(const MapSample& sample, MagnitudeScale scale) {
+  double brightest = usual_brightest;
+  if (const double light = sample.percentile(99.9); light > 0) {
+    const double wanted = scale.magnitude(light);
+    brightest = std::clamp(brightest, wanted - leeway, wanted + leeway);
+  }
+  return scale.lights({brightest, brightest + depth_of_exposure});
+}
+
+}  // namespace
+
+MagnitudeScale scale_of(const Passband& band, double per_square_pc) {
+  return {band.solar_magnitude + 5 * std::log10(arcseconds_a_parsec) - 2.5 * std::log10(per_square_pc)};
+}
+
+size_t bands_in_magnitudes(std::span<const Legend> legends) {
+  const auto bands = std::ranges::count_if(legends, [](const Legend& legend) { return legend.band.has_value(); });
+  return bands == 3 ? 3 : bands == 1 && legends[0].in_magnitudes ? 1 : 0;
+}
+
+std::vector<FrameLayer> starlight_layers(std::span<Map> maps, std::span<const Legend> legends) {
+  std::vector<FrameLayer> layers;
+  if (maps.empty()) return layers;
+  for (size_t i = 0; i < maps.size(); ++i) layers.push_back(starlight_layer(std::move(maps[i]), legends[i]));
+  const FrameLayer& green = layers[layers.size() / 2];
+  const MapSample sample = sample_of_light(green);
+  for (FrameLayer& layer : layers) {
+    layer.sample = sample;
+    layer.magnitudes = scale_of(*green.band);
+  }
+  return layers;
+}
+
+void undo_magnitudes(Map& map, const Legend& legend) {
+  const MagnitudeScale scale = scale_of(*legend.band, legend.band->per_square_pc);
+  std::vector<double> lights(map.values.size());
+  std::ranges::transform(map.values, lights.begin(),
+                         [&](float magnitude) { return std::isnan(magnitude) ? 0 : scale.light(magnitude); });
+  set_values(map, std::move(lights));
+  map.empty_is_nan = false;
+}
+
+Range lights_of(Range magnitudes, MagnitudeScale scale) {
+  if (magnitudes.low < -10 || magnitudes.high > 60 || magnitudes.high - magnitudes.low > 40) {
+    throw usage_error("range {:g},{:g}: this picture's range is in {}, such as 18,26; change it, or use range auto",
+                      magnitudes.low, magnitudes.high, magnitude_label);
+  }
+  return scale.lights(magnitudes);
+}
+
+void color_as_band(FrameLayer& layer, const Scene& scene, const MapSample& sample) {
+  const Style& style = scene.style;
+  const auto band = [&](size_t i) -> const Passband& { return *scene.legends[i].band; };
+  const Range range =
+      style.range ? lights_of(*style.range, *layer.magnitudes) : exposure_for(sample, *layer.magnitudes);
+  Stretch stretch = make_stretch(sample, style.scale.value_or(Scale::asinh), range);
+  stretch.own_knee = range.low * std::pow(10, 0.4 * toe);
+  layer.automatic_range = !style.range;
+  layer.coloring = {.stretch = std::move(stretch),
+                    .colormap = find_colormap("grey"),
+                    .sobel = style.sobel,
+                    .band_gain = per_square_pc(layer) * band(1).white / layer.band->white};
+  layer.key = fmt::format("{0}, {1}, {2} as red, green, blue [{1} {3}]", band(0).name, band(1).name, band(2).name,
+                          magnitude_label);
+}
+
+std::string brightness_at(std::span<const FrameLayer> bands, int column, int row) {
+  std::vector<std::string> texts;
+  for (const FrameLayer& layer : bands) {
+    const double light = layer.colored()->value(column, row) * per_square_pc(layer);
+    if (!(light > 0)) return "no light";
+    texts.push_back(fmt::format("{} {:.2f}", layer.band->name, scale_of(*layer.band).magnitude(light)));
+  }
+  return fmt::format("{} {}", join(texts), magnitude_label);
+}
+
+}  // namespace hubble
