@@ -1,2 +1,3 @@
 hubble_library(dataset PUBLIC hubble_core hubble_expression hubble_io hubble_parallel hubble_space PRIVATE hubble_card)
 hubble_add_sources(hubble_dataset export samples)
+hubble_embed(hubble_dataset dataset_table tables/population.txt)

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 
 #include "core/error.hpp"
 #include "dataset/quantities.hpp"
+#include "dataset/starlight.hpp"
 #include "expression/meaning.hpp"
 
 namespace hubble {
@@ -134,7 +136,7 @@ std::optional<Term> built_in_quantity(const std::string& name, const SnapshotInf
 
 std::optional<Dimension> unit_of_built_in(const std::string& name) {
   const auto* entry = std::ranges::find(table, name, &BuiltIn::name);
-  if (entry == table.end() || entry->spoken.empty()) return std::nullopt;
+  if (entry == table.end() || entry->spoken.empty()) return unit_of_starlight(name);
   if (!entry->fixed_unit.empty()) return Dimension{.fixed_unit = std::string(entry->fixed_unit)};
   if (entry->name == "j_z") return dimensions::length * dimensions::velocity;
   return entry->needs == Needs::positions ? dimensions::length : dimensions::velocity;
@@ -147,6 +149,7 @@ std::vector<std::string> built_in_names(const SnapshotInfo& info, std::span<cons
         std::ranges::any_of(parts, [&](const Part* part) { return meets(info, *part, entry); }))
       names.emplace_back(entry.name);
   }
+  std::ranges::move(starlight_names(info, parts), std::back_inserter(names));
   return names;
 }
 

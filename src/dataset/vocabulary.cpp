@@ -11,7 +11,9 @@
 #include "core/text.hpp"
 #include "dataset/exact_cut.hpp"
 #include "dataset/halo_search.hpp"
+#include "dataset/population.hpp"
 #include "dataset/quantities.hpp"
+#include "dataset/starlight.hpp"
 #include "expression/formula.hpp"
 #include "expression/syntax.hpp"
 
@@ -88,10 +90,11 @@ Term merged(const Term& first, const Term& second, const Units& units) {
 }  // namespace
 
 Vocabulary::Vocabulary(const SnapshotInfo& info, const Units& units, UnitSystem system, const Bearings& bearings,
-                       std::span<const Definition> definitions)
+                       std::span<const Definition> definitions, const Population* population)
     : info_(info),
       bearings_(bearings),
       definitions_(definitions),
+      population_(population),
       visible_(definitions.size()),
       scope_{stored_names(info), [this](const std::string& name) { return find(name); },
              [this](const std::string& name) { return unknown(name); }, units, system} {}
@@ -108,6 +111,8 @@ std::optional<Term> Vocabulary::find(const std::string& name) {
     radius.follows_view = true;
     return radius;
   }
+  if (unit_of_starlight(name))
+    return starlight_quantity(name, info_, scope_, population_ != nullptr ? *population_ : Population::built_in());
   std::optional<Term> built_in = built_in_quantity(name, info_, scope_.units, bearings_);
   for (const std::string& input :
        is_strict_&& built_in ? expression::inputs_of(built_in->formula) : std::vector<std::string>{}) {

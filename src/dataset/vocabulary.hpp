@@ -28,14 +28,16 @@ struct ResolvedQuantity {
 // A box on a phase diagram defines names that begin so, and compares them with bare numbers in the file's units.
 inline constexpr std::string_view box_name_prefix = "phase_";
 
+class Population;
+
 enum class Cuts { all, without_the_view };  // The second leaves out those on r, height and the like.
 
 // The names of one snapshot, seen from one place. The header and the definitions must outlive it.
 class Vocabulary {
  public:
-  // Each definition may use those before it.
+  // Each definition may use those before it. Without a population, starlight is from the built-in one.
   Vocabulary(const SnapshotInfo& info, const Units& units, UnitSystem system, const Bearings& bearings,
-             std::span<const Definition> definitions);
+             std::span<const Definition> definitions, const Population* population = nullptr);
   Vocabulary(const Vocabulary&) = delete;
 
   // These take an unknown name for a stored quantity that this output lacks, as an early one lacks the stars' ages.
@@ -62,6 +64,7 @@ class Vocabulary {
   const SnapshotInfo& info_;
   Bearings bearings_;
   std::span<const Definition> definitions_;
+  const Population* population_;
   size_t visible_;  // How many definitions the expression in hand may use.
   bool is_strict_ = false;
   std::map<size_t, expression::Term> defined_;

@@ -11,10 +11,18 @@
 namespace hubble::expression {
 namespace {
 
-constexpr char input_mark = '$';
+constexpr char input_mark = '$', lookup_mark = '@';
 constexpr size_t longest_block = 256;  // A dozen registers then fit in the first-level cache.
 
-std::vector<std::string_view> steps_of(std::string_view formula) { return words(formula, "\n"); }
+// The step of a lookup has thousands of characters, for which words() would be slow.
+std::vector<std::string_view> steps_of(std::string_view formula) {
+  std::vector<std::string_view> steps;
+  for (size_t start = 0, end = 0; start < formula.size(); start = end + 1) {
+    end = std::min(formula.find('\n', start), formula.size());
+    if (end > start) steps.push_back(formula.substr(start, end - start));
+  }
+  return steps;
+}
 
 }  // namespace
 
@@ -30,6 +38,12 @@ std::string formula_of(Operation operation, std::initializer_list<std::string_vi
   for (const std::string_view operand : operands) formula.append(operand) += '\n';
   return formula.append(info_of(operation).name);
 }
+
+std::string formula_of_lookup(std::string_view table, std::string_view x, std::string_view y) {
+  return fmt::format("{}\n{}\n{}{}", x, y, lookup_mark, table);
+}
+
+bool has_lookup(std::string_view formula) { return formula.find(std::string{'\n', lookup_mark}) != std::string_view::npos; }
 
 std::vector<std::string> inputs_of(std::string_view formula) {
   std::vector<std::string> inputs;
@@ -53,6 +67,13 @@ Program::Program(std::string_view formula, std::span<const std::string> rounded)
     const std::optional<Operation> operation = operation_named(step);
     if (step[0] == input_mark) {
       stack.push_back(std::ranges::find(inputs_, step.substr(1)) - inputs_.begin());
+    } else if (step[0] == lookup_mark) {
+      HUBBLE_CHECK(stack.size() >= 2, "{} operands for a lookup", stack.size());
+      const size_t y = stack.back();
+      stack.pop_back();
+      instructions_.push_back({.operands = {stack.back(), y, y}, .result = count_, .lookup = lookups_.size()});
+      lookups_.emplace_back(step.substr(1));
+      stack.back() = count_++;
     } else if (!operation) {
       const std::optional<double> number = parse_number(step);
       HUBBLE_CHECK(number, "the step '{}'", step);
@@ -88,7 +109,7 @@ size_t Program::value_of_number(double number) {
 
 size_t Program::value_of(Operation operation, const std::array<size_t, 3>& operands) {
   for (const Instruction& known : instructions_) {
-    if (known.operation == operation && known.operands == operands) return known.result;
+    if (!known.lookup && known.operation == operation && known.operands == operands) return known.result;
   }
   return instructions_.emplace_back(Instruction{operation, operands, count_++}).result;
 }
@@ -146,9 +167,13 @@ void Program::run(size_t first, std::span<double> results, const Reader& read) c
     // The last step writes whole vectors straight to the results.
     const Instruction* last = count == padded && !instructions_.empty() ? &instructions_.back() : nullptr;
     for (const Instruction& step : instructions_) {
-      const auto& [operation, operands, result] = step;
+      const auto& [operation, operands, result, lookup] = step;
       double* into = &step == last && result == result_ ? &results[done] : at(result);
-      apply(operation, {at(operands[0]), at(operands[1]), at(operands[2])}, into, padded);
+      if (lookup) {
+        lookups_[*lookup].apply(at(operands[0]), at(operands[1]), into, padded);
+      } else {
+        apply(operation, {at(operands[0]), at(operands[1]), at(operands[2])}, into, padded);
+      }
     }
     if (last == nullptr || last->result != result_) std::copy_n(at(result_), count, &results[done]);
   }

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "expression/lookup.hpp"
 #include "expression/operation.hpp"
 
 namespace hubble::expression {
@@ -19,7 +20,9 @@ namespace hubble::expression {
 std::string formula_of_number(double value);
 std::string formula_of_input(std::string_view name);
 std::string formula_of(Operation operation, std::initializer_list<std::string_view> operands);
+std::string formula_of_lookup(std::string_view table, std::string_view x, std::string_view y);  // See Lookup::text_of.
 
+bool has_lookup(std::string_view formula);
 std::vector<std::string> inputs_of(std::string_view formula);  // Each once, in the order of their first use.
 // Whether it subtracts, adds or compares, so that the last digits of its inputs can matter.
 bool can_cancel(std::string_view formula);
@@ -46,6 +49,7 @@ class Program {
     Operation operation;
     std::array<size_t, 3> operands;
     size_t result;
+    std::optional<size_t> lookup;  // One of lookups_, in place of the operation.
   };
 
   std::optional<double> number_at(size_t value) const;
@@ -56,6 +60,7 @@ class Program {
 
   std::vector<std::string> inputs_;  // These have the first values and registers.
   std::vector<std::pair<size_t, double>> numbers_;
+  std::vector<Lookup> lookups_;
   std::vector<Instruction> instructions_;
   size_t count_ = 0;  // Of values, and later of registers.
   size_t result_ = 0;

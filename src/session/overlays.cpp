@@ -21,6 +21,8 @@ Selection families_of(const OverlayChoice& choice, const Settings& settings) {
 Layer layer_for(const OverlayChoice& choice, Settings settings, const Facts& facts) {
   const Selection shown = selection_of(settings, facts);
   show_families(settings, families_of(choice, settings));
+  settings.light.bands.clear();  // Overlays are plain maps.
+  settings.absorber = {};
   const Mode mode = mode_of(settings, facts.info());
   Layer layer{.selection = settings.selection,
               .mode = info_of(mode).is_weighted ? mode : Mode::los,

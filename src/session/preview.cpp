@@ -8,11 +8,19 @@
 #include "scene/develop.hpp"
 #include "session/framing.hpp"
 #include "session/halo_view.hpp"
+#include "session/light.hpp"
 #include "session/resolve.hpp"
 #include "session/shown.hpp"
 
 namespace hubble {
 namespace {
+
+bool absorber_needs_search(const Settings& settings, const Facts& facts, const Shard& sample) {
+  if (!has_absorber(settings)) return false;
+  const Layer absorber = absorbing_layer(settings, facts);
+  return settings.mode == Mode::los || sample.needs_search(absorber.selection, "h") ||
+         sample.needs_search(absorber.selection, absorber.amount) || reads_found_halos(absorber.amount, facts);
+}
 
 void avoid_search(Settings& settings, const Facts& facts, const Shard& sample) {
   const Mode mode = mode_of(settings, facts.info());
@@ -34,10 +42,15 @@ void avoid_search(Settings& settings, const Facts& facts, const Shard& sample) {
   if (info_of(mode).is_smooth ? searched("h") : settings.quantity.empty() && searched("density")) {
     settings.mode = Mode::los;
   }
+  if (absorber_needs_search(settings, facts, sample)) {
+    settings.absorber = {};
+    settings.light.dust = 0;
+  }
   if (!searched("h") && !searched("density") && settings == before) return;
   std::erase_if(settings.plugins, [](const std::string& text) {
     return (plugin::describe(text).needs & (HUBBLE_H | HUBBLE_DENSITY)) != 0;
   });
+  if (has_light(settings) && settings.quantity == before.quantity) return;  // The values keep their meaning.
   settings.style.range.reset();
   settings.style.map_unit.clear();
 }
@@ -55,6 +68,7 @@ Frame draw_preview(Settings settings, Source& source) {
   source.use_sample(settings, [&](Engine& sample) {
     avoid_search(settings, facts, sample.shard());
     Scene scene = resolve(settings, facts);
+    scene.interaction.is_hasty = scene.interaction.absorbs();
     if (sample.is_paged()) scene.interaction.detail = {Source::sampled_particles};
     sample.load(scene.interaction.layers);
     const Stopwatch watch;

@@ -4,12 +4,14 @@
 #include <cmath>
 
 #include "dataset/quantities.hpp"
+#include "dataset/starlight.hpp"
 #include "image/colormap.hpp"
 #include "image/ticks.hpp"
 #include "io/atlas/layout.hpp"
 #include "io/named_unit.hpp"
 #include "io/readable_units.hpp"
 #include "session/halo_view.hpp"
+#include "session/light.hpp"
 #include "session/overlays.hpp"
 #include "session/phase.hpp"
 #include "session/shade.hpp"
@@ -22,15 +24,6 @@ namespace hubble {
 namespace {
 
 constexpr const char* highlight_colormap = "lime";
-
-Conversion named_unit(const Legend& legend, const Settings& settings, const Facts& facts) {
-  try {
-    return conversion(facts.units, legend.dimension, parse_unit(settings.style.map_unit), settings.style.units);
-  } catch (const Error& error) {
-    throw usage_error("map-unit {} does not suit the {}: {}; change it, or use no-map-unit", settings.style.map_unit,
-                      legend.name, error.what());
-  }
-}
 
 void add_weight(Legend& legend, const Layer& layer, const Settings& settings, const Facts& facts) {
   if (!info_of(layer.mode).is_weighted || layer.weight.empty()) return;
@@ -77,6 +70,9 @@ Legend legend_of(const Layer& layer, const plugin::Pipeline& plugins, const Sett
   legend.has_named_unit = !settings.style.map_unit.empty() && !is_highlight;
   legend.unit =
       legend.has_named_unit ? named_unit(legend, settings, facts) : shown_unit(legend.dimension, settings, facts);
+  if (legend.has_named_unit && is_of_stars(layer.quantity.empty() ? layer.amount : layer.quantity) &&
+      legend.dimension.fixed_unit.find("solLum") != std::string::npos)
+    require_solar_luminosities(settings.style.map_unit);
   return legend;
 }
 
@@ -95,6 +91,14 @@ Layer shown_layer(const Settings& settings, const Facts& facts) {
   return layer;
 }
 
+// Light is that of all the stars on show together.
+std::span<const FamilyLayer> family_layers(const Settings& settings) {
+  return has_light(settings) ? std::span<const FamilyLayer>() : settings.layers;
+}
+
+// With a quantity, the light only weighs its mean.
+bool shows_bands(const Settings& settings) { return has_light(settings) && settings.quantity.empty(); }
+
 std::string own_colormap(const FamilyLayer& layer) {
   if (!layer.colormap.empty()) return layer.colormap;
   const auto family =
@@ -109,8 +113,12 @@ void add_layers(Scene& scene, const Settings& settings, const Facts& facts) {
     return scene.legends.emplace_back(legend_of(layer, plugins, settings, facts, is_highlight));
   };
   const Layer shown = shown_layer(settings, facts);
-  if (settings.layers.empty()) add(shown);
-  for (const FamilyLayer& family : settings.layers) {
+  if (shows_bands(settings)) {
+    add_bands(scene, shown, settings, facts);
+  } else if (family_layers(settings).empty()) {
+    add(shown);
+  }
+  for (const FamilyLayer& family : family_layers(settings)) {
     Layer layer = shown;
     layer.selection = family.selection;
     layer.selection.cuts = shown.selection.cuts;
@@ -138,9 +146,10 @@ void add_layers(Scene& scene, const Settings& settings, const Facts& facts) {
 void limit_particles(Interaction& interaction, const Settings& settings, const Facts& facts) {
   if (settings.quick == 0 && settings.detail == 0) return;
   const uint64_t count = count_in(facts.info(), families_on_show(settings));
+  const uint64_t absorbing = interaction.absorbs() ? count_in(facts.info(), interaction.layers.back().selection) : 0;
   if (settings.quick > 0) {
     interaction.portion.to = std::min(1.0, static_cast<double>(settings.quick) / static_cast<double>(count));
-  } else if (settings.detail < count || interaction.view.tiled()) {
+  } else if (settings.detail < count + absorbing || interaction.view.tiled()) {
     interaction.detail = {.count = settings.detail, .memory = settings.memory};
   }
 }
@@ -196,16 +205,27 @@ View view_of(const Settings& settings, const Facts& facts) {
           .perspective = camera.perspective};
 }
 
+Conversion named_unit(const Legend& legend, const Settings& settings, const Facts& facts) {
+  try {
+    if (names_magnitudes(settings.style.map_unit)) throw usage_error("it is for a map of light, as from light V");
+    return conversion(facts.units, legend.dimension, parse_unit(settings.style.map_unit), settings.style.units);
+  } catch (const Error& error) {
+    throw usage_error("map-unit {} does not suit the {}: {}; change it, or use no-map-unit", settings.style.map_unit,
+                      legend.name, error.what());
+  }
+}
+
 Conversion shown_unit(const Dimension& dimension, const Settings& settings, const Facts& facts) {
   return conversion(facts.units, dimension, settings.style.units);
 }
 
 void check_drawable(const Settings& settings, const Facts& facts) {
   check_halo_lengths(settings);
+  check_light(settings, facts);
   const Layer shown = shown_layer(settings, facts);
   const Selection& selection = shown.selection;
   std::vector<Selection> drawn{selection};
-  for (const FamilyLayer& layer : settings.layers) drawn.push_back(layer.selection);
+  for (const FamilyLayer& layer : family_layers(settings)) drawn.push_back(layer.selection);
   for (const Selection& families : drawn) {
     for (const std::string& name :
          {shown.quantity, shown.weight, shown.amount, shown.stack.quantity, shown.stack.blur}) {
@@ -217,7 +237,11 @@ void check_drawable(const Settings& settings, const Facts& facts) {
   if (settings.style.scale && settings.style.range) check_range(*settings.style.scale, *settings.style.range);
   // A grid or a diagram differs from the picture in its unit, so map-unit is held against the one that is drawn.
   const bool is_drawn = has_phase(settings) ? shown.is_diagram() : settings.grid.cells == 0 || settings.keeps_planes;
-  if (is_drawn) legend_of(shown, {}, settings, facts);
+  if (Scene trial; shows_bands(settings)) {
+    add_bands(trial, shown, settings, facts);
+  } else if (is_drawn) {
+    legend_of(shown, {}, settings, facts);
+  }
   check_phase(settings, facts);
 }
 
@@ -237,6 +261,7 @@ Scene resolve(const Settings& settings, const Facts& facts) {
   scene.halos = facts.halos;
   add_layers(scene, settings, facts);
   add_overlays(scene, settings, facts);
+  add_absorber(scene, settings, facts);
   limit_particles(scene.interaction, settings, facts);
   if (facts.time != 0 || facts.timeline.size() > 1) scene.caption = caption_of(facts, settings.style.units);
   scene.cube = cube_axis_of(settings, facts);

@@ -68,11 +68,14 @@ struct AbsorberChoice {
   bool operator==(const AbsorberChoice&) const = default;
 };
 
+class Population;
+
 // Starlight.
 struct LightChoice {
   std::vector<std::string> bands;  // None, one, or those of red, green and blue.
   double dust = 0;                 // It multiplies the dust's mass; 0 for no dust.
   std::string population;          // The file of a table; empty for the built-in one.
+  std::shared_ptr<const Population> table;  // What was read from it.
 
   bool operator==(const LightChoice&) const = default;
 };

@@ -3,6 +3,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "dataset/quantities.hpp"
+#include "session/light.hpp"
 
 namespace hubble {
 namespace {
@@ -12,7 +13,7 @@ constexpr uint64_t most_searched_by_default = 5'000'000;
 // Whether the settings ask for something that only the summed modes can do.
 bool wants_sums(const Settings& settings) {
   return !settings.sum.empty() || !settings.integrand.empty() || settings.statistic != Statistic::mean ||
-         !settings.cube.quantity.empty() || settings.grid.cells > 0;
+         !settings.cube.quantity.empty() || settings.grid.cells > 0 || has_light(settings);
 }
 
 }  // namespace
@@ -25,6 +26,7 @@ Selection families_on_show(const Settings& settings) {
     all.types |= layer.selection.types;
     all.highres = all.highres || layer.selection.highres;
   }
+  if (has_light(settings) && all.families.contains(Family::star)) return {.families = {Family::star}};
   return all;
 }
 
@@ -40,6 +42,7 @@ void show_families(Settings& settings, const Selection& families) {
 Mode mode_of(const Settings& settings, const SnapshotInfo& info) {
   if (settings.phase.axes) return Mode::los;
   if (settings.mode) return *settings.mode;
+  if (has_absorber(settings)) return Mode::project;
   if (info.density_file && !wants_sums(settings)) return Mode::max;
   uint64_t searched = 0;
   for (const Part* part : parts_on_show(info, settings)) {

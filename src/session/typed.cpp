@@ -15,7 +15,7 @@ Vocabulary vocabulary_for(Cuts which, const Settings& settings, const Facts& fac
     return which == Cuts::all && !awaits_halos(settings) ? r200_of(settings) : 1;
   };
   const Bearings bearings{settings.camera.center.value_or(Vec3{0}), settings.camera.spin_axis, facts.period, r200};
-  return {facts.info(), facts.units, settings.style.units, bearings, settings.definitions};
+  return {facts.info(), facts.units, settings.style.units, bearings, settings.definitions, settings.light.table.get()};
 }
 
 }  // namespace

@@ -50,15 +50,12 @@ void fill_arrows(OverlayChoice& choice, std::string_view text, Vocabulary& vocab
 Option overlay(Row row, Slot<OverlayChoice> slot, Filler fill) {
   const auto parse = [=](const Command& c) {
     if (arguments::is_off(c.argument)) return slot.set({});
-    return Action{[=, typed = std::string(trim(c.argument))](Session& session, Source& source) {
-      OverlayChoice choice{typed};
-      std::ranges::replace_if(choice.text, [](char letter) { return letter == '\n' || letter == '\r'; }, ' ');
-      const std::string_view text = choice.text;
-      const size_t colon = text.find(':');
-      if (colon != std::string_view::npos) choice.families = arguments::families_if_any(text.substr(0, colon));
+    return Action{[=, typed = on_one_line(c.argument)](Session& session, Source& source) {
+      const auto [families, text] = split_families(typed);
+      OverlayChoice choice{typed, families};
       const Facts facts = source.facts(session.settings);
       Vocabulary vocabulary = vocabulary_of(session.settings, facts);
-      fill(choice, choice.families ? trim(text.substr(colon + 1)) : text, vocabulary);
+      fill(choice, text, vocabulary);
       slot.of(session) = std::move(choice);
     }};
   };

@@ -1,8 +1,10 @@
 // Which families are drawn and in which mode, and how they are loaded.
 #include "commands/rows/rows.hpp"
+#include "core/log.hpp"
 #include "core/text.hpp"
 #include "dataset/quantities.hpp"
 #include "image/colormap.hpp"
+#include "session/light.hpp"
 #include "session/overlays.hpp"
 #include "session/shown.hpp"
 #include "session/typed.hpp"
@@ -22,6 +24,8 @@ Action changing_families(Caller caller, std::function<void(Settings&)> change) {
     const Selection before = families_on_show(settings);
     change(settings);
     if (is_live(caller) && families_on_show(settings) != before) {
+      for (const std::string& option : drop_lacking_light(source.facts(settings), settings))
+        note("these particles do not allow {}, so it is set aside", option);
       drop_what_is_lacking(source.facts(settings), settings);
       drop_lacking_overlays(source.facts(settings), settings);
     }

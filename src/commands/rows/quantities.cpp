@@ -5,6 +5,7 @@
 #include "core/text.hpp"
 #include "dataset/quantities.hpp"
 #include "io/named_unit.hpp"
+#include "session/light.hpp"
 #include "session/shown.hpp"
 #include "session/typed.hpp"
 
@@ -68,7 +69,9 @@ Action set_mask(const Command& command) {
   }};
 }
 
-void check_unit(const std::string& unit) { parse_unit(unit); }
+void check_unit(const std::string& unit) {
+  if (!names_magnitudes(unit)) parse_unit(unit);
+}
 
 }  // namespace
 

@@ -96,6 +96,13 @@ std::string on_one_line(std::string_view text) {
   return line;
 }
 
+std::pair<std::optional<Selection>, std::string_view> split_families(std::string_view text) {
+  const size_t colon = text.find(':');
+  const std::optional<Selection> families =
+      colon == std::string_view::npos ? std::nullopt : arguments::families_if_any(text.substr(0, colon));
+  return {families, families ? trim(text.substr(colon + 1)) : text};
+}
+
 Action quietly(std::function<void(Settings&, const Master&)> work, std::function<void(Session&, Source&)> change) {
   return {std::move(change), [work = std::move(work)](Settings& settings, const Master& master) {
             work(settings, master);

@@ -62,6 +62,9 @@ Option distance(Row row, Slot<double> slot, Multiple multiple);  // A length tha
 // A script and a saved view have one line for each option.
 std::string on_one_line(std::string_view text);
 
+// "gas:temperature" as the families and the rest. A text that does not begin so stays whole.
+std::pair<std::optional<Selection>, std::string_view> split_families(std::string_view text);
+
 // It takes a name or an expression, which is kept as text: see session/typed.hpp.
 Option quantity(Row row, Slot<std::string> slot);
 

@@ -1,0 +1,195 @@
+#include "dataset/starlight.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numbers>
+
+#include "core/error.hpp"
+#include "core/log.hpp"
+#include "core/text.hpp"
+#include "dataset/population.hpp"
+#include "dataset/quantities.hpp"
+#include "expression/formula.hpp"
+#include "io/constants.hpp"
+#include "io/named_unit.hpp"
+
+namespace hubble {
+namespace {
+
+using expression::Term;
+
+// Hubble's own name comes first. The others are those of Gasoline, AREPO, SWIFT, EAGLE and Gadget-3.
+constexpr std::string_view initial_masses = "initial_mass massform GFM_InitialMass InitialMasses InitialMass iM";
+constexpr std::string_view formation_rates = "SFR StarFormationRate StarFormationRates";
+constexpr std::string_view unit_options = "give --param FILE, or --length-unit and --mass-unit";
+
+// The Milky Way's gas has a magnitude of extinction in V for 1.87e21 hydrogen atoms a cm² (Bohlin, Savage and Drake
+// 1978, for R_V = 3.1), weighs 1.4 protons for each, and is taken to have the Sun's metals (Caffau et al. 2011).
+constexpr double cm2_per_gram_of_metals = 0.4 * std::numbers::ln10 / (1.87e21 * 1.4 * io::grams_per_proton * 0.0152);
+constexpr double hottest_dusty_gas = 3e4;  // In kelvin.
+
+const Band* band_of(std::string_view name) { return name.starts_with("L_") ? find_band(name.substr(2)) : nullptr; }
+
+bool can_shine(Family family) { return family == Family::star || family == Family::dark; }
+
+// Gathers what a quantity of one kind of particle is made from, and then works out expressions of those.
+class Ingredients {
+ public:
+  Ingredients(std::string product, Family family, const SnapshotInfo& info, const expression::Scope& scope)
+      : product_(std::move(product)), family_(family), info_(info), scope_(scope) {
+    parts_ = parts_in(info, {.families = {family}});
+    std::erase_if(parts_, [&](const Part* part) { return part->family != family; });
+    if (parts_.empty() && family == Family::star) {
+      std::ranges::copy_if(parts_in(info, {}), std::back_inserter(parts_),
+                           [](const Part* part) { return can_shine(part->family) && part->has("age"); });
+    }
+  }
+
+  bool has_particles() const { return !parts_.empty(); }
+
+  // An output that has none of the particles, as an early one has no stars, need not have the quantity either.
+  void require(const std::string& name, const Dimension& dimension, std::string_view example) {
+    const std::optional<Term> found = scope_.find(name);
+    if (!has_particles()) {
+      terms_[name] = expression::term_of_input(name, dimension);
+      return;
+    }
+    if (!found) {
+      throw usage_error("{} is made from the {}, which the {} particles of {} do not have; supply it, as in define {}",
+                        product_, spoken_name(name), name_of(family_), info_.path, example);
+    }
+    std::erase_if(parts_, [&](const Part* part) { return !serves(*part, name_of_expression(*found)); });
+    if (parts_.empty()) {
+      throw usage_error("{} is made from the {}, which the {} particles of {} do not have; define {} itself instead",
+                        product_, spoken_name(name), name_of(family_), info_.path, product_);
+    }
+    terms_[name] = *found;
+  }
+
+  // Takes the first of some names that all the particles have. Values of unknown unit are in the file's.
+  bool take_any(const std::string& role, std::string_view names, const Dimension& dimension) {
+    for (const std::string_view name : words(names)) {
+      std::optional<Term> found = scope_.find(std::string(name));
+      const auto has_it = [&](const Part* part) { return serves(*part, name_of_expression(*found)); };
+      if (!found || !has_particles() || !std::ranges::all_of(parts_, has_it)) continue;
+      if (!kind_of(found->dimension)) {
+        found->dimension = dimension;
+        found->unknown.clear();
+      }
+      terms_[role] = *found;
+      return true;
+    }
+    return false;
+  }
+
+  void require_unit(const std::string& name, std::string_view plural) const {
+    if (can_convert(scope_.units, terms_.at(name).dimension, UnitSystem::physical)) return;
+    throw usage_error("{} needs the unit of the {}, which {} does not give; {}", product_, plural, info_.path,
+                      unit_options);
+  }
+
+  Term meaning_of(std::string_view text) const {
+    const auto find = [&](const std::string& name) { return std::optional(terms_.at(name)); };
+    try {
+      return expression::meaning_of(text, {.find = find, .units = scope_.units});
+    } catch (const Error& error) {
+      throw Error(error.fault(), fmt::format("in working out {}: {}", product_, error.what()));
+    }
+  }
+
+ private:
+  std::string product_;
+  Family family_;
+  const SnapshotInfo& info_;
+  const expression::Scope& scope_;
+  std::vector<const Part*> parts_;  // Those that have all that was required so far.
+  std::map<std::string, Term> terms_;
+};
+
+Term luminosity(const Band& band, const SnapshotInfo& info, const expression::Scope& scope,
+                const Population& population) {
+  const std::string name = luminosity_name(band.name);
+  const bool has_births = std::ranges::any_of(info.parts, [](const Part& part) { return part.has("tform"); });
+  if (has_births && info.units.cosmological && !info.units.cosmology.known() && !scope.find("age")) {
+    throw usage_error("{} needs the stars' ages, and so a cosmology, which {} does not give; name it in --param FILE",
+                      name, info.path);
+  }
+  Ingredients stars(name, Family::star, info, scope);
+  stars.require("age", dimensions::time, "age=5Gyr");
+  stars.require("metals", dimensions::number, "metals=0.0152");
+  const bool has_initial_mass = stars.take_any("mass", initial_masses, dimensions::mass);
+  if (!has_initial_mass) stars.require("mass", dimensions::mass, "");
+  stars.require_unit("mass", "masses");
+  stars.require_unit("age", "ages");
+  if (!has_initial_mass && stars.has_particles()) {
+    note_once(
+        "the stars have no initial mass, so their light is from their present one; if they have lost mass, it is too "
+        "faint by that share");
+  }
+  // Rounding leaves new stars a little younger than 0, and smoothed metals may be below 0.
+  const std::string light = population.formula_of_light(band, stars.meaning_of("log10(max(age/1yr, 1))").formula,
+                                                        stars.meaning_of("log10(max(metals, 1e-30))").formula);
+  return {.formula = formula_of(expression::Operation::multiply, {stars.meaning_of("mass/1Msun").formula, light}),
+          .dimension = dimensions::luminosity,
+          .form = Term::Form::single,
+          .label = name};
+}
+
+// Gas that forms stars counts as cold, since some codes give it the mean temperature of its cold and hot phases.
+Term dust_area(const SnapshotInfo& info, const expression::Scope& scope) {
+  Ingredients gas(dust_area_name, Family::gas, info, scope);
+  gas.require("metals", dimensions::number, "metals=0.0152");
+  gas.require("temperature", dimensions::temperature, "temperature=1e4K");
+  gas.require("mass", dimensions::mass, "");
+  if (!can_convert(scope.units, dimensions::surface_density, UnitSystem::physical))
+    throw usage_error("dust needs the units of length and mass, which {} does not give; {}", info.path, unit_options);
+  const bool has_rate = gas.take_any("SFR", formation_rates, dimensions::mass_rate);
+  const std::string text = fmt::format("if(temperature < {}K{}, max(metals, 0) * mass * {}cm^2/g, 0)",
+                                       hottest_dusty_gas, has_rate ? " or SFR > 0" : "", cm2_per_gram_of_metals);
+  Term term = converted(gas.meaning_of(text), dimensions::area, scope.units);
+  term.form = Term::Form::single;
+  term.label = dust_area_name;
+  term.is_of_gas = true;
+  return term;
+}
+
+}  // namespace
+
+std::string luminosity_name(std::string_view band) { return fmt::format("L_{}", band); }
+
+Term starlight_quantity(const std::string& name, const SnapshotInfo& info,
+                                       const expression::Scope& scope, const Population& population) {
+  const Band* band = band_of(name);
+  return band != nullptr ? luminosity(*band, info, scope, population) : dust_area(info, scope);
+}
+
+std::optional<Dimension> unit_of_starlight(std::string_view name) {
+  if (name == dust_area_name) return dimensions::area;
+  return band_of(name) != nullptr ? std::optional(dimensions::luminosity) : std::nullopt;
+}
+
+std::vector<std::string> starlight_names(const SnapshotInfo& info, std::span<const Part* const> parts) {
+  const auto shines = [](const Part* part) { return can_shine(part->family) && part->has("age") && part->has("metals"); };
+  const auto is_dusty = [](const Part* part) {
+    return part->family == Family::gas && part->has("temperature") && part->has("metals");
+  };
+  std::vector<std::string> names;
+  if (std::ranges::any_of(parts, shines) &&
+      can_convert(info.units, dimensions::mass * dimensions::time, UnitSystem::physical)) {
+    for (const Band& band : all_bands) names.push_back(luminosity_name(band.name));
+  }
+  if (std::ranges::any_of(parts, is_dusty) && can_convert(info.units, dimensions::surface_density, UnitSystem::physical))
+    names.emplace_back(dust_area_name);
+  return names;
+}
+
+// Nothing else is looked up in a table.
+bool is_of_stars(std::string_view quantity) { return expression::has_lookup(formula_in(quantity)); }
+
+bool is_meant_for(Family family, std::string_view quantity) {
+  return (family == Family::gas || !is_of_gas(quantity)) && (can_shine(family) || !is_of_stars(quantity));
+}
+
+bool is_initial_mass(std::string_view name) { return std::ranges::count(words(initial_masses), name) > 0; }
+
+}  // namespace hubble

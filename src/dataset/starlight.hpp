@@ -1,0 +1,45 @@
+// The built-in quantities of starlight: the stars' luminosities L_U to L_K, and dust_area, which is the cross-section in
+// V of the dust in a gas particle. They are made from what a file stores, or from definitions of what it lacks.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "expression/meaning.hpp"
+#include "io/snapshot.hpp"
+
+namespace hubble {
+
+class Population;
+
+inline constexpr const char* dust_area_name = "dust_area";
+std::string luminosity_name(std::string_view band);  // "L_V".
+
+namespace dimensions {
+inline const Dimension area{.length = 2};
+inline const Dimension luminosity{.fixed_unit = "solLum"};
+}  // namespace dimensions
+
+std::optional<Dimension> unit_of_starlight(std::string_view name);  // Nothing if the name is none of these.
+
+// The scope finds the ages, metals and so on. It is a usage error, which says what to supply, if the file has such
+// particles but not what the quantity takes.
+expression::Term starlight_quantity(const std::string& name, const SnapshotInfo& info,
+                                                   const expression::Scope& scope, const Population& population);
+
+// Those that can be worked out from what some of the parts store.
+std::vector<std::string> starlight_names(const SnapshotInfo& info, std::span<const Part* const> parts);
+
+// Whether a quantity, as dataset/quantities.hpp names it, is made from a luminosity.
+bool is_of_stars(std::string_view quantity);
+// Whether it means something for a family, whatever that stores. Black holes and wind may have ages, but do not shine.
+// Dark particles may be the stars of a text table.
+bool is_meant_for(Family family, std::string_view quantity);
+
+// Whether this is what some code calls a star's mass at birth. Whatever thins or fades the masses must do so to it too.
+bool is_initial_mass(std::string_view name);
+
+}  // namespace hubble
