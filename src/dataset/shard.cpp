@@ -12,6 +12,7 @@
 #include "dataset/exact_cut.hpp"
 #include "dataset/on_card.hpp"
 #include "dataset/one_group.hpp"
+#include "dataset/starlight.hpp"
 #include "space/cells.hpp"
 
 namespace hubble {
@@ -50,6 +51,13 @@ std::vector<uint64_t> add_columns(const Snapshot& snapshot, Group& group, std::s
   for (size_t c = 0; c < left.size(); ++c)
     not_finite[std::ranges::find(names, left[c]) - names.begin()] = columns.not_finite[c];
   return not_finite;
+}
+
+// A sample's stars shine for all those that they stand for.
+void scale_initial_masses(Group& group, std::span<const std::string> names, double gain) {
+  for (const std::string& name : names) {
+    if (gain != 1 && is_initial_mass(name)) group.set(name, Field().add(group.field(name), gain));
+  }
 }
 
 void report_columns(const World& world, const SnapshotInfo& info, std::span<const std::string> names,
@@ -188,6 +196,7 @@ void Shard::read(Arrival& arrival) const {
     move_into(group, columns, progress);
     group.keep_tree(layout.turns);
     group.set("mass", Field().add(group.field("mass"), gain));
+    scale_initial_masses(group, arrival.names, gain);
   }
 }
 
@@ -216,6 +225,9 @@ void Shard::load_columns(Group& group, std::span<const std::string> quantities) 
     for (const std::string& name : quantities) group.drop(name);  // The ranks must go on agreeing on what is loaded.
     throw;
   }
+  const double fraction = fraction_to_load(options_, *snapshot_);
+  scale_initial_masses(group, quantities,
+                       sample_gain(*snapshot_, group.origin().part, world_.rank(), world_.size(), fraction));
   report_columns(world_, snapshot_->info(), quantities, not_finite);
 }
 

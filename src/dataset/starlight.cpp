@@ -157,8 +157,8 @@ Term dust_area(const SnapshotInfo& info, const expression::Scope& scope) {
 
 std::string luminosity_name(std::string_view band) { return fmt::format("L_{}", band); }
 
-Term starlight_quantity(const std::string& name, const SnapshotInfo& info,
-                                       const expression::Scope& scope, const Population& population) {
+Term starlight_quantity(const std::string& name, const SnapshotInfo& info, const expression::Scope& scope,
+                        const Population& population) {
   const Band* band = band_of(name);
   return band != nullptr ? luminosity(*band, info, scope, population) : dust_area(info, scope);
 }
@@ -169,7 +169,9 @@ std::optional<Dimension> unit_of_starlight(std::string_view name) {
 }
 
 std::vector<std::string> starlight_names(const SnapshotInfo& info, std::span<const Part* const> parts) {
-  const auto shines = [](const Part* part) { return can_shine(part->family) && part->has("age") && part->has("metals"); };
+  const auto shines = [](const Part* part) {
+    return can_shine(part->family) && part->has("age") && part->has("metals");
+  };
   const auto is_dusty = [](const Part* part) {
     return part->family == Family::gas && part->has("temperature") && part->has("metals");
   };
@@ -178,7 +180,8 @@ std::vector<std::string> starlight_names(const SnapshotInfo& info, std::span<con
       can_convert(info.units, dimensions::mass * dimensions::time, UnitSystem::physical)) {
     for (const Band& band : all_bands) names.push_back(luminosity_name(band.name));
   }
-  if (std::ranges::any_of(parts, is_dusty) && can_convert(info.units, dimensions::surface_density, UnitSystem::physical))
+  if (std::ranges::any_of(parts, is_dusty) &&
+      can_convert(info.units, dimensions::surface_density, UnitSystem::physical))
     names.emplace_back(dust_area_name);
   return names;
 }

@@ -43,7 +43,9 @@ std::string formula_of_lookup(std::string_view table, std::string_view x, std::s
   return fmt::format("{}\n{}\n{}{}", x, y, lookup_mark, table);
 }
 
-bool has_lookup(std::string_view formula) { return formula.find(std::string{'\n', lookup_mark}) != std::string_view::npos; }
+bool has_lookup(std::string_view formula) {
+  return formula.find(std::string{'\n', lookup_mark}) != std::string_view::npos;
+}
 
 std::vector<std::string> inputs_of(std::string_view formula) {
   std::vector<std::string> inputs;

@@ -9,7 +9,7 @@ Map map_of(const Shot& shot) {
   const Scene& scene = shot.scene;
   const View& view = shot.frame.view;
   const double right = view.width / 2 * scene.length.factor, top = view.height() / 2 * scene.length.factor;
-  Map map = *shot.frame.layers.front().map;
+  Map map = *values_of(shot);
   map.unit = unit_of_map(scene);
   map.extent = {-right, right, -top, top, unit_name(scene.units, dimensions::length, scene.style.units)};
   if (const std::optional<CubeAxis>& cube = scene.cube)

@@ -38,7 +38,8 @@ std::optional<size_t> only_column(const Form& form, const std::vector<std::strin
 double years_in(const Column& age, const std::string& path) {
   const std::optional<NamedUnit> unit = find_unit(age.unit.empty() ? "yr" : age.unit);
   if (!unit || unit->kind != UnitKind{.time = 1} || unit->little_h != 0)
-    throw data_error("{}: the ages are headed '{}'; give them in yr, Myr or Gyr, and not as logarithms", path, age.heading);
+    throw data_error("{}: the ages are headed '{}'; give them in yr, Myr or Gyr, and not as logarithms", path,
+                     age.heading);
   return unit_ratio(*unit, parse_unit("yr"));
 }
 
@@ -93,8 +94,9 @@ Grid read_grid(const Rows& rows, const Form& form, const Layout& layout) {
 void check_sense(const PopulationTable& table, const std::string& path) {
   if (table.ages.size() < 2) throw data_error("{}: has fewer than two ages; add rows for more", path);
   if (table.ages.back() < 1e5) {
-    throw data_error("{}: its oldest age is {:g} years; give the ages in years, or head them as 'age[Gyr]' or 'age[Myr]'",
-                     path, table.ages.back());
+    throw data_error(
+        "{}: its oldest age is {:g} years; give the ages in years, or head them as 'age[Gyr]' or 'age[Myr]'", path,
+        table.ages.back());
   }
   for (const auto& [band, magnitudes] : table.magnitudes) {
     if (magnitudes[table.ages.size() - 1] < magnitudes[0])

@@ -15,7 +15,8 @@ struct PopulationTable {
   std::map<std::string, std::vector<double>> magnitudes;
 };
 
-// The text has a header row with age, Z and some of the bands, and a row for each age at each Z. `path` is for messages.
+// The text has a header row with age, Z and some of the bands, and a row for each age at each Z. `path` is for
+// messages.
 PopulationTable parse_population(const std::string& path, std::string text, const std::vector<std::string>& bands);
 
 }  // namespace hubble::io

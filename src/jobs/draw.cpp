@@ -2,6 +2,7 @@
 
 #include "core/log.hpp"
 #include "core/stopwatch.hpp"
+#include "dataset/starlight.hpp"
 #include "jobs/finding.hpp"
 #include "jobs/halos.hpp"
 #include "jobs/phase.hpp"
@@ -49,6 +50,9 @@ std::optional<Shot> stream(const Master& master, const Settings& settings) {
   for (const Layer& layer : scene.interaction.layers) {
     for (const std::string& name : with_cut_quantities(quantities_of(layer), layer.selection)) {
       if (reads_found_halos(name, facts)) return std::nullopt;
+      // A stream would let all that have ages shine, as black holes do.
+      if (is_of_stars(name) && (layer.selection.families != FamilySet{Family::star} || layer.selection.types != 0))
+        return std::nullopt;
     }
   }
   if (!scene.is_whole() || !Renderer::can_stream(facts.info(), scene.interaction, settings.smoothing)) {

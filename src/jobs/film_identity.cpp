@@ -40,6 +40,8 @@ void add_files(Digest& digest, const Settings& settings, Source& source) {
   std::ranges::copy(facts.info().files, std::back_inserter(files));
   for (const std::string& spec : settings.plugins) std::ranges::move(plugin::files_of(spec), std::back_inserter(files));
 
+  if (settings.light.table) files.push_back(settings.light.population);
+
   std::map<std::string, uint64_t> digests;
   for (const std::string& path : files) digests[path] = 0;
   for (auto& [path, value] : digests) {

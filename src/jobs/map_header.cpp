@@ -1,11 +1,14 @@
 #include "jobs/map_header.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 #include <vector>
 
+#include "core/text.hpp"
 #include "io/atlas/layout.hpp"
 #include "io/named_unit.hpp"
+#include "session/light.hpp"
 
 namespace hubble {
 namespace {
@@ -22,6 +25,7 @@ Bins bins_of(const CubeAxis& axis, const Units& units, UnitSystem system) {
 
 double a_power_of_map(const Scene& scene) {
   const Legend& legend = scene.legends[0];
+  if (legend.in_magnitudes) return 0;
   if (legend.has_named_unit) return comoving_power(parse_unit(scene.style.map_unit), scene.units, scene.style.units);
   return scene.units.cosmological && scene.style.units == UnitSystem::comoving ? legend.dimension.length : 0;
 }
@@ -44,6 +48,18 @@ void name_stored_lengths(FitsHeader& header, const Units& units) {
   header.pixel *= kpc;
 }
 
+std::vector<std::string> bands_of(const Scene& scene) {
+  std::vector<std::string> bands;
+  for (const Legend& legend : scene.legends) {
+    if (legend.band) bands.push_back(legend.band->name);
+  }
+  return bands;
+}
+
+std::string name_of_map(const Scene& scene) {
+  return scene.legends[0].band ? join(bands_of(scene)) + " surface brightness" : scene.legends[0].name;
+}
+
 // An overview has only merged particles.
 double detail_of(const Scene& scene, const Facts& facts) {
   const uint64_t asked = scene.interaction.detail.count;
@@ -57,6 +73,41 @@ std::string unit_of_map(const Scene& scene) {
   return legend.has_named_unit ? legend.unit.fits_label : unit_name(scene.units, legend.dimension, scene.style.units);
 }
 
+std::shared_ptr<const Map> values_of(const Shot& shot) {
+  const std::vector<FrameLayer>& layers = shot.frame.layers;
+  const size_t count = bands_of(shot.scene).size();
+  if (count < 2) return layers[0].map;
+  const Map& first = *layers[0].map;
+  Map all{.size = first.size,
+          .empty_is_nan = first.empty_is_nan,
+          .name = name_of_map(shot.scene),
+          .unit = first.unit,
+          .planes = static_cast<int>(count)};
+  const std::span bands = std::span(layers).first(count);
+  const bool is_wide = std::ranges::any_of(bands, [](const FrameLayer& layer) { return layer.map->is_wide(); });
+  for (const FrameLayer& layer : bands) {
+    const Map& map = *layer.map;
+    all.values.insert(all.values.end(), map.values.begin(), map.values.end());
+    if (map.is_wide()) {
+      all.doubles.insert(all.doubles.end(), map.doubles.begin(), map.doubles.end());
+    } else if (is_wide) {
+      all.doubles.insert(all.doubles.end(), map.values.begin(), map.values.end());
+    }
+  }
+  return std::make_shared<const Map>(std::move(all));
+}
+
+std::vector<FitsBand> calibration_of(std::span<const Legend> legends) {
+  std::vector<FitsBand> bands;
+  for (const Legend& legend : legends) {
+    if (!legend.band) continue;
+    const Passband& band = *legend.band;
+    bands.push_back({band.name, band.wavelength, band.solar_magnitude, band.zero_flux});
+    if (!legend.in_magnitudes) bands.back().zero_point = zero_point_of(band);
+  }
+  return bands;
+}
+
 FitsHeader fits_header(const Shot& shot, const Facts& facts, std::string view_text) {
   const Scene& scene = shot.scene;
   const View& view = scene.interaction.view;
@@ -65,7 +116,7 @@ FitsHeader fits_header(const Shot& shot, const Facts& facts, std::string view_te
     axes.emplace_back(axis.values).unit = unit_name(scene.units, axis.dimension, scene.style.units);
   FitsHeader header{.source = facts.title,
                     .mode = std::string(info_of(scene.interaction.layers[0].mode).name),
-                    .quantity = scene.legends[0].name,
+                    .quantity = name_of_map(scene),
                     .unit = unit_of_map(scene),
                     .a_power = a_power_of_map(scene),
                     .pixel = view.pixel() * scene.length.factor,
@@ -78,6 +129,7 @@ FitsHeader fits_header(const Shot& shot, const Facts& facts, std::string view_te
                     .options = std::move(view_text),
                     .bins = scene.cube ? bins_of(*scene.cube, scene.units, scene.style.units) : Bins{},
                     .axes = std::move(axes),
+                    .bands = calibration_of(scene.legends),
                     .detail = detail_of(scene, facts),
                     .error = io::atlas::is_overview(facts.info()) ? std::nullopt : shot.frame.likeness.error};
   if (scene.style.units == UnitSystem::file) name_stored_lengths(header, scene.units);

@@ -12,6 +12,7 @@
 #include "scene/develop.hpp"
 #include "scene/overlays.hpp"
 #include "session/framing.hpp"
+#include "session/light.hpp"
 #include "session/phase.hpp"
 #include "session/shown.hpp"
 
@@ -62,6 +63,10 @@ Settings settings_for(const PanelPlan::Subject& subject, Settings settings) {
   Style& style = settings.style;
   style.bare = false;
   if (!subject.family.empty()) show_families(settings, subject.families);
+  // Beside the starlight, other families and other quantities are plain maps.
+  const bool has_other_quantity = !subject.quantity.value_or("").empty() && settings.light.bands.size() > 1;
+  if (has_other_quantity || (!subject.family.empty() && !subject.families.families.contains(Family::star)))
+    switch_off_light(settings);
   if (subject.quantity && *subject.quantity != settings.quantity) {
     settings.quantity = *subject.quantity;
     if (settings.quantity.empty() && settings.plugins.empty()) settings.statistic = Statistic::mean;

@@ -24,12 +24,12 @@ std::function<std::string()> already_encoded(std::string bytes) {
 }  // namespace
 
 std::function<std::string()> Still::encoder(OutputFormat format) {
-  if (format == OutputFormat::npy) return [map = values().frame.layers[0].map] { return encode_npy(*map); };
+  if (format == OutputFormat::npy) return [map = values_of(values())] { return encode_npy(*map); };
   if (format == OutputFormat::fits) {
     const Shot& drawn = values();
     warn_of_guessed_labels(drawn.scene);
     return already_encoded(
-        encode_fits(*drawn.frame.layers[0].map, fits_header(drawn, master_.source.facts(settings_), view_text())));
+        encode_fits(*values_of(drawn), fits_header(drawn, master_.source.facts(settings_), view_text())));
   }
   if (!is_figure() && !settings_.style.bare) warn_of_guessed_labels(shot().scene);
   if (format == OutputFormat::pdf) {

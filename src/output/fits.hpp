@@ -9,6 +9,16 @@
 
 namespace hubble {
 
+// The calibration of a map of starlight, in the Vega system.
+struct FitsBand {
+  std::string name;
+  double wavelength = 0;       // In micrometres.
+  double solar_magnitude = 0;  // Absolute.
+  double zero_flux = 0;        // Of magnitude 0, in janskys.
+  // The magnitude of a square arcsecond where a pixel is 1. A map that is in magnitudes has none.
+  std::optional<double> zero_point;
+};
+
 // What a FITS file says about its map. Units are in the standard's spelling, "solMass kpc-2", or empty if unknown.
 // All but `length_unit` may begin with any number, as "0.5 km s-1" does.
 struct FitsHeader {
@@ -26,9 +36,10 @@ struct FitsHeader {
   Quat rotation{1, 0, 0, 0};
   double time = 0;  // As in the file.
   std::optional<double> redshift;
-  std::string options;        // The commands that made the map, one a line.
-  Bins bins;                  // Of a cube. With the unit `spectral_unit` they make a spectral axis.
-  std::vector<MapAxis> axes;  // Of a phase diagram.
+  std::string options;          // The commands that made the map, one a line.
+  Bins bins;                    // Of a cube. With the unit `spectral_unit` they make a spectral axis.
+  std::vector<MapAxis> axes;    // Of a phase diagram.
+  std::vector<FitsBand> bands;  // One, or else one for each plane.
 
   double detail = 0;            // Of a map that is not exact: about how many merged particles were drawn.
   std::optional<double> error;  // Its estimated L1 error.

@@ -366,7 +366,8 @@ std::vector<SelectedGroup> Between::choose(const Selection& selection, std::span
   for (const Family family : all_families) {
     if (std::ranges::none_of(serving, [&](const SelectedGroup& one) { return one.group->family() == family; }))
       continue;
-    if (std::ranges::any_of(expressions, [&](const std::string& name) { return !is_meant_for(family, name); })) continue;
+    if (std::ranges::any_of(expressions, [&](const std::string& name) { return !is_meant_for(family, name); }))
+      continue;
     if (!s.passages.contains(family)) {
       Progress progress(fmt::format("Matching the {} particles of two outputs", name_of(family)), Passage::steps);
       s.passages.try_emplace(family, s.earlier, s.later, family, s.period, progress);

@@ -1,6 +1,8 @@
 #include "session/light.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
 
 #include "core/log.hpp"
 #include "core/text.hpp"
@@ -30,7 +32,8 @@ bool sets_value(const Settings& settings) {
 ResolvedQuantity cross_section_of(const std::string& text, const Settings& settings, const Facts& facts) {
   Vocabulary vocabulary = vocabulary_of(settings, facts);
   ResolvedQuantity typed = vocabulary.quantity(text);
-  const std::optional<UnitKind> kind = typed.constant && typed.dimension.is_number ? std::nullopt : kind_of(typed.dimension);
+  const std::optional<UnitKind> kind =
+      typed.constant && typed.dimension.is_number ? std::nullopt : kind_of(typed.dimension);
   if (!kind || kind == kind_of(dimensions::area)) return vocabulary.quantity_in(text, dimensions::area);
   // Without the file's units there is no way to type an opacity but as a bare factor.
   if (typed.dimension == dimensions::mass &&
@@ -57,7 +60,8 @@ void check_absorber(const Settings& settings, const Facts& facts) {
                 fmt::format("give mode project, or no-{}", option));
   refuse_beside(option, !settings.cube.quantity.empty(), "cube", fmt::format("use no-cube, or no-{}", option));
   refuse_beside(option, settings.grid.cells > 0, "grid", fmt::format("use no-grid, or no-{}", option));
-  refuse_beside(option, sets_value(settings), "a plugin that sets the value", fmt::format("use no-plugin, or no-{}", option));
+  refuse_beside(option, sets_value(settings), "a plugin that sets the value",
+                fmt::format("use no-plugin, or no-{}", option));
 
   const Layer layer = absorbing_layer(settings, facts);
   const std::string families = families_text(layer.selection);
@@ -91,7 +95,9 @@ void check_stars(const Settings& settings, const Facts& facts) {
     }
   }
   if (io::atlas::is_overview(info))
-    warn("an overview has far fewer stars than its source, so its light may be far too low; take it from the whole atlas");
+    warn(
+        "an overview has far fewer stars than its source, so its light may be far too low; take it from the whole "
+        "atlas");
 }
 
 void check_bands(const Settings& settings, const Facts& facts) {
@@ -124,9 +130,8 @@ Legend legend_of_band(const std::string& band, const Layer& layer, const Setting
                 .has_named_unit = !settings.style.map_unit.empty(),
                 .is_absent = count_in(facts.info(), layer.selection) == 0};
   if (names_magnitudes(settings.style.map_unit)) {
-    // Three bands are mixed as light, and become magnitudes only when they are saved.
-    legend.in_magnitudes = settings.light.bands.size() == 1;
-    legend.unit = legend.in_magnitudes ? Conversion{per_square_pc.factor, "mag/arcsec²", "mag arcsec-2"} : per_square_pc;
+    legend.in_magnitudes = true;
+    legend.unit = unit_of_magnitudes(per_square_pc.factor);
   } else if (legend.has_named_unit) {
     require_solar_luminosities(settings.style.map_unit);
     legend.unit = named_unit(legend, settings, facts);
@@ -148,6 +153,8 @@ bool names_magnitudes(std::string_view unit) {
   std::erase_if(plain, [](char c) { return std::string_view(" ^*(){}").find(c) != std::string_view::npos; });
   return std::ranges::count(words("mag/arcsec2 mag/arcsec² magarcsec-2 magarcsec⁻²"), plain) > 0;
 }
+
+Conversion unit_of_magnitudes(double factor) { return {factor, "mag/arcsec²", "mag arcsec-2"}; }
 
 void require_solar_luminosities(std::string_view unit) {
   const std::vector<io::UnitPower> powers = parse_unit(unit).powers;
@@ -203,6 +210,12 @@ Layer absorbing_layer(const Settings& settings, const Facts& facts) {
   return layer;
 }
 
+// At the 10 pc of absolute magnitudes, a parsec spans a tenth of a radian.
+double zero_point_of(const Passband& band) {
+  constexpr double arcseconds = 0.1 * 180 * 3600 / std::numbers::pi;
+  return band.solar_magnitude + 5 * std::log10(arcseconds) - 2.5 * std::log10(band.per_square_pc);
+}
+
 void check_light(const Settings& settings, const Facts& facts) {
   if (has_light(settings)) check_bands(settings, facts);
   if (has_absorber(settings)) check_absorber(settings, facts);
@@ -227,7 +240,8 @@ void add_absorber(Scene& scene, const Settings& settings, const Facts& facts) {
     if (legend.is_highlight) continue;
     double& opacity = interaction.layers[i].opacity = 1;
     if (has_dust(settings))
-      opacity = settings.light.dust * extinction_in(band_named(legend.band ? legend.band->name : settings.light.bands[0]));
+      opacity =
+          settings.light.dust * extinction_in(band_named(legend.band ? legend.band->name : settings.light.bands[0]));
   }
   interaction.layers.push_back(std::move(absorber));
   interaction.depth_planes = settings.depth_planes;

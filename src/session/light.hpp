@@ -15,12 +15,14 @@ namespace hubble {
 bool has_light(const Settings& settings);
 bool has_absorber(const Settings& settings);  // By absorb or by dust.
 
-bool names_magnitudes(std::string_view unit);  // Whether it is mag/arcsec^2, in any of its spellings.
+bool names_magnitudes(std::string_view unit);      // Whether it is mag/arcsec^2, in any of its spellings.
+Conversion unit_of_magnitudes(double factor = 1);  // The factor leads to L☉/pc².
 // Throws unless a unit counts Suns, as a band's light must: the Sun's light in one band is not L☉'s 3.8e33 erg/s.
 void require_solar_luminosities(std::string_view unit);
 
 ResolvedQuantity luminosity_of(std::string_view band, const Settings& settings, const Facts& facts);
 Passband passband_named(std::string_view name);
+double zero_point_of(const Passband& band);  // The magnitude of a square arcsecond where its map is 1.
 
 Layer absorbing_layer(const Settings& settings, const Facts& facts);  // For settings that have an absorber.
 

@@ -72,9 +72,9 @@ class Population;
 
 // Starlight.
 struct LightChoice {
-  std::vector<std::string> bands;  // None, one, or those of red, green and blue.
-  double dust = 0;                 // It multiplies the dust's mass; 0 for no dust.
-  std::string population;          // The file of a table; empty for the built-in one.
+  std::vector<std::string> bands;           // None, one, or those of red, green and blue.
+  double dust = 0;                          // It multiplies the dust's mass; 0 for no dust.
+  std::string population;                   // The file of a table; empty for the built-in one.
   std::shared_ptr<const Population> table;  // What was read from it.
 
   bool operator==(const LightChoice&) const = default;

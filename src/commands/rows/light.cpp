@@ -22,7 +22,8 @@ std::vector<std::string> parse_bands(std::string_view text) {
     for (const char letter : word) bands.emplace_back(1, letter);
   }
   if (std::ranges::count(bands, nullptr, find_band) > 0)
-    throw usage_error("'{}' should name bands out of {}, in capitals, as V or I,V,B does", text, join(band_names(), " "));
+    throw usage_error("'{}' should name bands out of {}, in capitals, as V or I,V,B does", text,
+                      join(band_names(), " "));
   if (bands.size() != 1 && bands.size() != 3)
     throw usage_error("'{}' should be one band, or three for red, green and blue, such as I,V,B", text);
   return bands;
@@ -105,9 +106,9 @@ std::vector<Option> in_section(std::vector<Option> all) {
 }  // namespace
 
 std::vector<Option> population() {
-  return in_section({setting(
-      {"population", "FILE", "A table of your own for the stars' magnitudes by age and metals", of_view | reads, "auto"},
-      Argument::text, population_text, set_population)});
+  return in_section({setting({"population", "FILE", "A table of your own for the stars' magnitudes by age and metals",
+                              of_view | reads, "auto"},
+                             Argument::text, population_text, set_population)});
 }
 
 std::vector<Option> light() {

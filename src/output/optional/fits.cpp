@@ -159,6 +159,10 @@ void describe_axes(Fits& fits, const Map& map, const FitsHeader& header) {
   std::vector axes{length("X", map.size.width), length("Y", map.size.height)};
   const Bins& bins = header.bins;
   if (map.planes == 0) return describe_shown_axes(fits, axes);
+  if (header.bands.size() > 1) {
+    axes.push_back({"BAND", "plane n holds the band BANDn", 1, 1, 1, ""});
+    return describe_shown_axes(fits, axes);
+  }
   if (bins.quantity.empty()) {
     axes.push_back(length("Z", map.planes));
     return describe_shown_axes(fits, axes);
@@ -170,6 +174,23 @@ void describe_axes(Fits& fits, const Map& map, const FitsHeader& header) {
   if (!is_spectral) return describe_shown_axes(fits, axes);
   describe_axes(fits, on_the_sky(fits, axes, header.pixel * map.size.width));
   describe_axes(fits, axes, "P");
+}
+
+void describe_bands(Fits& fits, std::span<const FitsBand> bands) {
+  if (bands.empty()) return;
+  fits.put("MAGSYS", "Vega", "rest frame, with no cosmological dimming");
+  if (bands.size() == 1) fits.put("FILTER", bands[0].name, "");
+  for (const FitsBand& band : bands) {
+    const auto put = [&](const char* name, double value, const char* comment) {
+      const std::string key = fmt::format("{}{}", name, &band - bands.data() + 1);
+      fits_write_key_dbl(fits.file, key.c_str(), value, -9, comment, &fits.status);
+    };
+    fits.put(fmt::format("BAND{}", &band - bands.data() + 1), band.name, "solLum is the Sun's light in this band");
+    put("WAVELEN", band.wavelength, "[um] effective wavelength");
+    put("SUNMAG", band.solar_magnitude, "[mag] the Sun's absolute magnitude");
+    put("ZEROFLX", band.zero_flux, "[Jy] flux density of magnitude 0");
+    if (band.zero_point) put("MAGZERO", *band.zero_point, "mag/arcsec2 = MAGZERO - 2.5 log10(pixel)");
+  }
 }
 
 void describe_view(Fits& fits, const FitsHeader& header) {
@@ -235,6 +256,7 @@ std::string encode_fits(const Map& map, const FitsHeader& header) {
   fits_create_img(fits.file, map.is_wide() ? DOUBLE_IMG : FLOAT_IMG, map.planes > 0 ? 3 : 2, sides, &fits.status);
   fits_write_key_longwarn(fits.file, &fits.status);
   describe_axes(fits, map, header);
+  describe_bands(fits, header.bands);
   describe_view(fits, header);
   map.is_wide() ? write_rows(fits, TDOUBLE, map.doubles, map.size.width)
                 : write_rows(fits, TFLOAT, map.values, map.size.width);
