@@ -46,7 +46,10 @@ OwnValues values_of(const ArrayView& column, double factor) {
 }
 
 OwnColumn column_of(const ArrayView& column, const Units& units) {
-  const Dimension dimension = io::dimension_of(column.name, dimension_named(column.unit, units));
+  // Starlight needs this unit before the values are fetched.
+  const Dimension dimension = column.name == "initial_mass"
+                                  ? dimensions::mass
+                                  : io::dimension_of(column.name, dimension_named(column.unit, units));
   const auto values = [=, name = column.name, promised = column.unit](const ArrayView& given) {
     return values_of(given, factor_from(given.unit.empty() ? promised : given.unit, name, dimension, units));
   };

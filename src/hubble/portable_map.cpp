@@ -18,6 +18,8 @@
 #include "output/pdf.hpp"
 #include "output/png.hpp"
 #include "scene/develop.hpp"
+#include "scene/starlight.hpp"
+#include "session/light.hpp"
 
 namespace hubble {
 namespace {
@@ -42,7 +44,8 @@ Style style_of(const MapNotes& notes) {
     if (const Action action = options().compile(command).action; action.change) action.change(session, none);
   }
   Style& style = session.settings.style;
-  if (style.range) style.range = Range{style.range->low * notes.factor, style.range->high * notes.factor};
+  if (style.range && !notes.has_range_in_magnitudes)
+    style.range = Range{style.range->low * notes.factor, style.range->high * notes.factor};
   style.units = system_of(notes);
   return style;
 }
@@ -88,32 +91,38 @@ Legend legend_of(const PortableMap& portable, const Units& units) {
   return legend;
 }
 
-Frame frame_of(const PortableMap& portable) {
+// One for each band of starlight, or else one.
+std::vector<Legend> legends_of(const PortableMap& portable) {
   const auto& [map, notes] = portable;
-  if (map.planes > 0)
+  const bool in_magnitudes = names_magnitudes(map.unit);
+  std::vector<Legend> legends(std::max<size_t>(notes.bands.size(), 1), legend_of(portable, units_of(notes)));
+  for (size_t i = 0; i < notes.bands.size(); ++i) {
+    Legend& legend = legends[i];
+    legend.name = name_of_light({&notes.bands[i], 1});
+    legend.band = passband_named(notes.bands[i]);
+    legend.in_magnitudes = in_magnitudes;
+    if (in_magnitudes) {
+      legend.unit = unit_of_magnitudes();
+      legend.has_named_unit = true;
+    } else {
+      legend.band->per_square_pc = convert_values(map.unit, notes, "Lsun/ppc^2").factor;
+    }
+  }
+  return legends;
+}
+
+std::vector<Map> maps_of(const PortableMap& portable) {
+  const Map& map = portable.map;
+  if (map.planes == 0) return {map};
+  if (std::ssize(portable.notes.bands) != map.planes || map.planes == 1)
     throw usage_error("a picture is flat, and this map has {} planes; take one of them with plane(k)", map.planes);
-  Scene scene{.style = style_of(notes),
-              .units = units_of(notes),
-              .labelled_width = notes.axes.empty() ? map.extent.right - map.extent.left : 0,
-              .caption = notes.caption};
-  for (const MapNotes::Axis& axis : notes.axes) scene.axes.push_back({.drawn = axis.drawn});
-  scene.legends.push_back(legend_of(portable, scene.units));
-  if (!map.extent.unit.empty()) {
-    scene.length.factor = conversion(scene.units, dimensions::length, scene.style.units).factor *
-                          unit_ratio(parse_unit("kpc"), parse_unit(map.extent.unit));
+  std::vector<Map> bands(map.planes, {.size = map.size, .empty_is_nan = map.empty_is_nan, .unit = map.unit});
+  for (int plane = 0; plane < map.planes; ++plane) {
+    const auto first = std::ssize(map.values) / map.planes * plane, last = first + std::ssize(map.values) / map.planes;
+    bands[plane].values.assign(map.values.begin() + first, map.values.begin() + last);
+    if (map.is_wide()) bands[plane].doubles.assign(map.doubles.begin() + first, map.doubles.begin() + last);
   }
-  const View view{
-      .width = scene.labelled_width / scene.length.factor, .rotation = notes.header.rotation, .size = map.size};
-  if (!map.extent.unit.empty())
-    scene.axes_length = readable_unit(scene.units, dimensions::length, scene.style.units, view.width / 4);
-  Frame frame = frame_of_maps(scene, view, {map});
-  Overlays& overlays = frame.decorations.overlays;
-  for (size_t i = 0; i < notes.circle_labels.size(); ++i) {
-    const std::vector<double>& all = notes.circles;
-    overlays.circles.push_back({{all.at(3 * i), all.at(3 * i + 1)}, all.at(3 * i + 2), notes.circle_labels[i]});
-  }
-  overlays.on_light = frame.decorations.on_light;
-  return frame;
+  return bands;
 }
 
 // Notes the texts that are painted.
@@ -141,6 +150,7 @@ FitsHeader header_of(const PortableMap& portable) {
   header.quantity = map.name;
   header.unit = map.unit;
   header.stored_pixel.reset();
+  header.bands = calibration_of(portable);
   const NamedUnit length = parse_unit(map.extent.unit);
   header.pixel = (map.extent.right - map.extent.left) / map.size.width * length.number;
   header.length_unit = io::spell_for_fits(length.powers);
@@ -159,6 +169,8 @@ PortableMap portable_map_of(const Shot& shot, const Settings& settings, const Fa
   portable.notes.header.comoving = facts.units.cosmological && scene.style.units == UnitSystem::comoving;
   portable.notes.little_h = facts.units.little_h;
   portable.notes.is_converted = legend.has_named_unit;
+  for (const FitsBand& band : portable.notes.header.bands) portable.notes.bands.push_back(band.name);
+  portable.notes.has_range_in_magnitudes = bands_in_magnitudes(scene.legends) > 0;
   for (const DiagramAxis& axis : scene.axes) {
     const bool has_lengths = conversion(scene.units, axis.dimension, scene.style.units).comoving;
     portable.notes.axes.push_back({axis.drawn, portable.notes.header.comoving && has_lengths});
@@ -191,6 +203,8 @@ PlacedCircles placed_circles_of(const PortableMap& portable) {
 }
 
 Converted convert_values(const std::string& from, const MapNotes& notes, const std::string& to) {
+  if (names_magnitudes(to)) throw usage_error("only a map of starlight, as from light V, can be given in {}", to);
+  if (!notes.bands.empty()) require_solar_luminosities(to);
   const Units units = units_of(notes);
   NamedUnit own = parse_unit(from);
   own.comoving = notes.header.a_power;
@@ -199,7 +213,34 @@ Converted convert_values(const std::string& from, const MapNotes& notes, const s
   return {unit.factor, unit.fits_label, comoving_power(wanted, units, system_of(notes))};
 }
 
-Coloring coloring_of(const PortableMap& portable) { return frame_of(portable).layers.front().coloring; }
+std::vector<FitsBand> calibration_of(const PortableMap& portable) { return calibration_of(legends_of(portable)); }
+
+Frame frame_of(const PortableMap& portable) {
+  const auto& [map, notes] = portable;
+  Scene scene{.style = style_of(notes),
+              .units = units_of(notes),
+              .labelled_width = notes.axes.empty() ? map.extent.right - map.extent.left : 0,
+              .caption = notes.caption};
+  for (const MapNotes::Axis& axis : notes.axes) scene.axes.push_back({.drawn = axis.drawn});
+  scene.legends = legends_of(portable);
+  if ((bands_in_magnitudes(scene.legends) > 0) != notes.has_range_in_magnitudes) scene.style.range.reset();
+  if (!map.extent.unit.empty()) {
+    scene.length.factor = conversion(scene.units, dimensions::length, scene.style.units).factor *
+                          unit_ratio(parse_unit("kpc"), parse_unit(map.extent.unit));
+  }
+  const View view{
+      .width = scene.labelled_width / scene.length.factor, .rotation = notes.header.rotation, .size = map.size};
+  if (!map.extent.unit.empty())
+    scene.axes_length = readable_unit(scene.units, dimensions::length, scene.style.units, view.width / 4);
+  Frame frame = frame_of_maps(scene, view, maps_of(portable));
+  Overlays& overlays = frame.decorations.overlays;
+  for (size_t i = 0; i < notes.circle_labels.size(); ++i) {
+    const std::vector<double>& all = notes.circles;
+    overlays.circles.push_back({{all.at(3 * i), all.at(3 * i + 1)}, all.at(3 * i + 2), notes.circle_labels[i]});
+  }
+  overlays.on_light = frame.decorations.on_light;
+  return frame;
+}
 
 std::string encode(const PortableMap& portable, OutputFormat format) {
   if (is_movie(format)) throw usage_error("a map is one frame; save a movie from its view");

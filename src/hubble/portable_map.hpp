@@ -30,6 +30,9 @@ struct MapNotes {
   double factor = 1;          // From the values that were drawn, to which a colour range refers, to the present ones.
   std::vector<Axis> axes;     // Of a phase diagram, as those of the header are.
 
+  std::vector<std::string> bands;        // Of starlight: one, or else one for each plane.
+  bool has_range_in_magnitudes = false;  // As it was drawn.
+
   std::vector<double> circles;  // The x, y and radius of each, in pixels from the top left corner.
   std::vector<std::string> circle_labels;
 
@@ -62,6 +65,8 @@ struct MapNotes {
     visit("little_h", little_h);
     visit("is_converted", is_converted);
     visit("factor", factor);
+    visit("bands", bands);
+    visit("has_range_in_magnitudes", has_range_in_magnitudes);
     visit("circles", circles);
     visit("circle_labels", circle_labels);
     size_t count = axes.size();
@@ -108,7 +113,9 @@ struct PlacedCircles {
 };
 PlacedCircles placed_circles_of(const PortableMap& portable);
 
-Coloring coloring_of(const PortableMap& portable);
+std::vector<FitsBand> calibration_of(const PortableMap& portable);  // Of its bands, in its present unit.
+
+Frame frame_of(const PortableMap& portable);                           // The map in its colours.
 std::string encode(const PortableMap& portable, OutputFormat format);  // The bytes of a file.
 
 }  // namespace hubble

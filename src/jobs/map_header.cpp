@@ -5,9 +5,9 @@
 #include <utility>
 #include <vector>
 
-#include "core/text.hpp"
 #include "io/atlas/layout.hpp"
 #include "io/named_unit.hpp"
+#include "scene/starlight.hpp"
 #include "session/light.hpp"
 
 namespace hubble {
@@ -57,7 +57,7 @@ std::vector<std::string> bands_of(const Scene& scene) {
 }
 
 std::string name_of_map(const Scene& scene) {
-  return scene.legends[0].band ? join(bands_of(scene)) + " surface brightness" : scene.legends[0].name;
+  return scene.legends[0].band ? name_of_light(bands_of(scene)) : scene.legends[0].name;
 }
 
 // An overview has only merged particles.
@@ -103,7 +103,7 @@ std::vector<FitsBand> calibration_of(std::span<const Legend> legends) {
     if (!legend.band) continue;
     const Passband& band = *legend.band;
     bands.push_back({band.name, band.wavelength, band.solar_magnitude, band.zero_flux});
-    if (!legend.in_magnitudes) bands.back().zero_point = zero_point_of(band);
+    if (!legend.in_magnitudes) bands.back().zero_point = scale_of(band, band.per_square_pc).zero_point;
   }
   return bands;
 }

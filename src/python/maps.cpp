@@ -21,6 +21,7 @@
 #include "python/context.hpp"
 #include "python/numpy.hpp"
 #include "python/text.hpp"
+#include "session/light.hpp"
 
 namespace nb = nanobind;
 
@@ -81,12 +82,14 @@ nb::tuple convert_map_values(const std::string& from, nb::handle notes, const st
 }
 
 nb::dict map_coloring(nb::handle given) {
-  const Coloring coloring = with_map(given, coloring_of);
+  const Frame frame = with_map(given, frame_of);
+  const FrameLayer& layer = frame.layers.front();
+  const Coloring& coloring = layer.coloring;
   const Stretch& stretch = coloring.stretch;
   std::vector<std::array<int, 3>> colors;
   std::vector<double> values;
   for (const Color& color : coloring.colormap.colors) {
-    values.push_back(stretch.value(static_cast<double>(colors.size()) / (Colormap::entries - 1)));
+    values.push_back(layer.shown_value(stretch.value(static_cast<double>(colors.size()) / (Colormap::entries - 1))));
     colors.push_back({color.red, color.green, color.blue});
   }
   nb::dict result;
@@ -94,9 +97,31 @@ nb::dict map_coloring(nb::handle given) {
   result["colors"] = colors;
   result["values"] = values;  // The one that each colour stands for.
   result["scale"] = text_of(name_of(stretch.scale));
-  result["range"] = nb::make_tuple(stretch.range.low, stretch.range.high);
+  result["range"] = nb::make_tuple(layer.range().low, layer.range().high);
   result["knee"] = stretch.knee();
   return result;
+}
+
+// Red, green and blue, with the top row first.
+nb::object map_picture(nb::handle given) {
+  const Picture picture = with_map(given, [](const PortableMap& map) {
+    Picture colored;
+    color_maps(frame_of(map), colored);
+    return colored;
+  });
+  std::vector<uint8_t> bytes;
+  bytes.reserve(3 * picture.pixels.size());
+  for (const Color& color : picture.pixels) bytes.insert(bytes.end(), {color.red, color.green, color.blue});
+  return array_of(std::move(bytes)).attr("reshape")(picture.size.height, picture.size.width, 3);
+}
+
+nb::list map_bands(const std::string& unit, nb::handle notes) {
+  nb::list bands;
+  PortableMap portable{.notes = notes_from(notes)};
+  portable.map.unit = unit;
+  for (const FitsBand& band : calibration_of(portable))
+    bands.append(nb::make_tuple(band.name, band.wavelength, band.solar_magnitude, band.zero_flux, band.zero_point));
+  return bands;
 }
 
 nb::dict map_circles(nb::handle given) {
@@ -148,6 +173,9 @@ void bind_maps(nb::module_& module) {
   module.def("save_map", save_map);
   module.def("convert_values", convert_map_values);
   module.def("map_coloring", map_coloring);
+  module.def("map_picture", map_picture);
+  module.def("map_bands", map_bands);
+  module.def("names_magnitudes", [](const std::string& unit) { return names_magnitudes(unit); });
   module.def("map_circles", map_circles);
 }
 

@@ -1,14 +1,13 @@
 #include "session/light.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <numbers>
 
 #include "core/log.hpp"
 #include "core/text.hpp"
 #include "dataset/population.hpp"
 #include "dataset/quantities.hpp"
 #include "dataset/starlight.hpp"
+#include "image/surface_brightness.hpp"
 #include "io/atlas/layout.hpp"
 #include "io/named_unit.hpp"
 #include "session/phase.hpp"
@@ -123,7 +122,7 @@ Legend legend_of_band(const std::string& band, const Layer& layer, const Setting
   const Dimension dimension = dimensions::luminosity / dimensions::area;
   const Conversion per_square_pc = conversion(facts.units, dimension, parse_unit("Lsun/pc^2"), UnitSystem::physical);
   Legend legend{.particles = families_text(layer.selection, " + "),
-                .name = band + " surface brightness",
+                .name = name_of_light({&band, 1}),
                 .dimension = dimension,
                 .unit = conversion(facts.units, dimension, settings.style.units),
                 .band = passband_named(band),
@@ -154,7 +153,7 @@ bool names_magnitudes(std::string_view unit) {
   return std::ranges::count(words("mag/arcsec2 mag/arcsec² magarcsec-2 magarcsec⁻²"), plain) > 0;
 }
 
-Conversion unit_of_magnitudes(double factor) { return {factor, "mag/arcsec²", "mag arcsec-2"}; }
+Conversion unit_of_magnitudes(double factor) { return {factor, magnitude_label, "mag arcsec-2"}; }
 
 void require_solar_luminosities(std::string_view unit) {
   const std::vector<io::UnitPower> powers = parse_unit(unit).powers;
@@ -210,11 +209,7 @@ Layer absorbing_layer(const Settings& settings, const Facts& facts) {
   return layer;
 }
 
-// At the 10 pc of absolute magnitudes, a parsec spans a tenth of a radian.
-double zero_point_of(const Passband& band) {
-  constexpr double arcseconds = 0.1 * 180 * 3600 / std::numbers::pi;
-  return band.solar_magnitude + 5 * std::log10(arcseconds) - 2.5 * std::log10(band.per_square_pc);
-}
+std::string name_of_light(std::span<const std::string> bands) { return join(bands) + " surface brightness"; }
 
 void check_light(const Settings& settings, const Facts& facts) {
   if (has_light(settings)) check_bands(settings, facts);

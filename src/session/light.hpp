@@ -1,6 +1,8 @@
 // Starlight, and what dims a map: the options light, dust and absorb as layers and legends.
 #pragma once
 
+#include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -22,7 +24,7 @@ void require_solar_luminosities(std::string_view unit);
 
 ResolvedQuantity luminosity_of(std::string_view band, const Settings& settings, const Facts& facts);
 Passband passband_named(std::string_view name);
-double zero_point_of(const Passband& band);  // The magnitude of a square arcsecond where its map is 1.
+std::string name_of_light(std::span<const std::string> bands);  // "I, V, B surface brightness".
 
 Layer absorbing_layer(const Settings& settings, const Facts& facts);  // For settings that have an absorber.
 

@@ -10,7 +10,7 @@ from ._arrays import from_arrays, smooth
 from ._errors import Error, HubbleWarning, UsageError
 from ._fof import fof
 from ._halos import Halos
-from ._map import Axis, Map
+from ._map import Axis, Band, Map
 from ._measurements import Measurements
 from ._open import open as open
 from ._show import Live
@@ -22,6 +22,7 @@ __version__: str = _core.version
 # `open` is left out, so that `from hubble import *` does not hide Python's own.
 __all__ = [
     "Axis",
+    "Band",
     "Error",
     "Halos",
     "HubbleWarning",

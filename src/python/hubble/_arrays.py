@@ -29,6 +29,8 @@ _NEAR_MISSES = {  # In lower case.
     "velocity": "velocity velocities vel vels particle_velocity",
     "density": "density densities dens rho",
     "temperature": "temperature temperatures temp",
+    "age": "age ages stellar_age",
+    "metals": "metals metallicity metallicities",
     "id": "id ids iord particleids particle_ids",
 }
 
@@ -194,8 +196,8 @@ def from_arrays(
         Each of its ranks then gives its own particles, and all calls are collective.
     **fields_and_options
         Any other array becomes a quantity, such as temperature=T in kelvin, density or id. One of the shape (N, 3)
-        becomes NAME_x, NAME_y and NAME_z. The other keywords are options, of which `quantity`, `weight` and `where`
-        take an array too.
+        becomes NAME_x, NAME_y and NAME_z. Starlight takes the stars' age, metals and initial_mass. The other keywords
+        are options, of which `quantity`, `weight` and `where` take an array too.
     """
     given = locals()
     header = Header(**{entry.name: given[entry.name] for entry in fields(Header)})

@@ -1,7 +1,7 @@
 """What the wrappers of pynbody, yt and swiftsimio have in common."""
 
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from ._units import Unit
 
 # A foreign field with one of these names would pass for Hubble's quantity, without its meaning or its convention.
 _OURS = {*COMPONENTS, *vector_names("position"), *vector_names("velocity"), *_core.known_quantities()}
-_OURS = {name.lower() for name in _OURS | {"softening", "metals", "potential", "age"}}
+_OURS = {name.lower() for name in _OURS | {"softening", "metals", "potential", "age", "initial_mass"}}
 
 # The kernel's radius over SWIFT's smoothing length, in three dimensions and in two (Dehnen and Aly 2012, table 1).
 _SWIFT_SUPPORTS = {
@@ -42,6 +42,19 @@ def particles_of(family: str, kind: str, ours: Mapping[str, Field], theirs: Mapp
     if "mass" in fields:
         fields["mass"].load("mass", particles.count)  # The snapshot needs its unit at once.
     return particles
+
+
+def initial_mass_among(names: Container[str]) -> str | None:
+    """What a file or a package calls the stars' masses at birth, if it has them."""
+    known = "initial_mass massform GFM_InitialMass InitialMasses InitialMass initial_masses"
+    return next((name for name in known.split() if name in names), None)
+
+
+def ages_of(births: Any, age_at: Callable[[Any], Any]) -> Any:
+    """Applies a slow function of the expansion factor through a table. Wind, whose factor is negative, has no age."""
+    births = np.asarray(births, float)
+    knots = np.linspace(0, max(np.nanmax(births, initial=0), 1e-3) ** 1.5, 1025)[1:]  # Time is nearly linear in these.
+    return np.where(births > 0, np.interp(np.abs(births) ** 1.5, knots, age_at(knots ** (2 / 3))), np.nan)
 
 
 def tipsy_stores_h(path: Any) -> bool:

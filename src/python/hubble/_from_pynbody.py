@@ -8,7 +8,7 @@ import numpy as np
 import pynbody
 
 from ._fields import Field, FrameError, Particles
-from ._foreign import copied, particles_of, swift_h_factor, tipsy_stores_h
+from ._foreign import copied, initial_mass_among, particles_of, swift_h_factor, tipsy_stores_h
 from ._header import Header
 from ._units import of_pynbody, unit_of
 
@@ -104,6 +104,8 @@ def _particles(particles: Any, kind: str) -> Particles:
         ours.setdefault("temperature", _field(frame, "temp"))
     if family == "star" and at_hand & {"age", "tform", "aform"}:
         ours["age"] = _field(frame, "age")
+    if family == "star" and (initial_mass := initial_mass_among(at_hand)):
+        ours["initial_mass"] = _field(frame, initial_mass)
     if h := _smoothing_length(frame, family, at_hand):
         ours["h"] = h
     names = dict.fromkeys([*sorted(at_hand - {"pos", "vel"}), *particles.derivable_keys()])

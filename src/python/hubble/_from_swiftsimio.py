@@ -5,9 +5,10 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import unyt
 
 from ._fields import Field, Particles
-from ._foreign import copied, particles_of, scalar, swift_h_factor
+from ._foreign import ages_of, copied, particles_of, scalar, swift_h_factor
 from ._header import Header
 
 _FAMILIES = {"gas": "gas", "stars": "star", "black_holes": "bh", "sinks": "bh"}  # All others are dark.
@@ -17,6 +18,7 @@ _NAMES = {  # Older files have the singular.
     "temperature": ("temperatures", "temperature"),
     "id": ("particle_ids",),
     "metals": ("metal_mass_fractions",),
+    "initial_mass": ("initial_masses",),
     "potential": ("potentials", "potential"),
     "softening": ("softenings",),
 }
@@ -33,6 +35,15 @@ def _as_it_is(group: Any) -> Any:
         is_vector = isinstance(value, np.ndarray) and value.ndim == 2
         vars(twin)[name] = value.copy() if is_vector else value
     return twin
+
+
+def _ages(group: Any, births: str) -> Any:
+    metadata, born = group.metadata, getattr(group, births)
+    if births == "birth_times":
+        return metadata.time - unyt.unyt_array(np.asarray(born), born.units)
+    age_at = metadata.cosmology.age
+    ages = ages_of(born, lambda a: (age_at(float(metadata.redshift)) - age_at(1 / a - 1)).to_value("Gyr"))
+    return unyt.unyt_array(ages, "Gyr")
 
 
 def _particles(group: Any) -> Particles:
@@ -52,6 +63,9 @@ def _particles(group: Any) -> Particles:
     ours |= {
         name: field(spelling) for name, spellings in _NAMES.items() for spelling in spellings if spelling in theirs
     }
+    for births in ("birth_times", "birth_scale_factors"):
+        if family == "star" and births in theirs:
+            ours["age"] = Field(partial(_ages, group, births))
     if "velocities" in theirs:
         ours["velocity"] = field("velocities", 3)
     for name in ("smoothing_lengths", "smoothing_length"):

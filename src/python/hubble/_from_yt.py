@@ -1,7 +1,7 @@
 """yt's data sets and data objects, as far as they have particles."""
 
 import copy
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager, nullcontext
 from typing import Any
 
@@ -10,7 +10,7 @@ from yt.data_objects.selection_objects.data_selection_objects import YTSelection
 from yt.data_objects.static_output import Dataset
 
 from ._fields import Field, FrameError, Particles
-from ._foreign import copied, particles_of, swift_h_factor, tipsy_stores_h
+from ._foreign import ages_of, copied, initial_mass_among, particles_of, swift_h_factor, tipsy_stores_h
 from ._header import Header
 
 _NAMES = {"mass": "particle_mass", "density": "density", "temperature": "temperature", "id": "particle_index"}
@@ -90,6 +90,26 @@ def _to_peculiar(dataset: Any) -> float:
     return float(stored.to_value("code_velocity"))
 
 
+def _age(data: Any, kind: str, names: Container[str]) -> Field | None:
+    """Gadget's formation times are expansion factors in a cosmological run. In TIPSY, a negative one marks no star."""
+    dataset = data.ds
+    births = "StellarFormationTime GFM_StellarFormationTime BirthScaleFactors BirthTimes FormationTime"
+    name = next((name for name in births.split() if name in names), None)
+    if name is None:
+        return None
+
+    def load() -> Any:
+        with _left_usable(data):
+            born = np.asarray(data[kind, name], float)
+        if dataset.cosmological_simulation and name != "FormationTime":
+            time_at, now = dataset.cosmology.t_from_a, 1 / (1 + dataset.current_redshift)
+            return dataset.arr(ages_of(born, lambda a: (time_at(now) - time_at(a)).to_value("Gyr")), "Gyr")
+        is_other = (born < 0) & (name in ("FormationTime", "GFM_StellarFormationTime"))
+        return dataset.current_time - dataset.arr(np.where(is_other, np.nan, born), "code_time")
+
+    return Field(load)
+
+
 def _particles(data: Any, kind: str) -> Particles:
     reader = _Reader(data)
     field = reader.field
@@ -102,6 +122,10 @@ def _particles(data: Any, kind: str) -> Particles:
     ours |= {name: field(keys[theirs]) for name, theirs in _NAMES.items() if theirs in keys}
     if "particle_velocity" in keys:
         ours["velocity"] = field((kind, "particle_velocity"), 3, _to_peculiar(data.ds))
+    if family == "star" and (age := _age(data, kind, keys)):
+        ours["age"] = age
+    if family == "star" and (initial_mass := initial_mass_among(keys)):
+        ours["initial_mass"] = field(keys[initial_mass])
     if family == "gas" and (h := _smoothing_length(reader, kind, set(keys))):
         ours["h"] = h
     return particles_of(family, kind, ours, {name: field(key) for name, key in keys.items()})

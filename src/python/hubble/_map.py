@@ -15,6 +15,12 @@ if TYPE_CHECKING:
     from matplotlib.collections import QuadMesh
     from matplotlib.image import AxesImage
 
+_MAGNITUDES = "mag arcsec-2"
+_LIGHT, _LIGHT_AS_SAVED = (
+    "Lsun/ppc^2",
+    "solLum pc-2",
+)  # What magnitudes are converted through: its parsecs are physical.
+
 
 @dataclass(frozen=True, eq=False)
 class Axis:
@@ -32,6 +38,31 @@ class Axis:
     edges: NDArray[np.float64] = field(repr=False)
 
 
+@dataclass(frozen=True)
+class Band:
+    """A band of starlight, in the Vega system. A map's solLum is the Sun's light in this band.
+
+    Attributes
+    ----------
+    wavelength : float
+        The effective one, in micrometres.
+    solar_magnitude : float
+        The Sun's absolute magnitude.
+    zero_flux : float
+        The flux density of magnitude 0, in janskys.
+    zero_point : float or None
+        A pixel has `zero_point - 2.5 * log10(value)` mag/arcsec². It is None in a map that is in magnitudes.
+    """
+
+    __module__ = "hubble"
+
+    name: str
+    wavelength: float
+    solar_magnitude: float
+    zero_flux: float
+    zero_point: float | None
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Map:
     """One physical value for each pixel. It holds no particles, so it is cheap to keep, and it can be pickled.
@@ -40,7 +71,7 @@ class Map:
     ----------
     values : ndarray
         Indexed [row, column], with row 0 at the bottom. Empty pixels are 0, or NaN in a map of a quantity.
-        A cube or a grid is indexed [plane, row, column].
+        A cube, a grid or three bands of starlight are indexed [plane, row, column].
     name : str
         What a pixel holds, such as "surface density".
     unit : str
@@ -68,6 +99,11 @@ class Map:
         """The estimated L1 error that the option `detail` has left: 0 in an exact map, and None where it is unknown."""
         error = self._notes["error"]
         return None if error is None else float(error)
+
+    @property
+    def bands(self) -> tuple[Band, ...]:
+        """Those of the option `light`, in the order of the planes. Any other map has none."""
+        return tuple(Band(*band) for band in _core.map_bands(self.unit, self._notes))
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -123,6 +159,8 @@ class Map:
     @property
     def edges(self) -> NDArray[np.float64]:
         """The N + 1 edges of a cube's channels or of a grid's planes, in `edge_unit`."""
+        if self._is_in_color():
+            raise ValueError("the planes of this map are bands, which have no edges; see bands")
         low, high = self._bins[:2] if self._bins else self.extent[:2]
         return np.linspace(low, high, self._planes() + 1)
 
@@ -131,20 +169,25 @@ class Map:
         return self._bins[2] if self._bins else self.length_unit
 
     def plane(self, number: int) -> Map:
-        """One channel of a cube or one plane of a grid, as a flat map that shares its values."""
-        return replace(self, values=self.values[range(self._planes())[number]], _bins=None)
+        """One channel of a cube, one plane of a grid or one of three bands, as a flat map that shares its values."""
+        flat = replace(self, values=self.values[range(self._planes())[number]], _bins=None)
+        if not self._is_in_color():
+            return flat
+        bands = self._notes["bands"]
+        name = self.name.replace(", ".join(bands), bands[number], 1)
+        return replace(flat, name=name, _notes=self._notes | {"bands": [bands[number]]})
 
     def to(self, unit: Any = None, *, length: Any = None) -> Map:
         """The same map with its values in another unit, such as "Msun/pc^2", or its extent in another `length` unit.
 
         A unit is text, or one of astropy, unyt or pynbody. That of the values means what it does in `map_unit`.
-        A comoving extent stays comoving.
+        Starlight can also be given in "mag/arcsec^2". A comoving extent stays comoving.
         """
         converted = self
-        if unit is not None:
-            factor, name, a_power = _core.convert_values(_known(self.unit), self._notes, _text_of(unit))
-            notes = self._notes | {"factor": self._notes["factor"] * factor, "is_converted": True, "a_power": a_power}
-            converted = replace(converted, values=_scaled(self.values, factor), unit=name, _notes=notes)
+        if unit is not None and self.bands and _core.names_magnitudes(str(unit)):
+            converted = self._in_magnitudes()
+        elif unit is not None:
+            converted = self._without_magnitudes()._times_unit(_text_of(unit))
         if length is not None:
             if self._axes:
                 raise ValueError("the axes of a phase diagram are no lengths; they follow the option units")
@@ -157,7 +200,8 @@ class Map:
         """Draws the map on matplotlib's axes, with their labels and a colour bar, and returns the image.
 
         The colours are those of the view's `colormap`, `scale` and `range`. Other keywords go to imshow(), so `cmap`,
-        `norm`, `vmin` and `vmax` override them. A phase diagram is drawn by pcolormesh(), on its true axes.
+        `norm`, `vmin` and `vmax` override them. A phase diagram is drawn by pcolormesh(), on its true axes. Three
+        bands of starlight are drawn as one colour picture, which has no colour bar.
         """
         from ._plot import plot
 
@@ -184,7 +228,35 @@ class Map:
         return f"<hubble.Map of {self.label}: {size} pixels, {across}, {span.strip()}{comoving}>"
 
     def _repr_png_(self) -> bytes | None:
-        return bytes(_core.encode_map(self, ".png")) if self.values.ndim == 2 else None
+        return bytes(_core.encode_map(self, ".png")) if self.values.ndim == 2 or self._is_in_color() else None
+
+    def _is_in_color(self) -> bool:
+        return len(self._notes["bands"]) > 1
+
+    def _times_unit(self, unit: str) -> Map:
+        factor, name, a_power = _core.convert_values(_known(self.unit), self._notes, unit)
+        notes = self._notes | {"factor": self._notes["factor"] * factor, "is_converted": True, "a_power": a_power}
+        return replace(self, values=_scaled(self.values, factor), unit=name, _notes=notes)
+
+    def _zero_points(self) -> NDArray[np.float64]:
+        return np.array([band.zero_point for band in self.bands])[:, None, None].squeeze(
+            () if self._is_in_color() else 0
+        )
+
+    def _in_magnitudes(self) -> Map:
+        if self.unit == _MAGNITUDES:
+            return self
+        light = self._times_unit(_LIGHT)
+        values = light._zero_points() - 2.5 * np.log10(np.where(light.values > 0, light.values, np.nan))
+        notes = light._notes | {"empty_is_nan": True}
+        return replace(light, values=values.astype(np.float32), unit=_MAGNITUDES, _notes=notes)
+
+    def _without_magnitudes(self) -> Map:
+        if self.unit != _MAGNITUDES:
+            return self
+        light = replace(self, unit=_LIGHT_AS_SAVED, _notes=self._notes | {"empty_is_nan": False})
+        values = np.nan_to_num(10 ** (0.4 * (light._zero_points() - self.values)))
+        return replace(light, values=_scaled(values, 1))
 
     def _planes(self) -> int:
         if self.values.ndim != 3:

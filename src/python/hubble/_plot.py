@@ -70,9 +70,27 @@ def _draw_circles(drawn: Map, ax: Axes) -> None:
     for x, y, radius in placed["circles"]:
         # Unlike add_patch(), this leaves the limits of the axes alone.
         ax.add_artist(patches.Circle((left + x * pixel, top - y * pixel), radius * pixel, fill=False, lw=0.6, **style))
-    points = placed["type_size"] / drawn.shape[1] * ax.get_window_extent().width * 72 / ax.figure.dpi
+    points = placed["type_size"] / drawn.shape[-1] * ax.get_window_extent().width * 72 / ax.figure.dpi
     for x, y, text in placed["labels"]:
         ax.text(left + x * pixel, top - y * pixel, text, fontsize=points, clip_on=True, **style)
+
+
+def _in_magnitudes(coloring: dict[str, Any]) -> dict[str, Any]:
+    """Magnitudes fall as the colours rise, and a logarithmic scale of the light is linear in them."""
+    scale = "linear" if coloring["scale"] == "log" else "tabulated"
+    return coloring | {"colors": coloring["colors"][::-1], "values": coloring["values"][::-1], "scale": scale}
+
+
+def _choose_colors(drawn: Map, in_magnitudes: bool, imshow: dict[str, Any]) -> None:
+    coloring = _core.map_coloring(drawn)
+    if in_magnitudes:
+        coloring = _in_magnitudes(coloring)
+    if imshow.get("norm") is None:
+        asked = imshow.pop("vmin", None), imshow.pop("vmax", None)
+        low, high = (own if end is None else end for own, end in zip(coloring["range"], asked, strict=True))
+        imshow["norm"] = _norm(coloring, low, high)
+    colormap = _colormap(coloring, imshow.get("cmap"), drawn._notes["empty_is_nan"])
+    imshow["cmap"] = colormap.with_extremes(bad=colormap(1.0)) if in_magnitudes else colormap
 
 
 def plot(drawn: Map, ax: Axes | None, has_colorbar: bool, imshow: dict[str, Any]) -> AxesImage | QuadMesh:
@@ -80,12 +98,13 @@ def plot(drawn: Map, ax: Axes | None, has_colorbar: bool, imshow: dict[str, Any]
         from matplotlib import pyplot
 
         ax = pyplot.gca()
-    coloring = _core.map_coloring(drawn)
-    if imshow.get("norm") is None:
-        asked = imshow.pop("vmin", None), imshow.pop("vmax", None)
-        low, high = (own if end is None else end for own, end in zip(coloring["range"], asked, strict=True))
-        imshow["norm"] = _norm(coloring, low, high)
-    imshow["cmap"] = _colormap(coloring, imshow.get("cmap"), drawn._notes["empty_is_nan"])
+    in_magnitudes, is_in_color = _core.names_magnitudes(drawn.unit), drawn._is_in_color()
+    if not is_in_color:
+        _choose_colors(drawn, in_magnitudes, imshow)
+    elif idle := sorted(imshow.keys() & {"cmap", "norm", "vmin", "vmax"}):
+        raise TypeError(
+            f"three bands have their own colours, so {idle[0]} has no effect; give map() a range or a scale"
+        )
     x, y = drawn.axes
     image: AxesImage | QuadMesh
     if drawn._axes:
@@ -95,15 +114,17 @@ def plot(drawn: Map, ax: Axes | None, has_colorbar: bool, imshow: dict[str, Any]
         image = ax.pcolormesh(x.edges, y.edges, drawn.values, **imshow)
     else:
         imshow = {"origin": "lower", "extent": drawn.extent} | imshow
-        image = ax.imshow(drawn.values, **imshow)
+        image = ax.imshow(_core.map_picture(drawn)[::-1] if is_in_color else drawn.values, **imshow)
         ax.locator_params(nbins=5)
     ax.set_xlabel(_label(x.name, x.unit, x.comoving))
     ax.set_ylabel(_label(y.name, y.unit, y.comoving))
-    if has_colorbar:
+    if has_colorbar and not is_in_color:
         # A bar is 20 times as tall as it is wide, so this width gives it the map's height.
         width = min(0.047 * drawn.shape[0] / drawn.shape[1], 0.15)
         label = _label(drawn.label, drawn.unit, drawn.comoving_values)
-        ax.figure.colorbar(image, ax=ax, fraction=width, pad=0.03, label=label)
+        bar = ax.figure.colorbar(image, ax=ax, fraction=width, pad=0.03, label=label)
+        if in_magnitudes:
+            bar.ax.invert_yaxis()
     if drawn._notes["circles"] and imshow.get("extent") == drawn.extent:
         _draw_circles(drawn, ax)
     return image
