@@ -102,7 +102,9 @@ BandRow row_of_bands(std::span<const ColoredMap> bands, size_t row) {
   BandRow found;
   for (size_t i = 0; i < found.values.size(); ++i) {
     found.values[i] = row_of(*bands[i].map, row);
-    found.gains[i] = to_float(bands[i].coloring.band_gain);
+    const Coloring& coloring = bands[i].coloring;
+    found.gains[i] = to_float(coloring.band_gain * coloring.band_share);
+    found.greens[i] = to_float(1 - coloring.band_share);
   }
   return found;
 }

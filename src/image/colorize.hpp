@@ -26,6 +26,7 @@ struct Coloring {
   // its gain is a channel's light, and the first one's stretch gives the mean of the three a level. The channels keep
   // their proportions, and have that level as their mean unless the brightest would pass 1 (Lupton et al. 2004).
   double band_gain = 0;
+  double band_share = 1;  // Of its channel's light. The rest is the green band's.
 
   bool is_band() const { return band_gain > 0; }
   bool is_mixed() const { return shades || is_band(); }  // A pixel's colour then comes from several maps.

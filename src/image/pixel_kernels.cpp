@@ -175,22 +175,28 @@ void shade_row(const float* levels, Color background, const int32_t* rounding, s
   }
 }
 
-// Three of these can be added without overflow.
+// Several of these can be added without overflow.
 HUBBLE_KERNEL V light_of(const BandRow& bands, int band, size_t index) {
   const V light = Mul(load(bands.values[band], index), Set(floats, bands.gains[band]));
   return IfThenElseZero(Gt(light, Zero(floats)), Min(light, Set(floats, 1e35F)));
 }
 
+HUBBLE_KERNEL V channel_of(const BandRow& bands, int band, size_t index, V green) {
+  return MulAdd(green, Set(floats, bands.greens[band]), light_of(bands, band, index));
+}
+
 HUBBLE_KERNEL V mean_of(V red, V green, V blue) { return Mul(Add(Add(red, green), blue), Set(floats, 1.0F / 3)); }
 
 void means_of_bands(const BandRow& bands, float* means) {
-  for (size_t i = 0; i < bands.values[0].size(); i += Lanes(floats))
-    StoreU(mean_of(light_of(bands, 0, i), light_of(bands, 1, i), light_of(bands, 2, i)), floats, means + i);
+  for (size_t i = 0; i < bands.values[0].size(); i += Lanes(floats)) {
+    const V green = light_of(bands, 1, i);
+    StoreU(mean_of(channel_of(bands, 0, i, green), green, channel_of(bands, 2, i, green)), floats, means + i);
+  }
 }
 
 void colors_of_bands(const BandRow& bands, const float* levels, const int32_t* rounding, std::span<Color> colors) {
   for (size_t i = 0; i < colors.size(); i += Lanes(floats)) {
-    const V red = light_of(bands, 0, i), green = light_of(bands, 1, i), blue = light_of(bands, 2, i);
+    const V green = light_of(bands, 1, i), red = channel_of(bands, 0, i, green), blue = channel_of(bands, 2, i, green);
     const V level = LoadU(floats, levels + i), brightest = Max(Max(red, green), blue);
     const V full = Max(Max(mean_of(red, green, blue), Mul(level, brightest)), Set(floats, 1e-30F));
     const V gain = Div(Mul(level, Set(floats, 255)), full);

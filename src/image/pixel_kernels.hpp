@@ -64,6 +64,7 @@ void shade_row(const float* levels, Color background, const int32_t* rounding, s
 struct BandRow {
   std::array<std::span<const float>, 3> values;
   std::array<float, 3> gains;
+  std::array<float, 3> greens;  // How much of the green channel is added to each.
 };
 
 void means_of_bands(const BandRow& bands, float* means);

@@ -17,10 +17,10 @@ namespace {
 constexpr double arcseconds_a_parsec = 180 * 3600 / std::numbers::pi / 10;
 
 // A colour picture is exposed as a telescope's is: from this surface brightness of the green band down.
-constexpr double usual_brightest = 17.5;
-constexpr double depth_of_exposure = 8.5;  // In magnitudes, as the next two are.
+constexpr double usual_brightest = 18.5;
+constexpr double depth_of_exposure = 7.5;  // In magnitudes, as the next two are.
 constexpr double leeway = 1.25;            // The exposure stays as it is while the picture's bright end is this near.
-constexpr double toe = 2.5;                // So far above black, the stretch turns from linear to logarithmic.
+constexpr double toe = 3.25;               // So far above black, the stretch turns from linear to logarithmic.
 
 Map magnitudes_of(const Map& light, MagnitudeScale scale) {
   Map map{light.size, std::vector<float>(light.values.size()), true, light.name, light.unit};
@@ -68,10 +68,18 @@ MapSample sample_of_light(const FrameLayer& layer) {
 Range exposure_for(const MapSample& sample, MagnitudeScale scale) {
   double brightest = usual_brightest;
   if (const double light = sample.percentile(99.9); light > 0) {
-    const double wanted = scale.magnitude(light);
+    const double wanted = scale.magnitude(2 * light);
     brightest = std::clamp(brightest, wanted - leeway, wanted + leeway);
   }
   return scale.lights({brightest, brightest + depth_of_exposure});
+}
+
+// A screen's primaries are close together. Bands that are farther apart, as I and V are, would turn a bulge scarlet,
+// so the outer ones are thinned with the middle one until their colours are about as strong as those of B and V.
+double share_of(const Passband& band, const Passband& green) {
+  constexpr double usual_spacing = 0.21;  // In the logarithm of the wavelength.
+  const double spacing = std::abs(std::log(band.wavelength / green.wavelength));
+  return spacing > usual_spacing ? usual_spacing / spacing : 1;
 }
 
 }  // namespace
@@ -126,7 +134,8 @@ void color_as_band(FrameLayer& layer, const Scene& scene, const MapSample& sampl
   layer.coloring = {.stretch = std::move(stretch),
                     .colormap = find_colormap("grey"),
                     .sobel = style.sobel,
-                    .band_gain = per_square_pc(layer) * band(1).white / layer.band->white};
+                    .band_gain = per_square_pc(layer) * band(1).white / layer.band->white,
+                    .band_share = share_of(*layer.band, band(1))};
   layer.key = fmt::format("{0}, {1}, {2} as red, green, blue [{1} {3}]", band(0).name, band(1).name, band(2).name,
                           magnitude_label);
 }

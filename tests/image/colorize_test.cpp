@@ -164,7 +164,8 @@ TEST_CASE("three bands, and a shade, follow their formulas on every instruction 
         std::vector<float>& values = maps[band].values;
         std::ranges::replace(values, std::numeric_limits<float>::infinity(), -1.0F);
         std::ranges::rotate(values, values.begin() + band * values.size() / 3);
-        bands.push_back({&maps[band], {.stretch = stretch, .band_gain = 0.5 + band}});
+        bands.push_back(
+            {&maps[band], {.stretch = stretch, .band_gain = 0.5 + band, .band_share = band == 0 ? 0.25 : 1}});
       }
       const Color background{255, 0, 100};
       const Picture plain = colorize(maps[0], hues);
@@ -176,7 +177,8 @@ TEST_CASE("three bands, and a shade, follow their formulas on every instruction 
       for (int row = 0; row < size.height; ++row) {
         for (int column = 0; column < size.width; ++column) {
           const auto value = [&](int band) { return std::max(0.0, maps[band].value(column, size.height - 1 - row)); };
-          const std::array expected = lupton({0.5 * value(0), 1.5 * value(1), 2.5 * value(2)}, stretch);
+          const std::array expected =
+              lupton({std::lerp(1.5 * value(1), 0.5 * value(0), 0.25), 1.5 * value(1), 2.5 * value(2)}, stretch);
           worst = test::worse(worst, worst_channel(colored.at(column, row), expected));
           const auto dimmed = [&](uint8_t Color::*channel) {
             return std::lerp(background.*channel, plain.at(column, row).*channel, shade.level(value(1)));

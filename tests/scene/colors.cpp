@@ -63,13 +63,18 @@ TEST_CASE("a core keeps its hue however far it is overexposed") {
   scene.style.range = Range{18, 25};
   for (const Color color : colors_of(frame_of_bands(scene, {18, 15, 5, -20}, {1.25, 1, 0.5})))
     CHECK(color == Color{255, 204, 102});
+
+  // A band that is twice as far from the green one as a screen's red is, gives half of its channel.
+  scene.legends[1].band->wavelength = scene.legends[2].band->wavelength = 0.5;
+  scene.legends[0].band->wavelength = 0.5 * std::exp(0.42);
+  CHECK(colors_of(frame_of_bands(scene, {5}, {1.5, 1, 0.5}))[0] == Color{255, 204, 102});
 }
 
 TEST_CASE("the exposure is the same for a galaxy a magnitude brighter, and follows a dwarf without a jump") {
   const auto brightest = [](double magnitude) {
     return frame_of_bands(scene_of_bands(), {magnitude}).layers[0].range().low;
   };
-  CHECK(brightest(17) == brightest(18));
+  CHECK(brightest(18.5) == brightest(19.5));
   CHECK(std::abs(brightest(25) - 25) < 2);
   for (int step = 100; step < 260; ++step)
     CHECK(std::abs(brightest(0.1 * (step + 1)) - brightest(0.1 * step)) < 0.1001);
