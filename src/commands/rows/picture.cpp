@@ -203,7 +203,8 @@ std::vector<Option> picture() {
           .shown_as(Control::range),
       toggle({"shade", "", "Darkens a mean by its column: the hue shows the quantity, and the brightness the density",
               of_view},
-             HUBBLE_SETTING(style.shade)),
+             HUBBLE_SETTING(style.shade))
+          .with(&Option::shortcuts, {{"shade", "on"}}),
       range({"shade-range", "LOW,HIGH", "The columns at which a shaded picture is black, and at its brightest", of_view,
              "auto"},
             RangeOf::shade),

@@ -50,6 +50,26 @@ function itemsFor(options, makers) {
     });
 }
 
+/** The shortcut of such an option is lit while that is on, and then turns it off. */
+const isSwitched = ({ command, off }) => !command && off === "off";
+
+function switchesOf(options) {
+  const buttons = options.flatMap(({ name, help, shortcuts }) =>
+    shortcuts.map(({ label, argument }) => {
+      const isOn = () => state.values[name] !== "off";
+      const onclick = () => run(`${name} ${isOn() ? "off" : argument}`);
+      const button = element("button", { title: help, onclick }, label);
+      watch(["values"], () => setPressed(button, isOn()));
+      return button;
+    }),
+  );
+  const group = element("div", { className: "segments", role: "group" }, ...buttons);
+  return {
+    control: element("div", { id: "switches", className: "row wide" }, group),
+    words: buttons.map((button) => button.textContent).join(" "),
+  };
+}
+
 function shortcutsOf({ name, help, shortcuts }) {
   return shortcuts.map(({ label, argument }) => ({
     control: element("button", { title: help, onclick: () => run(`${name} ${argument}`) }, label),
@@ -74,7 +94,11 @@ function addPlot() {
 
 function build() {
   if (sections.length > 0) return;
-  addSection("Map", [...itemsFor(state.options, featured), ...state.options.flatMap(shortcutsOf)]);
+  addSection("Map", [
+    ...itemsFor(state.options, featured),
+    switchesOf(state.options.filter(isSwitched)),
+    ...state.options.filter((option) => !isSwitched(option)).flatMap(shortcutsOf),
+  ]);
   addSection("Halo list", [{ control: haloList(), words: "halos haloes list find catalogue circles" }]);
   addPlot();
   for (const title of state.sections) {

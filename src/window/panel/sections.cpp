@@ -25,6 +25,9 @@ void show_heading(const Status& status, const std::optional<ProgressReport>& tas
   text(fmt::format("{} particles · {}{}", format_count(status.particles), ranks, workers), theme::faint);
 }
 
+// Its shortcut is lit while it is on, and then turns it off.
+bool is_switched(const Option& option) { return option.get && option.off == "off"; }
+
 // A click chooses one alone; with Shift it joins the others, or leaves them.
 std::string chosen_after(const std::string& pressed, std::vector<std::string> shown) {
   if (!ImGui::GetIO().KeyShift || pressed == "all") return pressed;
@@ -68,10 +71,26 @@ void Sections::show_featured(const OptionState& state) {
   ImGui::PopID();
 }
 
+void Sections::show_switches(const Status& status) const {
+  std::vector<std::string> labels, on, lines;
+  for (const OptionState& state : status.options) {
+    const Option& option = *state.option;
+    if (!is_switched(option)) continue;
+    for (const auto& [label, argument] : option.shortcuts) {
+      labels.push_back(label);
+      if (state.value != "off") on.push_back(label);
+      lines.push_back(Command{option.name, state.value == "off" ? argument : "off"}.text());
+    }
+  }
+  if (const auto pressed = segments(labels, on))
+    controls_.run(lines[std::ranges::find(labels, *pressed) - labels.begin()]);
+}
+
 void Sections::show_shortcuts(const Status& status) const {
   constexpr size_t most_in_a_row = 6;
   std::vector<std::string> labels, lines;
   for (const OptionState& state : status.options) {
+    if (is_switched(*state.option)) continue;
     for (const auto& [label, argument] : state.option->shortcuts) {
       labels.push_back(label);
       lines.push_back(Command{state.option->name, argument}.text());
@@ -113,6 +132,7 @@ void Sections::show(const Status& status, float room_below) {
     gap();
   }
   for (const OptionState& state : status.options) show_featured(state);
+  show_switches(status);
   gap();
   show_shortcuts(status);
   gap();

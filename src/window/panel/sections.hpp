@@ -17,6 +17,7 @@ class Sections {
 
  private:
   void show_featured(const OptionState& state);  // If its row asks for one of the controls at the top.
+  void show_switches(const Status& status) const;
   void show_shortcuts(const Status& status) const;
   void show_time(const Status& status);
   void send(std::string_view name, const std::optional<std::string>& argument) const;
