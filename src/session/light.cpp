@@ -181,7 +181,7 @@ ResolvedQuantity luminosity_of(std::string_view band, const Settings& settings, 
 
 // Stars of middle age are white, so that a bulge is yellow and young arms are blue.
 Passband passband_named(std::string_view name) {
-  const auto light_in = [](const Band& band) { return Population::built_in().light(band, 1.4e9, 0.0152); };
+  const auto light_in = [](const Band& band) { return Population::built_in().light(band, 2.8e9, 0.0152); };
   static const std::array whites = [&] {
     std::array<double, all_bands.size()> ratios{};
     std::ranges::transform(all_bands, ratios.begin(),
@@ -230,14 +230,17 @@ void add_absorber(Scene& scene, const Settings& settings, const Facts& facts) {
   Layer absorber = absorbing_layer(settings, facts);
   if (count_in(facts.info(), absorber.selection) == 0) return;
   Interaction& interaction = scene.interaction;
-  for (size_t i = 0; i < scene.legends.size(); ++i) {
-    const Legend& legend = scene.legends[i];
-    if (legend.is_highlight) continue;
-    double& opacity = interaction.layers[i].opacity = 1;
+  const auto dim = [&](size_t layer, const Legend& legend) {
+    double& opacity = interaction.layers[layer].opacity = 1;
     if (has_dust(settings))
       opacity =
           settings.light.dust * extinction_in(band_named(legend.band ? legend.band->name : settings.light.bands[0]));
+  };
+  for (size_t i = 0; i < scene.legends.size(); ++i) {
+    if (!scene.legends[i].is_highlight) dim(i, scene.legends[i]);
   }
+  if (has_light(settings) && scene.contours && scene.contours->legend.band)
+    dim(scene.contours->first, scene.contours->legend);
   interaction.layers.push_back(std::move(absorber));
   interaction.depth_planes = settings.depth_planes;
 }

@@ -6,6 +6,7 @@
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "dataset/quantities.hpp"
+#include "session/light.hpp"
 #include "session/shown.hpp"
 #include "session/sums.hpp"
 #include "session/typed.hpp"
@@ -44,7 +45,24 @@ Legend legend_for(const Layer& layer, std::string name, const Dimension& dimensi
           .unit = conversion(facts.units, dimension, settings.style.units)};
 }
 
+// Those of the middle band on show. Over any other map, they are those of the stars in V.
+void add_isophotes(Scene& scene, Settings settings, const Facts& facts) {
+  if (!has_light(settings)) settings.contour.families = {{Family::star}};
+  const Layer layer = layer_for(settings.contour, settings, facts);
+  const std::vector<std::string>& bands = settings.light.bands;
+  settings.light.bands = {bands.empty() ? "V" : bands[bands.size() / 2]};
+  settings.style.map_unit = magnitude_label;
+  if (!info_of(layer.mode).is_column)
+    throw usage_error("contour light needs a column; give mode project, or no-contour");
+  Scene own;
+  add_bands(own, layer, settings, facts);
+  require_quantity(facts.info(), layer.selection, own.interaction.layers[0].amount);
+  scene.contours = {own.legends[0], scene.interaction.layers.size()};
+  scene.interaction.layers.push_back(own.interaction.layers[0]);
+}
+
 void add_contours(Scene& scene, const Settings& settings, const Facts& facts) {
+  if (!settings.contour.families && settings.contour.quantities.empty()) return add_isophotes(scene, settings, facts);
   Layer layer = layer_for(settings.contour, settings, facts);
   ResolvedQuantity shown = info_of(layer.mode).is_column
                                ? ResolvedQuantity{.spoken = "surface density", .dimension = dimensions::surface_density}

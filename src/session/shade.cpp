@@ -4,6 +4,7 @@
 
 #include "core/log.hpp"
 #include "dataset/quantities.hpp"
+#include "session/light.hpp"
 
 namespace hubble {
 namespace {
@@ -13,8 +14,10 @@ std::string hindrance_to_shade(const Settings& settings, Mode mode) {
   const bool is_diagram = settings.phase.axes.has_value();
   if (!is_diagram && plugins_of({.plugins = settings.plugins}).sets_value())
     return "while a plugin sets the value; use no-plugin, and choose a quantity";
-  if (settings.light.bands.size() > 1) return "on three bands, which have their own colours; choose one, or no-light";
-  if (settings.layers.size() > 1) return "on layers, which each have one hue; choose one family";
+  if (has_light(settings) && settings.light.bands.size() > 1)
+    return "on three bands, which have their own colours; choose one, or no-light";
+  if (!has_light(settings) && settings.layers.size() > 1)
+    return "on layers, which each have one hue; choose one family";
   if (settings.quantity.empty()) return "without a quantity for the hue; try quantity temperature";
   if (!info_of(mode).is_weighted)
     return fmt::format("in mode {}, which takes no mean; try mode project", info_of(mode).name);

@@ -116,10 +116,12 @@ std::vector<Option> light() {
       setting({"light", "BANDS", "Starlight in one band, or in colour from three: V or I,V,B, of U B V R I J H K",
                of_view, "off"},
               Argument::text, light_text, set_light,
-              {"off", "I,V,B", "R,V,B", "V,B,U", "K,I,B", "K,H,J", "U", "B", "V", "R", "I", "J", "H", "K"}),
+              {"off", "I,V,B", "R,V,B", "V,B,U", "K,I,B", "K,H,J", "U", "B", "V", "R", "I", "J", "H", "K"})
+          .with(&Option::shortcuts, {{"starlight", "I,V,B"}}),
       setting({"dust", "[FACTOR]", "The cold gas dims and reddens the light, by its metals; a factor scales it",
                of_view | optional, "off"},
-              Argument::text, dust_text, set_dust, {"off", "0.3", "1", "3"}),
+              Argument::text, dust_text, set_dust, {"off", "0.3", "1", "3"})
+          .with(&Option::shortcuts, {{"dust", "1"}}),
       setting({"absorb", "[FAMILY:]EXPR", "Each particle dims what lies behind it by this area, such as mass*5cm^2/g",
                of_view, "off"},
               Argument::text, absorber_text, set_absorber),

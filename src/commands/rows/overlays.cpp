@@ -18,11 +18,21 @@ constexpr size_t most_levels = 32;
 
 using Filler = void (*)(OverlayChoice& choice, std::string_view text, Vocabulary& vocabulary);
 
+bool knows(Vocabulary& vocabulary, std::string_view name) {
+  try {
+    vocabulary.checked_quantity(name);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+// The isophotes of `light` have neither families nor a quantity.
 void fill_contour(OverlayChoice& choice, std::string_view text, Vocabulary& vocabulary) {
   const std::optional<Selection> families = choice.families ? std::nullopt : arguments::families_if_any(text);
   if (families) {
     choice.families = families;
-  } else {
+  } else if (choice.families || !arguments::is_word(text, "light") || knows(vocabulary, text)) {
     choice.quantities = {vocabulary.checked_quantity(text)};
   }
 }
@@ -67,6 +77,7 @@ Option overlay(Row row, Slot<OverlayChoice> slot, Filler fill) {
 std::vector<std::string> contour_offers(const Session& session, const SnapshotInfo& info) {
   std::vector<std::string> names = family_names(info);
   names.insert(names.begin(), "off");
+  if (!session.settings.light.bands.empty()) names.emplace_back("light");
   for (std::string& name : quantity_names(parts_on_show(info, session.settings))) names.push_back(std::move(name));
   return names;
 }
@@ -116,8 +127,8 @@ double blur_in_pixels(std::string_view text) {
 
 std::vector<Option> overlays() {
   std::vector<Option> all{
-      overlay({"contour", "FAMILY|EXPR", "Contours of a family's density, or of a mean such as gas:temperature",
-               of_view, "off"},
+      overlay({"contour", "FAMILY|EXPR",
+               "Contours of a family's density, of light, or of a mean such as gas:temperature", of_view, "off"},
               HUBBLE_SETTING(contour), fill_contour)
           .with(&Option::offers, contour_offers),
       setting({"contour-levels", "A,B,...", "The contours' values, in the system that units names", of_view, "auto"},

@@ -10,6 +10,7 @@
 #include "jobs/draw.hpp"
 #include "jobs/phase.hpp"
 #include "scene/starlight.hpp"
+#include "session/light.hpp"
 #include "session/resolve.hpp"
 
 namespace hubble::rows {
@@ -107,7 +108,7 @@ End parse_end(std::string_view text) {
   const std::string_view unit = trim(digits.substr(stop - begin));
   if (parse_number(text) || error != std::errc() || !std::isfinite(number) || unit.find_first_of(".0123456789") == 0)
     return {arguments::number(text)};
-  if (unit == "mag" || unit == "mag/arcsec^2" || unit == magnitude_label) return {number, {}, true};
+  if (unit == "mag" || names_magnitudes(unit)) return {number, {}, true};
   return {number, parse_unit(unit)};
 }
 
