@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "core/text.hpp"
+#include "dataset/arrays.hpp"
 #include "dataset/population.hpp"
 #include "dataset/quantities.hpp"
 #include "expression/formula.hpp"
@@ -21,7 +22,6 @@ using expression::Term;
 // Hubble's own name comes first. The others are those of Gasoline, AREPO, SWIFT, EAGLE and Gadget-3.
 constexpr std::string_view initial_masses = "initial_mass massform GFM_InitialMass InitialMasses InitialMass iM";
 constexpr std::string_view formation_rates = "SFR StarFormationRate StarFormationRates";
-constexpr std::string_view unit_options = "give --param FILE, or --length-unit and --mass-unit";
 
 // The Milky Way's gas has a magnitude of extinction in V for 1.87e21 hydrogen atoms a cm² (Bohlin, Savage and Drake
 // 1978, for R_V = 3.1), weighs 1.4 protons for each, and is taken to have the Sun's metals (Caffau et al. 2011).
@@ -29,6 +29,11 @@ constexpr double cm2_per_gram_of_metals = 0.4 * std::numbers::ln10 / (1.87e21 * 
 constexpr double hottest_dusty_gas = 3e4;  // In kelvin.
 
 const Band* band_of(std::string_view name) { return name.starts_with("L_") ? find_band(name.substr(2)) : nullptr; }
+
+std::string_view how_to_give_units(const SnapshotInfo& info) {
+  return info.format == format_of_arrays ? "give arrays that have units, or length_unit, mass_unit and velocity_unit"
+                                         : "give --param FILE, or --length-unit and --mass-unit";
+}
 
 bool can_shine(Family family) { return family == Family::star || family == Family::dark; }
 
@@ -85,7 +90,7 @@ class Ingredients {
   void require_unit(const std::string& name, std::string_view plural) const {
     if (can_convert(scope_.units, terms_.at(name).dimension, UnitSystem::physical)) return;
     throw usage_error("{} needs the unit of the {}, which {} does not give; {}", product_, plural, info_.path,
-                      unit_options);
+                      how_to_give_units(info_));
   }
 
   Term meaning_of(std::string_view text) const {
@@ -142,7 +147,8 @@ Term dust_area(const SnapshotInfo& info, const expression::Scope& scope) {
   gas.require("temperature", dimensions::temperature, "temperature=1e4K");
   gas.require("mass", dimensions::mass, "");
   if (!can_convert(scope.units, dimensions::surface_density, UnitSystem::physical))
-    throw usage_error("dust needs the units of length and mass, which {} does not give; {}", info.path, unit_options);
+    throw usage_error("dust needs the units of length and mass, which {} does not give; {}", info.path,
+                      how_to_give_units(info));
   const bool has_rate = gas.take_any("SFR", formation_rates, dimensions::mass_rate);
   const std::string text = fmt::format("if(temperature < {}K{}, max(metals, 0) * mass * {}cm^2/g, 0)",
                                        hottest_dusty_gas, has_rate ? " or SFR > 0" : "", cm2_per_gram_of_metals);

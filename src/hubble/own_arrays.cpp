@@ -45,11 +45,15 @@ OwnValues values_of(const ArrayView& column, double factor) {
   return {{first, column.stride.value_or(size_of(first.type)), column.factor * factor}, column.owner};
 }
 
+Dimension dimension_of_column(const ArrayView& column, const Units& units) {
+  if (column.name == "initial_mass") return dimensions::mass;  // Starlight needs its unit before it is fetched.
+  Dimension own = dimension_named(column.unit, units);
+  if (column.name == "age" && own.is_known() && units.time_gyr() <= 0) return own;
+  return io::dimension_of(column.name, own);
+}
+
 OwnColumn column_of(const ArrayView& column, const Units& units) {
-  // Starlight needs this unit before the values are fetched.
-  const Dimension dimension = column.name == "initial_mass"
-                                  ? dimensions::mass
-                                  : io::dimension_of(column.name, dimension_named(column.unit, units));
+  const Dimension dimension = dimension_of_column(column, units);
   const auto values = [=, name = column.name, promised = column.unit](const ArrayView& given) {
     return values_of(given, factor_from(given.unit.empty() ? promised : given.unit, name, dimension, units));
   };
