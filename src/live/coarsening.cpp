@@ -14,7 +14,10 @@ constexpr double coarse_ms = 12;    // and so much so that they take at most thi
 constexpr int narrowest = 240;      // Pixels.
 
 double values_sent(const Interaction& interaction) {
-  const auto values = static_cast<double>(interaction.view.size.area() * interaction.layers.size());
+  const size_t planes = !interaction.absorbs() ? 1
+                        : interaction.is_hasty ? DepthPlanes::hasty
+                                               : interaction.depth_planes;
+  const auto values = static_cast<double>(interaction.view.size.area() * interaction.layers.size() * planes);
   return interaction.tree.fast ? values / 2 : values;
 }
 
@@ -65,6 +68,8 @@ struct Enlargement {
 
 }  // namespace
 
+bool can_coarsen(const Interaction& wanted, int coarseness) { return wanted.view.size.width / coarseness >= narrowest; }
+
 void LinkPace::record(const Interaction& drawn, double travel_ms) {
   ms_a_value_ = {ms_a_value_[1], travel_ms / values_sent(drawn)};
 }
@@ -73,7 +78,7 @@ int LinkPace::coarseness_for(const Interaction& wanted) const {
   const double ms_a_value = std::ranges::min(ms_a_value_);
   if (ms_a_value * values_sent(wanted) <= bearable_ms) return 1;
   int coarseness = 1;
-  while (wanted.view.size.width / (coarseness + 1) >= narrowest) {
+  while (can_coarsen(wanted, coarseness + 1)) {
     if (ms_a_value * values_sent(coarsened(wanted, ++coarseness)) <= coarse_ms) break;
   }
   return coarseness;

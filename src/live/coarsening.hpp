@@ -9,6 +9,8 @@
 
 namespace hubble {
 
+bool can_coarsen(const Interaction& wanted, int coarseness);  // The picture must stay wide enough to be told.
+
 // Learns from each frame how fast the ranks' maps travel.
 class LinkPace {
  public:

@@ -44,6 +44,7 @@ void LiveLoop::run(Task first) {
     apply_tasks();
     if (has_quit()) break;
     if (worker_.is_idle() && start_job()) continue;
+    if (job_ == Job::whole_frame && is_stale()) supersede_job();
     if (is_job_long() || is_paused()) answer_meanwhile();
     const LiveControls& controls = backlog_.session().controls;
     const bool is_moving = playback_.has_held_keys() || controls.playing || controls.trip;
@@ -153,14 +154,18 @@ void LiveLoop::start(Job job, std::function<void()> work, Worker::Ending ending)
   });
 }
 
+void LiveLoop::supersede_job() {
+  if (worker_.is_idle() || worker_.is_cancelled()) return;
+  is_superseded_ = true;
+  worker_.cancel();
+  if (job_ == Job::whole_frame) worker_.restart_clock();  // A sketch is about to come, and is better than a preview.
+}
+
 void LiveLoop::answer_meanwhile() {
   is_unseen_ |= backlog_.try_waiting();
   const bool is_unwanted = (is_stale() && is_drawing_) || (drawing_ == Drawing::just_cancelled && job_ == Job::frame &&
                                                            worker_.seconds() > patience_after_cancel);
-  if (!worker_.is_idle() && is_unwanted && !worker_.is_cancelled()) {
-    is_superseded_ = true;
-    worker_.cancel();
-  }
+  if (is_unwanted) supersede_job();
   // Playing goes from frame to frame, however slow, unless the view is moved during one.
   if (is_unseen_ && (is_stale() || !backlog_.session().controls.playing)) show_preview();
 }
@@ -238,7 +243,8 @@ void LiveLoop::refine() {
     is_drawing_ = true;
     *frame = refinement_.advance();
   };
-  start(Job::frame, draw, [this, frame, settings = backlog_.session().settings](const std::optional<Error>& failure) {
+  const Job job = refinement_.absorbs() ? Job::whole_frame : Job::frame;
+  start(job, draw, [this, frame, settings = backlog_.session().settings](const std::optional<Error>& failure) {
     failure ? recover(*failure, {}) : show(std::move(*frame), settings);
   });
 }

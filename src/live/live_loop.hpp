@@ -31,7 +31,12 @@ class LiveLoop {
   void run(Task first);
 
  private:
-  enum class Job { command, frame, reading_ahead };
+  enum class Job {
+    command,
+    frame,
+    whole_frame,  // A step of refinement that may be long, and so gives way to input at once.
+    reading_ahead,
+  };
 
   enum class Life {
     starting,  // The first task is not done yet.
@@ -59,6 +64,7 @@ class LiveLoop {
   void move_by_itself();
   bool start_job();
   void start(Job job, std::function<void()> work, Worker::Ending ending);
+  void supersede_job();
   void answer_meanwhile();
   void close();
 

@@ -21,6 +21,18 @@ constexpr double fewest_particles = 50'000;
 constexpr double first_guess_a_thread = 500'000;
 constexpr double steady_within = 1.25;
 
+// A frame that absorbs develops a map for each of its planes, so it gets longer. It is drawn coarser where those maps
+// alone would take nearly all of that.
+constexpr double absorbing_ms = 34;
+constexpr double most_absorbing_overhead_ms = 30;
+
+double particles_in(const Scene& scene, const Settings& settings, const SnapshotInfo& info) {
+  if (!scene.interaction.absorbs()) return static_cast<double>(count_in(info, families_on_show(settings)));
+  double count = 0;
+  for (const Layer& layer : scene.interaction.layers) count += static_cast<double>(count_in(info, layer.selection));
+  return count;
+}
+
 }  // namespace
 
 Refinement::Demands Refinement::demands_of(const Settings& settings) const {
@@ -55,6 +67,7 @@ void Refinement::measure_overhead() {
   const Stopwatch watch;
   Draw nothing = Draw::next_to_nothing(scene_.interaction);
   nothing.interaction.detail = {};
+  nothing.interaction.layers.back().absorbs = false;
   const double travelled = travel_ms(master_.ranks.world());
   master_.ranks.ask(setup_, nothing);
   wanted.milliseconds = watch.milliseconds() - (travel_ms(master_.ranks.world()) - travelled);
@@ -62,31 +75,44 @@ void Refinement::measure_overhead() {
 }
 
 // The part of the last frame's time that fewer particles would not have saved.
-double Refinement::overhead_ms() const { return overhead_.milliseconds / (coarseness_ * coarseness_) + travel_ms_; }
+double Refinement::overhead_ms() const { return developing_ms(coarseness_) + travel_ms_; }
+
+double Refinement::developing_ms(int coarseness) const {
+  return overhead_.milliseconds * (absorbs() ? DepthPlanes::hasty : 1) / (coarseness * coarseness);
+}
+
+int Refinement::coarseness_in_motion() const {
+  Interaction wanted = scene_.interaction;
+  wanted.is_hasty = absorbs();
+  int coarseness = link_.coarseness_for(wanted);
+  while (absorbs() && developing_ms(coarseness) > most_absorbing_overhead_ms && can_coarsen(wanted, coarseness + 1))
+    ++coarseness;
+  return coarseness;
+}
 
 Frame Refinement::start(const Settings& settings, bool is_moving) {
   const Facts facts = master_.source.facts_within(settings, bounds_);
   scene_ = resolve(settings, facts);
   setup_ = setup_of(settings, facts);
   Drawn wanted{setup_, scene_.interaction};
-  for (const Legend& legend : scene_.legends) wanted.unit_factors.push_back(legend.unit.factor);
+  for (const Legend& legend : scene_.legends) wanted.units.emplace_back(legend.unit.factor, legend.in_magnitudes);
   if (wanted == in_maps_) {
     restyle(frame_, scene_);
     return frame_;
   }
   in_maps_.reset();
-  count_ = std::max(1.0, static_cast<double>(count_in(facts.info(), families_on_show(settings))));
+  count_ = std::max(1.0, particles_in(scene_, settings, facts.info()));
   memory_ = settings.memory;
-  Pace& pace = paces_.at(info_of(scene_.interaction.layers[0].mode).is_smooth ? 1 : 0);
+  Pace& pace = paces_.at(absorbs() ? 2 : info_of(scene_.interaction.layers[0].mode).is_smooth ? 1 : 0);
   if (pace.used == 0) pace.used = pace.estimate = first_guess_a_thread * thread_count() * master_.ranks.world().size();
   // A frame that follows a single command may take a piece's time, and then often needs no second one.
   const double particles = pace.used * (is_moving ? 1 : piece_ms / moving_ms);
-  if (particles < count_) measure_overhead();
+  if (particles < count_ || absorbs()) measure_overhead();
   draw_first(particles, is_moving);
   in_maps_ = std::move(wanted);
   const double drawn = sketched_ > 0 ? sketched_ : drawn_ * count_;
   adapt(pace, scene_.interaction.view.tiled() ? drawn : std::min(drawn, count_),
-        frame_.exact || (coarseness_ > 1 && frame_.likeness.is_exact()));
+        frame_.exact || ((coarseness_ > 1 || absorbs()) && frame_.likeness.is_exact()));
   warn_of_guessed_labels(scene_);
   return frame_;
 }
@@ -98,19 +124,20 @@ void Refinement::draw_first(double particles, bool is_moving) {
   coarseness_ = 1;
   frame_ = {};
   step_ = std::min(goal.portion.to, particles / count_);
-  if (goal.portion.to < 1) {
+  if (goal.portion.to < 1 && !absorbs()) {
     draw_up_to(step_);
   } else {
     sketch(goal.detail.count > 0 ? std::min(particles, static_cast<double>(goal.detail.count)) : particles, false,
-           is_moving ? link_.coarseness_for(goal) : 1);
+           is_moving ? coarseness_in_motion() : 1);
   }
 }
 
 void Refinement::adapt(Pace& pace, double particles, bool has_drawn_all) const {
-  if (has_drawn_all && last_ms_ < moving_ms) return;  // It may have drawn few, and so tells nothing.
+  const double goal_ms = absorbs() ? absorbing_ms : moving_ms;
+  if (has_drawn_all && last_ms_ < goal_ms) return;  // It may have drawn few, and so tells nothing.
   // Where an empty frame already takes most of the time, fewer particles would only make a worse picture.
   const double overhead = particles < count_ ? std::min(overhead_ms(), 0.9 * last_ms_) : 0;
-  const double room = std::max(moving_ms - overhead, overhead / 2) / std::max(last_ms_ - overhead, 0.01);
+  const double room = std::max(goal_ms - overhead, overhead / 2) / std::max(last_ms_ - overhead, 0.01);
   const double fitting = std::max(particles * std::min(room, 4.0), fewest_particles);
   const bool is_far_off = fitting < pace.estimate / 2;
   pace.estimate = is_far_off ? fitting : std::sqrt(fitting * pace.estimate);
@@ -132,7 +159,7 @@ Frame Refinement::advance() {
   coarseness_ = 1;
   step_ = std::max(step_, 1e-4);
   const double goal = scene_.interaction.portion.to;
-  return draw_up_to(drawn_ + 1.3 * step_ >= goal ? goal : drawn_ + step_);
+  return draw_up_to(absorbs() || drawn_ + 1.3 * step_ >= goal ? goal : drawn_ + step_);
 }
 
 void Refinement::explain_blanks() {
@@ -161,7 +188,10 @@ Frame Refinement::sketch(double particles, bool waits, int coarseness) {
   const Scene scene = coarseness > 1 ? coarsened(scene_, coarseness) : scene_;
   Draw request{scene.interaction};
   request.interaction.detail = {static_cast<uint64_t>(particles), waits, memory_};
-  frame_ = develop(scene, ask(request), 1);
+  request.interaction.is_hasty = absorbs() && !waits;
+  if (request.interaction.is_hasty) request.interaction.portion = {};
+  frame_ = develop(scene, ask(request), request.interaction.portion.to);
+  if (request.interaction.is_hasty) frame_.exact = false;
   if (coarseness > 1) frame_ = enlarged(std::move(frame_), scene_, coarseness);
   coarseness_ = coarseness;
   frame_.draw_ms = last_ms_;
@@ -170,7 +200,7 @@ Frame Refinement::sketch(double particles, bool waits, int coarseness) {
   if (!frame_.likeness.is_merged) step_ = frame_.drawn;
   const bool is_as_asked = coarseness == 1 && request.interaction.detail.count == scene_.interaction.detail.count;
   // Merged particles that were not waited for may lack their own levels, and their error is only a rough one.
-  const bool is_best = waits || (frame_.likeness.is_final && !frame_.likeness.is_merged);
+  const bool is_best = waits || (frame_.likeness.is_final && !frame_.likeness.is_merged && !absorbs());
   if (frame_.exact || (is_as_asked && is_best)) drawn_ = 1;
   return frame_;
 }

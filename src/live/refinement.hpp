@@ -21,6 +21,8 @@ class Refinement {
   Frame start(const Settings& settings, bool is_moving);
   bool is_done() const { return drawn_ >= scene_.interaction.portion.to; }
   Frame advance();
+  // The light of a portion would depend on the dust of all. So its sketches are hasty, and one step makes it exact.
+  bool absorbs() const { return scene_.interaction.absorbs(); }
   // Warns of why the finished frame is blank, if it is, unless the last one was so for the same reason.
   void explain_blanks();
 
@@ -46,7 +48,7 @@ class Refinement {
   struct Drawn {
     Setup setup;
     Interaction interaction;
-    std::vector<double> unit_factors;
+    std::vector<std::pair<double, bool>> units;  // Each layer's factor, and whether it is in magnitudes.
 
     bool operator==(const Drawn&) const = default;
   };
@@ -72,6 +74,8 @@ class Refinement {
   std::span<const ValueMap> ask(const Draw& request);
   void measure_overhead();
   double overhead_ms() const;
+  double developing_ms(int coarseness) const;
+  int coarseness_in_motion() const;
 
   Master master_;
   std::optional<Demands> prepared_;
@@ -95,7 +99,7 @@ class Refinement {
 
   Overhead overhead_;
   LinkPace link_;
-  std::array<Pace, 2> paces_;  // In the point and the smooth modes.
+  std::array<Pace, 3> paces_;  // In the point modes, in the smooth ones, and with absorption.
 };
 
 }  // namespace hubble

@@ -28,6 +28,7 @@ class Worker {
   bool is_idle() const { return !ending_; }
   bool is_cancelled() const { return stop_.stop_requested(); }
   double seconds() const { return since_start_.seconds(); }  // That the job has taken so far.
+  void restart_clock() { since_start_ = {}; }
 
  private:
   void work(const std::stop_token& dismissal);

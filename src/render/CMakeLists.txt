@@ -1,5 +1,5 @@
 hubble_library(render PUBLIC hubble_dataset hubble_levels hubble_plugin PRIVATE hwy::hwy)
-hubble_add_sources(hubble_render cpu detail)
+hubble_add_sources(hubble_render absorption cpu detail)
 # Kernels keep vectors in structs, which the sizeless vectors of SVE and RISC-V cannot be: those machines use NEON or
 # plain floats.
 target_compile_definitions(hubble_render PRIVATE

@@ -12,7 +12,9 @@
 #include "core/split.hpp"
 #include "core/threads.hpp"
 #include "dataset/range_filter.hpp"
+#include "render/camera/in_doubles.hpp"
 #include "render/culling.hpp"
+#include "render/kernels/depths-inl.hpp"
 #include "render/one_period.hpp"
 #include "render/size_classes.hpp"
 
@@ -52,12 +54,6 @@ std::optional<std::vector<uint32_t>> cells_of_zoom(const Batch& batch, const Vie
   return leaves_in_view(*group.tree(), wrap(view.center, view.period), view.period, shows);
 }
 
-Recipe recipe_of(const Layer& layer, bool of_quantity) {
-  const ModeInfo& mode = info_of(layer.mode);
-  if (!of_quantity) return mode.plain;
-  return mode.is_weighted && layer.statistic == Statistic::std ? spread_recipe : mode.of_quantity;
-}
-
 // The sheets of particles that lie at these places on the stack's axis, and are at most so many sheets wide.
 SheetSpan sheets_reached(const KernelStack& stack, Interval places, double width) {
   const double low = (places.low - stack.low) / stack.step, high = (places.high - stack.low) / stack.step;
@@ -71,6 +67,22 @@ SheetSpan sheets_reached(const KernelStack& stack, Interval places, double width
   if (!(first <= last && last >= 0 && first < sheets)) return {};
   const auto begin = static_cast<int>(std::max(first, 0.0));
   return {begin, static_cast<int>(std::min(last + 1, sheets)) - begin};
+}
+
+// Where among the planes of depth the particles of a shadow may lie. The margin is for the kernels' floats.
+Interval planes_reached(const DepthPlanes& planes, const KernelCamera& camera, const Shadow& shadow) {
+  const Rectangle& centers = shadow.centers;
+  const double margin = 0x1p-18 * (size_of(shadow.depths) + std::abs(planes.tilt[0]) * camera.width +
+                                   std::abs(planes.tilt[1]) * camera.height);
+  const auto before = [&](bool is_front) {
+    const int x = (planes.tilt[0] > 0) == is_front ? centers.left : centers.right;
+    const int y = (planes.tilt[1] > 0) == is_front ? centers.bottom : centers.top;
+    const float z = saturated(is_front ? shadow.depths.high + margin : shadow.depths.low - margin);
+    const scalar::OneLane<float> lane;
+    return scalar::planes_before(
+        lane, planes, scalar::height_of(lane, planes, camera, {static_cast<float>(x), static_cast<float>(y), z}));
+  };
+  return {before(true), before(false)};
 }
 
 }  // namespace
@@ -190,6 +202,8 @@ class Plan::CellPlanner {
 
   SheetSpan sheets_of(const Shadow& shadow) const {
     const KernelStack& stack = plan_.job_.stack;
+    if (stack.depths.count > 0)
+      return sheets_reached(stack, planes_reached(stack.depths, plan_.job_.camera, shadow), stack.fixed_width());
     if (stack.is_grid) return sheets_reached(stack, shadow.depths, stack.is_mesh() ? 1 : support() / 2 / view_.pixel());
     return sheets_reached(stack, batch_.along.bounds(cell_), size_of(batch_.blur.bounds(cell_)) / stack.step);
   }
@@ -288,6 +302,12 @@ class Plan::CellPlanner {
   double density_gain_ = 1;
 };
 
+Recipe recipe_of(const Layer& layer, bool of_quantity) {
+  const ModeInfo& mode = info_of(layer.mode);
+  if (!of_quantity) return mode.plain;
+  return mode.is_weighted && layer.statistic == Statistic::std ? spread_recipe : mode.of_quantity;
+}
+
 Plan::Plan(const View& view, const Layer& layer, bool of_quantity, Portion portion, const plugin::Pipeline& plugins)
     : mode_(info_of(layer.mode)),
       recipe_(recipe_of(layer, of_quantity)),
@@ -322,10 +342,10 @@ Plan::Plan(const View& view, const Layer& layer, bool of_quantity, Portion porti
 }
 
 void Plan::set_stack(const Stack& stack) {
-  job_.stack = {.sheets = stack.sheets, .shape = stack.shape, .is_grid = stack.is_grid()};
+  job_.stack = {.sheets = stack.sheets, .shape = stack.shape, .is_grid = stack.is_grid(), .depths = stack.depths};
   if (!stack.is_grid()) {
     job_.stack.low = static_cast<float>(stack.low);
-    if (stack.sheets > 0) job_.stack.step = static_cast<float>((stack.high - stack.low) / stack.sheets);
+    if (!stack.quantity.empty()) job_.stack.step = static_cast<float>((stack.high - stack.low) / stack.sheets);
     return;
   }
   const bool is_cubic = view_.size == Size{stack.sheets, stack.sheets} && view_.perspective == 0;

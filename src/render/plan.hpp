@@ -11,6 +11,8 @@
 
 namespace hubble {
 
+Recipe recipe_of(const Layer& layer, bool of_quantity);
+
 class Plan {
  public:
   // Of the layer it takes the mode, the statistic, the limits on h and the stack.

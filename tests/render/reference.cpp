@@ -35,6 +35,7 @@ double column_of_spline(double q2) {
 // One periodic copy of a body: lengths in pixels, from the picture's lower left corner.
 struct Seen {
   double x, y, z, h, mass, value;
+  bool absorbs = false;
 };
 
 // The periods along the screen's axes where kernels come back through the faces of the box, and else zeros.
@@ -117,7 +118,9 @@ void sample_axis(double center, double reach, int pixels, double period, std::ve
   }
 }
 
-void add_kernels(const std::vector<Seen>& seen, const View& view, Mode mode, Values& map) {
+// Calls add(body, pixel, value) for one body after another.
+template <class Add>
+void draw_kernels(const std::vector<Seen>& seen, const View& view, Mode mode, Add add) {
   std::vector<Sample> across, along;
   const Vec3 periods = wrapping_periods(view, mode) / view.pixel();
   for (const Seen& body : seen) {
@@ -128,8 +131,8 @@ void add_kernels(const std::vector<Seen>& seen, const View& view, Mode mode, Val
     for (const Sample& y : along) {
       for (const Sample& x : across) {
         const double q2 = (x.offset * x.offset + y.offset * y.offset + z * z) * per_h2;
-        map[y.pixel * view.size.width + x.pixel] +=
-            peak * x.width * y.width * (mode == Mode::slice ? spline(std::sqrt(q2)) : column_of_spline(q2));
+        add(body, y.pixel * view.size.width + x.pixel,
+            peak * x.width * y.width * (mode == Mode::slice ? spline(std::sqrt(q2)) : column_of_spline(q2)));
       }
     }
   }
@@ -158,7 +161,7 @@ Values exact_map(const Bodies& bodies, const View& view, Mode mode) {
   const std::vector<Seen> seen = seen_in(bodies, view, mode);
   Values map(view.size.area()), front(map.size(), -infinity);
   if (mode == Mode::project || mode == Mode::slice) {
-    add_kernels(seen, view, mode, map);
+    draw_kernels(seen, view, mode, [&](const Seen&, int pixel, double value) { map[pixel] += value; });
     return map;
   }
   HUBBLE_CHECK(mode == Mode::los || mode == Mode::max || mode == Mode::nearest, "{} has no brute force yet",
@@ -174,6 +177,23 @@ Values exact_map(const Bodies& bodies, const View& view, Mode mode) {
       map[pixel] = body.value;
     }
   }
+  return map;
+}
+
+Values exact_dimmed_map(const Bodies& light, const Bodies& dust, const View& view) {
+  std::vector<Seen> seen = seen_in(light, view, Mode::project);
+  for (const Seen& grain : seen_in(dust, view, Mode::project)) seen.emplace_back(grain).absorbs = true;
+  std::ranges::sort(seen, std::greater(), &Seen::z);
+  Values map(view.size.area()), depth(map.size()), clear(map.size(), 1);
+  draw_kernels(seen, view, Mode::project, [&](const Seen& body, int pixel, double value) {
+    if (body.absorbs) {
+      depth[pixel] += value;
+      clear[pixel] = -1;
+    } else {
+      if (clear[pixel] < 0) clear[pixel] = std::exp(-depth[pixel]);
+      map[pixel] += value * clear[pixel];
+    }
+  });
   return map;
 }
 

@@ -25,6 +25,8 @@ Bodies bodies_of(const Snapshot& snapshot);
 
 // Empty pixels are 0.
 Values exact_map(const Bodies& bodies, const View& view, Mode mode);
+// A `project` map of light, with all bodies drawn one by one from the front. The dust's masses are cross-sections.
+Values exact_dimmed_map(const Bodies& light, const Bodies& dust, const View& view);
 
 struct Errors {
   double total = 0;    // Relative.

@@ -18,10 +18,6 @@ namespace {
 // A thread takes pieces until it has this many particles: neighbouring pieces share pixels, and so its cache.
 constexpr size_t particles_a_turn = 50'000;
 
-Sources host_sources(const Batch& batch) {
-  return sources_of(batch, [](const ColumnPtr& column) { return column->values().data(); });
-}
-
 // What a particle costs, in merged canvas cells.
 double effort(const Job& job) { return !job.is_smooth ? 2 : job.quality.any() ? 300 : 20; }
 
@@ -65,6 +61,10 @@ std::vector<size_t> turns_of(const Job& job, std::span<const Task> tasks, size_t
 }
 
 }  // namespace
+
+Sources host_sources(const Batch& batch) {
+  return sources_of(batch, [](const ColumnPtr& column) { return column->values().data(); });
+}
 
 CpuProjector::CpuProjector(bool with_simd, int ranks_on_node)
     : draw_piece_(with_simd ? draw_piece_simd : draw_piece_scalar),
@@ -194,7 +194,8 @@ void CpuProjector::draw(const Plan& plan, std::span<const Batch> batches, ValueM
   for (size_t first = 0, count = 0; first + 1 < turns.size(); first += count) {
     const size_t turns_a_round = end_round(plan, map) / std::max(turn, particles / (turns.size() - 1) + 1);
     count = std::min(std::max<size_t>(turns_a_round, threads), turns.size() - 1 - first);
-    parallel_for(count, [&](size_t index, int thread) { take_turn(first + index, thread); }, threads);
+    parallel_for(
+        count, [&](size_t index, int thread) { take_turn(first + index, thread); }, threads);
   }
   if (blanking) blanking->cover_the_rest();
   end(plan, map);

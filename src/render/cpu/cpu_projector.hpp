@@ -1,6 +1,7 @@
 // The scalar and SIMD back ends. Each thread draws whole pieces on a canvas of its own.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "render/cpu/canvas.hpp"
@@ -24,6 +25,17 @@ void count_piece_scalar(const Plan& plan, const Batch& batch, const Sources& sou
                         Tallying& tally);
 void count_piece_simd(const Plan& plan, const Batch& batch, const Sources& sources, const Piece& piece,
                       Tallying& tally);
+
+Sources host_sources(const Batch& batch);
+
+// A particle in the picture, as project_points() gives it.
+struct Projected {
+  float x, y, z, h, amount;
+};
+
+// One of a piece's particles, unless a cut, the slab or a plugin drops it.
+std::optional<Projected> project_particle(const Plan& plan, const Batch& batch, const Sources& sources,
+                                          const Piece& piece, uint32_t slot, Buffer<float>& scratch);
 
 class CpuProjector final : public Projector {
  public:

@@ -40,7 +40,7 @@ inline void sort_particles(const Job& __restrict job, const Sources& __restrict 
     for (; slot < end && count < block; slot += Lanes(Floats())) {
       if ((slot - piece.begin) % line_floats == 0) prefetcher.fetch_ahead_of<true>(slot);
       Points points = project_points<anything>(job, sources, piece, slot);
-      const Line line = line_of(job.stack, sources, slot, points);
+      const Line line = line_of(job, sources, slot, points);
       M keep = job.is_smooth || job.stack.is_grid ? points.keep : in_picture(job.camera, points);
       keep = And(keep, FirstN(Floats(), end - slot));
       const I shelf = shelf_of(job.stack, line, sorted.classes(), keep);

@@ -43,7 +43,8 @@ bool is_thin(const View& view, const Layer& layer) {
 double weight_of_turn(const View& view, const Layer& layer) {
   if (turns_with_view(layer.quantity)) return 4;
   if (is_thin(view, layer)) return 1;
-  return info_of(layer.mode).is_smooth && layer.quantity.empty() && !(view.perspective > 0) ? 0 : 0.5;
+  return info_of(layer.mode).is_smooth && layer.quantity.empty() && layer.opacity == 0 && !(view.perspective > 0) ? 0
+                                                                                                                  : 0.5;
 }
 
 // The least step can take a slice or a thin slab out of a disc, or give its vlos a pattern. A moving view cannot afford
@@ -64,6 +65,12 @@ bool show_much_the_same(const View& a, const View& b, const Layer& layer, double
          a.size == b.size && a.period == b.period && a.tile == b.tile;
 }
 
+// Those that the request's map depends on.
+std::vector<Layer> layers_behind(const LayerRequest& request) {
+  if (request.layer.opacity == 0) return {request.layer};
+  return {request.layer, request.interaction.layers.back()};
+}
+
 // Like the noise of a subset, the squared error goes with this.
 double noisiness(const PointCount& tally) { return std::max(1 / tally.points - 1 / tally.particles, 0.0); }
 
@@ -71,7 +78,7 @@ double noisiness(const PointCount& tally) { return std::max(1 / tally.points - 1
 
 bool ErrorGauge::Taken::serves(const LayerRequest& request, const PointCount& tally, double leeway) const {
   const Interaction& now = request.interaction;
-  return interaction.layers[0] == request.layer && interaction.plugins == now.plugins &&
+  return interaction.layers == layers_behind(request) && interaction.plugins == now.plugins &&
          interaction.rest_velocity == now.rest_velocity && (interaction.detail.waits || !now.detail.waits) &&
          are_within(of_frame.points, tally.points, leeway) &&
          show_much_the_same(interaction.view, now.view, request.layer, leeway);
@@ -85,7 +92,7 @@ double ErrorGauge::Taken::error_for(const PointCount& tally) const {
 auto ErrorGauge::take(const World& world, const LayerRequest& request, const Supplied& supplied, const ValueMap& map,
                       const DrawProbe& draw) -> Taken {
   Taken taken{request.interaction, supplied.tally, supplied.tally};
-  taken.interaction.layers = {request.layer};
+  taken.interaction.layers = layers_behind(request);
   const bool is_scaled = !request.interaction.detail.waits || can_be_scaled(supplied.tally);
   const double budget = supplied.budget / (is_scaled ? 4 : 1);
   ValueMap smaller, finer;

@@ -26,7 +26,7 @@ class ErrorGauge {
 
  private:
   struct Taken {
-    Interaction interaction;  // With only the layer that was measured.
+    Interaction interaction;  // With only the layer that was measured, and its absorber.
     PointCount of_frame;
     PointCount of_probe;  // The map whose error this is, which may be a smaller one.
     double error = 0;

@@ -23,7 +23,7 @@ HUBBLE_KERNEL Counted counted_at(const Job& job, const Sources& sources, const P
   Points points = project_points<anything | geometry_only>(job, sources, piece, slot);
   if (job.is_in_plane) points.keep = And(points.keep, Lt(Abs(points.z), Add(points.h, points.h)));
   if (const KernelStack& stack = job.stack; stack.sheets > 0 && !stack.wraps) {
-    const Line line = line_of(stack, sources, slot, points);
+    const Line line = line_of(job, sources, slot, points);
     const M begins_before_end = Lt(first_sheet_of(stack, line), all(static_cast<float>(stack.sheets)));
     points.keep = And(points.keep, And(begins_before_end, Ge(last_sheet_of(stack, line), all(0))));
   }

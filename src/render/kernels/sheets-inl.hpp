@@ -6,6 +6,7 @@
 #define HUBBLE_RENDER_SHEETS_INL
 #endif
 
+#include "render/kernels/depths-inl.hpp"
 #include "render/kernels/smooth-inl.hpp"
 #include "render/stack.hpp"
 
@@ -22,13 +23,20 @@ struct Line {
 HUBBLE_KERNEL Line line_at(const KernelStack& stack, F center, F blur, F h) {
   // The periodic images of a kernel that is twice as wide as the box already add up to a constant.
   const float widest = stack.wraps ? 2.F * static_cast<float>(stack.sheets) : 1e30F;
-  const F width = stack.shape == LineShape::gaussian ? blur : stack.shape == LineShape::sph ? h : all(1);
+  const F width = stack.shape == LineShape::gaussian ? blur
+                  : stack.shape == LineShape::sph    ? h
+                                                     : all(stack.fixed_width());
   return {center, Min(width, all(widest))};
 }
 
 // Of the projected particles at `slot`. It drops those whose place or width is not a number.
-HUBBLE_KERNEL Line line_of(const KernelStack& stack, const Sources& sources, size_t slot, Points& points) {
-  const F along = stack.is_grid ? points.z : fetch<general>(sources.along, slot);
+HUBBLE_KERNEL Line line_of(const Job& job, const Sources& sources, size_t slot, Points& points) {
+  const KernelStack& stack = job.stack;
+  F along = stack.is_grid ? points.z : fetch<general>(sources.along, slot);
+  if (stack.depths.count > 0) {
+    const F height = height_of(Floats(), stack.depths, job.camera, {points.x, points.y, points.z});
+    along = planes_before(Floats(), stack.depths, height);
+  }
   const F center = Div(Sub(along, all(stack.low)), all(stack.step));
   const F blur = Abs(Mul(fetch<general>(sources.blur, slot), all(1 / stack.step)));
   points.keep = And(points.keep, And(Lt(Abs(center), all(1e30F)), Eq(blur, blur)));
@@ -121,7 +129,7 @@ template <uint32_t needs>
 HUBBLE_KERNEL Points project_into_sheet(const Job& job, const Sources& sources, const Piece& piece, size_t slot) {
   Points points = project_points<needs>(job, sources, piece, slot);
   if ((needs & general) != 0 && job.stack.sheets > 0) {
-    const Line line = line_of(job.stack, sources, slot, points);
+    const Line line = line_of(job, sources, slot, points);
     cut_to_sheet(job.stack, line, points);
   }
   return points;

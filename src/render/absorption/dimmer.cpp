@@ -1,0 +1,178 @@
+#include "render/absorption/dimmer.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "core/stopwatch.hpp"
+#include "render/absorption/placing.hpp"
+#include "render/plan.hpp"
+
+namespace hubble {
+namespace {
+
+constexpr size_t specks_a_plane = 400;  // Of the dust, and of each kind of light.
+
+double room_for_stacks(const Detail& detail) {
+  constexpr double most = 512e6;
+  return detail.memory > 0 ? std::min(static_cast<double>(detail.memory) / 8, most) : most;
+}
+
+int count_planes(const Interaction& interaction) {
+  const int count = interaction.depth_planes;
+  HUBBLE_CHECK(count > 0 && count <= DepthPlanes::most, "{} planes of depth", count);
+  return interaction.is_hasty ? std::min(count, DepthPlanes::hasty) : count;
+}
+
+double drawn_of(const LayerRequest& request, const Supplied& supplied) {
+  const Portion portion = request.interaction.portion;
+  return (portion.to - portion.from) * supplied.likeness.share;
+}
+
+void start_map(const LayerRequest& request, ValueMap& map, bool is_master) {
+  const bool of_quantity = request.reading.of_quantity();
+  map.reshape(request.interaction.view.size, recipe_of(request.layer, of_quantity), of_quantity);
+  if (is_master) fill_empty(map.recipe().rule, map.planes());
+}
+
+}  // namespace
+
+void Dimmer::on_master(const Sitting& sitting, const std::function<void()>& work) {
+  const Stopwatch watch;
+  const World& world = drawer_.world();
+  const std::exception_ptr failure = world.attempt([&] {
+    if (world.is_master() && !sitting.error) work();
+  });
+  if (failure) sitting.error = failure;
+  drawer_.times.merge += watch.milliseconds();
+}
+
+// Its amounts are in the units of the layer's map, times square pixels.
+std::vector<Speck> Dimmer::sample(const Sitting& sitting, const LayerRequest& request) {
+  const Interaction& interaction = request.interaction;
+  const World& world = drawer_.world();
+  DepthSampler sampler(specks_a_plane * count_planes(interaction), request.layer.absorbs);
+  const Supplied supplied = sitting.supply.supply(request, [&](const LayerTurn& turn) {
+    if (turn.only_counts) return;
+    const Scaling scaling(interaction.view, request.layer, request.reading.of_quantity(), request.plugins);
+    const std::vector<Pass> passes = passes_of(turn, scaling, world);
+    world.together([&] {
+      for (const Pass& pass : passes) {
+        const Plan plan = scaling.plan(pass, turn.portion);
+        sampler.add(plan, cut_turn(turn, scaling, pass, plan), Scaling::exponent_of_weights(pass));
+      }
+    });
+  });
+  std::vector<Speck> specks = sampler.finish(world);
+  const double pixel = interaction.view.pixel();
+  for (Speck& speck : specks) speck.amount = speck.amount / pixel / pixel / drawn_of(request, supplied);
+  return specks;
+}
+
+DepthPlanes Dimmer::place(const Sitting& sitting, const Part& dust, std::span<const Part> lights) {
+  std::vector<Speck> of_dust = sample(sitting, dust.request), of_light;
+  if (of_dust.empty()) return {};
+  // Bands and the like lie where the first layer of their particles does. Other particles count as much as those.
+  for (size_t i = 0; i < lights.size(); ++i) {
+    const Selection& selection = lights[i].request.layer.selection;
+    const auto has_the_same = [&](const Part& other) { return other.request.layer.selection == selection; };
+    if (std::ranges::any_of(lights.first(i), has_the_same)) continue;
+    std::vector<Speck> own = sample(sitting, lights[i].request);
+    double total = 0;
+    for (const Speck& speck : own) total += speck.amount;
+    for (const Speck& speck : own) of_light.emplace_back(speck).amount /= total;
+  }
+  const Interaction& interaction = dust.request.interaction;
+  const World& world = drawer_.world();
+  DepthPlanes planes;
+  world.together([&] {
+    if (!world.is_master()) return;
+    planes = place_planes(std::move(of_light), std::move(of_dust), for_kernels(interaction.view.camera()),
+                          count_planes(interaction));
+  });
+  return world.broadcast_value(planes);
+}
+
+void Dimmer::draw_planes(const Sitting& sitting, Part& dust, std::span<Part> lights) {
+  const World& world = drawer_.world();
+  const size_t pixels = dust.request.interaction.view.size.area();
+  world.together([&] {
+    if (dust.map != nullptr) start_map(dust.request, *dust.map, world.is_master());
+    for (const Part& light : lights) start_map(light.request, *light.map, world.is_master());
+    if (world.is_master()) veil_.clear(pixels);
+  });
+  int floats = 1;  // For each pixel of a plane.
+  for (const Part& light : lights) floats = std::max(floats, 1 + light.map->recipe().planes);
+  const double fitting =
+      room_for_stacks(dust.request.interaction.detail) / static_cast<double>(pixels * floats * sizeof(float));
+  const int most = static_cast<int>(std::clamp<double>(fitting, 1, planes_.count));
+  for (int first = 0, rounds = (planes_.count + most - 1) / most; rounds > 0; --rounds) {
+    const int count = (planes_.count - first + rounds - 1) / rounds;
+    const Stack stack{.sheets = count, .shape = LineShape::cic, .low = 1.0 * first, .depths = planes_};
+    dust.supplied = drawer_.draw(sitting, dust.request, dust_, stack);
+    on_master(sitting, [&] { veil_.meet(dust_, drawn_of(dust.request, dust.supplied)); });
+    for (Part& light : lights) {
+      light.supplied = drawer_.draw(sitting, light.request, light_, stack);
+      on_master(sitting, [&] { veil_.show(light_, light.request.layer.opacity, *light.map); });
+    }
+    on_master(sitting, [&] { veil_.pass(dust.map); });
+    first += count;
+  }
+  if (dust.map != nullptr) dust.map->set_likeness(dust.supplied.likeness);
+  for (const Part& light : lights) {
+    Likeness likeness = light.supplied.likeness;
+    likeness.include(dust.supplied.likeness);
+    likeness.share = light.supplied.likeness.share;
+    likeness.is_merged |= !dust.supplied.likeness.is_exact() && likeness.is_exact();
+    light.map->set_likeness(likeness);
+  }
+}
+
+// The probes take finer particles for both the light and the dust, so the error is that of what is seen.
+void Dimmer::measure_error(const Sitting& sitting, const Part& dust, const Part& light) {
+  const auto together = [](const Supplied& one, const Supplied& other) {
+    Supplied both{
+        one.likeness, {one.tally.points + other.tally.points, one.tally.particles + other.tally.particles}, 1};
+    both.likeness.include(other.likeness);
+    const auto lacks_gauge = [](const Supplied& own) { return !own.likeness.is_exact() && own.gauge == nullptr; };
+    if (!lacks_gauge(one) && !lacks_gauge(other)) both.gauge = one.gauge != nullptr ? one.gauge : other.gauge;
+    both.can_probe = one.can_probe && other.can_probe;
+    return both;
+  };
+  Supplied supplied = together(light.supplied, dust.supplied);
+  supplied.can_probe &= !light.request.interaction.is_hasty;
+  drawer_.measure_error(sitting, light.request, supplied, *light.map, [&](const Probe& probe, ValueMap& map) {
+    const auto probed = [&](Part part, ValueMap* its_map) {
+      if (part.supplied.budget > 0) part.request.probe = {part.supplied.budget * probe.budget, probe.is_finer};
+      return Part{part.request, its_map};
+    };
+    Part own_dust = probed(dust, nullptr), own_light = probed(light, &map);
+    draw_planes(sitting, own_dust, {&own_light, 1});
+    return together(own_light.supplied, own_dust.supplied);
+  });
+}
+
+bool Dimmer::draw(const Sitting& sitting, std::vector<ValueMap>& maps) {
+  const Interaction& interaction = sitting.interaction;
+  const auto part_of = [&](size_t number) {
+    const Layer& layer = interaction.layers[number];
+    HUBBLE_CHECK(layer.mode == Mode::project && layer.stack.sheets == 0 && !layer.is_diagram(),
+                 "layer {} cannot be dimmed", number);
+    return Part{{interaction, layer, sitting.readings[number], sitting.plugins, sitting.observer}, &maps[number]};
+  };
+  Part dust = part_of(maps.size() - 1);
+  std::vector<Part> lights;
+  for (size_t number = 0; number + 1 < maps.size(); ++number) {
+    if (interaction.layers[number].opacity > 0) lights.push_back(part_of(number));
+  }
+
+  planes_ = place(sitting, dust, lights);
+  if (planes_.count == 0) return false;
+  draw_planes(sitting, dust, lights);
+  for (const Part& light : lights) {
+    if (light.map->likeness().is_merged) measure_error(sitting, dust, light);
+  }
+  return true;
+}
+
+}  // namespace hubble

@@ -1,0 +1,177 @@
+#include "render/absorption/placing.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <numeric>
+
+#include "render/absorption/tilt.hpp"
+#include "render/camera/in_doubles.hpp"
+#include "render/kernels/depths-inl.hpp"
+
+namespace hubble {
+namespace {
+
+// A coarse grid over the light, on which the samples tell what hides what.
+class Columns {
+ public:
+  static constexpr int side = 12, count = side * side;
+
+  Columns(std::span<const Speck> specks, const KernelCamera& camera)
+      : across_(specks, &Speck::x, camera.width), along_(specks, &Speck::y, camera.height) {}
+
+  int of(const Speck& speck) const { return along_.cell_of(speck.y) * side + across_.cell_of(speck.x); }
+  double area_under(const Speck& speck) const { return (across_.step + 2 * speck.h) * (along_.step + 2 * speck.h); }
+
+ private:
+  struct Axis {
+    Axis(std::span<const Speck> specks, float Speck::*place, int pixels) {
+      double total = 0, sum = 0, squares = 0;
+      for (const Speck& speck : specks) {
+        const double at = std::clamp<double>(speck.*place, 0, pixels);
+        total += speck.amount;
+        sum += speck.amount * at;
+        squares += speck.amount * at * at;
+      }
+      const double mean = sum / total, reach = 2.5 * std::sqrt(std::max(squares / total - mean * mean, 1.0));
+      low = std::max(mean - reach, 0.0);
+      step = (std::min<double>(mean + reach, pixels) - low) / side;
+    }
+    int cell_of(double at) const { return static_cast<int>(std::clamp((at - low) / step, 0.0, side - 1.0)); }
+
+    double low, step;
+  };
+
+  Axis across_, along_;
+};
+
+// A particle on the way from the front to the back.
+struct Stop {
+  double height = 0;
+  double amount = 0;  // Of dust, it is the optical depth of its column.
+  int column = 0;
+  bool is_dust = false;
+  double need = 0;  // Its share of the planes. Those of the light add up to 1, and so do those of the dust.
+};
+
+using Stops = std::vector<Stop>;
+
+// Adds to the needs of one kind of stop, so that they grow by `share` in all.
+void add_needs(Stops& stops, bool is_dust, double share, const std::function<double(size_t)>& weight_of) {
+  std::vector<double> weights(stops.size());
+  for (size_t i = 0; i < stops.size(); ++i) weights[i] = stops[i].is_dust == is_dust ? weight_of(i) : 0;
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  if (!std::isnormal(total)) return;
+  for (size_t i = 0; i < stops.size(); ++i) stops[i].need += share * (weights[i] / total);
+}
+
+// Light needs planes as far as it gets out. Dust needs them as far as light from behind it does, and also where a ray
+// first meets it, or else it would share a plane with the light in front.
+void weigh(Stops& stops) {
+  std::array<double, Columns::count> clear, seen{};
+  clear.fill(1);
+  std::vector<double> shown(stops.size()), seen_before(stops.size());  // For dust, the share of a ray that it stops.
+  for (size_t i = 0; i < stops.size(); ++i) {
+    const Stop& stop = stops[i];
+    shown[i] = clear[stop.column] * (stop.is_dust ? -std::expm1(-stop.amount) : stop.amount);
+    seen_before[i] = seen[stop.column];
+    (stop.is_dust ? clear : seen)[stop.column] += stop.is_dust ? -shown[i] : shown[i];
+  }
+  // Pictures are stretched, so a faint column counts for more than its light.
+  std::array<double, Columns::count> boost;
+  std::ranges::transform(seen, boost.begin(), [](double light) { return light > 0 ? 1 / std::sqrt(light) : 0; });
+  const auto amount = [&](size_t i) { return stops[i].amount; };
+  add_needs(stops, false, 0.9, [&](size_t i) { return boost[stops[i].column] * shown[i]; });
+  add_needs(stops, false, 0.1, amount);
+  add_needs(stops, true, 0.55, [&](size_t i) {
+    return boost[stops[i].column] * std::min(stops[i].amount, 1.0) * (seen[stops[i].column] - seen_before[i]);
+  });
+  add_needs(stops, true, 0.3, [&](size_t i) { return boost[stops[i].column] * shown[i] * seen[stops[i].column]; });
+  add_needs(stops, true, 0.15, amount);
+}
+
+// The way from the front to the back, in steps of equal need.
+struct Way {
+  static constexpr int steps = 512;
+
+  explicit Way(const Stops& stops) {
+    const double total =
+        std::accumulate(stops.begin(), stops.end(), 0.0, [](double sum, const Stop& stop) { return sum + stop.need; });
+    // Each stop lies in the middle of its need, and the way runs straight from one to the next.
+    size_t next = 0;
+    double passed = 0, light_passed = 0;
+    for (int step = 0; step <= steps; ++step) {
+      const double goal = total * step / steps;
+      for (; next + 1 < stops.size() && passed + stops[next].need < goal; ++next) {
+        passed += stops[next].need;
+        light_passed += stops[next].is_dust ? 0 : stops[next].need;
+      }
+      const Stop& stop = stops[next];
+      light[step] = (light_passed + (stop.is_dust ? 0 : goal - passed)) / total;
+      const double beyond = goal - passed - stop.need / 2;
+      const Stop& other = stops[beyond < 0 ? std::max<size_t>(next, 1) - 1 : std::min(next + 1, stops.size() - 1)];
+      const double apart = (stop.need + other.need) / 2;
+      height[step] = std::lerp(stop.height, other.height, apart > 0 ? std::min(std::abs(beyond) / apart, 1.0) : 0);
+    }
+  }
+
+  std::array<double, steps + 1> height, light;  // The second is the share of all need that the light in front has.
+};
+
+// How many planes each step of the way deserves, up to a factor. Where the mix of light and dust changes, as at a
+// screen, one plane of both would do the most harm.
+std::array<double, Way::steps> densities_along(const Way& way, int planes) {
+  constexpr double for_a_screen = 0.3;  // Beside 1 for the rest of the way.
+  const int window = std::max(Way::steps / (2 * planes), 1);
+  std::array<double, Way::steps> densities;
+  for (int step = 0; step < Way::steps; ++step) {
+    const bool is_inside = step >= window && step + window <= Way::steps;
+    const double bend = is_inside ? way.light[step + window] - 2 * way.light[step] + way.light[step - window] : 0;
+    densities[step] = 1 + for_a_screen * std::abs(bend) * std::pow(1.0 * Way::steps / window, 2);
+  }
+  return densities;
+}
+
+std::vector<double> edges_along(const Way& way, int planes) {
+  const std::array<double, Way::steps> densities = densities_along(way, planes);
+  const double total = std::accumulate(densities.begin(), densities.end(), 0.0);
+  std::vector<double> edges;
+  double passed = 0;
+  for (int edge = 0, step = 0; edge <= planes; ++edge) {
+    const double goal = total * edge / planes;
+    for (; step + 1 < Way::steps && passed + densities[step] < goal; ++step) passed += densities[step];
+    edges.push_back(std::lerp(way.height[step], way.height[step + 1], (goal - passed) / densities[step]));
+  }
+  return edges;
+}
+
+}  // namespace
+
+DepthPlanes place_planes(std::vector<Speck> light, std::vector<Speck> dust, const KernelCamera& camera, int count) {
+  DepthPlanes planes{.count = count};
+  std::ranges::copy(tilt_for(dust, DepthPlanes::usual), planes.tilt);
+
+  const Columns columns(light.empty() ? dust : light, camera);
+  Stops stops;
+  stops.reserve(light.size() + dust.size());
+  for (const bool is_dust : {false, true}) {
+    for (const Speck& speck : is_dust ? dust : light) {
+      stops.push_back({scalar::height_of(scalar::OneLane<float>(), planes, camera, {speck.x, speck.y, speck.z}),
+                       is_dust ? speck.amount / columns.area_under(speck) : speck.amount, columns.of(speck), is_dust});
+    }
+  }
+  std::ranges::sort(stops, std::greater(), [](const Stop& stop) { return std::pair(stop.height, !stop.is_dust); });
+  weigh(stops);
+  const std::vector<double> edges = edges_along(Way(stops), count);
+
+  // Particles that lie in one plane but for rounding must not be told apart.
+  const double rounding = 0x1p-17 * (std::abs(edges[count / 2]) + camera.width + camera.height);
+  const auto edge = [&](int number) { return edges[number] + rounding * (0.5 * count - number); };
+  for (int plane = 0; plane < count; ++plane) {
+    planes.front[plane] = static_cast<float>(edge(plane));
+    planes.per_thickness[plane] = static_cast<float>(1 / std::max(edge(plane) - edge(plane + 1), rounding));
+  }
+  return planes;
+}
+
+}  // namespace hubble
