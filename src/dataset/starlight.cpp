@@ -20,7 +20,7 @@ namespace {
 using expression::Term;
 
 // Hubble's own name comes first. The others are those of Gasoline, AREPO, SWIFT, EAGLE and Gadget-3.
-constexpr std::string_view initial_masses = "initial_mass massform GFM_InitialMass InitialMasses InitialMass iM";
+constexpr std::string_view initial_masses = "initial_mass massform GFM_InitialMass InitialMasses InitialMass iM IniM";
 constexpr std::string_view formation_rates = "SFR StarFormationRate StarFormationRates";
 
 // The Milky Way's gas has a magnitude of extinction in V for 1.87e21 hydrogen atoms a cm² (Bohlin, Savage and Drake
@@ -53,38 +53,35 @@ class Ingredients {
   bool has_particles() const { return !parts_.empty(); }
 
   // An output that has none of the particles, as an early one has no stars, need not have the quantity either.
-  void require(const std::string& name, const Dimension& dimension, std::string_view example) {
+  // Expressions call it by its role, if it has one. Values of unknown unit are taken to have the dimension.
+  void require(const std::string& name, const Dimension& dimension, std::string_view example,
+               const char* role = nullptr) {
+    Term& term = terms_[role != nullptr ? role : name];
     const std::optional<Term> found = scope_.find(name);
     if (!has_particles()) {
-      terms_[name] = expression::term_of_input(name, dimension);
+      term = expression::term_of_input(name, dimension);
       return;
     }
-    if (!found) {
-      throw usage_error("{} is made from the {}, which the {} particles of {} do not have; supply it, as in define {}",
-                        product_, spoken_name(name), name_of(family_), info_.path, example);
-    }
+    const std::string lack = fmt::format("{} is made from the {}, which the {} particles of {} do not have", product_,
+                                         spoken_name(name), name_of(family_), info_.path);
+    if (!found) throw usage_error("{}; supply it, as in define {}, or from the file's own arrays", lack, example);
     std::erase_if(parts_, [&](const Part* part) { return !serves(*part, name_of_expression(*found)); });
-    if (parts_.empty()) {
-      throw usage_error("{} is made from the {}, which the {} particles of {} do not have; define {} itself instead",
-                        product_, spoken_name(name), name_of(family_), info_.path, product_);
-    }
-    terms_[name] = *found;
+    if (parts_.empty()) throw usage_error("{}; define {} itself instead", lack, product_);
+    require_kind(name, *found, dimension);
+    term = *found;
+    if (kind_of(term.dimension)) return;
+    term.dimension = dimension;
+    term.unknown.clear();
   }
 
-  // Takes the first of some names that all the particles have. Values of unknown unit are in the file's.
-  bool take_any(const std::string& role, std::string_view names, const Dimension& dimension) {
+  // Of some names, the first that all the particles have.
+  std::optional<std::string> first_of(std::string_view names) const {
     for (const std::string_view name : words(names)) {
-      std::optional<Term> found = scope_.find(std::string(name));
+      const std::optional<Term> found = scope_.find(std::string(name));
       const auto has_it = [&](const Part* part) { return serves(*part, name_of_expression(*found)); };
-      if (!found || !has_particles() || !std::ranges::all_of(parts_, has_it)) continue;
-      if (!kind_of(found->dimension)) {
-        found->dimension = dimension;
-        found->unknown.clear();
-      }
-      terms_[role] = *found;
-      return true;
+      if (found && has_particles() && std::ranges::all_of(parts_, has_it)) return std::string(name);
     }
-    return false;
+    return std::nullopt;
   }
 
   void require_unit(const std::string& name, std::string_view plural) const {
@@ -103,6 +100,13 @@ class Ingredients {
   }
 
  private:
+  void require_kind(const std::string& name, const Term& term, const Dimension& dimension) const {
+    const std::optional<UnitKind> kind = kind_of(term.dimension), wanted = kind_of(dimension);
+    if (!kind || !wanted || kind == wanted) return;
+    throw usage_error("{} needs {} to be {}, but it is {}; define it so{}{}", product_, name, describe(*wanted),
+                      describe(*kind), *wanted == UnitKind{} ? "" : ", with a unit such as ", example_of(*wanted));
+  }
+
   std::string product_;
   Family family_;
   const SnapshotInfo& info_;
@@ -122,11 +126,11 @@ Term luminosity(const Band& band, const SnapshotInfo& info, const expression::Sc
   Ingredients stars(name, Family::star, info, scope);
   stars.require("age", dimensions::time, "age=5Gyr");
   stars.require("metals", dimensions::number, "metals=0.0152");
-  const bool has_initial_mass = stars.take_any("mass", initial_masses, dimensions::mass);
-  if (!has_initial_mass) stars.require("mass", dimensions::mass, "");
+  const std::optional<std::string> initial_mass = stars.first_of(initial_masses);
+  stars.require(initial_mass.value_or("mass"), dimensions::mass, "", "mass");
   stars.require_unit("mass", "masses");
   stars.require_unit("age", "ages");
-  if (!has_initial_mass && stars.has_particles()) {
+  if (!initial_mass && stars.has_particles()) {
     note_once(
         "the stars have no initial mass, so their light is from their present one; if they have lost mass, it is too "
         "faint by that share");
@@ -149,9 +153,10 @@ Term dust_area(const SnapshotInfo& info, const expression::Scope& scope) {
   if (!can_convert(scope.units, dimensions::surface_density, UnitSystem::physical))
     throw usage_error("dust needs the units of length and mass, which {} does not give; {}", info.path,
                       how_to_give_units(info));
-  const bool has_rate = gas.take_any("SFR", formation_rates, dimensions::mass_rate);
+  const std::optional<std::string> rate = gas.first_of(formation_rates);
+  if (rate) gas.require(*rate, {}, "", "SFR");  // Only its sign matters.
   const std::string text = fmt::format("if(temperature < {}K{}, max(metals, 0) * mass * {}cm^2/g, 0)",
-                                       hottest_dusty_gas, has_rate ? " or SFR > 0" : "", cm2_per_gram_of_metals);
+                                       hottest_dusty_gas, rate ? " or SFR > 0" : "", cm2_per_gram_of_metals);
   Term term = converted(gas.meaning_of(text), dimensions::area, scope.units);
   term.form = Term::Form::single;
   term.label = dust_area_name;

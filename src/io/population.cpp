@@ -113,7 +113,9 @@ PopulationTable parse_population(const std::string& path, std::string text, cons
   const FilePtr file = file_in_memory(path, std::move(text));
   const std::optional<Form> form = find_form(*file, {{"age"}});
   if (!form || !form->has_header)
-    throw data_error("{}: is no table of a population; it needs {}, with a number under each", path, wanted_header);
+    throw data_error(
+        "{}: is no table of a population; it needs {}, with plain numbers under it, and no thousands separators", path,
+        wanted_header);
   const Layout layout = layout_of(*form, bands, path);
   const Rows rows(file, *form);
   if (rows.count() > most_rows) throw data_error("{}: has {} rows; keep at most {}", path, rows.count(), most_rows);

@@ -100,7 +100,9 @@ def test_each_codes_stars_shine_alike(hubble):
     isolated = hdf5(hubble, {"Header": ISOLATED}, {4: gizmo | {"StellarFormationTime": 3 - 1 / GYR}})
     assert magnitudes(hubble, isolated, "IVB") == eight_stars(1e6)
     swift = {"Masses": 1e-5, "InitialMasses": 1e-4, "BirthTimes": 3 - 1 / GYR, "MetalMassFractions": metals}
-    path = hdf5(hubble, {"Header": ISOLATED | {"Code": np.bytes_("SWIFT")}}, {4: swift})
+    units = {"length in cgs (U_L)": KPC, "mass in cgs (U_M)": 1e10 * MSUN, "time in cgs (U_t)": KPC / 1e5}
+    groups = {"Header": {"Time": 3.0, "Code": np.bytes_("SWIFT")}, "Units": {f"Unit {k}": v for k, v in units.items()}}
+    path = hdf5(hubble, groups, {4: swift})
     assert magnitudes(hubble, path, "IVB") == eight_stars(1e6)
 
     with_wind = np.array([born, -born] * 4)
@@ -119,10 +121,13 @@ def test_each_codes_stars_shine_alike(hubble):
     ],
 )
 def test_a_real_runs_magnitudes_are_pynbodys(hubble, real_data, name, side, pynbodys):
-    """Those are from halo_mag() of pynbody 2.8. It has the same table, so only its constants and rounding differ."""
+    """Those are from halo_mag() of pynbody 2.8. It has the same table.
+
+    Its age of the universe is 60,000 years above the exact one, which dims a star of 4 Myr by some hundredths.
+    """
     path, side = real_data / "tipsy/tiny" / name, 100 * 50_000 * side
     found = [one for bands in ("UBV", "RIJ", "HKK") for one in magnitudes(hubble, path, bands, side=side)]
-    assert found[:8] == approx(pynbodys, abs=0.005)
+    assert found[:8] == approx(pynbodys, abs=0.02)
 
 
 def stars(hubble, **arrays):

@@ -125,8 +125,8 @@ std::vector<Option> light() {
       setting({"absorb", "[FAMILY:]EXPR", "Each particle dims what lies behind it by this area, such as mass*5cm^2/g",
                of_view, "off"},
               Argument::text, absorber_text, set_absorber),
-      count({"depth-planes", "N", "How many steps of depth absorption is worked out in", of_view},
-            HUBBLE_SETTING(depth_planes), 2, DepthPlanes::most),
+      count({"depth-planes", "N", "How many steps of depth absorption is worked out in", of_view, "auto"},
+            HUBBLE_SETTING(depth_planes), 1, DepthPlanes::most),
   });
 }
 
