@@ -182,10 +182,33 @@ def test_panels_float_over_the_picture_until_they_are_turned_off(page):
     page.screenshot("panels")
     saved = Image.open(io.BytesIO(page.server.client.fetch("/api/picture.png")))
     assert np.abs(page.pixels("#figure") - np.int16(saved.convert("RGB"))).max() <= 1
-    page.find("#command").click()
-    assert page.find("#log").rect["y"] >= figure.rect["y"] + figure.rect["height"]
+    page.type_command("measure")
+    size = page.browser.get_window_size()
+    for width, height in [(1366, 768), (1366, 560), (size["width"], size["height"])]:
+        page.browser.set_window_size(width, height)
+        for _ in ("small", "large"):
+            page.find("#command").click()
+            until(lambda: figure.is_displayed() and "mean velocity" in page.find("#log").text)
+            assert page.find("#log").rect["y"] >= figure.rect["y"] + figure.rect["height"] - 1  # Heights are rounded.
+            figure.click()
     page.type_command("panels off")
     until(lambda: not figure.is_displayed())
+
+
+def test_the_switches_give_starlight_whose_range_is_dragged_in_magnitudes(page):
+    starlight = page.browser.find_element("xpath", "//*[@id='switches']//button[.='starlight']")
+    starlight.click()
+    until(lambda: page.value("light") == "I,V,B" and starlight.get_attribute("aria-pressed") == "true")
+    page.settled()
+    page.screenshot("starlight")
+    brightest, faintest = page.server.state()["map"]["range"]
+    left_handle = page.browser.find_elements("css selector", ".histogram .handle")[1]
+    page.actions().click_and_hold(left_handle).move_by_offset(30, 0).release().perform()
+    until(lambda: page.value("range") != "auto")
+    low, high = map(float, page.value("range").split(","))
+    assert low == pytest.approx(brightest) and faintest - 5 < high < faintest
+    starlight.click()
+    until(lambda: page.value("light") == "off" and page.value("range") == "auto")
 
 
 def test_a_box_on_the_phase_diagram_cuts_or_marks_the_picture(page, hubble):

@@ -5,6 +5,9 @@ const log = byId("log");
 const notices = byId("notices");
 let lastSerial = 0;
 
+// The newest line stays in sight when the log has to make room.
+new ResizeObserver(() => (log.scrollTop = log.scrollHeight)).observe(log);
+
 function lineOf({ severity, text }) {
   const isTable = text.trim().includes("\n");
   return element("div", { className: `message ${severity} ${isTable ? "table" : ""}` }, text.trimEnd());

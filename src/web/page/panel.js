@@ -94,9 +94,11 @@ function addPlot() {
 
 function build() {
   if (sections.length > 0) return;
+  const colors = state.options.findIndex(({ control }) => control === "colormap");
   addSection("Map", [
-    ...itemsFor(state.options, featured),
+    ...itemsFor(state.options.slice(0, colors), featured),
     switchesOf(state.options.filter(isSwitched)),
+    ...itemsFor(state.options.slice(colors), featured),
     ...state.options.filter((option) => !isSwitched(option)).flatMap(shortcutsOf),
   ]);
   addSection("Halo list", [{ control: haloList(), words: "halos haloes list find catalogue circles" }]);

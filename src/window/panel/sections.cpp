@@ -131,8 +131,10 @@ void Sections::show(const Status& status, float room_below) {
     show_time(status);
     gap();
   }
-  for (const OptionState& state : status.options) show_featured(state);
-  show_switches(status);
+  for (const OptionState& state : status.options) {
+    if (state.option->control == Control::colormap) show_switches(status);
+    show_featured(state);
+  }
   gap();
   show_shortcuts(status);
   gap();
