@@ -40,7 +40,7 @@ std::vector<Color> colors_of(const Frame& frame) {
 TEST_CASE("white light runs from black to white over the range, and the sky is black on any background") {
   Scene scene = scene_of_bands();
   scene.style = {.range = Range{18, 25}, .background = Background::white};
-  const Frame frame = frame_of_bands(scene, {10, 18, 21, 25, 30, infinity});
+  const Frame frame = frame_of_bands(scene, {10, 18, 22, 25, 30, infinity});
   const std::vector<Color> colors = colors_of(frame);
   CHECK(colors[0] == white);
   CHECK(colors[1] == white);
@@ -53,7 +53,7 @@ TEST_CASE("white light runs from black to white over the range, and the sky is b
   REQUIRE(frame.decorations.bars.size() == 1);
   CHECK(frame.decorations.bars[0].label == "I, V, B as red, green, blue [V mag/arcsec²]");
   const std::vector<Tick> ticks = ticks_of(frame.decorations.bars[0], 100, Direction::horizontal);
-  const auto tick = std::ranges::find(ticks, "21", &Tick::label);
+  const auto tick = std::ranges::find(ticks, "22", &Tick::label);
   REQUIRE(tick != ticks.end());
   CHECK(std::abs(255 * tick->level - colors[2].green) < 0.6);  // Rounding.
 }
@@ -75,7 +75,8 @@ TEST_CASE("the exposure is the same for a galaxy a magnitude brighter, and follo
     return frame_of_bands(scene_of_bands(), {magnitude}).layers[0].range().low;
   };
   CHECK(brightest(18.5) == brightest(19.5));
-  CHECK(std::abs(brightest(25) - 25) < 2);
+  CHECK(brightest(25) < 25);
+  CHECK(brightest(26) == Approx(brightest(25) + 1));
   for (int step = 100; step < 260; ++step)
     CHECK(std::abs(brightest(0.1 * (step + 1)) - brightest(0.1 * step)) < 0.1001);
 }
