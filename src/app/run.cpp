@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/benchmark.hpp"
+#include "app/opening.hpp"
 #include "commands/options.hpp"
 #include "commands/recorder.hpp"
 #include "commands/runner.hpp"
@@ -48,10 +49,15 @@ void mention_unused_motion(const Session& checked, std::span<const Step> steps, 
   }
 }
 
-void show_live(const Master& master, const Session& session, std::vector<Step> steps, const FrontEnds& front_ends) {
+// The `opening` is for a person's eyes. A server keeps it for the first page, since a program may come in its place.
+void show_live(const Master& master, const Session& session, std::vector<Step> steps, const std::vector<Step>& opening,
+               const FrontEnds& front_ends) {
+  if (!session.launch.serve) steps.insert(steps.end(), opening.begin(), opening.end());
   LiveView live(master, session, std::move(steps));
   if (session.launch.serve) {
-    front_ends.server(live, *session.launch.serve, session.launch.listen);
+    front_ends.server(live, *session.launch.serve, session.launch.listen, [&] {
+      if (!opening.empty()) live.run_together(opening);
+    });
   } else {
     front_ends.window(live);
   }
@@ -64,6 +70,7 @@ void run_agenda(Agenda agenda, Ranks& ranks, const FrontEnds& front_ends) {
   const bool ends_live = is_live(agenda, front_ends);
   const LaunchOptions& launch = agenda.launch;
   const Stopwatch since_start;
+  add_portrait(agenda);
   Source source(std::move(agenda.files), ranks.inputs());
   source.add_inputs(agenda.inputs);
   const Master master{source, ranks};
@@ -83,7 +90,9 @@ void run_agenda(Agenda agenda, Ranks& ranks, const FrontEnds& front_ends) {
     if (launch.benchmark > 0) print_result(run_benchmark(master, session.settings, launch.benchmark, since_start));
     steps = agenda.outputs;
   }
-  if (ends_live) return show_live(master, session, std::move(steps), front_ends);
+  if (ends_live) {
+    return show_live(master, session, std::move(steps), steps_to_uncover_galaxy(agenda, checked.settings), front_ends);
+  }
 
   try {
     run_steps(session, steps, master, print, Sequel::none);

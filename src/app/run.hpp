@@ -13,7 +13,8 @@ struct FrontEnds {
   std::function<bool()> has_display;
   std::function<void(LiveView&)> window;
   std::function<void()> require_server;
-  std::function<void(LiveView&, int port, const std::string& listen)> server;
+  std::function<void(LiveView&, int port, const std::string& listen, const std::function<void()>& on_first_page)>
+      server;
   std::function<void()> abandon;  // Ends the process at once, when the user quits during a frame that hangs.
 };
 

@@ -12,10 +12,11 @@ constexpr std::string_view usage = R"(Hubble shows N-body and SPH snapshots. Eve
   hubble FILE... -o OUT.mp4        Makes a movie
   hubble FILE --info               Says what the file holds
   hubble FILE --serve              Shows the viewer in a browser
-  hubble                           Opens a generated galaxy
+  hubble                           Opens a generated galaxy in starlight
 
 Each option is also a line of hubble.conf (width = 2) and a script command (width 2).
 Every switch has a no- form. Counts may be written 1e9, and lengths 50kpc.
+'hubble --help WORD' lists only the options that mention a word, and 'hubble --help colormap' also names the colormaps.
 )";
 
 constexpr std::string_view config_heading =
@@ -28,6 +29,22 @@ constexpr std::string_view config_heading =
 // Commands have none, unless they can be turned off.
 std::string default_of(const Option& option) {
   return option.get ? option.get(Session{}) : option.has(Option::flag_only) ? "" : option.off;
+}
+
+// Indented under the option's help, on lines of their own.
+std::string list_of_choices(const Option& option) {
+  constexpr size_t indent = 35, width = 120;
+  std::string lines;
+  size_t column = width;
+  for (const std::string& choice : option.choices) {
+    if (column + 1 + choice.size() > width) {
+      column = indent - 1;
+      lines += (lines.empty() ? "" : "\n") + std::string(column, ' ');
+    }
+    lines += " " + choice;
+    column += 1 + choice.size();
+  }
+  return lines.empty() ? "" : lines + "\n";
 }
 
 // The lines of each topic that has any, under its heading.
@@ -51,6 +68,7 @@ std::string help_text(const OptionTable& table, std::string_view word) {
     std::string line =
         fmt::format("  --{:<30} {}{}{}\n", option.name + " " + option.placeholder, option.help,
                     option.has(Option::repeats) ? "; repeats" : "", says_default ? " [" + value + "]" : "");
+    if (lower(word) == option.name) line += list_of_choices(option);
     return lower(line).find(lower(word)) != std::string::npos ? line : "";
   });
   if (rows.empty()) throw usage_error("no option mentions '{}'", word);

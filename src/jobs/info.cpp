@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/text.hpp"
+#include "dataset/built_in_quantities.hpp"
 #include "dataset/export/census.hpp"
 #include "dataset/quantities.hpp"
 #include "jobs/halos.hpp"
@@ -152,6 +153,14 @@ std::string as_text(const SnapshotInfo& info, const Census& census) {
     if (census.of(family).count == 0) continue;
     sheet.add(std::exchange(label, ""),
               fmt::format("{}: {}", name_of(family), join(listed_quantities(info, {family}), " ")));
+  }
+  label = "Built in";
+  for (const Family family : all_families) {
+    if (census.of(family).count == 0) continue;
+    std::vector<std::string> names = built_in_names(info, parts_in(info, {.families = {family}}));
+    const std::vector<std::string> stored = listed_quantities(info, {family});
+    std::erase_if(names, [&](const std::string& name) { return std::ranges::count(stored, name) > 0; });
+    if (!names.empty()) sheet.add(std::exchange(label, ""), fmt::format("{}: {}", name_of(family), join(names, " ")));
   }
   label = "Notes";
   for (const std::string& note : info.notes) sheet.add(std::exchange(label, ""), note + ".");

@@ -22,7 +22,10 @@ void lead(const Runtime& runtime, Ranks& ranks, Agenda agenda, const Display& di
              {.has_display = display.is_available,
               .window = display.show,
               .require_server = require_web,
-              .server = [](LiveView& live, int port, const std::string& listen) { serve(live, {port, listen}); },
+              .server =
+                  [](LiveView& live, int port, const std::string& listen, const std::function<void()>& on_first_page) {
+                    serve(live, {.port = port, .listen = listen, .on_first_page = on_first_page});
+                  },
               .abandon = [&] { runtime.abort(0); }});
 }
 

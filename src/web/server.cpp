@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
+#include <mutex>
 
 #include "core/log.hpp"
 #include "web/guard.hpp"
@@ -69,6 +70,7 @@ struct Server::Parts {
 
   std::optional<web::Guard> guard;
   web::Routes routes;
+  std::once_flag first_use;
   std::optional<web::Listener> listener;
 };
 
@@ -82,8 +84,16 @@ Server::Server(LiveView& live, const std::optional<ServeOptions>& options, Notic
       live, web::Guard(address == loopback ? std::vector<std::string>{} : std::vector{address, host_name()}),
       std::move(before_commands));
   const web::Guard& guard = parts_->guard.value();
-  const web::Site site{[&guard](const web::Request& request) { return guard.screen(request); },
-                       [&routes = parts_->routes](const web::Request& request) { return routes.answer(request); }};
+  const auto answer = [&parts = *parts_, greet = options->on_first_page](const web::Request& request) {
+    const bool is_page = request.path == "/page-feed";
+    if (is_page || (request.path.starts_with("/api/") && request.path != "/api/state")) {
+      std::call_once(parts.first_use, [&] {
+        if (is_page && greet) greet();
+      });
+    }
+    return parts.routes.answer(request);
+  };
+  const web::Site site{[&guard](const web::Request& request) { return guard.screen(request); }, answer};
   port_ = parts_->listener.emplace(address, options->port, site).port();
   const bool is_everywhere = address == "0.0.0.0" || address == "::";
   url_ = fmt::format("http://{}:{}/?token={}", is_everywhere ? host_name() : bracketed(address), port_, guard.token());

@@ -18,6 +18,9 @@ struct ServeOptions {
   int port = 0;        // 0 takes a free one.
   std::string listen;  // An address or a host name of this machine; empty for loopback.
   std::function<void(const std::string& url)> on_ready;  // serve() calls it, if it is set, once it listens.
+  // Is called once, before a page gets its first picture, unless a program has given a command or fetched a map by
+  // then.
+  std::function<void()> on_first_page;
 };
 
 void require_web();  // Throws in a build without Boost or libjpeg.

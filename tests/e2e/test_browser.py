@@ -24,7 +24,7 @@ if not (shutil.which("chromium") and shutil.which("chromedriver")):
 from selenium.webdriver import ActionChains, Keys  # noqa: E402
 from selenium.webdriver.common.actions.wheel_input import ScrollOrigin  # noqa: E402
 
-GALAXY = ("--sample", "galaxy", "--particles", 60000, "--outputs", 3)
+GALAXY = ("--sample", "galaxy", "--particles", 60000, "--outputs", 3, "--family", "all")
 
 
 def until(condition):

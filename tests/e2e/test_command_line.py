@@ -1,6 +1,7 @@
 """The forms of the command line, and what their flags mean."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -58,7 +59,7 @@ def test_without_a_display_a_picture_is_written_under_a_new_name(hubble, pot, tm
     assert "cloud.pot-2.png" in hubble(pot).stderr
     assert (tmp_path / "cloud.pot.png").read_text() == "mine"
     assert pixels(tmp_path / "cloud.pot-2.png").shape == (768, 768, 3)
-    assert "galaxy.png" in hubble("--particles", "1e4").stderr
+    assert "spiral.png" in hubble("--particles", "1e4").stderr
 
 
 @pytest.mark.parametrize("ranks", [1, 3])
@@ -150,6 +151,13 @@ def test_help_and_version_are_printed_once(hubble):
     assert hubble("--version", ranks=3).stdout.count("built with:") == 1
     assert "--face-on [R]" in hubble("--help").stdout
     assert "--width" not in hubble("--help", "movie").stdout
+    assert {"inferno", "viridis", "coolwarm"} <= set(hubble("--help", "colormap").stdout.split())
+
+
+def test_info_names_the_built_in_quantities_that_a_family_can_have(hubble):
+    listed = hubble("--sample", "galaxy", "--particles", 100, "--info").stdout.partition("Built in")[2]
+    gas, dark = (re.search(rf"{family}: (.*)", listed)[1].split() for family in ("gas", "dark"))
+    assert {"r", "v_phi", "n_H"} <= set(gas) and "r" in dark and "n_H" not in dark
 
 
 @pytest.mark.parametrize("flag", ["--rest-velocity=1,2,3", "--spin-axis=1,0,0", "--look=x", "--face-on"])

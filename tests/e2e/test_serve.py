@@ -15,7 +15,7 @@ from conftest import BIN, Hubble
 from PIL import Image
 from serving import Client, Feed, served
 
-GALAXY = ("--sample", "galaxy", "--particles", 20000, "--size", "320x200")
+GALAXY = ("--sample", "galaxy", "--particles", 20000, "--size", "320x200", "--family", "all")
 
 
 @pytest.fixture(scope="module")

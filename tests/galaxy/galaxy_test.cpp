@@ -29,9 +29,18 @@ double median(std::vector<double> values) {
   return values[values.size() / 2];
 }
 
+// Has the calling test run once for each sample.
+GalaxyKind either_kind() {
+  GalaxyKind kind = GalaxyKind::starburst;
+  SUBCASE("galaxy") {}
+  SUBCASE("spiral") { kind = GalaxyKind::spiral; }
+  return kind;
+}
+
 TEST_CASE("the galaxy has the particles asked for, numbered in order") {
+  const GalaxyKind kind = either_kind();
   for (const uint64_t count : {1, 2, 7, 1001}) {
-    const auto galaxy = galaxy_sample(count, 0);
+    const auto galaxy = galaxy_sample(count, 0, kind);
     std::vector<double> ids, expected(count);
     for (size_t part = 0; part < galaxy->info().parts.size(); ++part) {
       std::ranges::copy(column(*galaxy, part, "id"), std::back_inserter(ids));
@@ -42,7 +51,8 @@ TEST_CASE("the galaxy has the particles asked for, numbered in order") {
 }
 
 TEST_CASE("every quantity is finite, and does not depend on where a read starts") {
-  const auto galaxy = galaxy_sample(6000, 0.3);
+  const GalaxyKind kind = either_kind();
+  const auto galaxy = galaxy_sample(6000, 0.3, kind);
   for (const size_t part : {gas, dark, stars}) {
     for (const Quantity& quantity : galaxy->info().parts[part].quantities) {
       CAPTURE(quantity.name);
@@ -55,9 +65,10 @@ TEST_CASE("every quantity is finite, and does not depend on where a read starts"
 }
 
 TEST_CASE("velocities are the time derivatives of the positions") {
+  const GalaxyKind kind = either_kind();
   constexpr double time = 0.07, step = 1e-9;  // The fastest orbit, in the nucleus, turns by some 10^-3 in a step.
-  const auto before = galaxy_sample(20000, time - step), now = galaxy_sample(20000, time);
-  const auto after = galaxy_sample(20000, time + step);
+  const auto before = galaxy_sample(20000, time - step, kind), now = galaxy_sample(20000, time, kind);
+  const auto after = galaxy_sample(20000, time + step, kind);
   for (const size_t part : {gas, dark, stars}) {
     const auto from = vectors(*before, part), to = vectors(*after, part), velocity = vectors(*now, part, "v");
     double worst = 0;
@@ -95,6 +106,28 @@ TEST_CASE("the sphere of radius 2h holds about 32 particles") {
     CHECK(median(counts) > 16);
     CHECK(median(counts) < 40);
   }
+}
+
+// What the manual says of it. Its stars have unequal masses, which must add up to those that its orbits assume.
+TEST_CASE("the spiral has the stars, the rotation and the star formation of the Milky Way") {
+  const auto spiral = galaxy_sample(60000, 0, GalaxyKind::spiral);
+  const auto mass = column(*spiral, stars, "mass"), born = column(*spiral, stars, "massform");
+  const auto age = column(*spiral, stars, "age");
+  CHECK(std::reduce(mass.begin(), mass.end()) == doctest::Approx(5.386e10).epsilon(0.002));
+  double formed = 0;
+  for (size_t i = 0; i < mass.size(); ++i) formed += age[i] < 0.1 ? born[i] : 0;
+  CHECK(formed / 1e8 > 1.5);  // Solar masses a year.
+  CHECK(formed / 1e8 < 2.5);
+  CHECK(std::ranges::equal(mass, born, [](double now, double then) { return now < then && now > 0.5 * then; }));
+
+  const auto position = vectors(*spiral, gas), velocity = vectors(*spiral, gas, "v");
+  std::vector<double> speeds;
+  for (size_t i = 0; i < position.size(); ++i) {
+    const double distance = glm::length(position[i]);
+    if (std::abs(distance - 8) < 1) speeds.push_back(glm::cross(position[i], velocity[i]).z / distance);
+  }
+  CHECK(median(speeds) > 190);
+  CHECK(median(speeds) < 230);
 }
 
 }  // namespace

@@ -130,7 +130,9 @@ std::vector<Option> plugins() {
           .with(&Option::inputs, plugin::files_of)
           .shown_as(Control::elsewhere),
       command({"plugin-remove", "NAME", "Takes a plugin out", unrecorded}, remove).shown_as(Control::elsewhere),
-      command({"plugins", "[NAME]", "Describes the built-in plugins, or the one named", optional | unrecorded | prints},
+      command({"plugins", "[NAME]",
+               "Lists the built-in plugins, such as lens and blur, with their parameters; or one of them, or a library",
+               optional | unrecorded | prints},
               describe_plugins)
           .with(&Option::inputs, plugin::files_of),
   };

@@ -1,0 +1,18 @@
+// What Hubble shows first, where the user has left that open. A run that saves, prints, has a script or says what to
+// draw is left as it is. The steps set ordinary options, which the user can see and change.
+#pragma once
+
+#include <vector>
+
+#include "app/agenda.hpp"
+
+namespace hubble {
+
+// If the agenda names neither a file nor a sample, this makes it show the sample `spiral` in starlight.
+void add_portrait(Agenda& agenda);
+
+// For a viewer: the steps that show a galaxy's gas and stars without the dark matter that would bury them. `checked`
+// are the settings that the agenda's own steps lead to.
+std::vector<Step> steps_to_uncover_galaxy(const Agenda& agenda, const Settings& checked);
+
+}  // namespace hubble
