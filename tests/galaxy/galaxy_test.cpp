@@ -113,7 +113,7 @@ TEST_CASE("the spiral has the stars, the rotation and the star formation of the 
   const auto spiral = galaxy_sample(60000, 0, GalaxyKind::spiral);
   const auto mass = column(*spiral, stars, "mass"), born = column(*spiral, stars, "massform");
   const auto age = column(*spiral, stars, "age");
-  CHECK(std::reduce(mass.begin(), mass.end()) == doctest::Approx(5.386e10).epsilon(0.002));
+  CHECK(std::reduce(mass.begin(), mass.end()) == doctest::Approx(5.39e10).epsilon(0.002));
   double formed = 0;
   for (size_t i = 0; i < mass.size(); ++i) formed += age[i] < 0.1 ? born[i] : 0;
   CHECK(formed / 1e8 > 1.5);  // Solar masses a year.

@@ -122,9 +122,14 @@ double old_star_pattern(double x, double y) {
 double arm_star_pattern(double x, double y) {
   const double radius = std::sqrt(x * x + y * y);
   if (radius > extent) return 0;
-  const Arms arms = arms_at(radius, std::atan2(y, x) - 0.25, 0.55);
-  return std::exp(-radius / gas_scale + 0.3 * arms.fine.y) * (0.22 + 1.25 * arms.main + 0.55 * arms.branches) *
-         glm::smoothstep(0.5, 5.5, radius) * fade_out(radius + 4 + 2 * arms.broad.x, 13) * fade_out(radius, 19);
+  const Arms arms = arms_at(radius, std::atan2(y, x) - 0.3, 0.55);
+  return std::exp(-radius / gas_scale + 0.3 * arms.fine.y) * (0.24 + 1.2 * arms.main + 0.7 * arms.branches) *
+         glm::smoothstep(0.5, 4.5, radius) * fade_out(radius + 4 + 2 * arms.broad.x, 13) * fade_out(radius, 19);
+}
+
+std::pair<double, double> ripples_at(double x, double y) {
+  const Vec2 ripples = fractal(1.1 * Vec2{x, y}, 3, 0.8, 50);
+  return {ripples.x, ripples.y};
 }
 
 Pattern::Pattern(const std::function<double(double, double)>& surface_density, int side)

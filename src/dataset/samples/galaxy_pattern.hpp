@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <utility>
 #include <vector>
 
 #include "core/random.hpp"
@@ -13,6 +14,9 @@ namespace hubble::galaxy {
 double gas_pattern(double x, double y);
 double old_star_pattern(double x, double y);
 double arm_star_pattern(double x, double y);  // Stars of under 1 Gyr, which lie in broad arms just ahead of the gas.
+
+// Two smooth random numbers for a point of the plane, each with a spread of about 1/2 and features of under a kpc.
+std::pair<double, double> ripples_at(double x, double y);
 
 // Draws points that follow a surface density, from a table of it.
 class Pattern {

@@ -9,12 +9,12 @@ namespace hubble::galaxy {
 namespace {
 
 constexpr Spheroid halo{.mass = 6e11, .scale = 32, .edge = 160};
-constexpr Spheroid bulge{.mass = 1.7e10, .scale = 0.75, .edge = 14};
-constexpr Vec3 bulge_shape{1, 1, 0.66};
-constexpr Disc gas_disc{.mass = 6e9, .scale = gas_scale, .thickness = 0.1, .wave = 0.05};
-constexpr Disc old_disc{.mass = 3.4e10, .scale = old_star_scale, .thickness = 0.42, .wave = 0.035, .dispersion = 28};
+constexpr Spheroid bulge{.mass = 2.1e10, .scale = 1, .edge = 14};
+constexpr Vec3 bulge_shape{1, 1, 0.7};
+constexpr Disc gas_disc{.mass = 6e9, .scale = gas_scale, .thickness = 0.05, .wave = 0.05};
+constexpr Disc old_disc{.mass = 3e10, .scale = old_star_scale, .thickness = 0.38, .wave = 0.035, .dispersion = 28};
 constexpr Disc arm_disc{.mass = 2.6e9, .scale = gas_scale, .thickness = 0.15, .wave = 0.05, .dispersion = 8};
-constexpr Disc young_disc{.mass = 2.6e8, .scale = gas_scale, .thickness = 0.06, .wave = 0.05};
+constexpr Disc young_disc{.mass = 3e8, .scale = gas_scale, .thickness = 0.08, .wave = 0.05};
 
 // The ages in the young disc, whose stars are still in their clusters. The arms' stars are older.
 constexpr double youngest = 0.004, oldest_cluster = 0.15;
@@ -38,9 +38,20 @@ double angular_speed(double radius) {
 double metals_at(double radius) { return 2 * solar_metals * std::exp(-0.08 * radius); }
 
 // As in many real spirals, the gas thins out where the bulge takes over.
-double hollow_at(double radius) { return 0.22 + 0.78 * glm::smoothstep(0.0, 7.0, radius); }
+double hollow_at(double radius) {
+  return glm::smoothstep(0.0, 1.2, radius) * (0.25 + 0.75 * glm::smoothstep(0.0, 7.0, radius)) + 0.01;
+}
 double hollow_gas_pattern(double x, double y) { return hollow_at(std::hypot(x, y)) * gas_pattern(x, y); }
 double cloudiness_of(const Pattern::Point& point) { return 0.8 * contrast_of(point) / hollow_at(point.radius); }
+
+// Whole clouds swing up and down through the plane, so that the dust lane has ragged edges.
+Motion bobbing(const Pattern::Point& point, double time) {
+  constexpr double frequency = 60;  // In km/s per kpc.
+  const auto [a, b] = ripples_at(point.radius * std::cos(point.azimuth), point.radius * std::sin(point.azimuth));
+  const double reach = 2.5 * gas_disc.thickness_at(point.radius);
+  const double sine = std::sin(frequency * time), cosine = std::cos(frequency * time);
+  return {{0, 0, reach * (a * cosine + b * sine)}, {0, 0, reach * frequency * (b * cosine - a * sine)}};
+}
 
 class Spiral final : public Model {
  public:
@@ -52,13 +63,13 @@ class Spiral final : public Model {
     double weighted_age = 0;
     // Clusters are born in the densest clouds, and drift out of the dust lanes as they age and swell. Each gets
     // particles by its light, which falls about as 1/age.
-    for (uint64_t index = 0, made = 0; made < 12000; ++index) {
+    for (uint64_t index = 0, made = 0; made < 9000; ++index) {
       const Pattern::Point point = gas_.draw(index, random);
-      if (cloudiness_of(point) < random.uniform(0.5, 6) || point.radius < random.uniform(1.5, 5)) continue;
-      const double share = draw_mass(1, 60, random);
+      if (cloudiness_of(point) < random.uniform(0.5, 6) || point.radius < random.uniform(1.5, 4)) continue;
+      const double share = draw_mass(1, 120, random);
       const double age = youngest * std::pow(oldest_cluster / youngest, random.uniform());
       const double scale = std::cbrt(share) * (0.008 + 0.7 * age);
-      const double drift = (0.06 + 2.5 * age) * random.uniform(0.2, 1.8);
+      const double drift = (0.09 + 2.5 * age) * random.uniform(0.2, 1.8);
       clusters_.add({{share, scale, 8 * scale}, point.radius, point.azimuth + drift, age, random.bits()});
       weighted_age += share * age;
       ++made;
@@ -101,6 +112,7 @@ class Spiral final : public Model {
   Particle gas(uint64_t index, double time, Random& random) const {
     const Pattern::Point point = gas_.draw(index, random);
     Particle particle = in_disc(gas_disc, point, time, random);
+    particle.motion = particle.motion + bobbing(point, time);
     particle.temperature = disc_temperature(cloudiness_of(point), random);
     return particle;
   }
@@ -110,7 +122,7 @@ class Spiral final : public Model {
     star.age = random.uniform(10, 12);
     star.metals = metals_at(3 * glm::length(star.motion.position));
     star.weight = weight_of(bulge.mass, bulge_turns);
-    star.neighbors = smooth_neighbors;
+    star.neighbors = 3 * smooth_neighbors;  // Its particles lie at random, and a disc's more evenly.
     return star;
   }
 
