@@ -129,9 +129,7 @@ Part part_of(const World& world, const OwnSet& set, uint64_t total) {
   names.reserve(set.columns.size());
   for (const OwnColumn& column : set.columns) names.push_back(column.name);
   for (const std::string& name : world.broadcast_value(names)) {
-    const Dimension& own = find_column(set, name)->dimension;
-    // Ages keep a unit of their own where the arrays have none of time.
-    part.quantities.push_back({name, name == "age" && own.is_known() ? own : io::dimension_of(name, own)});
+    part.quantities.push_back({name, io::dimension_of(name, find_column(set, name)->dimension)});
   }
   return part;
 }

@@ -47,9 +47,7 @@ OwnValues values_of(const ArrayView& column, double factor) {
 
 Dimension dimension_of_column(const ArrayView& column, const Units& units) {
   if (column.name == "initial_mass") return dimensions::mass;  // Starlight needs its unit before it is fetched.
-  Dimension own = dimension_named(column.unit, units);
-  if (column.name == "age" && own.is_known() && units.time_gyr() <= 0) return own;
-  return io::dimension_of(column.name, own);
+  return io::dimension_of(column.name, dimension_named(column.unit, units));
 }
 
 OwnColumn column_of(const ArrayView& column, const Units& units) {

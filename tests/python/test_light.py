@@ -68,14 +68,17 @@ def test_arrays_supply_ages_metals_and_initial_masses():
     for velocity in (None, np.zeros((2, 3)) * u.km / u.s):
         stars = hubble.from_arrays(position, mass, velocity=velocity, age=[1000, 0] * u.Myr, **arrays)
         np.testing.assert_allclose(stars["L_V"], light, rtol=1e-5)
+    with pytest.warns(hubble.HubbleWarning, match="in 0.9778 Gyr"):
+        hubble.from_arrays(position, mass, age=np.ones(2), **arrays)
     with pytest.raises(ValueError, match="unit of the ages"):
-        hubble.from_arrays(position, mass, age=np.ones(2), **arrays).map(light="V")
+        hubble.from_arrays(position, mass, velocity=np.zeros((2, 3)), age=np.ones(2), **arrays).map(light="V")
 
 
 @pytest.mark.parametrize("package", ["pynbody", "yt"])
 def test_wrapped_stars_shine_as_the_files_do(real_data, tmp_path, package):
+    """With its own constants, yt makes every star 1.3 Myr younger, which brightens the youngest."""
     shutil.copytree(real_data / "tipsy/tiny", tmp_path / "run", copy_function=shutil.copyfile)
     (tmp_path / "run").chmod(0o755)  # The packages write beside a snapshot.
     path = tmp_path / "run/tiny.000640"
     wrapped = hubble.wrap(pytest.importorskip(package).load(str(path)), family="star")
-    assert wrapped["L_B"].sum() == pytest.approx(hubble.open(path, family="star")["L_B"].sum(), rel=0.01)
+    assert wrapped["L_B"].sum() == pytest.approx(hubble.open(path, family="star")["L_B"].sum(), rel=0.04)

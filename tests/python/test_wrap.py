@@ -339,3 +339,27 @@ def test_a_tipsy_files_hsmooth_is_h_where_the_program_takes_it(pynbody, yt, real
 def test_other_things_are_refused():
     with pytest.raises(TypeError, match="from_arrays"):
         hubble.wrap(np.zeros((3, 3)))
+
+
+@pytest.mark.parametrize(
+    ("package", "code"), [("pynbody", "arepo"), ("yt", "arepo"), ("yt", "swift"), ("swiftsimio", "swift")]
+)
+def test_stars_born_at_an_expansion_factor_shine_as_the_files_do(generated, package, code):
+    import h5py
+
+    path = generated(code, **({"has_scalars": True} if (package, code) == ("yt", "swift") else {}))
+    names = "GFM_StellarFormationTime GFM_Metallicity GFM_InitialMass"
+    births, metals, masses = (
+        "BirthScaleFactors MetalMassFractions InitialMasses" if code == "swift" else names
+    ).split()
+    with h5py.File(path, "a") as file:
+        stars = file["PartType4"]
+        count = len(stars["Masses"])
+        for name, values, model in (
+            (births, np.linspace(0.1, 0.2, count), "ParticleIDs"),
+            (metals, np.full(count, 0.004), "ParticleIDs"),
+            (masses, 2 * stars["Masses"][:], "Masses"),
+        ):
+            stars.create_dataset(name, data=values).attrs.update(stars[model].attrs)
+    wrapped = hubble.wrap(pytest.importorskip(package).load(str(path)), family="star")
+    assert wrapped["L_V"].sum() == pytest.approx(hubble.open(path, family="star")["L_V"].sum(), rel=5 * TOLERANCE)

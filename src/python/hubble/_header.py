@@ -8,12 +8,20 @@ from typing import Any
 import numpy as np
 
 from . import _core
+from ._feedback import warn
 from ._fields import Particles
 from ._numbers import lowest_of
 from ._ranks import Ranks
 from ._units import Epoch, Unit, named_by, unit_of
 
 _PHYSICAL = {"position": "kpc", "mass": "solMass", "velocity": "km s-1"}
+
+
+def _warn_of_bare_ages(sets: Sequence[Particles], length_kpc: float) -> None:
+    ages = [some.fields["age"] for some in sets if "age" in some.fields]
+    if any(age.numbers is not None and age.unit is None for age in ages):
+        gyr = length_kpc * _core.unit_size("kpc s km-1", "Gyr", 1, 0)
+        warn(f"age has no unit, so it is taken to be in {gyr:.4g} Gyr, the unit of length over km/s; give it a unit")
 
 
 @dataclass
@@ -44,6 +52,8 @@ class Header:
         length = self._unit("position", self.length_unit, sets)
         velocity = self._unit("velocity", self.velocity_unit, sets)
         if not any("velocity" in some.fields for some in sets) and length > 0:
+            if not velocity:
+                _warn_of_bare_ages(sets, length / self._expansion)
             velocity = velocity or 1  # The unit of time follows from it.
         header = _core.ArrayHeader()
         header.length_kpc = length / self._expansion
