@@ -20,6 +20,14 @@ namespace {
 
 bool has_dust(const Settings& settings) { return has_light(settings) && settings.light.dust > 0; }
 
+// Whether the light leaves some of the chosen families out.
+bool hides_families(const Settings& settings) {
+  if (!has_light(settings)) return false;
+  Settings unlit = settings;
+  unlit.light = {};
+  return families_on_show(unlit) != families_on_show(settings);
+}
+
 void refuse_beside(std::string_view option, bool is_set, std::string_view other, std::string_view remedy) {
   if (is_set) throw usage_error("{} does not go with {}; {}", option, other, remedy);
 }
@@ -245,21 +253,34 @@ void add_absorber(Scene& scene, const Settings& settings, const Facts& facts) {
   interaction.depth_planes = settings.depth_planes;
 }
 
-std::vector<std::string> drop_lacking_light(const Facts& facts, Settings& settings) {
-  std::vector<std::string> dropped;
-  const std::vector<const Part*> parts = parts_on_show(facts.info(), settings);
-  const auto is_lacking = [&](const ResolvedQuantity& quantity) { return !any_serves(parts, quantity.served); };
-  if (!parts.empty() && has_light(settings) && is_lacking(luminosity_of(settings.light.bands[0], settings, facts))) {
+void drop_lacking_light(const Facts& facts, Settings& settings) {
+  Settings picture = settings;
+  picture.phase = {};
+  const auto is_lacking = [&](const ResolvedQuantity& quantity) {
+    const std::vector<const Part*> parts = parts_on_show(facts.info(), settings);
+    return !parts.empty() && !any_serves(parts, quantity.served);
+  };
+  if (has_light(picture) &&
+      (hides_families(picture) || is_lacking(luminosity_of(settings.light.bands[0], settings, facts)))) {
     switch_off_light(settings);
-    dropped.emplace_back("light");
+    note("light is for the stars alone, so it is set aside");
   }
   const AbsorberChoice& absorber = settings.absorber;
-  if (!parts.empty() && !absorber.text.empty() && !absorber.families &&
+  if (!absorber.text.empty() && !absorber.families &&
       is_lacking(resolve_quantity(absorber.cross_section, settings, facts))) {
+    note("these particles have no {}, so they no longer absorb", absorber.cross_section);
     settings.absorber = {};
-    dropped.emplace_back("absorb");
   }
-  return dropped;
+}
+
+void warn_of_idle_light(const Settings& settings) {
+  if (has_phase(settings) && (!settings.light.bands.empty() || !settings.absorber.text.empty())) {
+    warn("light, dust and absorb have no effect on a phase diagram; for one of light, try sum L_V");
+  } else if (settings.light.dust > 0 && !has_light(settings)) {
+    warn("dust has no effect without light; try light I,V,B");
+  } else if (hides_families(settings) && (!settings.layers.empty() || settings.selection != Selection{})) {
+    note_once("light shows the stars alone; to see other families with them, try contour gas, or panels");
+  }
 }
 
 void switch_off_light(Settings& settings) {

@@ -36,8 +36,10 @@ void add_bands(Scene& scene, const Layer& shown, const Settings& settings, const
 // If something absorbs, this adds it as the last layer, and dims those that have legends, except for the marks.
 void add_absorber(Scene& scene, const Settings& settings, const Facts& facts);
 
-// Switches off the light and the absorber where the particles on show no longer allow them. It returns what it dropped.
-std::vector<std::string> drop_lacking_light(const Facts& facts, Settings& settings);
+void warn_of_idle_light(const Settings& settings);
+
+// For a live view that has got other families: switches off the light or the absorber if they do not suit, and says so.
+void drop_lacking_light(const Facts& facts, Settings& settings);
 void switch_off_light(Settings& settings);  // With the unit and the range that suit only light.
 
 }  // namespace hubble

@@ -37,14 +37,10 @@ std::string name_of_total(const Settings& settings, const Facts& facts) {
 }
 
 void warn_of_idle_options(const Settings& settings, Mode mode) {
+  warn_of_idle_light(settings);
   // A phase diagram sums in any mode, and the viewers' picture beside it may use the rest.
-  if (!settings.phase.quantities.front().empty()) {
-    if (!settings.light.bands.empty() || !settings.absorber.text.empty())
-      warn("light, dust and absorb have no effect on a phase diagram; for one of light, try sum L_V");
-    return warn_of_idle_shade(settings, Mode::los);
-  }
+  if (!settings.phase.quantities.front().empty()) return warn_of_idle_shade(settings, Mode::los);
   warn_of_idle_shade(settings, mode);
-  if (settings.light.dust > 0 && !has_light(settings)) warn("dust has no effect without light; try light I,V,B");
   const ModeInfo& info = info_of(mode);
   const bool is_grid = settings.grid.cells > 0;
   const auto needs_sums = [&](bool is_set, std::string_view name) {

@@ -1,8 +1,11 @@
 """Starlight, dust and absorb, through the program."""
 
+import io
+
 import numpy as np
 import pytest
 from pytest import approx
+from serving import served
 from snapshot_writers import put
 from unit_writers import KPC, MSUN, age_of_universe, hdf5
 
@@ -227,3 +230,17 @@ def test_new_stars_fade_in_between_two_outputs(hubble):
     outputs = output("snap_0", 20.0, 4), output("snap_1", 30.0, 8)  # All are older than the table.
     first, middle = (hubble.map(*outputs, *ONE_PIXEL, "--light", "V", "--time", time)[0, 0] for time in (20, 25))
     assert middle / first == approx(1.5, rel=1e-4)
+
+
+def test_in_a_live_view_light_and_the_gas_take_turns(hubble):
+    gas = ["--sample", "spiral", "--particles", 5000, "--size", 64, "--family", "gas", "--quantity", "temperature"]
+    with served(hubble, *gas) as server:
+
+        def shape_after(commands):
+            server.run(commands)
+            return np.load(io.BytesIO(server.client.fetch("/api/map.npy"))).shape
+
+        assert shape_after("light I,V,B\ndust\nmap-unit mag/arcsec^2") == (3, 64, 64)
+        assert shape_after("layers gas,star") == (64, 64)
+        assert shape_after("light K,I,B") == (3, 64, 64)
+        assert shape_after("no-light") == (64, 64)

@@ -48,6 +48,15 @@ def test_magnitudes_convert_both_ways(colour, tmp_path):
     np.testing.assert_allclose(header["MAGZERO3"] - 2.5 * np.log10(values[2]), magnitudes.values[2], atol=1e-4)
 
 
+def test_an_array_can_be_the_cross_section():
+    """The front particle glows a thousandth as much, and absorbs."""
+    position, mass = np.array([[0, 0, -9], [0, 0, 9.0]]), np.array([1, 1e-3])
+    view = {"h": 1.0, "center": (0, 0, 0), "width": 0.3, "size": 9}
+    depth = hubble.from_arrays(position, np.array([0, 2.0]), **view).map().values
+    dimmed = hubble.from_arrays(position, mass, absorb=np.array([0, 2.0]), **view).map().values
+    np.testing.assert_allclose(dimmed, depth / 2 * np.exp(-depth), rtol=0.01)
+
+
 def test_a_plot_has_the_programs_colours(colour, tmp_path):
     view, m = colour
     view.save(tmp_path / "a.png", light="IVB", dust=True, bare=True)

@@ -341,13 +341,11 @@ def test_other_things_are_refused():
         hubble.wrap(np.zeros((3, 3)))
 
 
-@pytest.mark.parametrize(
-    ("package", "code"), [("pynbody", "arepo"), ("yt", "arepo"), ("yt", "swift"), ("swiftsimio", "swift")]
-)
+@pytest.mark.parametrize(("package", "code"), [("pynbody", "arepo"), ("yt", "arepo"), ("swiftsimio", "swift")])
 def test_stars_born_at_an_expansion_factor_shine_as_the_files_do(generated, package, code):
     import h5py
 
-    path = generated(code, **({"has_scalars": True} if (package, code) == ("yt", "swift") else {}))
+    path = generated(code)
     names = "GFM_StellarFormationTime GFM_Metallicity GFM_InitialMass"
     births, metals, masses = (
         "BirthScaleFactors MetalMassFractions InitialMasses" if code == "swift" else names

@@ -1,6 +1,5 @@
 // Which families are drawn and in which mode, and how they are loaded.
 #include "commands/rows/rows.hpp"
-#include "core/log.hpp"
 #include "core/text.hpp"
 #include "dataset/quantities.hpp"
 #include "image/colormap.hpp"
@@ -22,10 +21,11 @@ Action changing_families(Caller caller, std::function<void(Settings&)> change) {
   return {[caller, change = std::move(change)](Session& session, Source& source) {
     Settings& settings = session.settings;
     const Selection before = families_on_show(settings);
+    const std::pair chosen{settings.selection, settings.layers};
     change(settings);
+    if (is_live(caller) && chosen != std::pair{settings.selection, settings.layers})
+      drop_lacking_light(source.facts(settings), settings);
     if (is_live(caller) && families_on_show(settings) != before) {
-      for (const std::string& option : drop_lacking_light(source.facts(settings), settings))
-        note("these particles do not allow {}, so it is set aside", option);
       drop_what_is_lacking(source.facts(settings), settings);
       drop_lacking_overlays(source.facts(settings), settings);
     }

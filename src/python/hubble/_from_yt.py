@@ -110,6 +110,13 @@ def _age(data: Any, kind: str, names: Container[str]) -> Field | None:
     return Field(load)
 
 
+def _as_mass(data: Any, key: tuple[str, str]) -> Any:
+    """yt gives no unit to an array that it does not know."""
+    with _left_usable(data):
+        masses = data[key].copy()
+    return data.ds.arr(masses.d, "code_mass") if masses.units.is_dimensionless else masses
+
+
 def _particles(data: Any, kind: str) -> Particles:
     reader = _Reader(data)
     field = reader.field
@@ -125,7 +132,9 @@ def _particles(data: Any, kind: str) -> Particles:
     if family == "star" and (age := _age(data, kind, keys)):
         ours["age"] = age
     if family == "star" and (initial_mass := initial_mass_among(keys)):
-        ours["initial_mass"] = field(keys[initial_mass])
+        ours["initial_mass"] = Field(lambda: _as_mass(data, keys[initial_mass]))
+    if "MetalMassFractions" in keys:  # yt has no name of its own for SWIFT's.
+        ours.setdefault("metals", field(keys["MetalMassFractions"]))
     if family == "gas" and (h := _smoothing_length(reader, kind, set(keys))):
         ours["h"] = h
     return particles_of(family, kind, ours, {name: field(key) for name, key in keys.items()})

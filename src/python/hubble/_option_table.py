@@ -36,7 +36,7 @@ class Option(NamedTuple):
 
     @property
     def takes_expression(self) -> bool:
-        return self.placeholder in ("EXPR", "CUT")
+        return self.placeholder in ("EXPR", "[FAMILY:]EXPR", "CUT")
 
     @property
     def annotation(self) -> str:
