@@ -16,11 +16,13 @@ namespace {
 // afar.
 constexpr double arcseconds_a_parsec = 180 * 3600 / std::numbers::pi / 10;
 
-// A colour picture is exposed as a telescope's is: from this surface brightness of the green band down.
-constexpr double usual_brightest = 18.5;
-constexpr double depth_of_exposure = 7.5;  // In magnitudes, as the next two are.
-constexpr double leeway = 1.25;            // The exposure stays as it is while the picture's bright end is this near.
-constexpr double toe = 3.25;               // So far above black, the stretch turns from linear to logarithmic.
+// A colour picture is exposed as a telescope's is, to a fixed surface brightness. The rest are in magnitudes.
+constexpr double usual_white = 1400;  // In L☉/pc² of V, which is 18.5 mag/arcsec².
+constexpr double usual_depth = 7.5;   // From white to black.
+constexpr double most_depth = 9.5;
+constexpr double most_overexposure = 1.25;  // Of the brightest thousandth of the pixels.
+constexpr double most_underexposure = 2;
+constexpr double toe = 3;  // So far above black, the stretch turns from linear to logarithmic.
 
 Map magnitudes_of(const Map& light, MagnitudeScale scale) {
   Map map{light.size, std::vector<float>(light.values.size()), true, light.name, light.unit};
@@ -64,14 +66,13 @@ MapSample sample_of_light(const FrameLayer& layer) {
 }
 
 // Most galaxies get the usual exposure from every side, so that nothing changes as they turn. It follows a brighter
-// or a fainter one without a jump.
-Range exposure_for(const MapSample& sample, MagnitudeScale scale) {
-  double brightest = usual_brightest;
-  if (const double light = sample.percentile(99.9); light > 0) {
-    const double wanted = scale.magnitude(2 * light);
-    brightest = std::clamp(brightest, wanted - leeway, wanted + leeway);
-  }
-  return scale.lights({brightest, brightest + depth_of_exposure});
+// or a fainter one without a jump. Bright knots alone do not put the disc around them in the dark.
+Range exposure_for(const MapSample& sample, const Passband& green) {
+  const MagnitudeScale scale = scale_of(green);
+  const double usual = std::round(2 * scale.magnitude(usual_white * green.white)) / 2;
+  const double light = sample.percentile(99.9), wanted = light > 0 ? scale.magnitude(light) : usual;
+  const double brightest = std::clamp(usual, wanted - most_underexposure, wanted + most_overexposure);
+  return scale.lights({brightest, std::clamp(usual + usual_depth, brightest + usual_depth, brightest + most_depth)});
 }
 
 // A screen's primaries are close together. Bands that are farther apart, as I and V are, would turn a bulge scarlet,
@@ -126,8 +127,7 @@ Range lights_of(Range magnitudes, MagnitudeScale scale) {
 void color_as_band(FrameLayer& layer, const Scene& scene, const MapSample& sample) {
   const Style& style = scene.style;
   const auto band = [&](size_t i) -> const Passband& { return *scene.legends[i].band; };
-  const Range range =
-      style.range ? lights_of(*style.range, *layer.magnitudes) : exposure_for(sample, *layer.magnitudes);
+  const Range range = style.range ? lights_of(*style.range, *layer.magnitudes) : exposure_for(sample, band(1));
   Stretch stretch = make_stretch(sample, style.scale.value_or(Scale::asinh), range);
   stretch.own_knee = range.low * std::pow(10, 0.4 * toe);
   layer.automatic_range = !style.range;
