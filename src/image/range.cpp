@@ -198,7 +198,7 @@ Range automatic_range(const MapSample& sample, Scale scale, bool symmetric) {
 
 // A colormap gets paler toward its top, and a shade cannot. So it ends sooner, which leaves more of the picture bright.
 Range shading_range(const MapSample& sample) {
-  constexpr double most_shaded_decades = 4.5;
+  constexpr double most_shaded_decades = 3.5;
   Range range = automatic_range(sample, Scale::log);
   const double bright = percentile_of(positive_part(sample), 99.8);
   range.high = std::clamp(bright, std::sqrt(range.low) * std::sqrt(range.high), range.high);

@@ -52,7 +52,7 @@ const Shot& Still::shot() {
 }
 
 const Shot& Still::values() {
-  if (settings_.layers.empty() && planes_of(settings_) == 0) return shot();
+  if (settings_.layers.empty() && planes_of(settings_) == 0 && !settings_.style.shade) return shot();
   settle(master_, settings_);
   if (!merged_) merged_ = shoot_as_one_map(master_, settings_, sequel_);
   return *merged_;

@@ -85,6 +85,11 @@ void choose_coloring(FrameLayer& layer, const Legend& legend, const Style& style
     colormap = layer.symmetric ? diverging_colormap : is_shaded ? shaded_colormap : default_colormap;
   layer.coloring = {make_stretch(sample, scale, asked.range, layer.symmetric), find_colormap(colormap), style.sobel,
                     legend.is_highlight};
+  // The faint halo of a simulated galaxy goes on far below what a telescope sees, and would wash the rest out.
+  constexpr double ten_magnitudes = 1e-4;
+  Range& range = layer.coloring.stretch.range;
+  if (layer.magnitudes && !asked.range && scale == Scale::log)
+    range.low = std::max(range.low, ten_magnitudes * range.high);
 }
 
 std::vector<ColorBar> bars_of(const Frame& frame) {

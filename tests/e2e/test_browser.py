@@ -182,7 +182,7 @@ def test_panels_float_over_the_picture_until_they_are_turned_off(page):
     page.screenshot("panels")
     saved = Image.open(io.BytesIO(page.server.client.fetch("/api/picture.png")))
     assert np.abs(page.pixels("#figure") - np.int16(saved.convert("RGB"))).max() <= 1
-    page.type_command("measure")
+    page.find("#command").send_keys("measure", Keys.ENTER)
     size = page.browser.get_window_size()
     for width, height in [(1366, 768), (1366, 560), (size["width"], size["height"])]:
         page.browser.set_window_size(width, height)

@@ -19,9 +19,11 @@ def test_a_mean_is_shaded_by_the_column_of_the_particles_that_have_it(hubble, mo
     column = hubble.map(*VIEW, "--family", "gas", *more)
     low, high = np.percentile(column[column > 0], [20, 90])
     brightness = np.log(np.clip(column, low, high) / low) / np.log(high / low)
-    hues = picture(hubble, *mean, "--colormap", "prism", "-o", "plain.npy")
+    hues = picture(hubble, *mean, "--colormap", "prism", "-o", "plain.npy", ranks=3)
     shaded = picture(hubble, *mean, "--shade", "--shade-range", f"{low},{high}", "-o", "shaded.npy", ranks=3)
-    assert abs(shaded - hues * brightness[..., None]).max() < 2  # Each picture is rounded, on other ranks.
+    assert (
+        abs(shaded - hues * brightness[..., None]).max() < 2
+    )  # Each picture is rounded, and the column is from one rank.
     np.testing.assert_allclose(np.load(hubble.folder / "shaded.npy"), np.load(hubble.folder / "plain.npy"), rtol=1e-4)
 
 
@@ -51,9 +53,8 @@ def test_a_picture_in_magnitudes_is_that_of_the_light_with_any_spelling_of_its_r
 def test_a_frame_of_a_film_in_colour_comes_back_from_its_own_file(hubble):
     hubble(*VIEW, "--light", "I,V,B", "--dust", "--bare", "--turntable", 4, "-o", "turn%d.png")
     frames = [Image.open(hubble.folder / f"turn{number}.png") for number in range(4)]
-    ranges = {
-        line for frame in frames for line in frame.text["Hubble options"].splitlines() if line.startswith("range")
-    }
+    own = "".join(frame.text["Hubble options"].split("# This frame")[1] for frame in frames)
+    ranges = {line for line in own.splitlines() if line.startswith("range")}
     assert len(ranges) == 1 and 15 < float(ranges.pop().split()[1].split(",")[0]) < 22
     again = picture(hubble, "--view-from", "turn0.png")[::-1]
     assert abs(again - np.asarray(frames[0].convert("RGB"))).max() <= 1  # A film is dithered.

@@ -209,10 +209,10 @@ def test_the_panel_and_the_menu(window):
     session.click(WIDTH + 125, 94)
     gas = session.shows("--family", "gas")
 
-    session.drag((WIDTH + 20, 225), (WIDTH + 180, 225))  # The histogram's left handle.
+    session.drag((WIDTH + 20, 252), (WIDTH + 180, 252))  # The histogram's left handle.
     darker = session.shows_its_record(differing_from=gas)
     assert darker.sum() < gas.sum()
-    session.click(WIDTH + 180, 225, times=2)
+    session.click(WIDTH + 180, 252, times=2)
     session.shows("--family", "gas")
 
     session.click(20, 20, button=3)
@@ -221,9 +221,9 @@ def test_the_panel_and_the_menu(window):
     session.click(170, 56)  # all.
     session.shows()
 
-    session.click(WIDTH + 180, 441)  # The search field, and then the one row that it leaves.
+    session.click(WIDTH + 180, 468)  # The search field, and then the one row that it leaves.
     session.do("type", "length across")
-    session.click(WIDTH + 200, 468)
+    session.click(WIDTH + 200, 495)
     session.do("type", "30kpc")
     session.key("Return")
     start = session.shows("--width", 30)
@@ -249,9 +249,9 @@ def test_the_panel_and_the_menu(window):
 def test_the_list_of_haloes_sorts_and_flies(window, tmp_path):
     session = window(*plant_halos(tmp_path), "--mode", "los", "--circles", 5, panel=True)
     session.shows()
-    session.click(WIDTH + 30, 456)  # The second row.
+    session.click(WIDTH + 30, 483)  # The second row.
     session.shows("--center", "halo:1")
-    session.click(WIDTH + 30, 412)  # The heading, which turns the order round.
+    session.click(WIDTH + 30, 439)  # The heading, which turns the order round.
     session.key("j")
     session.shows("--center", "halo:0")
 

@@ -17,7 +17,7 @@ ColoredTexture FramePainter::prepare(const FrameLayer& layer, Layer& kept) {
   if (kept.map != map) kept.texture.upload(map->size, map->values.data());
   kept.map = map;
   ColoredTexture colored{&kept.texture, map->empty_is_nan, layer.coloring};
-  if (!layer.automatic_range) return colored;
+  if (!layer.automatic_range || layer.magnitudes) return colored;
   if (auto sample = sampler_.sample(kept.texture, colored.empty_is_nan)) {
     sample->of_temperature = layer.sample.of_temperature;
     colored.coloring.stretch = make_stretch(*sample, layer.coloring.stretch.scale, {}, layer.symmetric);
