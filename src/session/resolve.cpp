@@ -91,9 +91,24 @@ Layer shown_layer(const Settings& settings, const Facts& facts) {
   return layer;
 }
 
-// Light is that of all the stars on show together.
-std::span<const FamilyLayer> family_layers(const Settings& settings) {
-  return has_light(settings) ? std::span<const FamilyLayer>() : settings.layers;
+// The quantities that a particle must have to be drawn in this layer.
+std::vector<std::string> needs_of(const Layer& layer) {
+  std::vector<std::string> names{layer.quantity, layer.weight, layer.amount, layer.stack.quantity, layer.stack.blur};
+  for (const Cut& cut : layer.selection.cuts) names.push_back(cut.quantity);
+  std::erase(names, "");
+  return names;
+}
+
+// There are none where the families make one map: for light, which is that of all the stars on show together, and where
+// a layer would be left out for want of a quantity.
+std::span<const FamilyLayer> family_layers(const Layer& shown, const Settings& settings, const Facts& facts) {
+  const auto is_lacking = [&](const FamilyLayer& layer) {
+    const std::vector<const Part*> parts = parts_in(facts.info(), layer.selection);
+    return !parts.empty() &&
+           !std::ranges::all_of(needs_of(shown), [&](const auto& name) { return any_serves(parts, name); });
+  };
+  if (has_light(settings) || std::ranges::any_of(settings.layers, is_lacking)) return {};
+  return settings.layers;
 }
 
 // With a quantity, the light only weighs its mean.
@@ -113,12 +128,13 @@ void add_layers(Scene& scene, const Settings& settings, const Facts& facts) {
     return scene.legends.emplace_back(legend_of(layer, plugins, settings, facts, is_highlight));
   };
   const Layer shown = shown_layer(settings, facts);
+  const std::span<const FamilyLayer> families = family_layers(shown, settings, facts);
   if (shows_bands(settings)) {
     add_bands(scene, shown, settings, facts);
-  } else if (family_layers(settings).empty()) {
+  } else if (families.empty()) {
     add(shown);
   }
-  for (const FamilyLayer& family : family_layers(settings)) {
+  for (const FamilyLayer& family : families) {
     Layer layer = shown;
     layer.selection = family.selection;
     layer.selection.cuts = shown.selection.cuts;
@@ -223,16 +239,7 @@ void check_drawable(const Settings& settings, const Facts& facts) {
   check_halo_lengths(settings);
   check_light(settings, facts);
   const Layer shown = shown_layer(settings, facts);
-  const Selection& selection = shown.selection;
-  std::vector<Selection> drawn{selection};
-  for (const FamilyLayer& layer : family_layers(settings)) drawn.push_back(layer.selection);
-  for (const Selection& families : drawn) {
-    for (const std::string& name :
-         {shown.quantity, shown.weight, shown.amount, shown.stack.quantity, shown.stack.blur}) {
-      if (!name.empty()) require_quantity(facts.info(), families, name);
-    }
-    for (const Cut& cut : selection.cuts) require_quantity(facts.info(), families, cut.quantity);
-  }
+  for (const std::string& name : needs_of(shown)) require_quantity(facts.info(), shown.selection, name);
   check_overlays(settings, facts);
   if (settings.style.scale && settings.style.range) check_range(*settings.style.scale, *settings.style.range);
   // A grid or a diagram differs from the picture in its unit, so map-unit is held against the one that is drawn.

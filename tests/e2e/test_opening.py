@@ -43,7 +43,19 @@ def test_a_page_opens_on_the_gas_and_stars_of_a_galaxy_and_frames_them(hubble):
     assert opened == asked
 
 
-def test_the_window_does_too_and_records_it(hubble, desktop):
+def test_what_only_the_gas_has_can_be_mapped_and_cut_on_at_once(hubble):
+    view = [*GALAXY, "--center", "0,0,0", "--width", 30, "--bare"]
+    cold = ["--where", "temperature<1e4"]
+    hubble(*view, *cold, "--layers", "gas,star", "-o", "layers.png")
+    hubble(*view, *cold, "--family", "gas", "-o", "gas.png")
+    assert np.array_equal(*(Image.open(hubble.folder / name) for name in ("layers.png", "gas.png")))
+    with served(hubble, *view, "--layers", "gas,star") as server:
+        server.run("quantity vlos")
+        state = server.state()
+    assert (state["values"]["family"], state["map"]["colormap"]) == ("gas,star", "coolwarm")
+
+
+def test_the_window_opens_on_gas_and_stars_and_records_it(hubble, desktop):
     if not hubble.has("GL"):
         pytest.skip("needs a build with the window")
     record = hubble.folder / "record.txt"

@@ -73,6 +73,13 @@ void check_unit(const std::string& unit) {
   if (!names_magnitudes(unit)) parse_unit(unit);
 }
 
+// The families' own colours suit densities, and would make a muddle of a velocity or a temperature.
+void join_plain_layers(Settings& settings) {
+  const auto is_plain = [](const FamilyLayer& layer) { return layer.colormap.empty(); };
+  if (has_light(settings) || settings.layers.empty() || !std::ranges::all_of(settings.layers, is_plain)) return;
+  show_families(settings, families_on_show(settings));
+}
+
 }  // namespace
 
 Option quantity(Row row, Slot<std::string> slot) {
@@ -91,6 +98,7 @@ Option quantity(Row row, Slot<std::string> slot) {
     if (arguments::is_off(c.argument) || arguments::is_word(c.argument, row.off)) return slot.set("");
     return Action{[=, typed = on_one_line(c.argument)](Session& session, Source& source) {
       slot.of(session) = vocabulary_of(session.settings, source.facts(session.settings)).checked_quantity(typed);
+      if (is_live(c.caller) && c.name == "quantity") join_plain_layers(session.settings);
     }};
   };
   const auto get = [=](const Session& s) { return slot.read(s).empty() ? row.off : slot.read(s); };
