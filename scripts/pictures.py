@@ -21,8 +21,8 @@ PORTRAIT = (
 PLOT_STYLE = "figure.figsize: 7.2, 4.2\nfigure.constrained_layout.use: True\nfont.size: 11\nlegend.frameon: False\n"
 
 
-def galaxy(folder: Path, *arguments: str | Path, script: str = "") -> None:
-    command = [ROOT / "build/bin/hubble", "--sample", "galaxy", *arguments]
+def galaxy(folder: Path, *arguments: str | Path, script: str = "", sample: str = "galaxy") -> None:
+    command = [ROOT / "build/bin/hubble", "--sample", sample, *arguments]
     subprocess.run(command, cwd=folder, input=script, text=True, stdout=subprocess.DEVNULL, check=True)
 
 
@@ -64,8 +64,10 @@ def readme(folder: Path) -> None:
 
 
 def figure(folder: Path) -> None:
-    for command in re.findall(r"hubble --sample galaxy (.*)", (ROOT / "docs/pictures.md").read_text()):
-        galaxy(folder, *shlex.split(command))
+    for sample, command in re.findall(r"hubble --sample (\w+) (.*)", (ROOT / "docs/pictures.md").read_text()):
+        galaxy(folder, *shlex.split(command), sample=sample)
+    save_row([folder / "tilted.png", folder / "magnitudes.png"], 1600, "starlight.jpg")
+    save_row([folder / "shade.png"], 800, "shade.jpg")
     save_row([folder / "figure.png"], 1000, "figure.jpg")
     save_row([folder / "quantities.png"], 1380, "quantities.jpg")
     save_row([folder / "contours.png", folder / "arrows.png"], 1400, "overlays.jpg")

@@ -25,7 +25,8 @@ bool Option::permits(Caller caller) const {
 
 std::string Option::in_effect(const Session& session) const {
   const std::string value = get(session);
-  return value == "auto" && automatic ? automatic(session) : value;
+  // Which of several are on show may also depend on other options.
+  return automatic && (value == "auto" || control == Control::several_of) ? automatic(session) : value;
 }
 
 std::vector<Command> Option::commands_for(const std::string& value) const {

@@ -24,7 +24,9 @@ struct Coloring {
   bool shades = false;
   // Where this is above 0, it is one of three first layers that are the picture's red, green and blue. Each map times
   // its gain is a channel's light, and the first one's stretch gives the mean of the three a level. The channels keep
-  // their proportions, and have that level as their mean unless the brightest would pass 1 (Lupton et al. 2004).
+  // their proportions, and none passes 1 (Lupton et al. 2004). Their mean is the level where it is low, and their
+  // brightest where it is 1: they are divided by mean + (brightest - mean) level², so that a coloured core keeps its
+  // peak.
   double band_gain = 0;
   double band_share = 1;  // Of its channel's light. The rest is the green band's.
 

@@ -198,7 +198,8 @@ void colors_of_bands(const BandRow& bands, const float* levels, const int32_t* r
   for (size_t i = 0; i < colors.size(); i += Lanes(floats)) {
     const V green = light_of(bands, 1, i), red = channel_of(bands, 0, i, green), blue = channel_of(bands, 2, i, green);
     const V level = LoadU(floats, levels + i), brightest = Max(Max(red, green), blue);
-    const V full = Max(Max(mean_of(red, green, blue), Mul(level, brightest)), Set(floats, 1e-30F));
+    const V mean = mean_of(red, green, blue), eased = MulAdd(Sub(brightest, mean), Mul(level, level), mean);
+    const V full = Max(Max(eased, Mul(level, brightest)), Set(floats, 1e-30F));
     const V gain = Div(Mul(level, Set(floats, 255)), full);
     store_rounded(Mul(red, gain), Mul(green, gain), Mul(blue, gain), rounding, colors, i);
   }

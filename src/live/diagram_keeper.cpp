@@ -56,6 +56,9 @@ Settings for_diagram(Settings settings, const Facts& facts) {
   settings.line_width.clear();
   settings.channel.reset();
   settings.cube = {};
+  settings.light.bands.clear();
+  settings.light.dust = 0;
+  settings.absorber = {};
   settings.grid = {};
   settings.panels = {};
   return settings;

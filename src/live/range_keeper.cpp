@@ -19,9 +19,20 @@ void RangeKeeper::shown(const Scene& scene, const Frame& frame, double position)
   asked_ = scene.style.range;
   position_ = position;
   if (!asked_ && has_one_range(frame) && (frame.exact || !automatic_)) automatic_ = frame.layers[0].range();
+  for (const FrameLayer& layer : frame.layers) {
+    if (layer.coloring.shades && layer.automatic_range) shade_ = layer.range();
+  }
+  was_shaded_ = frame.layers.size() > 1 && frame.layers[1].coloring.shades;
 }
 
 void RangeKeeper::adjust(const Scene& next, Settings& settings) const {
+  std::optional<Range>& shade = settings.style.shade_range;
+  if (meaning_of(next) != meaning_ || !settings.style.shade) {
+    if (shade == shade_) shade.reset();
+  } else if (settings.position != position_ && was_shaded_ && !shade) {
+    shade = shade_;
+  }
+
   std::optional<Range>& range = settings.style.range;
   if (meaning_.empty() || range != asked_) return;
   if (meaning_of(next) != meaning_) {

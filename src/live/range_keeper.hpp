@@ -20,6 +20,8 @@ class RangeKeeper {
   std::string meaning_;
   std::optional<Range> asked_;
   std::optional<Range> automatic_;  // Of the last exact frame of one layer.
+  std::optional<Range> shade_;      // The automatic one of the last frame that had one.
+  bool was_shaded_ = false;
   double position_ = 0;
 };
 

@@ -132,7 +132,7 @@ std::vector<std::string> causes_of_blanks(const Scene& scene, const Frame& frame
   for (size_t i = 0; i < frame.layers.size(); ++i) {
     const FrameLayer& layer = frame.layers[i];
     if (scene.legends[i].is_highlight || scene.legends[i].is_absent) continue;
-    if (i > 0 && layer.coloring.is_mixed() && (layer.coloring.is_band() || !causes.empty())) continue;
+    if (layer.coloring.is_band() ? i != 1 : layer.coloring.shades && !causes.empty()) continue;  // One speaks for all.
     const std::string cause = layer.sample.sorted.empty()
                                   ? Inquiry(scene.interaction, scene.interaction.layers[i], draw).cause()
                                   : cause_of_darkness(layer);

@@ -60,3 +60,15 @@ def test_a_frame_of_a_film_in_colour_comes_back_from_its_own_file(hubble):
     assert abs(again - np.asarray(frames[0].convert("RGB"))).max() <= 1  # A film is dithered.
     red, _, blue = again[18:22, 22:26].mean((0, 1))
     assert red > 1.15 * blue  # The bulge is old.
+
+
+def test_an_isophote_lies_at_its_magnitude_in_the_middle_band(hubble):
+    lit = (*VIEW, "--size", 200, "--rotate", "x,-70", "--dust", 3, "--map-unit", "mag/arcsec^2", "--light", "I,V,B")
+    hubble(*lit, "-o", "plain.png", "-o", "bands.npy")
+    hubble(*lit, "--contour", "light", "--contour-levels", 22.5, "-o", "lined.png")
+    plain, lined = (
+        np.int16(Image.open(hubble.folder / name).convert("L"))[::-1] for name in ("plain.png", "lined.png")
+    )
+    on_line = lined - plain > 100
+    # The other bands are over half a magnitude away.
+    assert np.median(np.load(hubble.folder / "bands.npy")[1][on_line]) == pytest.approx(22.5, abs=0.15)

@@ -137,10 +137,11 @@ TEST_CASE("layers add as light, or as ink") {
   }
 }
 
-// Lupton et al. (2004), equation 2, in double precision.
+// As Coloring::band_gain says, in double precision.
 std::array<double, 3> lupton(std::array<double, 3> light, const Stretch& stretch) {
   const double mean = (light[0] + light[1] + light[2]) / 3;
-  for (double& channel : light) channel *= mean > 0 ? stretch.level(mean) / mean : 0;
+  const double level = stretch.level(mean), full = std::lerp(mean, std::ranges::max(light), level * level);
+  for (double& channel : light) channel *= mean > 0 ? level / full : 0;
   const double excess = std::max(1.0, std::ranges::max(light));
   for (double& channel : light) channel *= 255 / excess;
   return light;
@@ -180,7 +181,7 @@ TEST_CASE("three bands, and a shade, follow their formulas on every instruction 
           const std::array expected =
               lupton({std::lerp(1.5 * value(1), 0.5 * value(0), 0.25), 1.5 * value(1), 2.5 * value(2)}, stretch);
           worst = test::worse(worst, worst_channel(colored.at(column, row), expected));
-          const auto dimmed = [&](uint8_t Color::*channel) {
+          const auto dimmed = [&](uint8_t Color::* channel) {
             return std::lerp(background.*channel, plain.at(column, row).*channel, shade.level(value(1)));
           };
           worst = test::worse(worst, worst_channel(shaded.at(column, row),

@@ -142,6 +142,18 @@ TEST_CASE("a change of colours keeps the map") {
   CHECK(after.layers[0].map == before.layers[0].map);
 }
 
+TEST_CASE("a shade's range holds through a series, and goes with the shade") {
+  Sitting sitting("outputs 3\nfamily gas\nquantity temperature\nshade");
+  const Frame first = sitting.at_rest();
+  sitting.run("step");
+  const Frame second = sitting.at_rest();
+  CHECK(second.layers.at(1).sample.max != first.layers.at(1).sample.max);
+  CHECK(second.layers.at(1).coloring == first.layers.at(1).coloring);
+  sitting.run("no-shade");
+  CHECK(sitting.at_rest().layers.size() == 1);
+  CHECK(sitting.value("shade-range") == "auto");
+}
+
 TEST_CASE("the view and range hold through a series, until the pixels mean something else") {
   Sitting sitting("outputs 3\nfamily gas\nsubsteps 2");
   const Frame first = sitting.at_rest();

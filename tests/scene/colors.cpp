@@ -61,8 +61,12 @@ TEST_CASE("white light runs from black to white over the range, and the sky is b
 TEST_CASE("a core keeps its hue however far it is overexposed") {
   Scene scene = scene_of_bands();
   scene.style.range = Range{18, 25};
-  for (const Color color : colors_of(frame_of_bands(scene, {18, 15, 5, -20}, {1.25, 1, 0.5})))
+  for (const Color color : colors_of(frame_of_bands(scene, {17, 15, 5, -20}, {1.25, 1, 0.5})))
     CHECK(color == Color{255, 204, 102});
+
+  // Up to the end of the range it still gets brighter.
+  const std::vector<Color> rising = colors_of(frame_of_bands(scene, {18.6, 18.3, 18}, {1.5, 1, 0.5}));
+  CHECK((rising[0].red < rising[1].red && rising[1].red < rising[2].red));
 
   // A band that is twice as far from the green one as a screen's red is, gives half of its channel.
   scene.legends[1].band->wavelength = scene.legends[2].band->wavelength = 0.5;
@@ -121,9 +125,8 @@ TEST_CASE("the corners of the key are the colours of a shaded mean at the ends o
     const ColorBar& bar = frame.decorations.bars[0];
     CHECK(bar.shade->stretch.range == Range{2, 200});
     const auto key = [&](Direction direction) {
-      const Picture drawn = rasterize({{600, 600}, [&](Painter& painter) {
-                                         draw_gradient(painter, {0, 0, 600, 600}, bar, direction);
-                                       }});
+      const Picture drawn =
+          rasterize({{600, 600}, [&](Painter& painter) { draw_gradient(painter, {0, 0, 600, 600}, bar, direction); }});
       return std::vector{drawn.at(0, 0), drawn.at(599, 0), drawn.at(0, 599), drawn.at(599, 599)};
     };
     CHECK(key(Direction::horizontal) == corners);

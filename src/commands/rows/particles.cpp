@@ -58,6 +58,7 @@ Option family() {
               of_view},
              Argument::text, [](const Session& s) { return families_text(s.settings.selection); }, parse)
       .with(&Option::offers, offers)
+      .with(&Option::automatic, [](const Session& s) { return families_text(families_on_show(s.settings)); })
       .with(&Option::disturbs, "layers")
       .shown_as(Control::several_of);
 }

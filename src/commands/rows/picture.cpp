@@ -136,6 +136,8 @@ Action range_with_units(RangeOf which, const std::array<End, 2>& ends, Caller ca
       if (!named.unit) return bands > 0 ? end.number : scale.light(end.number);
       const double factor = conversion(facts.units, legend.dimension, *named.unit, style.units).factor;
       const double value = end.number * (legend.unit.factor / factor);
+      if (bands > 0 && value <= 0)
+        throw usage_error("this picture's range is in magnitudes, so both ends must be above 0");
       return bands > 0 ? scale.magnitude(value) : value;
     };
     Range range{shown(ends[0], ends[1]), shown(ends[1], ends[0])};

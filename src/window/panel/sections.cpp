@@ -49,7 +49,7 @@ void Sections::show_featured(const OptionState& state) {
     send(option.name, segments(state.choices, std::array{state.in_effect}));
   } else if (option.control == Control::several_of && state.choices.size() > 2) {
     std::vector<std::string> chosen;
-    for (const std::string_view name : split(state.value, ',')) chosen.emplace_back(name);
+    for (const std::string_view name : split(state.in_effect, ',')) chosen.emplace_back(name);
     if (const auto pressed = segments(state.choices, chosen)) send(option.name, chosen_after(*pressed, chosen));
   } else if (option.control == Control::menu) {
     row_label(option.name, option.help);
