@@ -19,14 +19,14 @@ std::vector<Option> all_rows(const OptionTable& table) {
   add(Topic::files, rows::files(table));
   add(Topic::speed, rows::speed());
   add(Topic::time, rows::series());
-  add(Topic::particles, rows::particles());
+  add(Topic::particles, rows::before_light(rows::particles()));
   add(Topic::particles, rows::halos());
   add(Topic::particles, rows::population());
-  add(Topic::particles, rows::quantities());
+  add(Topic::particles, rows::before_light(rows::quantities()));
   add(Topic::particles, rows::loading());
-  add(Topic::particles, rows::sums());
+  add(Topic::particles, rows::before_light(rows::sums()));
   add(Topic::particles, rows::light());
-  add(Topic::particles, rows::phase());
+  add(Topic::particles, rows::before_light(rows::phase()));
   add(Topic::particles, rows::plugins());
   add(Topic::picture, rows::picture());
   add(Topic::picture, rows::circles());

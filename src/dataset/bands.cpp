@@ -22,13 +22,13 @@ double extinction_at(double micrometres) {
 
 }  // namespace
 
-const Band* find_band(std::string_view name) {
-  const auto* found = std::ranges::find(all_bands, name, &Band::name);
+const StellarBand* find_band(std::string_view name) {
+  const auto* found = std::ranges::find(all_bands, name, &StellarBand::name);
   return found == all_bands.end() ? nullptr : found;
 }
 
-const Band& band_named(std::string_view name) {
-  const Band* band = find_band(name);
+const StellarBand& band_named(std::string_view name) {
+  const StellarBand* band = find_band(name);
   HUBBLE_CHECK(band != nullptr, "the band '{}'", name);
   return *band;
 }
@@ -36,11 +36,11 @@ const Band& band_named(std::string_view name) {
 std::vector<std::string> band_names() {
   std::vector<std::string> names;
   names.reserve(all_bands.size());
-  for (const Band& band : all_bands) names.emplace_back(band.name);
+  for (const StellarBand& band : all_bands) names.emplace_back(band.name);
   return names;
 }
 
-double extinction_in(const Band& band) {
+double extinction_in(const StellarBand& band) {
   return extinction_at(band.wavelength) / extinction_at(band_named("V").wavelength);
 }
 

@@ -32,7 +32,7 @@ const Population& Population::built_in() {
   return parsec;
 }
 
-std::string Population::formula_of_light(const Band& band, std::string_view log_age,
+std::string Population::formula_of_light(const StellarBand& band, std::string_view log_age,
                                          std::string_view log_metals) const {
   const auto found = lookups_.find(std::string(band.name));
   if (found == lookups_.end()) {
@@ -44,7 +44,7 @@ std::string Population::formula_of_light(const Band& band, std::string_view log_
   return formula_of(expression::Operation::exp, {expression::formula_of_lookup(found->second, log_age, log_metals)});
 }
 
-double Population::light(const Band& band, double years, double metals) const {
+double Population::light(const StellarBand& band, double years, double metals) const {
   const auto logarithm = [](double value) { return expression::formula_of_number(std::log10(value)); };
   return expression::Program(formula_of_light(band, logarithm(years), logarithm(metals))).constant();
 }

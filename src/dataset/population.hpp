@@ -16,8 +16,8 @@ class Population {
 
   // The formula of a band's luminosity, in the Sun's, for each solar mass at birth. The operands are the formulas of
   // log10 of the age in years, and of log10 of the metals. It is a usage error if the table lacks the band.
-  std::string formula_of_light(const Band& band, std::string_view log_age, std::string_view log_metals) const;
-  double light(const Band& band, double years, double metals) const;  // Its value.
+  std::string formula_of_light(const StellarBand& band, std::string_view log_age, std::string_view log_metals) const;
+  double light(const StellarBand& band, double years, double metals) const;  // Its value.
 
  private:
   std::string path_;

@@ -12,7 +12,7 @@
 #include "dataset/exact_cut.hpp"
 #include "dataset/on_card.hpp"
 #include "dataset/one_group.hpp"
-#include "dataset/starlight.hpp"
+#include "dataset/stars.hpp"
 #include "space/cells.hpp"
 
 namespace hubble {

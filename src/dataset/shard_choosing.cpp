@@ -7,13 +7,14 @@
 #include "dataset/left_out.hpp"
 #include "dataset/shard.hpp"
 #include "dataset/smoothing.hpp"
-#include "dataset/starlight.hpp"
+#include "dataset/stars.hpp"
 
 namespace hubble {
 namespace {
 
 bool can_serve(const Group& group, const std::string& quantity) {
-  if (!is_meant_for(group.family(), quantity)) return false;
+  if (group.family() != Family::gas && is_of_gas(quantity)) return false;
+  if (!can_shine(group.family()) && is_of_stars(quantity)) return false;
   return std::ranges::all_of(sources_of(quantity),
                              [&](const std::string& source) { return group.has(source) || is_searched(source); });
 }

@@ -10,6 +10,7 @@
 #include "dataset/arrays.hpp"
 #include "dataset/population.hpp"
 #include "dataset/quantities.hpp"
+#include "dataset/stars.hpp"
 #include "expression/formula.hpp"
 #include "io/constants.hpp"
 #include "io/named_unit.hpp"
@@ -19,8 +20,6 @@ namespace {
 
 using expression::Term;
 
-// Hubble's own name comes first. The others are those of Gasoline, AREPO, SWIFT, EAGLE and Gadget-3.
-constexpr std::string_view initial_masses = "initial_mass massform GFM_InitialMass InitialMasses InitialMass iM IniM";
 constexpr std::string_view formation_rates = "SFR StarFormationRate StarFormationRates";
 
 // The Milky Way's gas has a magnitude of extinction in V for 1.87e21 hydrogen atoms a cm² (Bohlin, Savage and Drake
@@ -28,14 +27,14 @@ constexpr std::string_view formation_rates = "SFR StarFormationRate StarFormatio
 constexpr double cm2_per_gram_of_metals = 0.4 * std::numbers::ln10 / (1.87e21 * 1.4 * io::grams_per_proton * 0.0152);
 constexpr double hottest_dusty_gas = 3e4;  // In kelvin.
 
-const Band* band_of(std::string_view name) { return name.starts_with("L_") ? find_band(name.substr(2)) : nullptr; }
+const StellarBand* band_of(std::string_view name) {
+  return name.starts_with("L_") ? find_band(name.substr(2)) : nullptr;
+}
 
 std::string_view how_to_give_units(const SnapshotInfo& info) {
   return info.format == format_of_arrays ? "give arrays that have units, or length_unit, mass_unit and velocity_unit"
                                          : "give --param FILE, or --length-unit and --mass-unit";
 }
-
-bool can_shine(Family family) { return family == Family::star || family == Family::dark; }
 
 // Gathers what a quantity of one kind of particle is made from, and then works out expressions of those.
 class Ingredients {
@@ -115,7 +114,7 @@ class Ingredients {
   std::map<std::string, Term> terms_;
 };
 
-Term luminosity(const Band& band, const SnapshotInfo& info, const expression::Scope& scope,
+Term luminosity(const StellarBand& band, const SnapshotInfo& info, const expression::Scope& scope,
                 const Population& population) {
   const std::string name = luminosity_name(band.name);
   const bool has_births = std::ranges::any_of(info.parts, [](const Part& part) { return part.has("tform"); });
@@ -170,7 +169,7 @@ std::string luminosity_name(std::string_view band) { return fmt::format("L_{}", 
 
 Term starlight_quantity(const std::string& name, const SnapshotInfo& info, const expression::Scope& scope,
                         const Population& population) {
-  const Band* band = band_of(name);
+  const StellarBand* band = band_of(name);
   return band != nullptr ? luminosity(*band, info, scope, population) : dust_area(info, scope);
 }
 
@@ -189,21 +188,12 @@ std::vector<std::string> starlight_names(const SnapshotInfo& info, std::span<con
   std::vector<std::string> names;
   if (std::ranges::any_of(parts, shines) &&
       can_convert(info.units, dimensions::mass * dimensions::time, UnitSystem::physical)) {
-    for (const Band& band : all_bands) names.push_back(luminosity_name(band.name));
+    for (const StellarBand& band : all_bands) names.push_back(luminosity_name(band.name));
   }
   if (std::ranges::any_of(parts, is_dusty) &&
       can_convert(info.units, dimensions::surface_density, UnitSystem::physical))
     names.emplace_back(dust_area_name);
   return names;
 }
-
-// Nothing else is looked up in a table.
-bool is_of_stars(std::string_view quantity) { return expression::has_lookup(formula_in(quantity)); }
-
-bool is_meant_for(Family family, std::string_view quantity) {
-  return (family == Family::gas || !is_of_gas(quantity)) && (can_shine(family) || !is_of_stars(quantity));
-}
-
-bool is_initial_mass(std::string_view name) { return std::ranges::count(words(initial_masses), name) > 0; }
 
 }  // namespace hubble

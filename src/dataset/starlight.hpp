@@ -33,13 +33,4 @@ expression::Term starlight_quantity(const std::string& name, const SnapshotInfo&
 // Those that can be worked out from what some of the parts store.
 std::vector<std::string> starlight_names(const SnapshotInfo& info, std::span<const Part* const> parts);
 
-// Whether a quantity, as dataset/quantities.hpp names it, is made from a luminosity.
-bool is_of_stars(std::string_view quantity);
-// Whether it means something for a family, whatever that stores. Black holes and wind may have ages, but do not shine.
-// Dark particles may be the stars of a text table.
-bool is_meant_for(Family family, std::string_view quantity);
-
-// Whether this is what some code calls a star's mass at birth. Whatever thins or fades the masses must do so to it too.
-bool is_initial_mass(std::string_view name);
-
 }  // namespace hubble

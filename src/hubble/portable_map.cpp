@@ -20,6 +20,7 @@
 #include "scene/develop.hpp"
 #include "scene/starlight.hpp"
 #include "session/light.hpp"
+#include "session/map_unit.hpp"
 
 namespace hubble {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "core/log.hpp"
 #include "core/stopwatch.hpp"
-#include "dataset/starlight.hpp"
+#include "dataset/stars.hpp"
 #include "jobs/finding.hpp"
 #include "jobs/halos.hpp"
 #include "jobs/phase.hpp"

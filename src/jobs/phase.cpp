@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "jobs/analyse.hpp"
+#include "session/shown.hpp"
 #include "session/stacks.hpp"
 #include "session/sums.hpp"
 #include "session/typed.hpp"
@@ -19,6 +20,8 @@ void survey_phase(const Master& master, const Settings& settings, PhaseSpread& s
   if (planes_of(settings) > 0 || !settings.panels.text.empty())
     warn("cube, grid and panels have no effect on a phase diagram; give no-phase to save those");
   if (!settings.plugins.empty()) warn("plugins have no effect on a phase diagram");
+  if (has_light(settings) || has_absorber(settings))
+    warn("a phase diagram is not lit or dimmed by light, dust and absorb; for one of light, try sum L_V");
   if (!has_open_axes(phase)) return;
   const auto layer_of = [&](const Facts& facts) {
     const auto served = [&](const std::string& typed) { return resolve_quantity(typed, settings, facts).served; };

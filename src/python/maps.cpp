@@ -21,7 +21,7 @@
 #include "python/context.hpp"
 #include "python/numpy.hpp"
 #include "python/text.hpp"
-#include "session/light.hpp"
+#include "session/map_unit.hpp"
 
 namespace nb = nanobind;
 

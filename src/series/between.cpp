@@ -15,7 +15,7 @@
 #include "core/text.hpp"
 #include "core/threads.hpp"
 #include "dataset/halo_search.hpp"
-#include "dataset/starlight.hpp"
+#include "dataset/stars.hpp"
 #include "expression/formula.hpp"
 #include "series/paths.hpp"
 #include "series/unit_changes.hpp"
@@ -357,6 +357,8 @@ std::vector<SelectedGroup> Between::choose(const Selection& selection, std::span
   const std::vector<std::string> needed = without_expressions(expressions), carried = carried_for(needed);
   require_same_units(info_of(s.earlier), info_of(s.later), carried);
   std::erase_if(expressions, std::not_fn(is_expression));
+  const bool takes_only_gas = std::ranges::any_of(expressions, is_of_gas);
+  const bool takes_only_stars = std::ranges::any_of(expressions, is_of_stars);
   const std::vector<SelectedGroup> serving = choose_from_both(s.earlier, s.later, selection, needed, observer);
 
   Selection changing = selection;  // What is left once the outputs have chosen by mass and by id.
@@ -366,8 +368,7 @@ std::vector<SelectedGroup> Between::choose(const Selection& selection, std::span
   for (const Family family : all_families) {
     if (std::ranges::none_of(serving, [&](const SelectedGroup& one) { return one.group->family() == family; }))
       continue;
-    if (std::ranges::any_of(expressions, [&](const std::string& name) { return !is_meant_for(family, name); }))
-      continue;
+    if ((takes_only_gas && family != Family::gas) || (takes_only_stars && !can_shine(family))) continue;
     if (!s.passages.contains(family)) {
       Progress progress(fmt::format("Matching the {} particles of two outputs", name_of(family)), Passage::steps);
       s.passages.try_emplace(family, s.earlier, s.later, family, s.period, progress);

@@ -7,26 +7,14 @@
 #include "dataset/population.hpp"
 #include "dataset/quantities.hpp"
 #include "dataset/starlight.hpp"
-#include "image/surface_brightness.hpp"
 #include "io/atlas/layout.hpp"
 #include "io/named_unit.hpp"
-#include "session/phase.hpp"
-#include "session/resolve.hpp"
+#include "session/map_unit.hpp"
 #include "session/shown.hpp"
 #include "session/typed.hpp"
 
 namespace hubble {
 namespace {
-
-bool has_dust(const Settings& settings) { return has_light(settings) && settings.light.dust > 0; }
-
-// Whether the light leaves some of the chosen families out.
-bool hides_families(const Settings& settings) {
-  if (!has_light(settings)) return false;
-  Settings unlit = settings;
-  unlit.light = {};
-  return families_on_show(unlit) != families_on_show(settings);
-}
 
 void refuse_beside(std::string_view option, bool is_set, std::string_view other, std::string_view remedy) {
   if (is_set) throw usage_error("{} does not go with {}; {}", option, other, remedy);
@@ -118,7 +106,7 @@ void check_bands(const Settings& settings, const Facts& facts) {
   refuse_beside("light", sets_value(settings), "a plugin that sets the value", instead);
   if (settings.light.bands.size() > 1) {
     refuse_beside("light in three bands", !settings.quantity.empty(), "quantity",
-                  "use no-quantity, or one band for a mean that is weighted by its light");
+                  "use no-quantity or no-light, or one band for a mean that is weighted by its light");
     refuse_beside("light in three bands", !settings.cube.quantity.empty(), "cube", "use no-cube, or one band");
   }
   check_stars(settings, facts);
@@ -149,29 +137,6 @@ Legend legend_of_band(const std::string& band, const Layer& layer, const Setting
 
 }  // namespace
 
-bool has_light(const Settings& settings) { return !settings.light.bands.empty() && !has_phase(settings); }
-
-bool has_absorber(const Settings& settings) {
-  return has_dust(settings) || (!settings.absorber.text.empty() && !has_phase(settings));
-}
-
-bool names_magnitudes(std::string_view unit) {
-  std::string plain = lower(unit);
-  std::erase_if(plain, [](char c) { return std::string_view(" ^*(){}").find(c) != std::string_view::npos; });
-  return std::ranges::count(words("mag/arcsec2 mag/arcsec² magarcsec-2 magarcsec⁻²"), plain) > 0;
-}
-
-Conversion unit_of_magnitudes(double factor) { return {factor, magnitude_label, "mag arcsec-2"}; }
-
-void require_solar_luminosities(std::string_view unit) {
-  const std::vector<io::UnitPower> powers = parse_unit(unit).powers;
-  if (std::ranges::count(powers, "solLum", &io::UnitPower::symbol) > 0) return;
-  throw usage_error(
-      "starlight cannot be given in {}, since it is counted in the Sun's light in its band; give a unit such as "
-      "Lsun/pc^2, or mag/arcsec^2",
-      unit);
-}
-
 // A file's own luminosities, or defined ones, are taken to be in the Sun's unless they say otherwise.
 ResolvedQuantity luminosity_of(std::string_view band, const Settings& settings, const Facts& facts) {
   Vocabulary vocabulary = vocabulary_of(settings, facts);
@@ -189,14 +154,14 @@ ResolvedQuantity luminosity_of(std::string_view band, const Settings& settings, 
 
 // Stars of middle age are white, so that a bulge is yellow and young arms are blue.
 Passband passband_named(std::string_view name) {
-  const auto light_in = [](const Band& band) { return Population::built_in().light(band, 2.8e9, 0.0152); };
+  const auto light_in = [](const StellarBand& band) { return Population::built_in().light(band, 2.8e9, 0.0152); };
   static const std::array whites = [&] {
     std::array<double, all_bands.size()> ratios{};
     std::ranges::transform(all_bands, ratios.begin(),
-                           [&](const Band& band) { return light_in(band) / light_in(band_named("V")); });
+                           [&](const StellarBand& band) { return light_in(band) / light_in(band_named("V")); });
     return ratios;
   }();
-  const Band& band = band_named(name);
+  const StellarBand& band = band_named(name);
   return {.name = std::string(name),
           .solar_magnitude = band.solar_magnitude,
           .wavelength = band.wavelength,
@@ -253,30 +218,15 @@ void add_absorber(Scene& scene, const Settings& settings, const Facts& facts) {
   interaction.depth_planes = settings.depth_planes;
 }
 
-void drop_lacking_light(const Facts& facts, Settings& settings) {
-  Settings picture = settings;
-  picture.phase = {};
-  const auto is_lacking = [&](const ResolvedQuantity& quantity) {
-    const std::vector<const Part*> parts = parts_on_show(facts.info(), settings);
-    return !parts.empty() && !any_serves(parts, quantity.served);
-  };
-  if (has_light(picture) &&
-      (hides_families(picture) || is_lacking(luminosity_of(settings.light.bands[0], settings, facts)))) {
-    switch_off_light(settings);
-    note("light is for the stars alone, so it is set aside");
-  }
-  const AbsorberChoice& absorber = settings.absorber;
-  if (!absorber.text.empty() && !absorber.families &&
-      is_lacking(resolve_quantity(absorber.cross_section, settings, facts))) {
-    note("these particles have no {}, so they no longer absorb", absorber.cross_section);
-    settings.absorber = {};
-  }
+bool hides_families(const Settings& settings) {
+  if (!has_light(settings)) return false;
+  Settings unlit = settings;
+  unlit.light = {};
+  return families_on_show(unlit) != families_on_show(settings);
 }
 
 void warn_of_idle_light(const Settings& settings) {
-  if (has_phase(settings) && (!settings.light.bands.empty() || !settings.absorber.text.empty())) {
-    warn("light, dust and absorb have no effect on a phase diagram; for one of light, try sum L_V");
-  } else if (settings.light.dust > 0 && !has_light(settings)) {
+  if (settings.light.dust > 0 && settings.light.bands.empty()) {
     warn("dust has no effect without light; try light I,V,B");
   } else if (hides_families(settings) && (!settings.layers.empty() || settings.selection != Selection{})) {
     note_once("light shows the stars alone; to see other families with them, try contour gas, or panels");
@@ -285,9 +235,11 @@ void warn_of_idle_light(const Settings& settings) {
 
 void switch_off_light(Settings& settings) {
   if (settings.light.bands.empty()) return;
+  const bool was_mean =
+      !settings.quantity.empty() && settings.light.bands.size() == 1 && !names_magnitudes(settings.style.map_unit);
   settings.light.bands.clear();
   settings.light.dust = 0;
-  if (!settings.quantity.empty()) return;
+  if (was_mean) return;
   settings.style.map_unit.clear();
   settings.style.range.reset();
 }

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "dataset/quantities.hpp"
-#include "dataset/starlight.hpp"
+#include "dataset/stars.hpp"
 #include "image/colormap.hpp"
 #include "image/ticks.hpp"
 #include "io/atlas/layout.hpp"
@@ -12,6 +12,7 @@
 #include "io/readable_units.hpp"
 #include "session/halo_view.hpp"
 #include "session/light.hpp"
+#include "session/map_unit.hpp"
 #include "session/overlays.hpp"
 #include "session/phase.hpp"
 #include "session/shade.hpp"
@@ -107,7 +108,7 @@ std::span<const FamilyLayer> family_layers(const Layer& shown, const Settings& s
     return !parts.empty() &&
            !std::ranges::all_of(needs_of(shown), [&](const auto& name) { return any_serves(parts, name); });
   };
-  if (has_light(settings) || std::ranges::any_of(settings.layers, is_lacking)) return {};
+  if (!settings.light.bands.empty() || std::ranges::any_of(settings.layers, is_lacking)) return {};
   return settings.layers;
 }
 
@@ -219,16 +220,6 @@ View view_of(const Settings& settings, const Facts& facts) {
           .period = facts.period,
           .tile = settings.tile,
           .perspective = camera.perspective};
-}
-
-Conversion named_unit(const Legend& legend, const Settings& settings, const Facts& facts) {
-  try {
-    if (names_magnitudes(settings.style.map_unit)) throw usage_error("it is for a map of light, as from light V");
-    return conversion(facts.units, legend.dimension, parse_unit(settings.style.map_unit), settings.style.units);
-  } catch (const Error& error) {
-    throw usage_error("map-unit {} does not suit the {}: {}; change it, or use no-map-unit", settings.style.map_unit,
-                      legend.name, error.what());
-  }
 }
 
 Conversion shown_unit(const Dimension& dimension, const Settings& settings, const Facts& facts) {

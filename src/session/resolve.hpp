@@ -21,6 +21,5 @@ void check_drawable(const Settings& settings, const Facts& facts);
 
 // From the file's units to those that the settings show.
 Conversion shown_unit(const Dimension& dimension, const Settings& settings, const Facts& facts);
-Conversion named_unit(const Legend& legend, const Settings& settings, const Facts& facts);  // To that of map-unit.
 
 }  // namespace hubble

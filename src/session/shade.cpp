@@ -4,7 +4,7 @@
 
 #include "core/log.hpp"
 #include "dataset/quantities.hpp"
-#include "session/light.hpp"
+#include "session/shown.hpp"
 
 namespace hubble {
 namespace {

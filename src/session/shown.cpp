@@ -3,7 +3,6 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "dataset/quantities.hpp"
-#include "session/light.hpp"
 
 namespace hubble {
 namespace {
@@ -18,6 +17,14 @@ bool wants_sums(const Settings& settings) {
 
 }  // namespace
 
+bool has_light(const Settings& settings) { return !settings.light.bands.empty() && !settings.phase.axes; }
+
+bool has_dust(const Settings& settings) { return has_light(settings) && settings.light.dust > 0; }
+
+bool has_absorber(const Settings& settings) {
+  return has_dust(settings) || (!settings.absorber.text.empty() && !settings.phase.axes);
+}
+
 Selection families_on_show(const Settings& settings) {
   Selection all{settings.selection.families, settings.selection.types, settings.selection.highres};
   if (!settings.layers.empty()) all = {.families = {}};
@@ -26,7 +33,7 @@ Selection families_on_show(const Settings& settings) {
     all.types |= layer.selection.types;
     all.highres = all.highres || layer.selection.highres;
   }
-  if (has_light(settings) && all.families.contains(Family::star)) return {.families = {Family::star}};
+  if (!settings.light.bands.empty() && all.families.contains(Family::star)) return {.families = {Family::star}};
   return all;
 }
 

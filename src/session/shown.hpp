@@ -10,7 +10,13 @@
 
 namespace hubble {
 
-Selection families_on_show(const Settings& settings);  // Those of the layers together, or else of `family`.
+// These belong to the picture beside a phase diagram, and not to the diagram. See session/light.hpp.
+bool has_light(const Settings& settings);
+bool has_dust(const Settings& settings);
+bool has_absorber(const Settings& settings);  // By absorb or by dust.
+
+// Those of the layers together, or else of `family`. With light it is the stars alone, if they are among those.
+Selection families_on_show(const Settings& settings);
 std::vector<const Part*> parts_on_show(const SnapshotInfo& info, const Settings& settings);
 
 void show_families(Settings& settings, const Selection& families);  // In place of any layers. The cuts stay.

@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "core/log.hpp"
+#include "dataset/starlight.hpp"
 #include "io/atlas/layout.hpp"
 #include "session/light.hpp"
 #include "session/shade.hpp"
+#include "session/shown.hpp"
 #include "session/typed.hpp"
 
 namespace hubble {
@@ -26,6 +28,7 @@ std::string name_of_sum(const Settings& settings, const Facts& facts, bool is_co
     return is_column ? "integrated " + integrand : integrand;
   }
   const ResolvedQuantity amount = amount_of(settings, facts);
+  if (settings.sum == dust_area_name && is_column) return "optical depth in V";
   if (settings.sum == "1") return is_column ? "number per area" : "number density";
   return (is_column ? "surface density of " : "density of ") + amount.spoken;
 }

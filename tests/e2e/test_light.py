@@ -243,4 +243,7 @@ def test_in_a_live_view_light_and_the_gas_take_turns(hubble):
         assert shape_after("light I,V,B\ndust\nmap-unit mag/arcsec^2") == (3, 64, 64)
         assert shape_after("layers gas,star") == (64, 64)
         assert shape_after("light K,I,B") == (3, 64, 64)
-        assert shape_after("no-light") == (64, 64)
+        assert shape_after("dust\nmode los") == (3, 64, 64)
+        assert shape_after("quantity temperature") == (64, 64)
+        server.run("light I,V,B\nphase age,metals")
+        assert "as red, green, blue" in str(server.state())

@@ -83,6 +83,20 @@ def test_arrays_supply_ages_metals_and_initial_masses():
         hubble.from_arrays(position, mass, velocity=np.zeros((2, 3)), age=np.ones(2), **arrays).map(light="V")
 
 
+def test_an_uneven_table_is_interpolated_and_held_beyond_its_edges(tmp_path):
+    random = np.random.default_rng(3)
+    ages, metals = 10 ** np.array([6, 6.001, 6.002, 7.5, 9, 9.01, 10]), np.array([1e-4, 0.019, 0.02, 0.05])
+    table = np.sort(random.uniform(0, 9, (len(metals), len(ages))))
+    rows = [f"{age} {z} {table[i, k]}" for i, z in enumerate(metals) for k, age in enumerate(ages)]
+    (tmp_path / "own.txt").write_text("\n".join(["age Z K", *random.permutation(rows)]))
+    age, z = 10 ** random.uniform(5.9, 10.2, 3000), random.uniform(-0.001, 0.06, 3000)
+    stars = hubble.from_arrays(np.zeros((3000, 3)) * u.kpc, 1 * u.Msun, family="star", age=age * u.yr, metals=z)
+    at_age = np.array([np.interp(np.log(age), np.log(ages), row) for row in table]).T
+    exact = [np.interp(np.log(max(own, 1e-9)), np.log(metals), row) for own, row in zip(z, at_age, strict=True)]
+    found = 3.27 - 2.5 * np.log10(stars.view(population=tmp_path / "own.txt")["L_K"])
+    np.testing.assert_allclose(found, exact, atol=1e-3)  # Floats hold the ages, and the table has steep steps.
+
+
 @pytest.mark.parametrize("package", ["pynbody", "yt"])
 def test_wrapped_stars_shine_as_the_files_do(real_data, tmp_path, package):
     """With its own constants, yt makes every star 1.3 Myr younger, which brightens the youngest."""

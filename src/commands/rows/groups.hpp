@@ -18,6 +18,8 @@ std::vector<Option> quantities();
 std::vector<Option> loading();
 std::vector<Option> sums();
 std::vector<Option> light();
+// At a live view these rows then switch off the dust, the absorber or the light, where those would rule them out.
+std::vector<Option> before_light(std::vector<Option> rows);
 std::vector<Option> phase();
 std::vector<Option> plugins();
 std::vector<Option> picture();

@@ -4,9 +4,12 @@
 #include <algorithm>
 
 #include "commands/rows/rows.hpp"
+#include "core/local_context.hpp"
+#include "core/log.hpp"
 #include "core/text.hpp"
 #include "dataset/population.hpp"
 #include "dataset/quantities.hpp"
+#include "session/resolve.hpp"
 #include "session/shown.hpp"
 #include "session/typed.hpp"
 
@@ -98,12 +101,61 @@ std::string absorber_text(const Session& session) {
   return session.settings.absorber.text.empty() ? "off" : session.settings.absorber.text;
 }
 
+bool is_drawable(const Settings& settings, const Facts& facts) {
+  try {
+    const Hush hush;
+    check_drawable(settings, facts);
+    return true;
+  } catch (const Error& error) {
+    if (error.fault() != Fault::usage) throw;
+    return false;
+  }
+}
+
+// Takes away as little as makes the settings drawable. If nothing does, they stay, and the frame tells why.
+void give_way(Settings& settings, const Facts& facts) {
+  if (is_drawable(settings, facts)) return;
+  Settings clear = settings, unlit = settings;
+  clear.absorber = {};
+  clear.light.dust = 0;
+  switch_off_light(unlit);
+  Settings plain = unlit;
+  plain.absorber = {};
+  for (const auto& [tried, lost] : {std::pair{&clear, has_dust(settings) ? "dust" : "absorb"},
+                                    {&unlit, "light"},
+                                    {&plain, "light with its absorber"}}) {
+    if (!is_drawable(*tried, facts)) continue;
+    note("{} does not go with that, so it is set aside", lost);
+    settings = *tried;
+    return;
+  }
+}
+
 std::vector<Option> in_section(std::vector<Option> all) {
   for (Option& option : all) option.section = "Light and dust";
   return all;
 }
 
 }  // namespace
+
+std::vector<Option> before_light(std::vector<Option> rows) {
+  for (Option& row : rows) {
+    row.parse = [parse = std::move(row.parse)](const Command& command) {
+      Action action = parse(command);
+      if (!is_live(command.caller) || !action.change) return action;
+      action.change = [change = std::move(action.change)](Session& session, Source& source) {
+        Settings& settings = session.settings;
+        const std::string unit = settings.style.map_unit;
+        change(session, source);
+        // A wrong unit is a slip, and no wish for another map.
+        if ((has_light(settings) || has_absorber(settings)) && settings.style.map_unit == unit)
+          give_way(settings, source.facts(settings));
+      };
+      return action;
+    };
+  }
+  return rows;
+}
 
 std::vector<Option> population() {
   return in_section({setting({"population", "FILE", "A table of your own for the stars' magnitudes by age and metals",

@@ -1,5 +1,6 @@
 // Which families are drawn and in which mode, and how they are loaded.
 #include "commands/rows/rows.hpp"
+#include "core/log.hpp"
 #include "core/text.hpp"
 #include "dataset/quantities.hpp"
 #include "image/colormap.hpp"
@@ -23,8 +24,10 @@ Action changing_families(Caller caller, std::function<void(Settings&)> change) {
     const Selection before = families_on_show(settings);
     const std::pair chosen{settings.selection, settings.layers};
     change(settings);
-    if (is_live(caller) && chosen != std::pair{settings.selection, settings.layers})
-      drop_lacking_light(source.facts(settings), settings);
+    if (is_live(caller) && chosen != std::pair{settings.selection, settings.layers} && hides_families(settings)) {
+      switch_off_light(settings);
+      note("light is for the stars alone, so it is set aside");
+    }
     if (is_live(caller) && families_on_show(settings) != before) {
       drop_what_is_lacking(source.facts(settings), settings);
       drop_lacking_overlays(source.facts(settings), settings);

@@ -11,6 +11,7 @@
 #include "jobs/phase.hpp"
 #include "scene/starlight.hpp"
 #include "session/light.hpp"
+#include "session/map_unit.hpp"
 #include "session/resolve.hpp"
 
 namespace hubble::rows {

@@ -5,7 +5,7 @@
 #include "core/text.hpp"
 #include "dataset/quantities.hpp"
 #include "io/named_unit.hpp"
-#include "session/light.hpp"
+#include "session/map_unit.hpp"
 #include "session/shown.hpp"
 #include "session/typed.hpp"
 

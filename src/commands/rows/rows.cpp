@@ -92,8 +92,7 @@ Option distance(Row row, Slot<double> slot, Multiple multiple) {
 
 std::string on_one_line(std::string_view text) {
   std::string line(trim(text));
-  std::ranges::replace_if(
-      line, [](char c) { return c == '\n' || c == '\r'; }, ' ');
+  std::ranges::replace_if(line, [](char c) { return c == '\n' || c == '\r'; }, ' ');
   return line;
 }
 

@@ -12,7 +12,7 @@
 // A member of the session, for a row: HUBBLE_SLOT(launch.info). Most are settings: HUBBLE_SETTING(style.sobel).
 #define HUBBLE_SLOT(member)                                        \
   ::hubble::rows::Slot<decltype(std::declval<Session>().member)> { \
-    [](Session & s) -> auto& { return s.member; }                  \
+    [](Session& s) -> auto& { return s.member; }                   \
   }
 #define HUBBLE_SETTING(member) HUBBLE_SLOT(settings.member)
 

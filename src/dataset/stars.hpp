@@ -1,0 +1,22 @@
+// Which particles shine, and which quantities are theirs alone.
+#pragma once
+
+#include <string_view>
+
+#include "core/family.hpp"
+
+namespace hubble {
+
+// Black holes and wind may have ages, but give no light. Dark particles may be the stars of a text table.
+constexpr bool can_shine(Family family) { return family == Family::star || family == Family::dark; }
+
+// Whether a quantity, as dataset/quantities.hpp names it, is made from a luminosity.
+bool is_of_stars(std::string_view quantity);
+
+// What codes call a star's mass at birth: Hubble's own name, then those of Gasoline, AREPO, SWIFT, EAGLE and Gadget-3.
+// Whatever thins or fades the masses must do so to it too.
+inline constexpr std::string_view initial_masses =
+    "initial_mass massform GFM_InitialMass InitialMasses InitialMass iM IniM";
+bool is_initial_mass(std::string_view name);
+
+}  // namespace hubble
