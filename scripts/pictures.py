@@ -15,9 +15,6 @@ from PIL import Image, ImageDraw, ImageFont
 
 ROOT = Path(__file__).resolve().parents[1]
 IMAGES = ROOT / "docs/images"
-PORTRAIT = (
-    "--particles 6e6 --layers gas,star --range 1.5e6,3e9 --rotate z,-20 --rotate x,-62 --width 46 --size 1280x480"
-)
 PLOT_STYLE = "figure.figsize: 7.2, 4.2\nfigure.constrained_layout.use: True\nfont.size: 11\nlegend.frameon: False\n"
 
 
@@ -55,12 +52,15 @@ def lenses(folder: Path) -> None:
 
 
 def readme(folder: Path) -> None:
-    galaxy(folder, *shlex.split(PORTRAIT), "--bare", "-o", "galaxy.png")
-    save_row([folder / "galaxy.png"], 1280, "galaxy.jpg")
-    galaxy(folder, "--script", ROOT / "data/galaxy-flight.script", "-o", "galaxy.mp4")
+    (folder / "data").symlink_to(ROOT / "data")
+    for command in re.findall(
+        r"^hubble --sample spiral (.*)", (ROOT / "README.md").read_text().replace("\\\n", ""), re.MULTILINE
+    ):
+        galaxy(folder, *shlex.split(command), sample="spiral")
+    save_row([folder / "spiral.png"], 1400, "spiral.jpg")
     # A README plays WebP by itself, and not MP4.
-    convert = ["ffmpeg", "-v", "error", "-y", "-i", "galaxy.mp4", "-c:v", "libwebp", "-loop", "0", "-quality", "70"]
-    subprocess.run([*convert, str(IMAGES / "galaxy.webp")], cwd=folder, check=True)
+    convert = ["ffmpeg", "-v", "error", "-y", "-i", "spiral.mp4", "-c:v", "libwebp", "-loop", "0", "-quality", "65"]
+    subprocess.run([*convert, str(IMAGES / "spiral.webp")], cwd=folder, check=True)
 
 
 def figure(folder: Path) -> None:

@@ -15,7 +15,7 @@ namespace hubble {
 namespace {
 
 constexpr std::string_view portrait_light = "sample spiral\nlight I,V,B\ndust\n";
-constexpr std::string_view portrait_view = "center 0,0,0\nwidth 29\nrotate z,-20\nrotate x,-50\nrotate z,20\n";
+constexpr std::string_view portrait_view = "center 0,0,0\nwidth 32\nrotate z,-20\nrotate x,-50\nrotate z,20\n";
 
 // These say how particles are loaded or how a picture is framed and labelled, and so suit whatever it shows.
 constexpr std::array<std::string_view, 14> neutral_options{"define",    "period",   "tile",    "region",   "neighbors",
