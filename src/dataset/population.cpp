@@ -37,6 +37,7 @@ std::string Population::formula_of_light(const StellarBand& band, std::string_vi
   const auto found = lookups_.find(std::string(band.name));
   if (found == lookups_.end()) {
     std::vector<std::string> names;
+    names.reserve(lookups_.size());
     for (const auto& [name, lookup] : lookups_) names.push_back(name);
     throw usage_error("{} has no band {}; add that column, choose from {}, or use no-population", path_, band.name,
                       join(names));

@@ -58,7 +58,7 @@ class Ingredients {
     Term& term = terms_[role != nullptr ? role : name];
     const std::optional<Term> found = scope_.find(name);
     if (!has_particles()) {
-      term = expression::term_of_input(name, dimension);
+      term = found && found->name.empty() ? *found : expression::term_of_input(name, dimension);
       return;
     }
     const std::string lack = fmt::format("{} is made from the {}, which the {} particles of {} do not have", product_,

@@ -81,6 +81,7 @@ Grid read_grid(const Rows& rows, const Form& form, const Layout& layout) {
     const double age = number(layout.age, 0, 1e12 / layout.years, "an age above 0") * layout.years;
     const double metals = number(layout.metals, 0, 0.2, "a share of the mass above 0, such as the Sun's 0.0152");
     std::vector<double> magnitudes;
+    magnitudes.reserve(layout.bands.size());
     for (const auto& [band, column] : layout.bands)
       magnitudes.push_back(number(column, -12, 25, "the absolute magnitude of one solar mass"));
     // Rounding to a float keeps the knots apart in their logarithms too.

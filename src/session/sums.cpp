@@ -28,7 +28,7 @@ std::string name_of_sum(const Settings& settings, const Facts& facts, bool is_co
     return is_column ? "integrated " + integrand : integrand;
   }
   const ResolvedQuantity amount = amount_of(settings, facts);
-  if (settings.sum == dust_area_name && is_column) return "optical depth in V";
+  if (settings.sum == dust_area_name && is_column && amount.dimension == dimensions::area) return "optical depth in V";
   if (settings.sum == "1") return is_column ? "number per area" : "number density";
   return (is_column ? "surface density of " : "density of ") + amount.spoken;
 }

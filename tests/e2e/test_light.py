@@ -231,6 +231,17 @@ def test_new_stars_fade_in_between_two_outputs(hubble):
     first, middle = (hubble.map(*outputs, *ONE_PIXEL, "--light", "V", "--time", time)[0, 0] for time in (20, 25))
     assert middle / first == approx(1.5, rel=1e-4)
 
+    starless = hdf5(hubble, {"Header": ISOLATED | {"Time": 10.0}}, {1: {"Masses": 1.0}}, "snap_0")
+    assert hubble.map(starless, outputs[1], *ONE_PIXEL, "--light", "V", "--time", 10)[0, 0] == 0
+    assert 0 < hubble.map(starless, outputs[1], *ONE_PIXEL, "--light", "V", "--time", 20)[0, 0] < 2 * first
+
+
+def test_a_text_tables_mean_age_is_weighted_by_its_light(hubble):
+    rows = "x [kpc],y [kpc],z [kpc],mass [Msun],age [Myr],metals\n0,0,0,1,1000,0.02\n1,0,0,1,11220,0.02\n"
+    flags = [put(hubble, "stars.csv", rows), *ONE_PIXEL, "--family", "dark", "--light", "V", "--quantity", "age"]
+    weights = 10 ** (-0.4 * np.array([SOLAR["V"], 7.049]))
+    assert hubble.map(*flags, "--map-unit", "Myr")[0, 0] == approx(np.average([1000, 11220], weights=weights), rel=1e-5)
+
 
 def test_in_a_live_view_light_and_the_gas_take_turns(hubble):
     gas = ["--sample", "spiral", "--particles", 5000, "--size", 64, "--family", "gas", "--quantity", "temperature"]
