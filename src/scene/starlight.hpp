@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "scene/frame.hpp"
+#include "scene/frame_layer.hpp"
 #include "scene/scene.hpp"
 
 namespace hubble {
