@@ -22,11 +22,11 @@ struct Coloring {
   bool covers = false;  // It hides the layers below, as much as its colour's brightest channel is bright.
   // It has no colours. Those of the layer before it pass into the background as its level falls to 0.
   bool shades = false;
-  // Where this is above 0, it is one of three first layers that are the picture's red, green and blue. Each map times
-  // its gain is a channel's light, and the first one's stretch gives the mean of the three a level. The channels keep
-  // their proportions, and none passes 1 (Lupton et al. 2004). Their mean is the level where it is low, and their
-  // brightest where it is 1: they are divided by mean + (brightest - mean) level², so that a coloured core keeps its
-  // peak.
+  // Where this is above 0, it is one of three first layers that are the picture's red, green and blue, after Lupton et
+  // al. (2004). Each map times its gain is a channel's light, and the first one's stretch gives their mean a level.
+  // The hue and the saturation depend on the channels' ratios alone:
+  //   - If the brightest is 1 + e times the mean, all move toward the mean until e is e / sqrt(1 + 4 e²).
+  //   - They are then multiplied by level / (mean (1 + e level²)), so the brightest reaches 1 just as the level does.
   double band_gain = 0;
   double band_share = 1;  // Of its channel's light. The rest is the green band's.
 

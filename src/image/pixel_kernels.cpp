@@ -194,14 +194,18 @@ void means_of_bands(const BandRow& bands, float* means) {
   }
 }
 
+// The channels are taken relative to their mean, and `excess` is what the brightest has over it.
 void colors_of_bands(const BandRow& bands, const float* levels, const int32_t* rounding, std::span<Color> colors) {
+  const V one = Set(floats, 1), per_most = Set(floats, 1 / most_band_excess);
   for (size_t i = 0; i < colors.size(); i += Lanes(floats)) {
     const V green = light_of(bands, 1, i), red = channel_of(bands, 0, i, green), blue = channel_of(bands, 2, i, green);
-    const V level = LoadU(floats, levels + i), brightest = Max(Max(red, green), blue);
-    const V mean = mean_of(red, green, blue), eased = MulAdd(Sub(brightest, mean), Mul(level, level), mean);
-    const V full = Max(Max(eased, Mul(level, brightest)), Set(floats, 1e-30F));
-    const V gain = Div(Mul(level, Set(floats, 255)), full);
-    store_rounded(Mul(red, gain), Mul(green, gain), Mul(blue, gain), rounding, colors, i);
+    const V mean = mean_of(red, green, blue), per_mean = Div(one, Max(mean, Set(floats, 1e-30F)));
+    const V strength = Mul(Mul(Sub(Max(Max(red, green), blue), mean), per_mean), per_most);
+    const V kept = Div(one, Sqrt(MulAdd(strength, strength, one)));
+    const V excess = Mul(Mul(strength, kept), Set(floats, most_band_excess)), level = LoadU(floats, levels + i);
+    const V gain = Div(Mul(Mul(level, per_mean), Set(floats, 255)), MulAdd(excess, Mul(level, level), one));
+    const auto shown = [&](V channel) HWY_ATTR { return Mul(MulAdd(Sub(channel, mean), kept, mean), gain); };
+    store_rounded(shown(red), shown(green), shown(blue), rounding, colors, i);
   }
 }
 

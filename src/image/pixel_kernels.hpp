@@ -67,6 +67,9 @@ struct BandRow {
   std::array<float, 3> greens;  // How much of the green channel is added to each.
 };
 
+// Stronger colours would be so dark on a screen that the hottest stars looked like holes.
+inline constexpr float most_band_excess = 0.5F;
+
 void means_of_bands(const BandRow& bands, float* means);
 // `levels` are those of the means.
 void colors_of_bands(const BandRow& bands, const float* levels, const int32_t* rounding, std::span<Color> colors);

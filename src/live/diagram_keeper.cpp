@@ -56,6 +56,7 @@ Settings for_diagram(Settings settings, const Facts& facts) {
   settings.line_width.clear();
   settings.channel.reset();
   settings.cube = {};
+  if (has_light(settings)) show_families(settings, families_on_show(settings));
   settings.light.bands.clear();
   settings.light.dust = 0;
   settings.absorber = {};

@@ -22,7 +22,8 @@ constexpr double usual_depth = 7.5;   // From white to black.
 constexpr double most_depth = 9.5;
 constexpr double most_overexposure = 1.25;  // Of the brightest thousandth of the pixels.
 constexpr double most_underexposure = 2;
-constexpr double toe = 3;  // So far above black, the stretch turns from linear to logarithmic.
+constexpr double headroom = 0.5;  // Above all but a hundredth of them, or a broad core would be flat.
+constexpr double toe = 3;         // So far above black, the stretch turns from linear to logarithmic.
 
 Map magnitudes_of(const Map& light, MagnitudeScale scale) {
   Map map{light.size, std::vector<float>(light.values.size()), true, light.name, light.unit};
@@ -70,8 +71,11 @@ MapSample sample_of_light(const FrameLayer& layer) {
 Range exposure_for(const MapSample& sample, const Passband& green) {
   const MagnitudeScale scale = scale_of(green);
   const double usual = std::round(2 * scale.magnitude(usual_white * green.white)) / 2;
-  const double light = sample.percentile(99.9), wanted = light > 0 ? scale.magnitude(light) : usual;
-  const double brightest = std::clamp(usual, wanted - most_underexposure, wanted + most_overexposure);
+  double brightest = usual;
+  if (sample.percentile(99) > 0) {
+    const double peak = scale.magnitude(sample.percentile(99.9)), body = scale.magnitude(sample.percentile(99));
+    brightest = std::min(std::clamp(usual, peak - most_underexposure, peak + most_overexposure), body - headroom);
+  }
   return scale.lights({brightest, std::clamp(usual + usual_depth, brightest + usual_depth, brightest + most_depth)});
 }
 

@@ -140,10 +140,11 @@ TEST_CASE("layers add as light, or as ink") {
 // As Coloring::band_gain says, in double precision.
 std::array<double, 3> lupton(std::array<double, 3> light, const Stretch& stretch) {
   const double mean = (light[0] + light[1] + light[2]) / 3;
-  const double level = stretch.level(mean), full = std::lerp(mean, std::ranges::max(light), level * level);
-  for (double& channel : light) channel *= mean > 0 ? level / full : 0;
-  const double excess = std::max(1.0, std::ranges::max(light));
-  for (double& channel : light) channel *= 255 / excess;
+  if (mean == 0) return {};
+  const double level = stretch.level(mean), kept = 1 / std::hypot(1, 2 * (std::ranges::max(light) / mean - 1));
+  for (double& channel : light) channel = std::lerp(1, channel / mean, kept);
+  const double full = std::lerp(1, std::ranges::max(light), level * level);
+  for (double& channel : light) channel *= 255 * level / full;
   return light;
 }
 

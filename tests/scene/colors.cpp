@@ -61,8 +61,9 @@ TEST_CASE("white light runs from black to white over the range, and the sky is b
 TEST_CASE("a core keeps its hue however far it is overexposed") {
   Scene scene = scene_of_bands();
   scene.style.range = Range{18, 25};
-  for (const Color color : colors_of(frame_of_bands(scene, {17, 15, 5, -20}, {1.25, 1, 0.5})))
-    CHECK(color == Color{255, 204, 102});
+  // These tints are softened by 0.8, to 1.3 : 1 : 0.7.
+  for (const Color color : colors_of(frame_of_bands(scene, {17, 15, 5, -20}, {1.375, 1, 0.625})))
+    CHECK(color == Color{255, 196, 137});
 
   // Up to the end of the range it still gets brighter.
   const std::vector<Color> rising = colors_of(frame_of_bands(scene, {18.6, 18.3, 18}, {1.5, 1, 0.5}));
@@ -71,14 +72,14 @@ TEST_CASE("a core keeps its hue however far it is overexposed") {
   // A band that is twice as far from the green one as a screen's red is, gives half of its channel.
   scene.legends[1].band->wavelength = scene.legends[2].band->wavelength = 0.5;
   scene.legends[0].band->wavelength = 0.5 * std::exp(0.42);
-  CHECK(colors_of(frame_of_bands(scene, {5}, {1.5, 1, 0.5}))[0] == Color{255, 204, 102});
+  CHECK(colors_of(frame_of_bands(scene, {5}, {1.75, 1, 0.625}))[0] == Color{255, 196, 137});
 }
 
 TEST_CASE("the exposure is the same for a galaxy a magnitude brighter, and follows a dwarf without a jump") {
   const auto brightest = [](double magnitude) {
     return frame_of_bands(scene_of_bands(), {magnitude}).layers[0].range().low;
   };
-  CHECK(brightest(18.5) == brightest(19.5));
+  CHECK(brightest(19.2) == brightest(20.2));
   CHECK(brightest(25) < 25);
   CHECK(brightest(26) == Approx(brightest(25) + 1));
   for (int step = 100; step < 260; ++step)
