@@ -14,9 +14,7 @@ constexpr double coarse_ms = 12;    // and so much so that they take at most thi
 constexpr int narrowest = 240;      // Pixels.
 
 double values_sent(const Interaction& interaction) {
-  const size_t planes = !interaction.absorbs() ? 1
-                        : interaction.is_hasty ? DepthPlanes::hasty
-                                               : interaction.depth_planes;
+  const size_t planes = interaction.absorbs() ? interaction.count_planes() : 1;
   const auto values = static_cast<double>(interaction.view.size.area() * interaction.layers.size() * planes);
   return interaction.tree.fast ? values / 2 : values;
 }

@@ -100,6 +100,7 @@ struct Interaction {
   bool is_hasty = false;                  // No kernel is drawn round, and there are few planes of depth.
 
   bool absorbs() const { return !layers.empty() && layers.back().absorbs; }
+  int count_planes() const;  // Of depth, that each layer is drawn in if the frame absorbs.
   bool operator==(const Interaction&) const = default;
 
   template <class Archive>

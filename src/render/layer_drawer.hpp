@@ -10,9 +10,10 @@
 
 #include "core/stopwatch.hpp"
 #include "parallel/reduction_tree.hpp"
+#include "render/backend.hpp"
 #include "render/cpu/cpu_projector.hpp"
 #include "render/detail/error_gauge.hpp"
-#include "render/renderer.hpp"
+#include "render/frame_times.hpp"
 #include "render/scaling.hpp"
 
 namespace hubble {

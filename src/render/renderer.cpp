@@ -1,7 +1,6 @@
 #include "render/renderer.hpp"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "core/error.hpp"
@@ -22,17 +21,6 @@ constexpr uint64_t fewest_to_stream_smooth = 100'000'000;
 Observer observer_of(const Interaction& interaction) { return {interaction.rest_velocity, interaction.view.away()}; }
 
 }  // namespace
-
-std::vector<Backend> available_backends() {
-  std::vector backends{Backend::scalar, Backend::simd};
-  if (why_no_gpu().empty()) backends.push_back(Backend::cuda);
-  return backends;
-}
-
-std::string_view name_of(Backend backend) {
-  constexpr std::array<std::string_view, 4> names{"auto", "scalar", "simd", "cuda"};
-  return names.at(static_cast<size_t>(backend));
-}
 
 std::vector<std::string> quantities_of(const Layer& layer) { return Reading(layer, {}, false).quantities(); }
 

@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "dataset/shard.hpp"
+#include "render/backend.hpp"
+#include "render/frame_times.hpp"
 #include "render/interaction.hpp"
 #include "render/value_map.hpp"
 
@@ -14,23 +16,8 @@ namespace hubble {
 
 class LayerSupply;
 
-enum class Backend { automatic, scalar, simd, cuda };
-
-// The back ends that this build can run on this machine, slowest first.
-std::vector<Backend> available_backends();
-std::string_view name_of(Backend backend);  // "auto", "scalar", "simd" or "cuda".
-
 // The quantities that a layer reads besides positions and its cuts.
 std::vector<std::string> quantities_of(const Layer& layer);
-
-// Where this rank's last frame went, in milliseconds.
-struct FrameTimes {
-  double plan = 0;
-  double draw = 0;
-  double kernels = 0;      // The part of `draw` that a GPU spent in kernels.
-  double merge = 0;        // With the wait for slower ranks.
-  uint64_t particles = 0;  // That the kernels were given.
-};
 
 // One thread at a time may use a renderer. Several renderers may work side by side, even on one GPU.
 class Renderer {

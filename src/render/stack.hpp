@@ -32,14 +32,17 @@ constexpr float reach_of(LineShape shape) {
 // place in the picture has the *height* z - tilt[0] x - tilt[1] y, where x and y stop at the picture's edges. That
 // falls along every ray, as z does. Lengths are in pixels.
 struct DepthPlanes {
-  static constexpr int hasty = 8, usual = 24, most = 64;
-  // A particle passes from one plane to the next over this part of a plane, so that a turn changes the map smoothly.
-  static constexpr float blend = 0.25F;
+  static constexpr int usual = 0, most = 256;  // The usual number suits the picture: see Interaction::count_planes().
+  static constexpr int hasty = 8, most_stretches = 64;
+  // A particle passes from one plane to the next over this part of a plane, so that no turn makes the map jump.
+  static constexpr float blend = 0.0625F;
 
   int count = 0;
+  int stretches =
+      0;  // Each holds as many planes, which are equally thick. The first and the last plane go on for ever.
   float tilt[2] = {};
-  float front[most] = {};  // The height at which each plane begins. The first and the last go on for ever.
-  float per_thickness[most] = {};
+  float front[most_stretches] = {};  // The height at which each stretch begins.
+  float per_thickness[most_stretches] = {};
 
   bool operator==(const DepthPlanes&) const = default;
 };

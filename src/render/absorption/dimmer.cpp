@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "core/memory.hpp"
 #include "core/stopwatch.hpp"
 #include "render/absorption/placing.hpp"
 #include "render/plan.hpp"
@@ -11,18 +12,7 @@
 namespace hubble {
 namespace {
 
-constexpr size_t specks_a_plane = 400;  // Of the dust, and of each kind of light.
-
-double room_for_stacks(const Detail& detail) {
-  constexpr double most = 512e6;
-  return detail.memory > 0 ? std::min(static_cast<double>(detail.memory) / 8, most) : most;
-}
-
-int count_planes(const Interaction& interaction) {
-  const int count = interaction.depth_planes;
-  HUBBLE_CHECK(count > 0 && count <= DepthPlanes::most, "{} planes of depth", count);
-  return interaction.is_hasty ? std::min(count, DepthPlanes::hasty) : count;
-}
+constexpr size_t specks_a_stretch = 400;  // Of the dust, and of each kind of light.
 
 double drawn_of(const LayerRequest& request, const Supplied& supplied) {
   const Portion portion = request.interaction.portion;
@@ -36,6 +26,12 @@ void start_map(const LayerRequest& request, ValueMap& map, bool is_master) {
 }
 
 }  // namespace
+
+Dimmer::Dimmer(LayerDrawer& drawer) : drawer_(drawer) {
+  const World& world = drawer.world();
+  const double own = static_cast<double>(available_memory()) / 4 / world.ranks_on_node();
+  room_ = std::min(1e9, world.reduced(own, Reduction::min));
+}
 
 void Dimmer::on_master(const Sitting& sitting, const std::function<void()>& work) {
   const Stopwatch watch;
@@ -51,7 +47,8 @@ void Dimmer::on_master(const Sitting& sitting, const std::function<void()>& work
 std::vector<Speck> Dimmer::sample(const Sitting& sitting, const LayerRequest& request) {
   const Interaction& interaction = request.interaction;
   const World& world = drawer_.world();
-  DepthSampler sampler(specks_a_plane * count_planes(interaction), request.layer.absorbs);
+  DepthSampler sampler(specks_a_stretch * std::min(interaction.count_planes(), DepthPlanes::most_stretches),
+                       request.layer.absorbs);
   const Supplied supplied = sitting.supply.supply(request, [&](const LayerTurn& turn) {
     if (turn.only_counts) return;
     const Scaling scaling(interaction.view, request.layer, request.reading.of_quantity(), request.plugins);
@@ -88,7 +85,7 @@ DepthPlanes Dimmer::place(const Sitting& sitting, const Part& dust, std::span<co
   world.together([&] {
     if (!world.is_master()) return;
     planes = place_planes(std::move(of_light), std::move(of_dust), for_kernels(interaction.view.camera()),
-                          count_planes(interaction));
+                          interaction.count_planes());
   });
   return world.broadcast_value(planes);
 }
@@ -103,8 +100,9 @@ void Dimmer::draw_planes(const Sitting& sitting, Part& dust, std::span<Part> lig
   });
   int floats = 1;  // For each pixel of a plane.
   for (const Part& light : lights) floats = std::max(floats, 1 + light.map->recipe().planes);
-  const double fitting =
-      room_for_stacks(dust.request.interaction.detail) / static_cast<double>(pixels * floats * sizeof(float));
+  const auto allowed = static_cast<double>(dust.request.interaction.detail.memory) / 8;
+  const double room = allowed > 0 ? std::min(room_, allowed) : room_;
+  const double fitting = room / static_cast<double>(pixels * floats * sizeof(float));
   const int most = static_cast<int>(std::clamp<double>(fitting, 1, planes_.count));
   for (int first = 0, rounds = (planes_.count + most - 1) / most; rounds > 0; --rounds) {
     const int count = (planes_.count - first + rounds - 1) / rounds;

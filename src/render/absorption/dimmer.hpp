@@ -15,7 +15,7 @@ namespace hubble {
 
 class Dimmer {
  public:
-  explicit Dimmer(LayerDrawer& drawer) : drawer_(drawer) {}
+  explicit Dimmer(LayerDrawer& drawer);  // Collective.
 
   // Collective. Draws the absorber and the layers that have an opacity, into their flat maps. It returns false and does
   // nothing if no dust is in view.
@@ -36,6 +36,7 @@ class Dimmer {
   void on_master(const Sitting& sitting, const std::function<void()>& work);
 
   LayerDrawer& drawer_;
+  double room_;  // The bytes that a rank's stacks may take, unless Detail::memory allows less.
   DepthPlanes planes_;
   Veil veil_;
   ValueMap dust_, light_;  // The stacks of a round.

@@ -25,7 +25,7 @@ class Columns {
 
  private:
   struct Axis {
-    Axis(std::span<const Speck> specks, float Speck::*place, int pixels) {
+    Axis(std::span<const Speck> specks, float Speck::* place, int pixels) {
       double total = 0, sum = 0, squares = 0;
       for (const Speck& speck : specks) {
         const double at = std::clamp<double>(speck.*place, 0, pixels);
@@ -51,7 +51,7 @@ struct Stop {
   double amount = 0;  // Of dust, it is the optical depth of its column.
   int column = 0;
   bool is_dust = false;
-  double need = 0;  // Its share of the planes. Those of the light add up to 1, and so do those of the dust.
+  double need = 0;  // Its share of the planes. Those of the light add up to 1.
 };
 
 using Stops = std::vector<Stop>;
@@ -79,15 +79,15 @@ void weigh(Stops& stops) {
   }
   // Pictures are stretched, so a faint column counts for more than its light.
   std::array<double, Columns::count> boost;
-  std::ranges::transform(seen, boost.begin(), [](double light) { return light > 0 ? 1 / std::sqrt(light) : 0; });
+  std::ranges::transform(seen, boost.begin(), [](double light) { return light > 0 ? std::pow(light, -0.2) : 0; });
   const auto amount = [&](size_t i) { return stops[i].amount; };
-  add_needs(stops, false, 0.9, [&](size_t i) { return boost[stops[i].column] * shown[i]; });
-  add_needs(stops, false, 0.1, amount);
-  add_needs(stops, true, 0.55, [&](size_t i) {
+  add_needs(stops, false, 0.98, [&](size_t i) { return boost[stops[i].column] * shown[i]; });
+  add_needs(stops, false, 0.02, amount);
+  add_needs(stops, true, 0.6, [&](size_t i) {
     return boost[stops[i].column] * std::min(stops[i].amount, 1.0) * (seen[stops[i].column] - seen_before[i]);
   });
-  add_needs(stops, true, 0.3, [&](size_t i) { return boost[stops[i].column] * shown[i] * seen[stops[i].column]; });
-  add_needs(stops, true, 0.15, amount);
+  add_needs(stops, true, 0.12, [&](size_t i) { return boost[stops[i].column] * shown[i] * seen[stops[i].column]; });
+  add_needs(stops, true, 0.03, amount);
 }
 
 // The way from the front to the back, in steps of equal need.
@@ -121,7 +121,7 @@ struct Way {
 // How many planes each step of the way deserves, up to a factor. Where the mix of light and dust changes, as at a
 // screen, one plane of both would do the most harm.
 std::array<double, Way::steps> densities_along(const Way& way, int planes) {
-  constexpr double for_a_screen = 0.3;  // Beside 1 for the rest of the way.
+  constexpr double for_a_screen = 0.15;  // Beside 1 for the rest of the way.
   const int window = std::max(Way::steps / (2 * planes), 1);
   std::array<double, Way::steps> densities;
   for (int step = 0; step < Way::steps; ++step) {
@@ -148,8 +148,9 @@ std::vector<double> edges_along(const Way& way, int planes) {
 }  // namespace
 
 DepthPlanes place_planes(std::vector<Speck> light, std::vector<Speck> dust, const KernelCamera& camera, int count) {
-  DepthPlanes planes{.count = count};
-  std::ranges::copy(tilt_for(dust, DepthPlanes::usual), planes.tilt);
+  const int stretches = std::min(count, DepthPlanes::most_stretches);
+  DepthPlanes planes{.count = count, .stretches = stretches};
+  std::ranges::copy(tilt_for(dust, count), planes.tilt);
 
   const Columns columns(light.empty() ? dust : light, camera);
   Stops stops;
@@ -162,14 +163,14 @@ DepthPlanes place_planes(std::vector<Speck> light, std::vector<Speck> dust, cons
   }
   std::ranges::sort(stops, std::greater(), [](const Stop& stop) { return std::pair(stop.height, !stop.is_dust); });
   weigh(stops);
-  const std::vector<double> edges = edges_along(Way(stops), count);
+  const std::vector<double> edges = edges_along(Way(stops), stretches);
 
   // Particles that lie in one plane but for rounding must not be told apart.
-  const double rounding = 0x1p-17 * (std::abs(edges[count / 2]) + camera.width + camera.height);
-  const auto edge = [&](int number) { return edges[number] + rounding * (0.5 * count - number); };
-  for (int plane = 0; plane < count; ++plane) {
-    planes.front[plane] = static_cast<float>(edge(plane));
-    planes.per_thickness[plane] = static_cast<float>(1 / std::max(edge(plane) - edge(plane + 1), rounding));
+  const double rounding = 0x1p-17 * (std::abs(edges[stretches / 2]) + camera.width + camera.height);
+  const auto edge = [&](int number) { return edges[number] + rounding * (0.5 * stretches - number); };
+  for (int number = 0; number < stretches; ++number) {
+    planes.front[number] = static_cast<float>(edge(number));
+    planes.per_thickness[number] = static_cast<float>(1 / std::max(edge(number) - edge(number + 1), rounding));
   }
   return planes;
 }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/threads.hpp"
+#include "render/cpu/inheriting.hpp"
 #include "render/keys.hpp"
 #include "render/moments.hpp"
 #include "render/projector.hpp"
@@ -43,11 +44,12 @@ void for_each_pixel(const CpuCanvas& canvas, size_t begin, size_t end, Take take
   }
 }
 
-// Writes a row of the map from the pyramid's first two levels, where a periodic box may cover only a part of it.
+// Writes a row of the map from the pyramid's first two levels, where a periodic box may cover only a part of it, and
+// blanks the first level's.
 template <class T>
-void write_row(const Pyramid& pyramid, const Faces& faces, const double* cells, int row, double gain, T* out) {
+void write_row(const Pyramid& pyramid, const Faces& faces, double* cells, int row, double gain, T* out) {
   const Level level = pyramid.level[0], coarser = pyramid.level[1];
-  const double* line = cells + level.index(0, row);
+  double* line = cells + level.index(0, row);
   int first = 0, last = level.width;  // These pixels are wholly in the box.
   if (faces.wrap) {
     first = static_cast<int>(std::ceil(faces.across.seen_low));
@@ -56,24 +58,25 @@ void write_row(const Pyramid& pyramid, const Faces& faces, const double* cells, 
   const auto write = [&](int column) {
     out[column] = static_cast<T>(gain * (line[column] + inherited(cells, coarser, column, row)));
   };
-  // Two pixels at a time share a parent.
+  const Pairs pairs{row, (first + 1) / 2, std::max(last / 2, (first + 1) / 2)};
   if (first % 2 != 0 && first < last) write(first);
-  for (int parent = (first + 1) / 2; 2 * parent + 1 < last; ++parent) {
-    write(2 * parent);
-    write(2 * parent + 1);
-  }
+  hand_out(cells, coarser, pairs, line, gain, out);
   if (last % 2 != 0 && first < last) write(last - 1);
 
   std::fill(out, out + first, 0);
   std::fill(out + last, out + level.width, 0);
-  if (!faces.wrap || faces.along.cover(row) == 0) return;
-  for (const auto& [from, to] : {std::pair{static_cast<int>(faces.across.seen_low), first},
-                                 std::pair{last, static_cast<int>(std::ceil(faces.across.seen_high))}}) {
+  const auto write_cut = [&](int from, int to) {
     for (int column = from; column < to; ++column) {
       const double sum = faces.cut(line[column], inherited(cells, coarser, column, row), column, row);
       out[column] = static_cast<T>(gain * sum);
     }
+  };
+  if (faces.wrap && faces.along.cover(row) > 0) {
+    write_cut(static_cast<int>(faces.across.seen_low), first);
+    write_cut(last, static_cast<int>(std::ceil(faces.across.seen_high)));
   }
+  std::fill_n(line, 2 * pairs.first, 0);
+  std::fill_n(line + ptrdiff_t{2} * pairs.end, level.pitch - 2 * pairs.end, 0);
 }
 
 // Spreads every level over the next finer one, and the last into the map.
@@ -84,21 +87,15 @@ void collapse(const Pyramid& pyramid, const Faces& faces, double* cells, double 
     constexpr int border = 1;
     parallel_ranges(level.height + 2 * border, 4 * grain / level.pitch + 1, [&](size_t begin, size_t end, int) {
       for (int row = static_cast<int>(begin) - border; row < static_cast<int>(end) - border; ++row) {
-        double* line = cells + level.index(0, row);
-        // Two pixels at a time share a parent. The one too many at the end falls in the margin.
-        for (int parent = -border; 2 * parent < level.width + border; ++parent) {
-          line[2 * parent] += inherited(cells, coarser, 2 * parent, row);
-          line[2 * parent + 1] += inherited(cells, coarser, 2 * parent + 1, row);
-        }
+        // The one pixel too many at each end falls in the margin.
+        inherit(cells, coarser, {row, -border, (level.width + border + 1) / 2}, cells + level.index(0, row));
       }
     });
   }
   const Level& finest = pyramid.level[0];
   parallel_ranges(finest.height, 4 * grain / finest.pitch + 1, [&](size_t begin, size_t end, int) {
-    for (size_t row = begin; row < end; ++row) {
+    for (size_t row = begin; row < end; ++row)
       write_row(pyramid, faces, cells, static_cast<int>(row), gain, map + row * finest.width);
-      std::fill_n(cells + finest.index(0, static_cast<int>(row)), finest.pitch, 0);  // While it is in the cache.
-    }
   });
   std::fill_n(cells, finest.origin, 0);
   double* const rest = cells + finest.index(0, finest.height);

@@ -23,10 +23,11 @@ HUBBLE_KERNEL Vec<D> height_of(D d, const DepthPlanes& planes, const KernelCamer
 template <class D>
 HUBBLE_KERNEL Vec<D> planes_before(D d, const DepthPlanes& planes, Vec<D> height) {
   Vec<D> before = Set(d, 0);
-  for (int plane = 0; plane < planes.count; ++plane) {
-    const Vec<D> passed = Mul(Sub(Set(d, planes.front[plane]), height), Set(d, planes.per_thickness[plane]));
+  for (int stretch = 0; stretch < planes.stretches; ++stretch) {
+    const Vec<D> passed = Mul(Sub(Set(d, planes.front[stretch]), height), Set(d, planes.per_thickness[stretch]));
     before = Add(before, Min(Max(passed, Set(d, 0)), Set(d, 1)));
   }
+  before = Mul(before, Set(d, static_cast<float>(planes.count) / static_cast<float>(planes.stretches)));
   return Min(Max(before, Set(d, 0.5F)), Set(d, static_cast<float>(planes.count) - 0.5F));
 }
 

@@ -1,0 +1,21 @@
+// The CPU's loops that spread a level of the pyramid over a row of the next finer one. They give what inherited() does.
+// A *pair* is the two pixels of the row that share a parent, and has that parent's column as its number.
+#pragma once
+
+#include "render/pyramid.hpp"
+
+namespace hubble {
+
+struct Pairs {
+  int row = 0;
+  int first = 0;
+  int end = 0;
+};
+
+// `line` and `out` point at column 0 of the row.
+void inherit(const double* cells, const Level& coarser, Pairs pairs, double* line);
+// Sets `out` to gain x (line + what it inherits), and blanks the line.
+void hand_out(const double* cells, const Level& coarser, Pairs pairs, double* line, double gain, float* out);
+void hand_out(const double* cells, const Level& coarser, Pairs pairs, double* line, double gain, double* out);
+
+}  // namespace hubble

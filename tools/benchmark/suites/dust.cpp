@@ -1,0 +1,96 @@
+// Three bands of starlight through dust, beside a plain projection of the same particles, and in a moving view.
+#include "core/stopwatch.hpp"
+#include "frames.hpp"
+#include "jobs/draw.hpp"
+#include "suites/script.hpp"
+#include "suites/watching.hpp"
+
+namespace hubble::bench {
+namespace {
+
+std::string script_for(uint64_t count, std::string_view size) {
+  return fmt::format("sample galaxy\nparticles {}\nsize {}\ncenter 0,0,0\nwidth 40\nrotate x,-60\nlight I,V,B\ndust\n",
+                     count, size);
+}
+
+double l1_between(const Map& map, const Map& better) {
+  double distance = 0, sum = 0;
+  for (size_t i = 0; i < better.values.size(); ++i) {
+    distance += std::abs(map.values.at(i) - better.values[i]);
+    sum += better.values[i];
+  }
+  return distance / sum;
+}
+
+void race_with_plain(const Bench& bench, Backend backend, const std::string& where) {
+  constexpr int repeats = 7;
+  const bool is_gpu = backend == Backend::cuda;
+  const uint64_t count = bench.count(is_gpu ? 1e8 : 1e7);
+  Ranks ranks(bench.world());
+  Source source({}, ranks.inputs());
+  const Master master{source, ranks};
+  Session session;
+  run_script(session, script_for(count, "1920x1080") + Command{"backend", std::string(name_of(backend))}.text(),
+             master);
+  hubble::Settings& settings = session.settings;
+  settle(master, settings);
+  const Interaction dusty = resolve(settings, prepare(master, settings)).interaction;
+  const Interaction plain{dusty.view, {{{.families = {Family::gas, Family::star}}, Mode::project}}};
+  const auto draw = [&](Interaction interaction, int frame) {
+    interaction.view = turned(interaction.view, frame);
+    return master.ask(settings, Draw{interaction}).maps;
+  };
+  const std::vector<double> ms =
+      median_ms(repeats, {[&](int frame) { draw(dusty, frame); }, [&](int frame) { draw(plain, frame); }});
+
+  // The tests hold the planes to particles drawn in depth order. Here the blue band is held to the most planes.
+  Interaction finest = dusty;
+  finest.depth_planes = DepthPlanes::most;
+  const Map blue = draw(dusty, 0)[2].finish();
+  const double error = l1_between(blue, draw(finest, 0)[2].finish());
+  Bench::require(error <= 0.03, fmt::format("the blue band is off by {:.3g}", error));
+
+  const std::string work = fmt::format("Three bands with dust, galaxy, {}, 1920×1080, {}", short_count(count), where);
+  if (is_gpu) {
+    bench.at_most(work, ms[0], "ms", 33);
+  } else {
+    bench.within({work, ms[0], "a plain `project` of its gas and stars", ms[1]}, 8);
+  }
+  bench.report(fmt::format("Its L1 against {} planes", DepthPlanes::most), 100 * error, "%");
+}
+
+void drag(const Bench& bench) {
+  const uint64_t count = bench.count(1e7);
+  Ranks ranks(bench.world());
+  Source source({}, ranks.inputs());
+  LiveView live({source, ranks}, {},
+                options().compile(parse_commands(script_for(count, "768x768"), Caller::flag, "script")));
+  const auto step = [&](int) {
+    const Quat before = live.frame()->view.rotation;
+    live.turn({0.5, 0.5}, {0.51, 0.5});
+    return frame_where(live, [&](const Frame& frame) { return frame.view.rotation != before; });
+  };
+  frame_where(live, [](const Frame& frame) { return frame.exact; });
+  while (!step(0)->likeness.is_final) {
+  }
+  const double ms = median_ms(60, step);
+  const std::shared_ptr<const Frame> moving = step(0);
+  const Stopwatch since_drag;
+  const std::shared_ptr<const Frame> exact = frame_where(live, [](const Frame& frame) { return frame.exact; });
+  const double refining_ms = since_drag.milliseconds();
+  live.finish();
+  bench.at_least(fmt::format("Frames a second in a drag, {}, 768²", short_count(count)), 1000 / ms, "/s", 20);
+  bench.report("The L1 of such a frame's green band", 100 * l1_between(*moving->layers[1].map, *exact->layers[1].map),
+               "%");
+  bench.report("From the drag's end to the exact picture", refining_ms, "ms");
+}
+
+void run(const Bench& bench) {
+  for (const auto& [backend, where] : fast_backends()) race_with_plain(bench, backend, where);
+  drag(bench);
+}
+
+const Suite suite{"dust", "three bands of starlight through dust, exact and in a moving view", run};
+
+}  // namespace
+}  // namespace hubble::bench
