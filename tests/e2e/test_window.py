@@ -304,6 +304,7 @@ def test_the_time_slider_and_a_plugin_parameter(window):
     session.drag((WIDTH + 200, 67), (WIDTH + 335, 67))
     last = session.shows("--at", 2)
     assert not np.array_equal(start, last)
+    session.drag((WIDTH + 180, 524), (WIDTH + 180, 580))  # The console makes room for the parameter.
     session.drag((WIDTH + 200, 523), (WIDTH + 260, 523))
     session.shows_its_record(differing_from=last)
     assert float(session.last("plugin").strip('"').partition("radius=")[2]) > 6
