@@ -41,8 +41,10 @@ void transmit(std::span<const float> depths, float opacity, float* clear) {
   });
 }
 
-void pass_plane(std::span<const float> depths, float opacity, float* clear, float* shown) {
+void pass_plane(std::span<const float> depths, float opacity, float* clear, float* shown, Next next) {
   for_each_vector(depths.size(), [=](auto d, size_t i) HWY_ATTR {
+    __builtin_prefetch(next.depths + i, 0, 2);
+    __builtin_prefetch(next.light + i, 0, 2);
     const auto all = [d](float value) HWY_ATTR { return hn::Set(d, value); };
     const auto t = hn::Mul(hn::LoadU(d, &depths[i]), all(opacity)), before = hn::LoadU(d, clear + i);
     // Most planes are thin in most places. The series is then quicker, and keeps the digits that 1 - exp(-t) loses.
@@ -79,8 +81,8 @@ void transmit(std::span<const float> depths, float opacity, float* clear) {
   HWY_DYNAMIC_DISPATCH(transmit)(depths, opacity, clear);
 }
 
-void pass_plane(std::span<const float> depths, float opacity, float* clear, float* shown) {
-  HWY_DYNAMIC_DISPATCH(pass_plane)(depths, opacity, clear, shown);
+void pass_plane(std::span<const float> depths, float opacity, float* clear, float* shown, Next next) {
+  HWY_DYNAMIC_DISPATCH(pass_plane)(depths, opacity, clear, shown, next);
 }
 
 void add_shown(std::span<const float> shown, const float* light, float* into) {

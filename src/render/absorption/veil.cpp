@@ -65,7 +65,8 @@ void Veil::show(const ValueMap& light, double opacity, ValueMap& map) const {
       alignas(64) std::array<float, run> clear, shown;
       transmit(std::span(in_front_).subspan(begin, count), static_cast<float>(opacity), clear.data());
       for (size_t at = begin; at < met_.size(); at += pixels) {
-        pass_plane(met_.subspan(at, count), factor, clear.data(), shown.data());
+        const Next next{&met_[at + pixels < met_.size() ? at + pixels : at], &pass.first[0][at]};
+        pass_plane(met_.subspan(at, count), factor, clear.data(), shown.data(), next);
         add_dimmed(map.recipe().rule, {shown.data(), count}, pass.first.part(at, count), into.part(begin, count));
       }
     });

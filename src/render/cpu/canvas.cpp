@@ -47,8 +47,8 @@ void for_each_pixel(const CpuCanvas& canvas, size_t begin, size_t end, Take take
 // Writes a row of the map from the pyramid's first two levels, where a periodic box may cover only a part of it, and
 // blanks the first level's.
 template <class T>
-void write_row(const Pyramid& pyramid, const Faces& faces, double* cells, int row, double gain, T* out) {
-  const Level level = pyramid.level[0], coarser = pyramid.level[1];
+void write_row(const CpuCanvas& canvas, const Faces& faces, double* cells, int row, double gain, T* out) {
+  const Level level = canvas.pyramid.level[0], coarser = canvas.pyramid.level[1];
   double* line = cells + level.index(0, row);
   int first = 0, last = level.width;  // These pixels are wholly in the box.
   if (faces.wrap) {
@@ -60,7 +60,7 @@ void write_row(const Pyramid& pyramid, const Faces& faces, double* cells, int ro
   };
   const Pairs pairs{row, (first + 1) / 2, std::max(last / 2, (first + 1) / 2)};
   if (first % 2 != 0 && first < last) write(first);
-  hand_out(cells, coarser, pairs, line, gain, out);
+  hand_out(cells, coarser, pairs, {line, level.pitch, canvas.touched.tiles_along(row)}, gain, out);
   if (last % 2 != 0 && first < last) write(last - 1);
 
   std::fill(out, out + first, 0);
@@ -81,7 +81,8 @@ void write_row(const Pyramid& pyramid, const Faces& faces, double* cells, int ro
 
 // Spreads every level over the next finer one, and the last into the map.
 template <class T>
-void collapse(const Pyramid& pyramid, const Faces& faces, double* cells, double gain, T* map) {
+void collapse(const CpuCanvas& canvas, const Faces& faces, double* cells, double gain, T* map) {
+  const Pyramid& pyramid = canvas.pyramid;
   for (int n = Pyramid::levels - 2; n > 0; --n) {
     const Level level = pyramid.level[n], coarser = pyramid.level[n + 1];
     constexpr int border = 1;
@@ -95,7 +96,7 @@ void collapse(const Pyramid& pyramid, const Faces& faces, double* cells, double 
   const Level& finest = pyramid.level[0];
   parallel_ranges(finest.height, 4 * grain / finest.pitch + 1, [&](size_t begin, size_t end, int) {
     for (size_t row = begin; row < end; ++row)
-      write_row(pyramid, faces, cells, static_cast<int>(row), gain, map + row * finest.width);
+      write_row(canvas, faces, cells, static_cast<int>(row), gain, map + row * finest.width);
   });
   std::fill_n(cells, finest.origin, 0);
   double* const rest = cells + finest.index(0, finest.height);
@@ -108,7 +109,7 @@ void develop_smooth(const Plan& plan, std::span<CpuCanvas* const> canvases, Plan
   for (int which = 0; which < planes.count; ++which) {
     const auto plane = [which](CpuCanvas& canvas) { return canvas.sums[which].data(); };
     if (canvases.size() > 1) gather(canvases, canvas_cells(plan.job()), 0.0, plane, std::plus(), [](auto...) {});
-    collapse(canvases[0]->pyramid, plan.job().faces, plane(*canvases[0]), plan.gain(), planes[which].data());
+    collapse(*canvases[0], plan.job().faces, plane(*canvases[0]), plan.gain(), planes[which].data());
   }
 }
 
@@ -203,6 +204,7 @@ void CpuCanvas::prepare(const Job& job, float* map) {
   }
   maxima = map != nullptr ? map : own_maxima.data();
   next_begin = 0;
+  if (job.is_smooth) touched.reset(job);
   if (job.rule == Merge::sum && !job.is_smooth && equal_masses.counts.empty())
     equal_masses.counts = Buffer<uint32_t>(cells);
   equal_masses.total = 0;

@@ -7,6 +7,7 @@
 
 #include "core/buffer.hpp"
 #include "render/cpu/sorted_particles.hpp"
+#include "render/cpu/touched.hpp"
 #include "render/plan.hpp"
 #include "render/pyramid.hpp"
 
@@ -38,6 +39,7 @@ struct CpuCanvas {
   int pitch = 0;
   std::array<Buffer<double>, 3> sums;  // One for each plane. Point modes keep all planes in the first, pixel by pixel.
   bool has_sums = false;               // Whether any point was added to them.
+  Touched touched;
   EqualMasses equal_masses;
   float* maxima = nullptr;  // In `own_maxima`, or in the map itself.
   Buffer<float> own_maxima;

@@ -1,6 +1,6 @@
 #include "render/cpu/inheriting.hpp"
 
-#include <algorithm>
+#include "render/cpu/touched.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "render/cpu/inheriting.cpp"
@@ -28,35 +28,34 @@ void inherit(const double* cells, const Level& coarser, Pairs pairs, double* lin
   for_each_heir(cells, coarser, pairs, [=](ptrdiff_t column, double more) HWY_ATTR { line[column] += more; });
 }
 
-// Most of a sheet is blank already, and what is not written need not go back to memory.
-HWY_INLINE void blank(double* cells, size_t count) {
-  namespace hn = hwy::HWY_NAMESPACE;
-  const hn::CappedTag<double, 8> d;
-  constexpr size_t stretch = 32;
-  size_t at = 0;
-  for (; at + stretch <= count; at += stretch) {
-    auto any = hn::Zero(d);
-    for (size_t i = 0; i < stretch; i += hn::Lanes(d)) any = hn::Or(any, hn::LoadU(d, cells + at + i));
-    if (hn::AllTrue(d, hn::Eq(any, hn::Zero(d)))) continue;
-    for (size_t i = 0; i < stretch; i += hn::Lanes(d)) hn::StoreU(hn::Zero(d), d, cells + at + i);
-  }
-  std::fill(cells + at, cells + count, 0);
-}
-
 template <class T>
-HWY_INLINE void hand_out_as(const double* cells, const Level& coarser, Pairs pairs, double* line, double gain, T* out) {
-  for_each_heir(cells, coarser, pairs, [=](ptrdiff_t column, double more) HWY_ATTR {
-    out[column] = static_cast<T>(gain * (line[column] + more));
-  });
-  blank(line + ptrdiff_t{2} * pairs.first, size_t{2} * (pairs.end - pairs.first));
+HWY_INLINE void hand_out_as(const double* cells, const Level& coarser, Pairs pairs, DrawnRow drawn, double gain,
+                            T* out) {
+  const auto take_own = [=](ptrdiff_t column, double more) HWY_ATTR {
+    out[column] = static_cast<T>(gain * (drawn.line[column] + more));
+    drawn.line[column] = 0;
+  };
+  const auto take_none = [=](ptrdiff_t column, double more) HWY_ATTR { out[column] = static_cast<T>(gain * more); };
+  constexpr int step = Touched::columns / 2;
+  int first = pairs.first;
+  for (const uint8_t* tile = drawn.tiles; first + step <= pairs.end; first += step, ++tile) {
+    if (*tile == 0) {
+      for_each_heir(cells, coarser, {pairs.row, first, first + step}, take_none);
+      continue;
+    }
+    for (int at = 0; at < 2 * step; at += 8) __builtin_prefetch(drawn.line + drawn.pitch + 2 * first + at, 1, 2);
+    for_each_heir(cells, coarser, {pairs.row, first, first + step}, take_own);
+  }
+  for_each_heir(cells, coarser, {pairs.row, first, pairs.end}, take_own);
 }
 
-void hand_out_floats(const double* cells, const Level& coarser, Pairs pairs, double* line, double gain, float* out) {
-  hand_out_as(cells, coarser, pairs, line, gain, out);
+void hand_out_floats(const double* cells, const Level& coarser, Pairs pairs, DrawnRow drawn, double gain, float* out) {
+  hand_out_as(cells, coarser, pairs, drawn, gain, out);
 }
 
-void hand_out_doubles(const double* cells, const Level& coarser, Pairs pairs, double* line, double gain, double* out) {
-  hand_out_as(cells, coarser, pairs, line, gain, out);
+void hand_out_doubles(const double* cells, const Level& coarser, Pairs pairs, DrawnRow drawn, double gain,
+                      double* out) {
+  hand_out_as(cells, coarser, pairs, drawn, gain, out);
 }
 
 }  // namespace hubble::HWY_NAMESPACE
@@ -73,12 +72,12 @@ void inherit(const double* cells, const Level& coarser, Pairs pairs, double* lin
   HWY_DYNAMIC_DISPATCH(inherit)(cells, coarser, pairs, line);
 }
 
-void hand_out(const double* cells, const Level& coarser, Pairs pairs, double* line, double gain, float* out) {
-  HWY_DYNAMIC_DISPATCH(hand_out_floats)(cells, coarser, pairs, line, gain, out);
+void hand_out(const double* cells, const Level& coarser, Pairs pairs, DrawnRow drawn, double gain, float* out) {
+  HWY_DYNAMIC_DISPATCH(hand_out_floats)(cells, coarser, pairs, drawn, gain, out);
 }
 
-void hand_out(const double* cells, const Level& coarser, Pairs pairs, double* line, double gain, double* out) {
-  HWY_DYNAMIC_DISPATCH(hand_out_doubles)(cells, coarser, pairs, line, gain, out);
+void hand_out(const double* cells, const Level& coarser, Pairs pairs, DrawnRow drawn, double gain, double* out) {
+  HWY_DYNAMIC_DISPATCH(hand_out_doubles)(cells, coarser, pairs, drawn, gain, out);
 }
 
 }  // namespace hubble

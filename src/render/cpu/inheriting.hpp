@@ -2,6 +2,8 @@
 // A *pair* is the two pixels of the row that share a parent, and has that parent's column as its number.
 #pragma once
 
+#include <cstdint>
+
 #include "render/pyramid.hpp"
 
 namespace hubble {
@@ -12,10 +14,17 @@ struct Pairs {
   int end = 0;
 };
 
+// A row of the finest level. Its tiles, which are those of Touched, count from the first pair.
+struct DrawnRow {
+  double* line = nullptr;
+  ptrdiff_t pitch = 0;
+  const uint8_t* tiles = nullptr;
+};
+
 // `line` and `out` point at column 0 of the row.
 void inherit(const double* cells, const Level& coarser, Pairs pairs, double* line);
 // Sets `out` to gain x (line + what it inherits), and blanks the line.
-void hand_out(const double* cells, const Level& coarser, Pairs pairs, double* line, double gain, float* out);
-void hand_out(const double* cells, const Level& coarser, Pairs pairs, double* line, double gain, double* out);
+void hand_out(const double* cells, const Level& coarser, Pairs pairs, DrawnRow drawn, double gain, float* out);
+void hand_out(const double* cells, const Level& coarser, Pairs pairs, DrawnRow drawn, double gain, double* out);
 
 }  // namespace hubble

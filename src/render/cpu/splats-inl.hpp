@@ -98,6 +98,7 @@ class Footprints {
     for (int part = 0; part < parts; ++part) shares[part] = part_of_row(part, lane);
     const Level& grid = canvas.pyramid.level[level_[lane]];
     const int pitch = grid.pitch;
+    if (canvas.touched.keeps_track() && level_[lane] == 0) canvas.touched.mark(column_[lane], row_[lane], taps);
     for_each_plane(job, canvas, grid.index(column_[lane], row_[lane]), amount, value, [&](double* cells, double whole) {
       Row row[parts];
 #pragma GCC unroll 4
@@ -163,6 +164,8 @@ HUBBLE_KERNEL void add_round(const Job& job, const Round footprint, double amoun
   const Rectangle pixels = footprint.pixels();
   if (pixels.width() <= 0) return;
   const int length = (pixels.width() + step - 1) / step * step, pitch = footprint.level().pitch;
+  if (canvas.touched.keeps_track() && footprint.level().origin == canvas.pyramid.level[0].origin)
+    canvas.touched.mark({pixels.left, pixels.bottom, pixels.left + length, pixels.top});
   alignas(64) float samples[room];
   for (int bottom = pixels.bottom, rows = room / length; bottom < pixels.top; bottom += rows) {
     rows = std::min(rows, pixels.top - bottom);

@@ -1,4 +1,7 @@
 // Three bands of starlight through dust, beside a plain projection of the same particles, and in a moving view.
+#include <glm/ext/quaternion_trigonometric.hpp>
+#include <glm/trigonometric.hpp>
+
 #include "core/stopwatch.hpp"
 #include "frames.hpp"
 #include "jobs/draw.hpp"
@@ -44,11 +47,13 @@ void race_with_plain(const Bench& bench, Backend backend, const std::string& whe
       median_ms(repeats, {[&](int frame) { draw(dusty, frame); }, [&](int frame) { draw(plain, frame); }});
 
   // The tests hold the planes to particles drawn in depth order. Here the blue band is held to the most planes.
-  Interaction finest = dusty;
-  finest.depth_planes = DepthPlanes::most;
-  const Map blue = draw(dusty, 0)[2].finish();
-  const double error = l1_between(blue, draw(finest, 0)[2].finish());
-  Bench::require(error <= 0.03, fmt::format("the blue band is off by {:.3g}", error));
+  const auto error_at = [&](double degrees) {
+    Interaction own = dusty;
+    own.view.rotation = glm::angleAxis(glm::radians(degrees), Vec3{-1, 0, 0});
+    const Map blue = master.ask(settings, Draw{own}).maps[2].finish();
+    own.depth_planes = DepthPlanes::most;
+    return 100 * l1_between(blue, master.ask(settings, Draw{own}).maps[2].finish());
+  };
 
   const std::string work = fmt::format("Three bands with dust, galaxy, {}, 1920×1080, {}", short_count(count), where);
   if (is_gpu) {
@@ -56,7 +61,10 @@ void race_with_plain(const Bench& bench, Backend backend, const std::string& whe
   } else {
     bench.within({work, ms[0], "a plain `project` of its gas and stars", ms[1]}, 8);
   }
-  bench.report(fmt::format("Its L1 against {} planes", DepthPlanes::most), 100 * error, "%");
+  const std::string error = fmt::format("The L1 of its blue band against {} planes, ", DepthPlanes::most);
+  bench.at_most(error + "face-on", error_at(0), "%", 3);
+  bench.at_most(error + "edge-on", error_at(90), "%", 3);
+  bench.report(error + "at 60°", error_at(60), "%");
 }
 
 void drag(const Bench& bench) {
