@@ -22,9 +22,15 @@ constexpr double first_guess_a_thread = 500'000;
 constexpr double steady_within = 1.25;
 
 // A frame that absorbs develops a map for each of its planes, so it gets longer. It is drawn coarser where those maps
-// alone would take nearly all of that.
+// alone would take most of that.
 constexpr double absorbing_ms = 34;
-constexpr double most_absorbing_overhead_ms = 30;
+constexpr double most_absorbing_overhead_ms = 20;
+
+Interaction sketch_of(Interaction interaction) {
+  interaction.is_hasty = interaction.absorbs();
+  if (interaction.is_hasty) interaction.portion = {};
+  return interaction;
+}
 
 double particles_in(const Scene& scene, const Settings& settings, const SnapshotInfo& info) {
   if (!scene.interaction.absorbs()) return static_cast<double>(count_in(info, families_on_show(settings)));
@@ -78,12 +84,12 @@ void Refinement::measure_overhead() {
 double Refinement::overhead_ms() const { return developing_ms(coarseness_) + travel_ms_; }
 
 double Refinement::developing_ms(int coarseness) const {
-  return overhead_.milliseconds * (absorbs() ? DepthPlanes::hasty : 1) / (coarseness * coarseness);
+  return overhead_.milliseconds * (absorbs() ? sketch_of(scene_.interaction).count_planes() : 1) /
+         (coarseness * coarseness);
 }
 
 int Refinement::coarseness_in_motion() const {
-  Interaction wanted = scene_.interaction;
-  wanted.is_hasty = absorbs();
+  const Interaction wanted = sketch_of(scene_.interaction);
   int coarseness = link_.coarseness_for(wanted);
   while (absorbs() && developing_ms(coarseness) > most_absorbing_overhead_ms && can_coarsen(wanted, coarseness + 1))
     ++coarseness;
@@ -186,10 +192,8 @@ std::span<const ValueMap> Refinement::ask(const Draw& request) {
 
 Frame Refinement::sketch(double particles, bool waits, int coarseness) {
   const Scene scene = coarseness > 1 ? coarsened(scene_, coarseness) : scene_;
-  Draw request{scene.interaction};
+  Draw request{waits ? scene.interaction : sketch_of(scene.interaction)};
   request.interaction.detail = {static_cast<uint64_t>(particles), waits, memory_};
-  request.interaction.is_hasty = absorbs() && !waits;
-  if (request.interaction.is_hasty) request.interaction.portion = {};
   frame_ = develop(scene, ask(request), request.interaction.portion.to);
   if (request.interaction.is_hasty) frame_.exact = false;
   if (coarseness > 1) frame_ = enlarged(std::move(frame_), scene_, coarseness);

@@ -33,7 +33,7 @@ constexpr float reach_of(LineShape shape) {
 // falls along every ray, as z does. Lengths are in pixels.
 struct DepthPlanes {
   static constexpr int usual = 0, most = 256;  // The usual number suits the picture: see Interaction::count_planes().
-  static constexpr int hasty = 8, most_stretches = 64;
+  static constexpr int most_stretches = 64;
   // A particle passes from one plane to the next over this part of a plane, so that no turn makes the map jump.
   static constexpr float blend = 0.0625F;
 

@@ -47,9 +47,12 @@ void for_each_pixel(const CpuCanvas& canvas, size_t begin, size_t end, Take take
 // Writes a row of the map from the pyramid's first two levels, where a periodic box may cover only a part of it, and
 // blanks the first level's.
 template <class T>
-void write_row(const CpuCanvas& canvas, const Faces& faces, double* cells, int row, double gain, T* out) {
+void write_row(const CpuCanvas& canvas, const Job& job, double* cells, int row, double gain, T* out) {
   const Level level = canvas.pyramid.level[0], coarser = canvas.pyramid.level[1];
   double* line = cells + level.index(0, row);
+  const uint8_t* tiles = canvas.touched.tiles_along(row);
+  const Faces& faces = job.faces;
+  const bool is_large = 1.0 * job.stack.sheets * level.width * level.height > 2e7;
   int first = 0, last = level.width;  // These pixels are wholly in the box.
   if (faces.wrap) {
     first = static_cast<int>(std::ceil(faces.across.seen_low));
@@ -60,7 +63,7 @@ void write_row(const CpuCanvas& canvas, const Faces& faces, double* cells, int r
   };
   const Pairs pairs{row, (first + 1) / 2, std::max(last / 2, (first + 1) / 2)};
   if (first % 2 != 0 && first < last) write(first);
-  hand_out(cells, coarser, pairs, {line, level.pitch, canvas.touched.tiles_along(row)}, gain, out);
+  hand_out(cells, coarser, pairs, {line, level.pitch, tiles, is_large}, gain, out);
   if (last % 2 != 0 && first < last) write(last - 1);
 
   std::fill(out, out + first, 0);
@@ -76,32 +79,53 @@ void write_row(const CpuCanvas& canvas, const Faces& faces, double* cells, int r
     write_cut(last, static_cast<int>(std::ceil(faces.across.seen_high)));
   }
   std::fill_n(line, 2 * pairs.first, 0);
-  std::fill_n(line + ptrdiff_t{2} * pairs.end, level.pitch - 2 * pairs.end, 0);
+  std::fill(line + ptrdiff_t{2} * pairs.end, line + level.width, 0);
+  // The margin between this row and the next.
+  if (const uint8_t* edge = tiles + level.width / Touched::columns;
+      edge[0] + edge[1] + *canvas.touched.tiles_along(row + 1) > 0)
+    std::fill(line + level.width, line + level.pitch, 0);
+}
+
+// A level inherits one row and column beyond the picture on each side.
+void inherit_row(const Pyramid& pyramid, double* cells, int n, int row) {
+  const Level& level = pyramid.level[n];
+  inherit(cells, pyramid.level[n + 1], {row, -1, level.width / 2 + 1}, cells + level.index(0, row), level.pitch);
+}
+
+void blank(double* begin, double* end) {
+  parallel_ranges(end - begin, 4 * grain, [=](size_t from, size_t to, int) { std::fill(begin + from, begin + to, 0); });
 }
 
 // Spreads every level over the next finer one, and the last into the map.
 template <class T>
-void collapse(const CpuCanvas& canvas, const Faces& faces, double* cells, double gain, T* map) {
+void collapse(const CpuCanvas& canvas, const Job& job, double* cells, double gain, T* map) {
   const Pyramid& pyramid = canvas.pyramid;
-  for (int n = Pyramid::levels - 2; n > 0; --n) {
-    const Level level = pyramid.level[n], coarser = pyramid.level[n + 1];
-    constexpr int border = 1;
+  const Level &finest = pyramid.level[0], &second = pyramid.level[1];
+  const auto write = [&](int row) { write_row(canvas, job, cells, row, gain, map + ptrdiff_t{row} * finest.width); };
+  const auto for_each_row = [](const Level& level, int border, auto work) {
     parallel_ranges(level.height + 2 * border, 4 * grain / level.pitch + 1, [&](size_t begin, size_t end, int) {
-      for (int row = static_cast<int>(begin) - border; row < static_cast<int>(end) - border; ++row) {
-        // The one pixel too many at each end falls in the margin.
-        inherit(cells, coarser, {row, -border, (level.width + border + 1) / 2}, cells + level.index(0, row));
-      }
+      for (size_t row = begin; row < end; ++row) work(static_cast<int>(row) - border);
     });
+  };
+  const bool is_alone = job.stack.sheets > 0;
+  for (int n = Pyramid::levels - 2; n > (is_alone ? 1 : 0); --n)
+    for_each_row(pyramid.level[n], 1, [&](int row) { inherit_row(pyramid, cells, n, row); });
+
+  int blanked = 0;  // Rows of the second level.
+  if (is_alone) {
+    // One thread develops a sheet, so it can fill, read and blank each row of the second level while that is in its
+    // cache.
+    for (int row = 0, filled = -1; row < finest.height; ++row) {
+      while (filled <= row / 2 + 1) inherit_row(pyramid, cells, 1, filled++);
+      write(row);
+      if (blanked + 1 < row / 2) std::fill_n(cells + second.index(0, blanked++), second.pitch, 0);
+    }
+  } else {
+    for_each_row(finest, 0, write);
   }
-  const Level& finest = pyramid.level[0];
-  parallel_ranges(finest.height, 4 * grain / finest.pitch + 1, [&](size_t begin, size_t end, int) {
-    for (size_t row = begin; row < end; ++row)
-      write_row(canvas, faces, cells, static_cast<int>(row), gain, map + row * finest.width);
-  });
-  std::fill_n(cells, finest.origin, 0);
-  double* const rest = cells + finest.index(0, finest.height);
-  parallel_ranges(cells + pyramid.cells - rest, 4 * grain,
-                  [&](size_t begin, size_t end, int) { std::fill(rest + begin, rest + end, 0); });
+  blank(cells, cells + finest.origin);
+  blank(cells + finest.index(0, finest.height), cells + second.origin);
+  blank(cells + second.index(0, blanked), cells + pyramid.cells);
 }
 
 template <class T>
@@ -109,7 +133,7 @@ void develop_smooth(const Plan& plan, std::span<CpuCanvas* const> canvases, Plan
   for (int which = 0; which < planes.count; ++which) {
     const auto plane = [which](CpuCanvas& canvas) { return canvas.sums[which].data(); };
     if (canvases.size() > 1) gather(canvases, canvas_cells(plan.job()), 0.0, plane, std::plus(), [](auto...) {});
-    collapse(*canvases[0], plan.job().faces, plane(*canvases[0]), plan.gain(), planes[which].data());
+    collapse(*canvases[0], plan.job(), plane(*canvases[0]), plan.gain(), planes[which].data());
   }
 }
 

@@ -80,9 +80,10 @@ int CpuProjector::begin(const Plan& plan, double particles) {
 int CpuProjector::count_threads(const Job& job, double particles) {
   if (!std::exchange(are_blank_, false)) canvases_.clear();  // The last frame failed or was cancelled half way.
 
-  // Each thread adds a canvas to merge, and to keep in memory.
+  // Each thread adds a canvas to keep in memory, and one to merge unless it has a sheet of its own.
   const size_t bytes = canvas_cells(job) * bytes_a_cell(job);
-  const double worthwhile = 1 + particles * effort(job) / (job.camera.width * job.camera.height);
+  const double worthwhile =
+      std::max(job.stack.sheets, 1) + particles * effort(job) / (job.camera.width * job.camera.height);
   threads_ = static_cast<int>(std::min<double>(thread_count(), worthwhile));
   if (bytes * threads_ > affordable_bytes_) {
     canvases_.clear();
@@ -194,8 +195,7 @@ void CpuProjector::draw(const Plan& plan, std::span<const Batch> batches, ValueM
   for (size_t first = 0, count = 0; first + 1 < turns.size(); first += count) {
     const size_t turns_a_round = end_round(plan, map) / std::max(turn, particles / (turns.size() - 1) + 1);
     count = std::min(std::max<size_t>(turns_a_round, threads), turns.size() - 1 - first);
-    parallel_for(
-        count, [&](size_t index, int thread) { take_turn(first + index, thread); }, threads);
+    parallel_for(count, [&](size_t index, int thread) { take_turn(first + index, thread); }, threads);
   }
   if (blanking) blanking->cover_the_rest();
   end(plan, map);

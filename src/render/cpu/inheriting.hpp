@@ -19,10 +19,11 @@ struct DrawnRow {
   double* line = nullptr;
   ptrdiff_t pitch = 0;
   const uint8_t* tiles = nullptr;
+  bool is_of_large_stack = false;  // The map will have left the cache before it is read, so it need not go there.
 };
 
 // `line` and `out` point at column 0 of the row.
-void inherit(const double* cells, const Level& coarser, Pairs pairs, double* line);
+void inherit(const double* cells, const Level& coarser, Pairs pairs, double* line, ptrdiff_t pitch);
 // Sets `out` to gain x (line + what it inherits), and blanks the line.
 void hand_out(const double* cells, const Level& coarser, Pairs pairs, DrawnRow drawn, double gain, float* out);
 void hand_out(const double* cells, const Level& coarser, Pairs pairs, DrawnRow drawn, double gain, double* out);

@@ -97,7 +97,9 @@ Batch Merger::batch_of(const Group& merged) const {
   for (const std::string& name : request_.reading.quantities()) chosen.fields.push_back(merged_quantity(merged, name));
   Batch batch = request_.reading.batch_of(std::move(chosen));
   if ((batch.columns & HUBBLE_MASS) != 0) batch.mass = merged.field("mass");
-  if ((batch.columns & HUBBLE_H) != 0) batch.h = merged.field("h");
+  // A moving frame leaves little for each kind of dimmed light. Kernels of the clusters' own size would show ripples.
+  const double widening = request_.interaction.is_hasty && request_.layer.opacity > 0 ? 1.5 : 1;
+  if ((batch.columns & HUBBLE_H) != 0) batch.h = Field().add(merged.field("h"), widening);
   batch.weight = Field(1.0);
   return batch;
 }

@@ -11,9 +11,9 @@
 namespace hubble::bench {
 namespace {
 
-std::string script_for(uint64_t count, std::string_view size) {
-  return fmt::format("sample galaxy\nparticles {}\nsize {}\ncenter 0,0,0\nwidth 40\nrotate x,-60\nlight I,V,B\ndust\n",
-                     count, size);
+std::string script_for(std::string_view sample, uint64_t count, std::string_view size) {
+  return fmt::format("sample {}\nparticles {}\nsize {}\ncenter 0,0,0\nwidth 40\nrotate x,-60\nlight I,V,B\ndust\n",
+                     sample, count, size);
 }
 
 double l1_between(const Map& map, const Map& better) {
@@ -33,7 +33,8 @@ void race_with_plain(const Bench& bench, Backend backend, const std::string& whe
   Source source({}, ranks.inputs());
   const Master master{source, ranks};
   Session session;
-  run_script(session, script_for(count, "1920x1080") + Command{"backend", std::string(name_of(backend))}.text(),
+  run_script(session,
+             script_for("galaxy", count, "1920x1080") + Command{"backend", std::string(name_of(backend))}.text(),
              master);
   hubble::Settings& settings = session.settings;
   settle(master, settings);
@@ -67,12 +68,12 @@ void race_with_plain(const Bench& bench, Backend backend, const std::string& whe
   bench.report(error + "at 60°", error_at(60), "%");
 }
 
-void drag(const Bench& bench) {
+void drag(const Bench& bench, std::string_view sample) {
   const uint64_t count = bench.count(1e7);
   Ranks ranks(bench.world());
   Source source({}, ranks.inputs());
   LiveView live({source, ranks}, {},
-                options().compile(parse_commands(script_for(count, "768x768"), Caller::flag, "script")));
+                options().compile(parse_commands(script_for(sample, count, "768x768"), Caller::flag, "script")));
   const auto step = [&](int) {
     const Quat before = live.frame()->view.rotation;
     live.turn({0.5, 0.5}, {0.51, 0.5});
@@ -87,7 +88,10 @@ void drag(const Bench& bench) {
   const std::shared_ptr<const Frame> exact = frame_where(live, [](const Frame& frame) { return frame.exact; });
   const double refining_ms = since_drag.milliseconds();
   live.finish();
-  bench.at_least(fmt::format("Frames a second in a drag, {}, 768²", short_count(count)), 1000 / ms, "/s", 20);
+  Bench::require(moving->view == exact->view, "the view went on turning after the drag");
+  bench.at_least(fmt::format("Frames a second in a drag, {}, {}, 768²", sample, short_count(count)), 1000 / ms, "/s",
+                 20);
+  bench.report("The merged particles in such a frame", moving->drawn * 100, "% of all");
   bench.report("The L1 of such a frame's green band", 100 * l1_between(*moving->layers[1].map, *exact->layers[1].map),
                "%");
   bench.report("From the drag's end to the exact picture", refining_ms, "ms");
@@ -95,7 +99,7 @@ void drag(const Bench& bench) {
 
 void run(const Bench& bench) {
   for (const auto& [backend, where] : fast_backends()) race_with_plain(bench, backend, where);
-  drag(bench);
+  for (const char* sample : {"galaxy", "spiral"}) drag(bench, sample);
 }
 
 const Suite suite{"dust", "three bands of starlight through dust, exact and in a moving view", run};
