@@ -144,10 +144,7 @@ std::vector<Option> outputs(const OptionTable& table) {
            "opens at once at any size; NAME.pot is a TIPSY file",
            writes | comes_last, "none"},
           write_to)
-          .with(&Option::outputs,
-                [](const std::string& path) {
-                  return std::vector{path, io::own_param_path(path)};
-                }),
+          .with(&Option::outputs, [](const std::string& path) { return std::vector{path, io::own_param_path(path)}; }),
       command({"save", "FILE",
                "Also -o. A picture (.png, .bmp, .pdf), the values (.npy, .fits) or a movie (.mp4, NAME%04d.png)",
                writes | repeats | comes_last, "none"},

@@ -56,8 +56,7 @@ const std::vector<Source>& sources() {
 }
 
 const Source& source_of(std::string_view name) {
-  const auto found = std::ranges::find(
-      sources(), name, [](const Source& s) -> auto& { return s.quantity.name; });
+  const auto found = std::ranges::find(sources(), name, [](const Source& s) -> auto& { return s.quantity.name; });
   HUBBLE_CHECK(found != sources().end(), "the galaxy has no {}", name);
   return *found;
 }
