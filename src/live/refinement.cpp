@@ -24,7 +24,8 @@ constexpr double steady_within = 1.25;
 // A frame that absorbs develops a map for each of its planes, so it gets longer. It is drawn coarser where those maps
 // alone would take most of that.
 constexpr double absorbing_ms = 34;
-constexpr double most_absorbing_overhead_ms = 20;
+constexpr double most_absorbing_overhead_ms = 24;
+constexpr double fewest_a_dimmed_layer = 100'000;  // With fewer, the bands part into coloured specks.
 
 Interaction sketch_of(Interaction interaction) {
   interaction.is_hasty = interaction.absorbs();
@@ -69,7 +70,9 @@ void Refinement::start_over() {
 void Refinement::measure_overhead() {
   Overhead wanted{scene_.interaction.view.size};
   for (const Layer& layer : scene_.interaction.layers) wanted.modes.push_back(layer.mode);
-  if (wanted.size == overhead_.size && wanted.modes == overhead_.modes) return;
+  const bool is_known = wanted.size == overhead_.size && wanted.modes == overhead_.modes;
+  // A busy moment must not leave the picture coarse for good.
+  if (is_known && (!absorbs() || developing_ms(1) <= most_absorbing_overhead_ms || ++overhead_.uses < 16)) return;
   const Stopwatch watch;
   Draw nothing = Draw::next_to_nothing(scene_.interaction);
   nothing.interaction.detail = {};
@@ -77,6 +80,7 @@ void Refinement::measure_overhead() {
   const double travelled = travel_ms(master_.ranks.world());
   master_.ranks.ask(setup_, nothing);
   wanted.milliseconds = watch.milliseconds() - (travel_ms(master_.ranks.world()) - travelled);
+  if (is_known) wanted.milliseconds = std::min(wanted.milliseconds, overhead_.milliseconds);
   overhead_ = std::move(wanted);
 }
 
@@ -144,7 +148,9 @@ void Refinement::adapt(Pace& pace, double particles, bool has_drawn_all) const {
   // Where an empty frame already takes most of the time, fewer particles would only make a worse picture.
   const double overhead = particles < count_ ? std::min(overhead_ms(), 0.9 * last_ms_) : 0;
   const double room = std::max(goal_ms - overhead, overhead / 2) / std::max(last_ms_ - overhead, 0.01);
-  const double fitting = std::max(particles * std::min(room, 4.0), fewest_particles);
+  const auto layers = static_cast<double>(scene_.interaction.layers.size());
+  const double fewest = absorbs() ? fewest_a_dimmed_layer * layers : fewest_particles;
+  const double fitting = std::max(particles * std::min(room, 4.0), fewest);
   const bool is_far_off = fitting < pace.estimate / 2;
   pace.estimate = is_far_off ? fitting : std::sqrt(fitting * pace.estimate);
   if (std::max(pace.estimate / pace.used, pace.used / pace.estimate) > steady_within) pace.used = pace.estimate;

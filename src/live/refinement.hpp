@@ -58,6 +58,7 @@ class Refinement {
     Size size{0, 0};
     std::vector<Mode> modes;
     double milliseconds = 0;
+    int uses = 0;
   };
 
   // How many particles fit in a moving frame.

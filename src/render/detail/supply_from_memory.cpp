@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <numeric>
 
 #include "core/threads.hpp"
@@ -38,6 +39,15 @@ double particles_in_view(const Viewfinder& finder, const Batch& batch) {
   return std::accumulate(counts.begin(), counts.end(), 0.0);
 }
 
+// A random subset of absorbers would be opaque specks with gaps between them, so their kernels grow as they thin out.
+void fill_gaps(const LayerRequest& request, LayerTurn& turn) {
+  constexpr double most_growth = 4;
+  const double part = turn.portion.to - turn.portion.from;
+  const bool is_wanted = request.layer.absorbs || (request.interaction.is_hasty && request.layer.opacity > 0);
+  if (!is_wanted || part >= 1 || turn.portion.by_cells) return;
+  for (Batch& batch : turn.batches) batch.h = Field().add(batch.h, std::min(1 / std::cbrt(part), most_growth));
+}
+
 }  // namespace
 
 Supplied SupplyFromMemory::supply(const LayerRequest& request, const DrawTurn& draw) {
@@ -52,6 +62,7 @@ Supplied SupplyFromMemory::supply(const LayerRequest& request, const DrawTurn& d
     supplied = levels ? take_merged(request, *levels, *budget, turn) : Supplied{take_subset(request, *budget, turn)};
     supplied.likeness.is_final = !is_coming || supplied.likeness.is_exact();
   }
+  fill_gaps(request, turn);
   draw(turn);
   return supplied;
 }

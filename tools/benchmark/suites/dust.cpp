@@ -11,9 +11,10 @@
 namespace hubble::bench {
 namespace {
 
-std::string script_for(std::string_view sample, uint64_t count, std::string_view size) {
-  return fmt::format("sample {}\nparticles {}\nsize {}\ncenter 0,0,0\nwidth 40\nrotate x,-60\nlight I,V,B\ndust\n",
-                     sample, count, size);
+constexpr const char* starlight = "light I,V,B\ndust\n";
+
+std::string view_of(std::string_view sample, uint64_t count, std::string_view size) {
+  return fmt::format("sample {}\nparticles {}\nsize {}\ncenter 0,0,0\nwidth 40\nrotate x,-60\n", sample, count, size);
 }
 
 double l1_between(const Map& map, const Map& better) {
@@ -25,35 +26,43 @@ double l1_between(const Map& map, const Map& better) {
   return distance / sum;
 }
 
+// Each rival has ranks of its own, since a renderer gives up its planes when a frame does not absorb.
+struct Telescope {
+  Telescope(const World& world, const std::string& script) : ranks(world) {
+    run_script(session, script, master);
+    settle(master, session.settings);
+    interaction = resolve(session.settings, prepare(master, session.settings)).interaction;
+  }
+
+  std::span<const ValueMap> draw(const Interaction& own) const { return master.ask(session.settings, Draw{own}).maps; }
+  void operator()(int frame) const {
+    Interaction own = interaction;
+    own.view = turned(own.view, frame);
+    draw(own);
+  }
+
+  Ranks ranks;
+  Source source{{}, ranks.inputs()};
+  Master master{source, ranks};
+  Session session;
+  Interaction interaction;
+};
+
 void race_with_plain(const Bench& bench, Backend backend, const std::string& where) {
-  constexpr int repeats = 7;
+  constexpr int repeats = 9;
   const bool is_gpu = backend == Backend::cuda;
   const uint64_t count = bench.count(is_gpu ? 1e8 : 1e7);
-  Ranks ranks(bench.world());
-  Source source({}, ranks.inputs());
-  const Master master{source, ranks};
-  Session session;
-  run_script(session,
-             script_for("galaxy", count, "1920x1080") + Command{"backend", std::string(name_of(backend))}.text(),
-             master);
-  hubble::Settings& settings = session.settings;
-  settle(master, settings);
-  const Interaction dusty = resolve(settings, prepare(master, settings)).interaction;
-  const Interaction plain{dusty.view, {{{.families = {Family::gas, Family::star}}, Mode::project}}};
-  const auto draw = [&](Interaction interaction, int frame) {
-    interaction.view = turned(interaction.view, frame);
-    return master.ask(settings, Draw{interaction}).maps;
-  };
-  const std::vector<double> ms =
-      median_ms(repeats, {[&](int frame) { draw(dusty, frame); }, [&](int frame) { draw(plain, frame); }});
+  const std::string view = view_of("galaxy", count, "1920x1080") + fmt::format("backend {}\n", name_of(backend));
+  const Telescope dusty(bench.world(), view + starlight), plain(bench.world(), view + "family gas,star\nmode project");
+  const std::vector<double> ms = median_ms(repeats, {std::cref(dusty), std::cref(plain)});
 
   // The tests hold the planes to particles drawn in depth order. Here the blue band is held to the most planes.
   const auto error_at = [&](double degrees) {
-    Interaction own = dusty;
+    Interaction own = dusty.interaction;
     own.view.rotation = glm::angleAxis(glm::radians(degrees), Vec3{-1, 0, 0});
-    const Map blue = master.ask(settings, Draw{own}).maps[2].finish();
+    const Map blue = dusty.draw(own)[2].finish();
     own.depth_planes = DepthPlanes::most;
-    return 100 * l1_between(blue, master.ask(settings, Draw{own}).maps[2].finish());
+    return 100 * l1_between(blue, dusty.draw(own)[2].finish());
   };
 
   const std::string work = fmt::format("Three bands with dust, galaxy, {}, 1920×1080, {}", short_count(count), where);
@@ -72,8 +81,9 @@ void drag(const Bench& bench, std::string_view sample) {
   const uint64_t count = bench.count(1e7);
   Ranks ranks(bench.world());
   Source source({}, ranks.inputs());
-  LiveView live({source, ranks}, {},
-                options().compile(parse_commands(script_for(sample, count, "768x768"), Caller::flag, "script")));
+  LiveView live(
+      {source, ranks}, {},
+      options().compile(parse_commands(view_of(sample, count, "768x768") + starlight, Caller::flag, "script")));
   const auto step = [&](int) {
     const Quat before = live.frame()->view.rotation;
     live.turn({0.5, 0.5}, {0.51, 0.5});
