@@ -15,7 +15,9 @@ namespace hubble {
 namespace {
 
 constexpr std::string_view portrait_light = "sample spiral\nlight I,V,B\ndust\n";
-constexpr std::string_view portrait_view = "center 0,0,0\nwidth 32\nrotate z,-20\nrotate x,-50\nrotate z,20\n";
+constexpr std::string_view portrait_view = "center 0,0,0\nrotate z,-20\nrotate x,-50\nrotate z,20\n";
+constexpr double portrait_width = 32;          // In kpc, for a square picture.
+constexpr double portrait_width_in_page = 42;  // A browser's picture is wider than it is high.
 
 // These say how particles are loaded or how a picture is framed and labelled, and so suit whatever it shows.
 constexpr std::array<std::string_view, 14> neutral_options{"define",    "period",   "tile",    "region",   "neighbors",
@@ -93,28 +95,44 @@ void hide_dark_matter(Settings& settings, Source& source, std::optional<double> 
                                                                                                          : "stars");
 }
 
-}  // namespace
-
-void add_portrait(Agenda& agenda) {
-  std::vector<Step>& steps = agenda.steps;
+bool leaves_particles_open(const Agenda& agenda) {
   const auto names_sample = [](const Step& step) { return step.option->name == "sample"; };
   // A record names no sample, so it is replayed on the default one.
   const bool is_recorded = !agenda.launch.record.empty();
-  if (!agenda.files.empty() || is_recorded || std::ranges::any_of(steps, names_sample) || !leaves_picture_open(agenda))
-    return;
+  return agenda.files.empty() && !is_recorded && std::ranges::none_of(agenda.steps, names_sample) &&
+         leaves_picture_open(agenda);
+}
 
+bool sets_view(const Agenda& agenda) {
+  return std::ranges::any_of(agenda.steps, [](const Step& step) { return step.option->topic == Topic::view; });
+}
+
+// The `steps` and those that show the spiral in starlight, in the order of flags. With no `width` the view is left
+// alone.
+std::vector<Step> with_portrait(std::vector<Step> steps, std::optional<double> width) {
   std::string lines(portrait_light);
-  if (std::ranges::none_of(steps, [](const Step& step) { return step.option->topic == Topic::view; }))
-    lines += portrait_view;
+  if (width) lines += fmt::format("{}width {}\n", portrait_view, *width);
   std::ranges::move(options().compile(parse_commands(lines, Caller::flag, "the opening view")),
                     std::back_inserter(steps));
   steps = options().in_order(steps);
   steps.push_back(opening_job([](Settings&, Source&) {
     note("this is a generated galaxy, '--sample spiral --light I,V,B --dust'; 'hubble FILE' opens your own snapshot");
   }));
+  return steps;
 }
 
-std::vector<Step> steps_to_uncover_galaxy(const Agenda& agenda, const Settings& checked) {
+}  // namespace
+
+void add_portrait(Agenda& agenda) {
+  if (agenda.launch.serve || !leaves_particles_open(agenda)) return;
+  const std::optional<double> width = sets_view(agenda) ? std::nullopt : std::optional(portrait_width);
+  agenda.steps = with_portrait(std::move(agenda.steps), width);
+}
+
+std::vector<Step> opening_steps(const Agenda& agenda, const Settings& checked) {
+  if (agenda.launch.serve && leaves_particles_open(agenda) && !sets_view(agenda)) {
+    return with_portrait({}, portrait_width_in_page);
+  }
   // Whoever gives both the centre's coordinates and the width has a particular picture in mind.
   const bool is_framed = has_chosen_center(checked) && checked.camera.width;
   if (is_framed || !leaves_picture_open(agenda)) return {};

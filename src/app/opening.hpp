@@ -8,11 +8,12 @@
 
 namespace hubble {
 
-// If the agenda names neither a file nor a sample, this makes it show the sample `spiral` in starlight.
+// If the agenda names neither a file nor a sample, this makes it show the sample `spiral` in starlight. A server's
+// agenda stays as it is, for the sake of programs that fetch its maps.
 void add_portrait(Agenda& agenda);
 
-// For a viewer: the steps that show a galaxy's gas and stars without the dark matter that would bury them. `checked`
-// are the settings that the agenda's own steps lead to.
-std::vector<Step> steps_to_uncover_galaxy(const Agenda& agenda, const Settings& checked);
+// For a viewer: the steps that show a galaxy's gas and stars without the dark matter that would bury them, or that show
+// a server's page the spiral. `checked` are the settings that the agenda's own steps lead to.
+std::vector<Step> opening_steps(const Agenda& agenda, const Settings& checked);
 
 }  // namespace hubble

@@ -1,6 +1,7 @@
 #include "app/run.hpp"
 
 #include <algorithm>
+#include <chrono>
 
 #include "app/benchmark.hpp"
 #include "app/opening.hpp"
@@ -56,7 +57,8 @@ void show_live(const Master& master, const Session& session, std::vector<Step> s
   LiveView live(master, session, std::move(steps));
   if (session.launch.serve) {
     front_ends.server(live, *session.launch.serve, session.launch.listen, [&] {
-      if (!opening.empty()) live.run_together(opening);
+      // The page waits a little, so that it does not flash the picture that the opening replaces.
+      if (!opening.empty()) live.run_together(opening).wait_for(std::chrono::seconds(4));
     });
   } else {
     front_ends.window(live);
@@ -71,7 +73,7 @@ void run_agenda(Agenda agenda, Ranks& ranks, const FrontEnds& front_ends) {
   const LaunchOptions& launch = agenda.launch;
   const Stopwatch since_start;
   add_portrait(agenda);
-  Source source(std::move(agenda.files), ranks.inputs());
+  Source source(agenda.files, ranks.inputs());
   source.add_inputs(agenda.inputs);
   const Master master{source, ranks};
   Session session{.launch = launch};
@@ -91,7 +93,7 @@ void run_agenda(Agenda agenda, Ranks& ranks, const FrontEnds& front_ends) {
     steps = agenda.outputs;
   }
   if (ends_live) {
-    return show_live(master, session, std::move(steps), steps_to_uncover_galaxy(agenda, checked.settings), front_ends);
+    return show_live(master, session, std::move(steps), opening_steps(agenda, checked.settings), front_ends);
   }
 
   try {

@@ -74,9 +74,15 @@ def test_whoever_says_what_to_draw_gets_that(hubble, more):
     assert (values["family"], values["layers"]) == ("all", "off")
 
 
-def test_a_program_gets_all_the_particles_even_if_a_page_follows_it(hubble):
-    saved = hubble.map(*GALAXY)
-    with served(hubble, *GALAXY) as server:
+def test_with_no_file_a_page_shows_the_spiral_in_starlight(hubble):
+    values = values_in_a_page(hubble, *GALAXY[2:])
+    assert (values["sample"], values["light"], values["dust"]) == ("spiral", "I,V,B", "1")
+
+
+@pytest.mark.parametrize("arguments", [GALAXY, GALAXY[2:]], ids=["named", "default"])
+def test_a_program_gets_all_the_particles_even_if_a_page_follows_it(hubble, arguments):
+    saved = hubble.map(*arguments)
+    with served(hubble, *arguments) as server:
         assert np.allclose(np.load(io.BytesIO(server.client.fetch("/api/map.npy"))), saved, rtol=1e-4)
         Feed(server.url).take()
         assert np.allclose(np.load(io.BytesIO(server.client.fetch("/api/map.npy"))), saved, rtol=1e-4)
