@@ -48,6 +48,7 @@ class Inquiry {
     if (!interaction_.plugins.empty()) return "the plugins leave nothing in view; try no-plugin";
     if (mode.is_in_plane) return "no particle's kernel reaches the plane of the slice; change z-shift or center";
     if (interaction_.portion.to < 1) return "none of the particles that quick draws is in view; try no-quick";
+    if (layer_.opacity > 0) return "all that is in view is hidden; make absorb or dust smaller, or turn it off";
     return mode.is_weighted ? "what the particles in view add to a pixel is 0"
                             : "the densities in view are 0 or not finite; try mode los";
   }

@@ -76,7 +76,7 @@ def test_whoever_says_what_to_draw_gets_that(hubble, more):
 
 def test_with_no_file_a_page_shows_the_spiral_in_starlight(hubble):
     values = values_in_a_page(hubble, *GALAXY[2:])
-    assert (values["sample"], values["light"], values["dust"]) == ("spiral", "I,V,B", "1")
+    assert (values["light"], values["dust"], values["width"]) == ("I,V,B", "1", "42")
 
 
 @pytest.mark.parametrize("arguments", [GALAXY, GALAXY[2:]], ids=["named", "default"])

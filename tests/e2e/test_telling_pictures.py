@@ -107,6 +107,13 @@ def test_a_blank_picture_comes_with_its_cause_once(hubble, mode, flags, cause):
     assert said.count("is blank") == 1 and cause in said
 
 
+def test_a_picture_behind_an_opaque_screen_says_so(hubble):
+    position = np.random.default_rng(1).uniform(-0.01, 0.01, (100, 3))
+    name = snapshot(hubble, gas={"pos": position + [0, 0, 0.4]}, dark={"pos": position})
+    screen = ["--family", "dark", "--mode", "project", "--absorb", "gas:1e9", "--min-h", 2]
+    assert "all that is in view is hidden" in hubble(name, *CUBE, *screen, "-o", "a.png").stderr
+
+
 def test_a_picture_that_shows_something_has_no_such_warning(hubble):
     assert "blank" not in hubble(*GALAXY, "--where", "x>0", "-o", "a.png").stderr
     assert "the cut x>1e+09" in hubble(*GALAXY, "--where", "x>1e9", "-o", "a.png", ranks=3).stderr
