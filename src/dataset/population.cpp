@@ -32,8 +32,8 @@ const Population& Population::built_in() {
   return parsec;
 }
 
-std::string Population::formula_of_light(const StellarBand& band, std::string_view log_age,
-                                         std::string_view log_metals) const {
+std::string Population::formula_of_light(const StellarBand& band, std::string_view log_age, std::string_view log_metals,
+                                         std::string_view tag) const {
   const auto found = lookups_.find(std::string(band.name));
   if (found == lookups_.end()) {
     std::vector<std::string> names;
@@ -42,7 +42,8 @@ std::string Population::formula_of_light(const StellarBand& band, std::string_vi
     throw usage_error("{} has no band {}; add that column, choose from {}, or use no-population", path_, band.name,
                       join(names));
   }
-  return formula_of(expression::Operation::exp, {expression::formula_of_lookup(found->second, log_age, log_metals)});
+  const std::string table = found->second + std::string(tag);
+  return formula_of(expression::Operation::exp, {expression::formula_of_lookup(table, log_age, log_metals)});
 }
 
 double Population::light(const StellarBand& band, double years, double metals) const {

@@ -15,8 +15,10 @@ class Population {
   static const Population& built_in();
 
   // The formula of a band's luminosity, in the Sun's, for each solar mass at birth. The operands are the formulas of
-  // log10 of the age in years, and of log10 of the metals. It is a usage error if the table lacks the band.
-  std::string formula_of_light(const StellarBand& band, std::string_view log_age, std::string_view log_metals) const;
+  // log10 of the age in years, and of log10 of the metals. It is a usage error if the table lacks the band. The tag,
+  // such as stars_alone_tag, can be found in any formula that is made from this one.
+  std::string formula_of_light(const StellarBand& band, std::string_view log_age, std::string_view log_metals,
+                               std::string_view tag = "") const;
   double light(const StellarBand& band, double years, double metals) const;  // Its value.
 
  private:

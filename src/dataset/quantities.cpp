@@ -236,7 +236,7 @@ bool all_have(const SnapshotInfo& info, const Selection& selection, const std::s
 
 bool serves(const Part& part, const std::string& name) {
   if (part.family != Family::gas && is_of_gas(name)) return false;
-  if (!can_shine(part.family) && is_of_stars(name)) return false;
+  if (lacks_light_for(part.family, name)) return false;
   return std::ranges::all_of(sources_of(name), [&](const std::string& source) {
     return supply_of(source) != Supply::file || part.has(source);
   });
@@ -248,7 +248,8 @@ bool any_serves(std::span<const Part* const> parts, const std::string& name) {
 
 std::string lacking_in(std::span<const Part* const> parts, const std::string& quantity) {
   if (!is_expression(quantity)) return quantity;
-  if (is_of_stars(quantity) && std::ranges::none_of(parts, can_shine, &Part::family))
+  const auto is_unlit = [&](const Part* part) { return lacks_light_for(part->family, quantity); };
+  if (is_of_stars(quantity) && std::ranges::all_of(parts, is_unlit))
     return spoken_name(quantity) + " (it is for stars alone)";
   for (const std::string& input : expression::inputs_of(formula_in(quantity))) {
     if (!any_serves(parts, input)) return input;

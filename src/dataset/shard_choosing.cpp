@@ -14,7 +14,7 @@ namespace {
 
 bool can_serve(const Group& group, const std::string& quantity) {
   if (group.family() != Family::gas && is_of_gas(quantity)) return false;
-  if (!can_shine(group.family()) && is_of_stars(quantity)) return false;
+  if (lacks_light_for(group.family(), quantity)) return false;
   return std::ranges::all_of(sources_of(quantity),
                              [&](const std::string& source) { return group.has(source) || is_searched(source); });
 }

@@ -65,7 +65,8 @@ class Ingredients {
                                          spoken_name(name), name_of(family_), info_.path);
     if (!found) throw usage_error("{}; supply it, as in define {}, or from the file's own arrays", lack, example);
     std::erase_if(parts_, [&](const Part* part) { return !serves(*part, name_of_expression(*found)); });
-    if (parts_.empty()) throw usage_error("{}; define {} itself instead", lack, product_);
+    if (parts_.empty())
+      throw usage_error("{}; supply it, as in define {}, or define {} itself", lack, example, product_);
     require_kind(name, *found, dimension);
     term = *found;
     if (kind_of(term.dimension)) return;
@@ -134,9 +135,11 @@ Term luminosity(const StellarBand& band, const SnapshotInfo& info, const express
         "the stars have no initial mass, so their light is from their present one; if they have lost mass, it is too "
         "faint by that share");
   }
+  const auto holds_stars = [](const Part& part) { return part.family == Family::star && part.count > 0; };
+  const std::string_view tag = std::ranges::any_of(info.parts, holds_stars) ? stars_alone_tag : "";
   // Rounding leaves new stars a little younger than 0, and smoothed metals may be below 0.
   const std::string light = population.formula_of_light(band, stars.meaning_of("log10(max(age/1yr, 1))").formula,
-                                                        stars.meaning_of("log10(max(metals, 1e-30))").formula);
+                                                        stars.meaning_of("log10(max(metals, 1e-30))").formula, tag);
   return {.formula = formula_of(expression::Operation::multiply, {stars.meaning_of("mass/1Msun").formula, light}),
           .dimension = dimensions::luminosity,
           .form = Term::Form::single,

@@ -43,6 +43,9 @@ const std::string* in_any_case(std::span<const std::string> names, const std::st
   return found == names.end() ? nullptr : &*found;
 }
 
+// A format such as TIPSY has room for these whether or not the run filled it, and starlight is made from them.
+bool can_be_replaced(std::string_view stored) { return stored == "age" || stored == "metals"; }
+
 std::string served_as(const Term& term) {
   if (!term.name.empty()) return term.name;
   const auto is_too_long = [](std::string_view step) {
@@ -100,10 +103,11 @@ Vocabulary::Vocabulary(const SnapshotInfo& info, const Units& units, UnitSystem 
              [this](const std::string& name) { return unknown(name); }, units, system} {}
 
 std::optional<Term> Vocabulary::find(const std::string& name) {
-  if (const std::string* stored = in_any_case(scope_.stored_names, name)) return term_of_stored(info_, *stored);
+  const std::string* stored = in_any_case(scope_.stored_names, name);
   const auto visible = definitions_.first(visible_);
-  if (const auto own = std::ranges::find(visible, name, &Definition::name); own != visible.end())
-    return defined(own - visible.begin());
+  const auto own = std::ranges::find(visible, stored != nullptr ? *stored : name, &Definition::name);
+  if (own != visible.end() && (stored == nullptr || can_be_replaced(*stored))) return defined(own - visible.begin());
+  if (stored != nullptr) return term_of_stored(info_, *stored);
   if (name == "r200" && bearings_.r200) {
     // Flags name their cuts before their halo, so what has just been typed needs no value yet.
     Term radius = expression::term_of_constant(is_strict_ ? 1 : bearings_.r200(), dimensions::length);
@@ -254,7 +258,8 @@ void Vocabulary::check_definitions() {
     const std::vector<std::string> reserved = expression::reserved_names();
     const std::string* stored = in_any_case(scope_.stored_names, name);
     const bool is_word = std::ranges::count(words("and or not none off no false"), lower(name)) > 0;
-    if (stored != nullptr || is_word || std::ranges::count(reserved, name) > 0)
+    if ((stored != nullptr && !(*stored == name && can_be_replaced(name))) || is_word ||
+        std::ranges::count(reserved, name) > 0)
       throw usage_error("'{}' has a meaning already; choose another name", stored != nullptr ? *stored : name);
     defined(i);
   }

@@ -28,8 +28,8 @@ std::string Lookup::text_of(std::span<const double> xs, std::span<const double> 
 }
 
 Lookup::Lookup(std::string_view text) {
-  const std::vector<std::string_view> lists = words(text, ";");
-  HUBBLE_CHECK(lists.size() == 3, "{} lists", lists.size());
+  const std::vector<std::string_view> lists = words(text, ";");  // Any after the third is a tag of the caller's.
+  HUBBLE_CHECK(lists.size() >= 3, "{} lists", lists.size());
   x_ = Axis(numbers_in(lists[0]));
   y_ = Axis(numbers_in(lists[1]));
   values_ = numbers_in(lists[2]);

@@ -6,6 +6,7 @@
 #include "jobs/finding.hpp"
 #include "jobs/halos.hpp"
 #include "jobs/phase.hpp"
+#include "jobs/unlikely_light.hpp"
 #include "scene/blank.hpp"
 #include "scene/develop.hpp"
 #include "session/framing.hpp"
@@ -113,6 +114,7 @@ Facts prepare(const Master& master, const Settings& settings) {
 Shot shoot(const Master& master, Settings settings, Sequel sequel) {
   settle(master, settings);
   turn_to_diagram(master, settings);
+  warn_of_unlikely_light(settings, master.source);
   if (auto streamed = pays_to_stream(master, settings, sequel) ? stream(master, settings) : std::nullopt)
     return std::move(*streamed);
   Scene scene = resolve(settings, load_shown(master, settings));

@@ -8,6 +8,7 @@
 
 #include "core/atomic_file.hpp"
 #include "core/cancel.hpp"
+#include "core/log.hpp"
 #include "jobs/film.hpp"
 #include "jobs/finding.hpp"
 #include "jobs/halo_files.hpp"
@@ -63,7 +64,10 @@ void save(const Master& master, Settings& settings, std::span<const std::string>
   Still still(master, settings, write_view, movies.empty() ? sequel : Sequel::more);
   for (const std::string& path : paths) {
     throw_if_cancelled();
-    if (!has_frames(path)) write_file(path, still.encode(output_format(path)));
+    if (has_frames(path)) continue;
+    if (holds_values(output_format(path)) && NumberedName::parse(path))
+      warn("{}: is one map, under just that name; for a map of each moment, give a script with a save for each", path);
+    write_file(path, still.encode(output_format(path)));
   }
   if (movies.empty()) return;
   if (settings.film.each_halo) return save_halo_files(master, settings, movies, write_view);

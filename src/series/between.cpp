@@ -358,7 +358,6 @@ std::vector<SelectedGroup> Between::choose(const Selection& selection, std::span
   require_same_units(info_of(s.earlier), info_of(s.later), carried);
   std::erase_if(expressions, std::not_fn(is_expression));
   const bool takes_only_gas = std::ranges::any_of(expressions, is_of_gas);
-  const bool takes_only_stars = std::ranges::any_of(expressions, is_of_stars);
   const std::vector<SelectedGroup> serving = choose_from_both(s.earlier, s.later, selection, needed, observer);
 
   Selection changing = selection;  // What is left once the outputs have chosen by mass and by id.
@@ -368,7 +367,8 @@ std::vector<SelectedGroup> Between::choose(const Selection& selection, std::span
   for (const Family family : all_families) {
     if (std::ranges::none_of(serving, [&](const SelectedGroup& one) { return one.group->family() == family; }))
       continue;
-    if ((takes_only_gas && family != Family::gas) || (takes_only_stars && !can_shine(family))) continue;
+    const auto is_unlit = [&](const std::string& name) { return lacks_light_for(family, name); };
+    if ((takes_only_gas && family != Family::gas) || std::ranges::any_of(expressions, is_unlit)) continue;
     if (!s.passages.contains(family)) {
       Progress progress(fmt::format("Matching the {} particles of two outputs", name_of(family)), Passage::steps);
       s.passages.try_emplace(family, s.earlier, s.later, family, s.period, progress);

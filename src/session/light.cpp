@@ -210,7 +210,11 @@ void add_absorber(Scene& scene, const Settings& settings, const Facts& facts) {
           settings.light.dust * extinction_in(band_named(legend.band ? legend.band->name : settings.light.bands[0]));
   };
   for (size_t i = 0; i < scene.legends.size(); ++i) {
-    if (!scene.legends[i].is_highlight) dim(i, scene.legends[i]);
+    Legend& legend = scene.legends[i];
+    if (legend.is_highlight) continue;
+    dim(i, legend);
+    // Light is expected to be dimmed, but a column of mass could be taken for the whole one.
+    if (!legend.band && interaction.layers[i].quantity.empty()) legend.name = "visible " + legend.name;
   }
   if (has_light(settings) && scene.contours && scene.contours->legend.band)
     dim(scene.contours->first, scene.contours->legend);

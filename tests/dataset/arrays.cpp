@@ -207,6 +207,7 @@ TEST_CASE("a fraction of own arrays weighs as much as all of them") {
 TEST_CASE("a gathered sample is even, stands for each part's mass, and does not depend on the ranks") {
   std::vector<PlantedPart> parts = some_parts();
   for (size_t i = 0; i < parts[0].size(); ++i) parts[0].columns["id"].push_back(0x1p52 + static_cast<double>(i));
+  parts[0].columns["initial_mass"] = parts[0].columns["mass"];
   for (const uint64_t most : {3, 400, 3'902, 3'903}) {
     const auto sample = gathered_sample(world(), hold(world(), parts), most);
     const auto of_one_rank = gathered_sample(World(), hold(World(), parts), most);
@@ -222,6 +223,7 @@ TEST_CASE("a gathered sample is even, stands for each part's mass, and does not 
     const std::vector<double> serials = column_of(*sample, 0, "temperature"), x = column_of(*sample, 0, "x");
     const std::vector<int64_t> ids = column_of<int64_t>(*sample, 0, "id");
     const std::vector<double> gas_masses = column_of(*sample, 0, "mass");
+    CHECK(column_of(*sample, 0, "initial_mass") == gas_masses);
     const double step = 3'001.0 / static_cast<double>(serials.size());
     size_t wrong = 0;
     for (size_t i = 0; i < serials.size(); ++i) {

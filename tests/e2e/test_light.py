@@ -79,6 +79,13 @@ def test_what_is_in_front_of_the_screen_or_has_no_absorber_is_the_plain_map(hubb
     np.testing.assert_allclose(hubble.map(*view, "--absorb", "gas:0"), plain, rtol=1e-5)
 
 
+def test_a_dimmed_column_is_named_so_and_a_numbered_name_makes_no_series_of_maps(hubble):
+    if not hubble.has("FITS"):
+        pytest.skip("needs FITS")
+    assert "is one map" in hubble(*screen(hubble), "--absorb", "gas:h^2", "-o", "a%d.fits").stderr
+    assert b"'visible surface density'" in (hubble.folder / "a%d.fits").read_bytes()
+
+
 @pytest.mark.parametrize("ranks", [1, 3])
 def test_dust_reddens_as_in_the_milky_way(hubble, ranks):
     view = [*screen(hubble), "--light", "KVB", "--map-unit", "mag/arcsec^2"]
@@ -153,6 +160,39 @@ def test_what_the_stars_lack_is_named_and_can_be_defined(hubble):
     assert "define temperature=" in refusal(hubble, path, *defined, "--light", "V", "--dust")
     table = put(hubble, "stars.csv", "x,y,z,mass,age,metals\n0,0,0,1,1,0.02\n")
     assert "--mass-unit" in refusal(hubble, table, "--family", "dark", "--light", "V")
+
+
+def test_ages_and_metals_that_were_never_filled_in_are_warned_of_and_can_be_replaced(hubble):
+    def warnings(path, *flags):
+        return hubble(path, *ONE_PIXEL, "--light", "V", *flags, "-o", "a.npy").stderr
+
+    assert "warning" not in warnings(stars(hubble))
+    path = stars(hubble, StellarFormationTime=0.0, Metallicity=0.0)
+    assert "define age=" in warnings(path) and "define metals=" in warnings(path)
+    defined = ["--define", "age=1Gyr", "--define", "metals=0.02"]
+    assert "warning" not in warnings(path, *defined)
+    assert magnitudes(hubble, path, "IVB", *defined) == eight_stars(1e6)
+    assert "Gyr old" in warnings(path, "--define", "age=1e9Gyr")
+
+    path = stars(hubble, Metallicity=1.3)
+    assert "define metals=0.0152*metals" in warnings(path)
+    poor = magnitudes(hubble, path, "V", "--define", "metals=1e-3*Metals")
+    assert poor == approx(magnitudes(hubble, stars(hubble, Metallicity=1.3e-3), "V"))
+
+
+def test_dust_that_dims_nothing_is_warned_of(hubble):
+    def warnings(temperature, *flags):
+        return hubble(*screen(hubble, temperature), "--light", "V", "--dust", *flags, "-o", "a.npy").stderr
+
+    assert "warning" not in warnings(100.0)
+    assert "hardly any gas is both cold" in warnings(1e5)
+    assert "dust dims nothing" in warnings(100.0, "--define", "metals=metals-0.02")
+
+
+def test_the_dark_matter_stays_dark_when_all_are_given_ages(hubble):
+    path = hdf5(hubble, {"Header": ISOLATED}, {1: {"Masses": 1.0}, 4: {"Masses": 1e-4}})
+    light = hubble.map(path, *ONE_PIXEL, "--define", "age=1Gyr", "--define", "metals=0.02", "--sum", "L_V")[0, 0]
+    assert light * 100**2 == approx(8e6 * 10 ** (0.4 * (SUN["V"] - SOLAR["V"])), rel=2e-3)
 
 
 @pytest.mark.parametrize(
@@ -256,5 +296,7 @@ def test_in_a_live_view_light_and_the_gas_take_turns(hubble):
         assert shape_after("light K,I,B") == (3, 64, 64)
         assert shape_after("dust\nmode los") == (3, 64, 64)
         assert shape_after("quantity temperature") == (64, 64)
+        server.run("light V\nmap-unit mag/arcsec^2\nquantity age")
+        assert server.state()["values"]["light"] == "V"
         server.run("light I,V,B\nphase age,metals")
         assert "as red, green, blue" in str(server.state())

@@ -1,5 +1,6 @@
 """pynbody, yt and swiftsimio give the maps that the program draws from the same files."""
 
+import gc
 import shutil
 
 import astropy.units as u
@@ -204,9 +205,17 @@ def test_yt_on_generated_files(yt, generated, program, code):
     assert_like_program(hubble.wrap(yt.load(path)), path, program, **VIEW)
 
 
+def test_a_wrapped_data_set_of_yt_is_kept_alive(yt, generated):
+    path = generated("gadget")
+    snap = hubble.wrap(yt.load(path), family="gas")
+    gc.collect()
+    assert snap["density"].sum() == pytest.approx(hubble.open(path, family="gas")["density"].sum(), rel=1e-5)
+
+
 def test_yt_on_a_real_moving_mesh(yt, real, program):
     path = real("hdf5/arepo/reduced_snap_247.hdf5")
-    assert_like_program(hubble.wrap(yt.load(path).all_data()), path, program, ("density",), size=64)
+    dataset = yt.load(path)
+    assert_like_program(hubble.wrap(dataset.all_data()), path, program, ("density",), size=64)
 
 
 def test_yt_on_a_real_zoom_run(yt, real, program):
@@ -286,7 +295,8 @@ def test_yts_derived_fields_never_come_from_a_later_centre(yt, generated):
 
 
 def test_a_field_that_yt_cannot_make_gives_yts_error_and_spares_the_others(yt, generated):
-    data = yt.load(generated("gadget")).all_data()
+    dataset = yt.load(generated("gadget"))  # A data object does not keep it alive.
+    data = dataset.all_data()
     snap = hubble.wrap(data, family="gas")
     with pytest.raises((ValueError, hubble.Error), match="axis"):
         snap["velocity_los"]

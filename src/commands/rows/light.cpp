@@ -113,19 +113,22 @@ bool is_drawable(const Settings& settings, const Facts& facts) {
 }
 
 // Takes away as little as makes the settings drawable. If nothing does, they stay, and the frame tells why.
-void give_way(Settings& settings, const Facts& facts) {
+void give_way(Settings& settings, const Facts& facts, const std::string& command) {
   if (is_drawable(settings, facts)) return;
-  Settings clear = settings, unlit = settings;
+  Settings unitless = settings, clear = settings, unlit = settings;
+  unitless.style.map_unit.clear();
+  unitless.style.range.reset();
   clear.absorber = {};
   clear.light.dust = 0;
   switch_off_light(unlit);
   Settings plain = unlit;
   plain.absorber = {};
-  for (const auto& [tried, lost] : {std::pair{&clear, has_dust(settings) ? "dust" : "absorb"},
+  for (const auto& [tried, lost] : {std::pair{&unitless, "map-unit"},
+                                    {&clear, has_dust(settings) ? "dust" : "absorb"},
                                     {&unlit, "light"},
                                     {&plain, "light with its absorber"}}) {
     if (!is_drawable(*tried, facts)) continue;
-    note("{} does not go with that, so it is set aside", lost);
+    note("{} is switched off, since it does not go with '{}'", lost, command);
     settings = *tried;
     return;
   }
@@ -143,13 +146,13 @@ std::vector<Option> before_light(std::vector<Option> rows) {
     row.parse = [parse = std::move(row.parse)](const Command& command) {
       Action action = parse(command);
       if (!is_live(command.caller) || !action.change) return action;
-      action.change = [change = std::move(action.change)](Session& session, Source& source) {
+      action.change = [change = std::move(action.change), text = command.text()](Session& session, Source& source) {
         Settings& settings = session.settings;
         const std::string unit = settings.style.map_unit;
         change(session, source);
         // A wrong unit is a slip, and no wish for another map.
         if ((has_light(settings) || has_absorber(settings)) && settings.style.map_unit == unit)
-          give_way(settings, source.facts(settings));
+          give_way(settings, source.facts(settings), text);
       };
       return action;
     };

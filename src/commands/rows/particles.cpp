@@ -26,7 +26,7 @@ Action changing_families(Caller caller, std::function<void(Settings&)> change) {
     change(settings);
     if (is_live(caller) && chosen != std::pair{settings.selection, settings.layers} && hides_families(settings)) {
       switch_off_light(settings);
-      note("light is for the stars alone, so it is set aside");
+      note("light is for the stars alone, so it is switched off; light I,V,B brings it back");
     }
     if (is_live(caller) && families_on_show(settings) != before) {
       drop_what_is_lacking(source.facts(settings), settings);

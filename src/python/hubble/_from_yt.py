@@ -41,6 +41,8 @@ class _Reader:
 
     def __init__(self, data: Any) -> None:
         self.data = data
+        # A data object has only a weak proxy of its data set, which must outlive the fields that are still unread.
+        self._dataset = data.ds.all_data.__self__
         self._parameters = {name: copy.copy(value) for name, value in data.field_parameters.items()}
 
     def field(self, key: tuple[str, str], components: int = 1, factor: float = 1) -> Field:
