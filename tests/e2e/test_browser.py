@@ -395,3 +395,10 @@ def test_the_list_of_haloes_sorts_scrolls_and_flies(browser, hubble):
         until(lambda: page.find("#halos [aria-selected=true] td").text == "1")
         page.screenshot("halos")
         browser.get("about:blank")
+
+
+def test_the_first_page_says_that_the_dark_matter_is_hidden(browser, hubble):
+    with served(hubble, "--sample", "galaxy", "--particles", 4000, "--size", "320x240") as server:
+        browser.get(server.url)
+        until(lambda: "the dark matter is hidden" in Page(browser, server).find("#notices").text)
+        browser.get("about:blank")

@@ -14,14 +14,17 @@ import { linkLost, pictureArrived, startStatus } from "./status.js";
 import { startTimeline } from "./timeline.js";
 import { isEmbedded } from "./transport.js";
 
+let isFirstPage = false; // Of this run. Nobody has read the earlier messages then, such as why the view opens as it does.
+
 function take(record) {
-  const isFirst = !state.options;
+  if (record.feed) isFirstPage = record.feed === 1;
+  const isCatchingUp = !state.options && !isFirstPage;
   if (record.state) update(record.state);
   if (record.picture) {
     show(record.picture);
     pictureArrived(record.picture);
   }
-  if (record.messages) receive(record.messages, isFirst);
+  if (record.messages) receive(record.messages, isCatchingUp);
 }
 
 startScreen();

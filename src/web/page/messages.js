@@ -38,7 +38,7 @@ export function announce(message) {
 
 /**
  * @param {{serial: number, severity: string, text: string}[]} messages
- * @param {boolean} areOld From before the page was opened.
+ * @param {boolean} areOld From before the page was opened, and seen on another.
  */
 export function receive(messages, areOld) {
   for (const message of messages.filter(({ serial }) => serial > lastSerial)) {
