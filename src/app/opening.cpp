@@ -123,10 +123,11 @@ std::vector<Step> with_portrait(std::vector<Step> steps, std::optional<double> w
 
 }  // namespace
 
-void add_portrait(Agenda& agenda) {
-  if (agenda.launch.serve || !leaves_particles_open(agenda)) return;
+bool add_portrait(Agenda& agenda) {
+  if (agenda.launch.serve || !leaves_particles_open(agenda)) return false;
   const std::optional<double> width = sets_view(agenda) ? std::nullopt : std::optional(portrait_width);
   agenda.steps = with_portrait(std::move(agenda.steps), width);
+  return true;
 }
 
 std::vector<Step> opening_steps(const Agenda& agenda, const Settings& checked) {

@@ -10,7 +10,7 @@ namespace hubble {
 
 // If the agenda names neither a file nor a sample, this makes it show the sample `spiral` in starlight. A server's
 // agenda stays as it is, for the sake of programs that fetch its maps.
-void add_portrait(Agenda& agenda);
+bool add_portrait(Agenda& agenda);  // Returns whether it did.
 
 // For a viewer: the steps that show a galaxy's gas and stars without the dark matter that would bury them, or that show
 // a server's page the spiral. `checked` are the settings that the agenda's own steps lead to.

@@ -72,7 +72,7 @@ void run_agenda(Agenda agenda, Ranks& ranks, const FrontEnds& front_ends) {
   const bool ends_live = is_live(agenda, front_ends);
   const LaunchOptions& launch = agenda.launch;
   const Stopwatch since_start;
-  add_portrait(agenda);
+  const bool is_portrait = add_portrait(agenda);
   Source source(agenda.files, ranks.inputs());
   source.add_inputs(agenda.inputs);
   const Master master{source, ranks};
@@ -104,7 +104,9 @@ void run_agenda(Agenda agenda, Ranks& ranks, const FrontEnds& front_ends) {
   }
   if (!agenda.has_result) {
     const ContextScope scope(context_with_threads(session.settings.threads));
-    const std::string name = save_under_new_name(master, session.settings, view_writer(options()), Sequel::none);
+    // Scripts know the picture of a run with no file by this name.
+    const std::string name = save_under_new_name(master, session.settings, view_writer(options()), Sequel::none,
+                                                 is_portrait ? "galaxy" : "");
     note("{}wrote {}", launch.window == WindowWish::off ? "" : "there is no display; ", name);
     if (launch.window != WindowWish::off) note("--serve shows the live viewer in a browser");
   }

@@ -78,8 +78,9 @@ void save(const Master& master, Settings& settings, std::span<const std::string>
   save_film(master, settings, movies, write_view);
 }
 
-std::string save_under_new_name(const Master& master, Settings& settings, const ViewWriter& write_view, Sequel sequel) {
-  const std::string stem = master.source.facts(settings).title;
+std::string save_under_new_name(const Master& master, Settings& settings, const ViewWriter& write_view, Sequel sequel,
+                                std::string stem) {
+  if (stem.empty()) stem = master.source.facts(settings).title;
   check_writable(stem + ".new.png");
   const std::string bytes = Still(master, settings, write_view, sequel).encode(OutputFormat::png);
   for (int number = 1;; ++number) {

@@ -19,7 +19,7 @@ void save(const Master& master, Settings& settings, std::span<const std::string>
 
 // Writes NAME.png in the working directory, or NAME-2.png and so on, never over another file. Returns the name.
 std::string save_under_new_name(const Master& master, Settings& settings, const ViewWriter& write_view,
-                                Sequel sequel = Sequel::more);
+                                Sequel sequel = Sequel::more, std::string stem = {});
 
 // The bytes of the file that save() would write.
 std::string encode(const Master& master, Settings& settings, OutputFormat format, const ViewWriter& write_view);

@@ -8,6 +8,7 @@
 #include "session/framing.hpp"
 #include "session/halo_view.hpp"
 #include "session/preview.hpp"
+#include "session/shown.hpp"
 
 namespace hubble {
 namespace {
@@ -17,6 +18,7 @@ using Contents = LiveState::Contents;
 
 constexpr double pause_before_refining = 0.1;  // Seconds, as are these.
 constexpr double long_job = 0.25;
+constexpr double long_absorbing_job = 1;
 constexpr double patience_after_cancel = 1;
 constexpr double shortest_frame = 0.016;
 
@@ -67,7 +69,11 @@ void LiveLoop::close() {
   if (is_by_command) backlog_.confirm(backlog_.batch());
 }
 
-bool LiveLoop::is_job_long() const { return !worker_.is_idle() && worker_.seconds() > long_job; }
+// A preview that absorbs costs more than a sketch, and a sketch that is given up teaches nothing about the pace.
+bool LiveLoop::is_job_long() const {
+  const bool draws_absorption = is_drawing_ && has_absorber(backlog_.shown().settings);
+  return !worker_.is_idle() && worker_.seconds() > (draws_absorption ? long_absorbing_job : long_job);
+}
 
 void LiveLoop::take_tasks() {
   for (Task& task : queue_.take_all()) {

@@ -59,7 +59,7 @@ def test_without_a_display_a_picture_is_written_under_a_new_name(hubble, pot, tm
     assert "cloud.pot-2.png" in hubble(pot).stderr
     assert (tmp_path / "cloud.pot.png").read_text() == "mine"
     assert pixels(tmp_path / "cloud.pot-2.png").shape == (768, 768, 3)
-    assert "spiral.png" in hubble("--particles", "1e4").stderr
+    assert "galaxy.png" in hubble("--particles", "1e4").stderr
 
 
 @pytest.mark.parametrize("ranks", [1, 3])

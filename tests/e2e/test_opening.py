@@ -23,9 +23,9 @@ def values_in_a_page(hubble, *arguments):
 
 def test_with_no_file_it_shows_the_spiral_in_starlight(hubble):
     said = hubble("--particles", 30000, "--size", "96x64").stderr
-    first = np.asarray(Image.open(hubble.folder / "spiral.png").convert("RGB")).astype(int)
+    first = np.asarray(Image.open(hubble.folder / "galaxy.png").convert("RGB")).astype(int)
     options = shlex.split(said.split("'")[1])  # The note says how to ask for it by name.
-    hubble("--view-from", "spiral.png", *options, "--particles", 30000, "-o", "again.png")
+    hubble("--view-from", "galaxy.png", *options, "--particles", 30000, "-o", "again.png")
     assert np.array_equal(first, Image.open(hubble.folder / "again.png").convert("RGB"))
     red, _, blue = first[29:35, 45:51].mean(axis=(0, 1))
     assert red > blue + 10, "the old bulge is warm in colour"
