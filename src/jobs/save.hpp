@@ -18,6 +18,7 @@ void save(const Master& master, Settings& settings, std::span<const std::string>
           Sequel sequel = Sequel::more);
 
 // Writes NAME.png in the working directory, or NAME-2.png and so on, never over another file. Returns the name.
+// NAME is the snapshot's title, unless a stem is given.
 std::string save_under_new_name(const Master& master, Settings& settings, const ViewWriter& write_view,
                                 Sequel sequel = Sequel::more, std::string stem = {});
 
