@@ -183,11 +183,11 @@ TEST_CASE("a view through dust is sketched in haste, and at rest equals the save
   const std::string script = "center 0,0,0\nwidth 30\nlight I,V,B\ndust\ndepth-planes 32\n";
   for (const std::string more : {"", "quick 5000\n", "detail 20000\n"}) {
     INFO(more);
-    test::Sitting sitting(script + more);
+    Sitting sitting(script + more);
     sitting.run("rotate x,-70");
-    const Frame saved = test::frame_of(std::string(test::small_galaxy) + script + more + "rotate x,-70");
+    const Frame saved = frame_of(fmt::format("{}{}{}rotate x,-70", small_galaxy, script, more));
     const auto is_as_saved = [&](const Frame& frame) {
-      return frame.view == saved.view && frame.exact == saved.exact && test::difference(frame, saved) < 1e-5;
+      return frame.view == saved.view && frame.exact == saved.exact && difference(frame, saved) < 1e-5;
     };
     CHECK(sitting.frame_where(is_as_saved).layers.size() == 3);
   }
