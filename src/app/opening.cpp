@@ -89,10 +89,8 @@ void hide_dark_matter(Settings& settings, Source& source, std::optional<double> 
   if (!has_chosen_center(settings)) settings.camera.center.reset();
   settings.camera.width = given;
   choose_drawable_view(settings, source);
-  note("the dark matter is hidden, since it would bury the {}; 'family all' shows everything", shows_both
-                                                                                                   ? "gas and stars"
-                                                                                               : has_gas ? "gas"
-                                                                                                         : "stars");
+  const char* shown = shows_both ? "gas and stars" : has_gas ? "gas" : "stars";
+  note("the dark matter is hidden, since it would bury the {}; 'family all' shows everything", shown);
 }
 
 bool leaves_particles_open(const Agenda& agenda) {

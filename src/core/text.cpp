@@ -81,7 +81,8 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 std::vector<std::string_view> words(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> found;
   for (size_t begin = text.find_first_not_of(separators); begin != std::string_view::npos;) {
-    const size_t end = text.find_first_of(separators, begin);
+    // The search for a single character is many times quicker.
+    const size_t end = separators.size() == 1 ? text.find(separators[0], begin) : text.find_first_of(separators, begin);
     found.push_back(text.substr(begin, end - begin));
     begin = text.find_first_not_of(separators, end);
   }

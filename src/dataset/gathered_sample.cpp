@@ -81,7 +81,7 @@ OwnColumn column_of(const World& world, const std::shared_ptr<const ArraySnapsho
   const auto gathered = [=] {
     if (name == "id") return gather<int64_t>(world, *arrays, part, name, size);
     OwnValues values = gather<double>(world, *arrays, part, name, size);
-    if (name == "mass" || is_initial_mass(name))
+    if (is_a_mass(name))
       values.numbers.factor = static_cast<double>(arrays->info().parts[part].count) / static_cast<double>(size);
     return values;
   };

@@ -150,6 +150,10 @@ Relative relative_to(const std::string& quantity) {
 
 bool is_of_gas(std::string_view quantity) { return has_mark(quantity, of_gas_mark); }
 
+bool can_have(Family family, std::string_view quantity) {
+  return (family == Family::gas || !is_of_gas(quantity)) && !lacks_light_for(family, quantity);
+}
+
 std::string label_of(const Cut& cut) {
   const std::string name = is_expression(cut.quantity) ? spoken_name(cut.quantity) : cut.quantity;
   return has_mark(cut.quantity, condition_mark) ? name
@@ -235,8 +239,7 @@ bool all_have(const SnapshotInfo& info, const Selection& selection, const std::s
 }
 
 bool serves(const Part& part, const std::string& name) {
-  if (part.family != Family::gas && is_of_gas(name)) return false;
-  if (lacks_light_for(part.family, name)) return false;
+  if (!can_have(part.family, name)) return false;
   return std::ranges::all_of(sources_of(name), [&](const std::string& source) {
     return supply_of(source) != Supply::file || part.has(source);
   });

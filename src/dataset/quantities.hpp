@@ -61,9 +61,10 @@ std::string name_of_expression(const expression::Term& term);
 std::string with_rounded_inputs(std::string expression);
 bool has_rounded_inputs(std::string_view quantity);
 bool is_expression(std::string_view quantity);
-std::string_view formula_in(std::string_view quantity);  // It is empty unless the quantity is a computed column.
-bool is_of_gas(std::string_view quantity);               // Whether other particles lack it, whatever they store.
-std::string label_of(const Cut& cut);                    // For messages.
+std::string_view formula_in(std::string_view quantity);   // It is empty unless the quantity is a computed column.
+bool is_of_gas(std::string_view quantity);                // Whether other particles lack it, whatever they store.
+bool can_have(Family family, std::string_view quantity);  // Not if it is for the gas alone, or for the stars.
+std::string label_of(const Cut& cut);                     // For messages.
 
 // A stored quantity, or an entry of the registry, as a part of an expression.
 expression::Term term_of_stored(const SnapshotInfo& info, const std::string& name);

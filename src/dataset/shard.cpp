@@ -53,10 +53,10 @@ std::vector<uint64_t> add_columns(const Snapshot& snapshot, Group& group, std::s
   return not_finite;
 }
 
-// A sample's stars shine for all those that they stand for.
-void scale_initial_masses(Group& group, std::span<const std::string> names, double gain) {
+// A sample's particles weigh, and its stars shine, for all those that they stand for.
+void scale_masses(Group& group, std::span<const std::string> names, double gain) {
   for (const std::string& name : names) {
-    if (gain != 1 && is_initial_mass(name)) group.set(name, Field().add(group.field(name), gain));
+    if (gain != 1 && is_a_mass(name)) group.set(name, Field().add(group.field(name), gain));
   }
 }
 
@@ -195,8 +195,7 @@ void Shard::read(Arrival& arrival) const {
                                                std::move(layout.order));
     move_into(group, columns, progress);
     group.keep_tree(layout.turns);
-    group.set("mass", Field().add(group.field("mass"), gain));
-    scale_initial_masses(group, arrival.names, gain);
+    scale_masses(group, arrival.names, gain);
   }
 }
 
@@ -226,8 +225,7 @@ void Shard::load_columns(Group& group, std::span<const std::string> quantities) 
     throw;
   }
   const double fraction = fraction_to_load(options_, *snapshot_);
-  scale_initial_masses(group, quantities,
-                       sample_gain(*snapshot_, group.origin().part, world_.rank(), world_.size(), fraction));
+  scale_masses(group, quantities, sample_gain(*snapshot_, group.origin().part, world_.rank(), world_.size(), fraction));
   report_columns(world_, snapshot_->info(), quantities, not_finite);
 }
 

@@ -13,8 +13,7 @@ namespace hubble {
 namespace {
 
 bool can_serve(const Group& group, const std::string& quantity) {
-  if (group.family() != Family::gas && is_of_gas(quantity)) return false;
-  if (lacks_light_for(group.family(), quantity)) return false;
+  if (!can_have(group.family(), quantity)) return false;
   return std::ranges::all_of(sources_of(quantity),
                              [&](const std::string& source) { return group.has(source) || is_searched(source); });
 }
@@ -97,7 +96,7 @@ void Shard::derive(std::span<Group* const> groups, std::span<const std::string> 
     }
   }
   computed_.provide(world_, groups, quantities, observer, [&](const Group& group, const std::string& source) {
-    const bool is_scaled = (source == "mass" || is_initial_mass(source)) && options_.fraction < 1;
+    const bool is_scaled = is_a_mass(source) && options_.fraction < 1;
     return stores(group.origin().part, source) && !is_scaled ? further_digits(*snapshot_, group, source)
                                                              : Buffer<double>();
   });

@@ -15,6 +15,6 @@ bool lacks_light_for(Family family, std::string_view quantity) {
   return !can_shine(family) || quantity.find(stars_alone_tag) != std::string_view::npos;
 }
 
-bool is_initial_mass(std::string_view name) { return std::ranges::count(words(initial_masses), name) > 0; }
+bool is_a_mass(std::string_view name) { return name == "mass" || std::ranges::count(words(initial_masses), name) > 0; }
 
 }  // namespace hubble

@@ -19,9 +19,9 @@ inline constexpr std::string_view stars_alone_tag = "stars alone;";
 bool lacks_light_for(Family family, std::string_view quantity);  // It is made from a luminosity that they do not have.
 
 // What codes call a star's mass at birth: Hubble's own name, then those of Gasoline, AREPO, SWIFT, EAGLE and Gadget-3.
-// Whatever thins or fades the masses must do so to it too.
 inline constexpr std::string_view initial_masses =
     "initial_mass massform GFM_InitialMass InitialMasses InitialMass iM IniM";
-bool is_initial_mass(std::string_view name);
+bool is_a_mass(
+    std::string_view name);  // The present one, or one of those. Whatever thins or fades particles scales it.
 
 }  // namespace hubble

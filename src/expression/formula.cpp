@@ -14,15 +14,7 @@ namespace {
 constexpr char input_mark = '$', lookup_mark = '@';
 constexpr size_t longest_block = 256;  // A dozen registers then fit in the first-level cache.
 
-// The step of a lookup has thousands of characters, for which words() would be slow.
-std::vector<std::string_view> steps_of(std::string_view formula) {
-  std::vector<std::string_view> steps;
-  for (size_t start = 0, end = 0; start < formula.size(); start = end + 1) {
-    end = std::min(formula.find('\n', start), formula.size());
-    if (end > start) steps.push_back(formula.substr(start, end - start));
-  }
-  return steps;
-}
+std::vector<std::string_view> steps_of(std::string_view formula) { return words(formula, "\n"); }
 
 }  // namespace
 

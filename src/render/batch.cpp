@@ -6,7 +6,7 @@ static_assert(KernelField::most_terms == Field::most_terms);
 static_assert(Sources::most_filters == Selection::most_cuts + 1, "one more for highres");
 
 Reading::Reading(const Layer& layer, const plugin::Pipeline& plugins, bool stores_h)
-    : of_quantity_(!layer.absorbs && (!layer.quantity.empty() || plugins.sets_value())),
+    : of_quantity_(!layer.quantity.empty() || plugins.sets_value()),
       columns_(plugins.needs()),
       blur_factor_(layer.stack.blur_factor) {
   const ModeInfo& mode = info_of(layer.mode);
@@ -14,7 +14,7 @@ Reading::Reading(const Layer& layer, const plugin::Pipeline& plugins, bool store
   const bool shows_density = (reads & HUBBLE_DENSITY) != 0;
   columns_ |= reads;
   if (stores_h && (plugins.changes() & HUBBLE_H) != 0) columns_ |= HUBBLE_H;
-  if (of_quantity_ || plugins.sets_value()) columns_ |= HUBBLE_VALUE;
+  if (of_quantity_) columns_ |= HUBBLE_VALUE;
 
   if (layer.is_diagram()) {
     places_ = add(layer.places[0]);

@@ -26,6 +26,10 @@ struct Sitting {
   Observer observer;
   std::span<const Reading> readings;  // One for each layer.
   std::exception_ptr& error;          // The master's first one. It waits, since the workers go on to the next layer.
+
+  LayerRequest request_for(size_t layer) const {
+    return {interaction, interaction.layers[layer], readings[layer], plugins, observer};
+  }
 };
 
 std::vector<Pass> passes_of(const LayerTurn& turn, const Scaling& scaling, const World& world);  // Collective.

@@ -41,9 +41,7 @@ struct Renderer::State {
   }
 
   void draw_plainly(const Sitting& sitting, size_t number, ValueMap& map) {
-    const Interaction& interaction = sitting.interaction;
-    const LayerRequest request{interaction, interaction.layers[number], sitting.readings[number], sitting.plugins,
-                               sitting.observer};
+    const LayerRequest request = sitting.request_for(number);
     const Supplied supplied = drawer.draw(sitting, request, map);
     if (!supplied.likeness.is_merged) return;
     drawer.measure_error(sitting, request, supplied, map, [&](const Probe& probe, ValueMap& other) {

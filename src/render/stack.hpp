@@ -38,8 +38,8 @@ struct DepthPlanes {
   static constexpr float blend = 0.0625F;
 
   int count = 0;
-  int stretches =
-      0;  // Each holds as many planes, which are equally thick. The first and the last plane go on for ever.
+  // Each holds as many planes, which are equally thick. The first and the last plane go on for ever.
+  int stretches = 0;
   float tilt[2] = {};
   float front[most_stretches] = {};  // The height at which each stretch begins.
   float per_thickness[most_stretches] = {};

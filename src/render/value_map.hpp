@@ -41,7 +41,6 @@ class ValueMap {
   std::vector<std::pair<ConstPlanes, Exponents>> passes() const;
   Planes planes_with(Exponents exponents);  // Those of a pass, which is added empty if there is none.
   const Recipe& recipe() const { return recipe_; }
-  bool of_quantity() const { return of_quantity_; }
 
   const Likeness& likeness() const { return likeness_; }  // It is that of an exact map after reshape().
   void set_likeness(const Likeness& likeness) { likeness_ = likeness; }

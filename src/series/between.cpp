@@ -57,7 +57,7 @@ class Strand {
   // Where `far` is NaN the particle has no partner, or one without this quantity. It keeps its value then, except that
   // what makes it visible goes to nothing.
   void set_ends(const std::string& name, std::span<const double> far, std::span<const char> stays) {
-    const bool fades = name == "mass" || name == "density" || is_initial_mass(name);
+    const bool fades = is_a_mass(name) || name == "density";
     fraction_.reset();
     Ends& ends = ends_[name] = {own_field(name)};
     // The number of a halo means something in one output alone, which is the earlier.
@@ -357,7 +357,6 @@ std::vector<SelectedGroup> Between::choose(const Selection& selection, std::span
   const std::vector<std::string> needed = without_expressions(expressions), carried = carried_for(needed);
   require_same_units(info_of(s.earlier), info_of(s.later), carried);
   std::erase_if(expressions, std::not_fn(is_expression));
-  const bool takes_only_gas = std::ranges::any_of(expressions, is_of_gas);
   const std::vector<SelectedGroup> serving = choose_from_both(s.earlier, s.later, selection, needed, observer);
 
   Selection changing = selection;  // What is left once the outputs have chosen by mass and by id.
@@ -367,8 +366,7 @@ std::vector<SelectedGroup> Between::choose(const Selection& selection, std::span
   for (const Family family : all_families) {
     if (std::ranges::none_of(serving, [&](const SelectedGroup& one) { return one.group->family() == family; }))
       continue;
-    const auto is_unlit = [&](const std::string& name) { return lacks_light_for(family, name); };
-    if ((takes_only_gas && family != Family::gas) || std::ranges::any_of(expressions, is_unlit)) continue;
+    if (!std::ranges::all_of(expressions, [&](const std::string& name) { return can_have(family, name); })) continue;
     if (!s.passages.contains(family)) {
       Progress progress(fmt::format("Matching the {} particles of two outputs", name_of(family)), Passage::steps);
       s.passages.try_emplace(family, s.earlier, s.later, family, s.period, progress);

@@ -40,7 +40,7 @@ Selection particles_of_mean(const Layer& mean, const SnapshotInfo& info) {
   Selection selection = mean.selection;
   const std::vector<const Part*> parts = parts_in(info, selection);
   for (const std::string& name : {mean.quantity, mean.weight}) {
-    const auto lacks = [&](const Part* part) { return !any_serves(std::vector{part}, name); };
+    const auto lacks = [&](const Part* part) { return !serves(*part, name); };
     if (!name.empty() && std::ranges::any_of(parts, lacks))
       selection.cuts.push_back({name, Comparison::greater_equal, -infinity});
   }

@@ -19,15 +19,23 @@ View turned(View view, int frame) {
 
 std::string name_of(Mode mode) { return fmt::format("`{}`", info_of(mode).name); }
 
-void require_accuracy(const Map& map, const Map& exact, Mode mode, double rounding) {
-  double sum = 0, distance = 0, lit = 0, unequal = 0;
+Distance distance_of(const Map& map, const Map& exact) {
+  double sum = 0, absolute = 0, net = 0;
   for (size_t i = 0; i < exact.values.size(); ++i) {
     sum += exact.values[i];
-    distance += std::abs(map.values.at(i) - exact.values[i]);
-    lit += exact.values[i] != 0 ? 1 : 0;
-    unequal += std::abs(map.values[i] - exact.values[i]) <= rounding * exact.values[i] ? 0 : 1;
+    absolute += std::abs(map.values.at(i) - exact.values[i]);
+    net += map.values[i] - exact.values[i];
   }
-  const double error = info_of(mode).is_weighted ? distance / sum : unequal / lit;
+  return {absolute / sum, std::abs(net) / sum};
+}
+
+void require_accuracy(const Map& map, const Map& exact, Mode mode, double rounding) {
+  double lit = 0, unequal = 0;
+  for (size_t i = 0; i < exact.values.size(); ++i) {
+    lit += exact.values[i] != 0 ? 1 : 0;
+    unequal += std::abs(map.values.at(i) - exact.values[i]) <= rounding * exact.values[i] ? 0 : 1;
+  }
+  const double error = info_of(mode).is_weighted ? distance_of(map, exact).l1 : unequal / lit;
   Bench::require(error <= (mode == Mode::slice     ? 0.02
                            : mode == Mode::project ? 0.01
                                                    : 1e-3),

@@ -13,6 +13,13 @@ View turned(View view, int frame);
 
 std::string name_of(Mode mode);
 
+// Of two maps of sums, relative to the exact one's total.
+struct Distance {
+  double l1 = 0;
+  double total = 0;
+};
+Distance distance_of(const Map& map, const Map& exact);
+
 // Requires the accuracy that the manual promises for the mode. Values that were computed, and not copied from a
 // particle, count as equal within a relative `rounding`.
 void require_accuracy(const Map& map, const Map& exact, Mode mode, double rounding = 0);

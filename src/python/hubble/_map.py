@@ -16,10 +16,8 @@ if TYPE_CHECKING:
     from matplotlib.image import AxesImage
 
 _MAGNITUDES = "mag arcsec-2"
-_LIGHT, _LIGHT_AS_SAVED = (
-    "Lsun/ppc^2",
-    "solLum pc-2",
-)  # What magnitudes are converted through: its parsecs are physical.
+# What magnitudes are converted through. Its parsecs are physical.
+_LIGHT, _LIGHT_AS_SAVED = "Lsun/ppc^2", "solLum pc-2"
 
 
 @dataclass(frozen=True, eq=False)

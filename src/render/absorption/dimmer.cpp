@@ -67,8 +67,9 @@ std::vector<Speck> Dimmer::sample(const Sitting& sitting, const LayerRequest& re
 }
 
 DepthPlanes Dimmer::place(const Sitting& sitting, const Part& dust, std::span<const Part> lights) {
-  std::vector<Speck> of_dust = sample(sitting, dust.request), of_light;
+  const std::vector<Speck> of_dust = sample(sitting, dust.request);
   if (of_dust.empty()) return {};
+  std::vector<Speck> of_light;
   // Bands and the like lie where the first layer of their particles does. Other particles count as much as those.
   for (size_t i = 0; i < lights.size(); ++i) {
     const Selection& selection = lights[i].request.layer.selection;
@@ -84,8 +85,7 @@ DepthPlanes Dimmer::place(const Sitting& sitting, const Part& dust, std::span<co
   DepthPlanes planes;
   world.together([&] {
     if (!world.is_master()) return;
-    planes = place_planes(std::move(of_light), std::move(of_dust), for_kernels(interaction.view.camera()),
-                          interaction.count_planes());
+    planes = place_planes(of_light, of_dust, for_kernels(interaction.view.camera()), interaction.count_planes());
   });
   return world.broadcast_value(planes);
 }
@@ -156,7 +156,7 @@ bool Dimmer::draw(const Sitting& sitting, std::vector<ValueMap>& maps) {
     const Layer& layer = interaction.layers[number];
     HUBBLE_CHECK(layer.mode == Mode::project && layer.stack.sheets == 0 && !layer.is_diagram(),
                  "layer {} cannot be dimmed", number);
-    return Part{{interaction, layer, sitting.readings[number], sitting.plugins, sitting.observer}, &maps[number]};
+    return Part{sitting.request_for(number), &maps[number]};
   };
   Part dust = part_of(maps.size() - 1);
   std::vector<Part> lights;

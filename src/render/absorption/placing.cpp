@@ -147,7 +147,8 @@ std::vector<double> edges_along(const Way& way, int planes) {
 
 }  // namespace
 
-DepthPlanes place_planes(std::vector<Speck> light, std::vector<Speck> dust, const KernelCamera& camera, int count) {
+DepthPlanes place_planes(std::span<const Speck> light, std::span<const Speck> dust, const KernelCamera& camera,
+                         int count) {
   const int stretches = std::min(count, DepthPlanes::most_stretches);
   DepthPlanes planes{.count = count, .stretches = stretches};
   std::ranges::copy(tilt_for(dust, count), planes.tilt);

@@ -4,13 +4,14 @@
 // They depend on the samples without a jump, so that nothing flickers as the view turns.
 #pragma once
 
-#include <vector>
+#include <span>
 
 #include "render/absorption/sample.hpp"
 
 namespace hubble {
 
 // The amounts of `dust` are cross-sections in square pixels, and there is at least one.
-DepthPlanes place_planes(std::vector<Speck> light, std::vector<Speck> dust, const KernelCamera& camera, int count);
+DepthPlanes place_planes(std::span<const Speck> light, std::span<const Speck> dust, const KernelCamera& camera,
+                         int count);
 
 }  // namespace hubble

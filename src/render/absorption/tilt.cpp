@@ -90,8 +90,7 @@ double thickness_of(std::span<const Speck> specks, Vec2 slope, double least) {
   return std::exp(logs / (parts - 1));
 }
 
-}  // namespace
-
+// The geometric mean, by amount.
 double typical_h(std::span<const Speck> specks) {
   double logs = 0, total = 0;
   for (const Speck& speck : specks) {
@@ -100,6 +99,8 @@ double typical_h(std::span<const Speck> specks) {
   }
   return std::exp(logs / total);
 }
+
+}  // namespace
 
 std::array<float, 2> tilt_for(std::span<const Speck> dust, int planes) {
   // Untilted planes are about a sixth of planes to a standard deviation. The ridge weighs that against kernels' rims.

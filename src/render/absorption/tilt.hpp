@@ -12,6 +12,4 @@ namespace hubble {
 // DepthPlanes::tilt for so many planes. It fades to 0 where it would not make the dust thinner.
 std::array<float, 2> tilt_for(std::span<const Speck> dust, int planes);
 
-double typical_h(std::span<const Speck> specks);  // The geometric mean, by amount.
-
 }  // namespace hubble

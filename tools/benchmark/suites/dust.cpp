@@ -17,15 +17,6 @@ std::string view_of(std::string_view sample, uint64_t count, std::string_view si
   return fmt::format("sample {}\nparticles {}\nsize {}\ncenter 0,0,0\nwidth 40\nrotate x,-60\n", sample, count, size);
 }
 
-double l1_between(const Map& map, const Map& better) {
-  double distance = 0, sum = 0;
-  for (size_t i = 0; i < better.values.size(); ++i) {
-    distance += std::abs(map.values.at(i) - better.values[i]);
-    sum += better.values[i];
-  }
-  return distance / sum;
-}
-
 // Each rival has ranks of its own, since a renderer gives up its planes when a frame does not absorb.
 struct Telescope {
   Telescope(const World& world, const std::string& script) : ranks(world) {
@@ -62,7 +53,7 @@ void race_with_plain(const Bench& bench, Backend backend, const std::string& whe
     own.view.rotation = glm::angleAxis(glm::radians(degrees), Vec3{-1, 0, 0});
     const Map blue = dusty.draw(own)[2].finish();
     own.depth_planes = DepthPlanes::most;
-    return 100 * l1_between(blue, dusty.draw(own)[2].finish());
+    return 100 * distance_of(blue, dusty.draw(own)[2].finish()).l1;
   };
 
   const std::string work = fmt::format("Three bands with dust, galaxy, {}, 1920×1080, {}", short_count(count), where);
@@ -102,8 +93,8 @@ void drag(const Bench& bench, std::string_view sample) {
   bench.at_least(fmt::format("Frames a second in a drag, {}, {}, 768²", sample, short_count(count)), 1000 / ms, "/s",
                  20);
   bench.report("The merged particles in such a frame", moving->drawn * 100, "% of all");
-  bench.report("The L1 of such a frame's green band", 100 * l1_between(*moving->layers[1].map, *exact->layers[1].map),
-               "%");
+  bench.report("The L1 of such a frame's green band",
+               100 * distance_of(*moving->layers[1].map, *exact->layers[1].map).l1, "%");
   bench.report("From the drag's end to the exact picture", refining_ms, "ms");
 }
 

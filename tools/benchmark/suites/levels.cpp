@@ -12,21 +12,6 @@ namespace {
 constexpr uint64_t coarse = 4'000'000, fine = 16'000'000;
 const View whole_box{.rotation = glm::angleAxis(0.4, Vec3{1, 0, 0}), .size = {768, 768}, .period = Vec3{1}};
 
-struct Distance {
-  double l1 = 0;
-  double total = 0;
-};
-
-Distance distance_of(const Map& map, const Map& exact) {
-  double sum = 0, absolute = 0, net = 0;
-  for (size_t i = 0; i < exact.values.size(); ++i) {
-    sum += exact.values[i];
-    absolute += std::abs(map.values[i] - exact.values[i]);
-    net += map.values[i] - exact.values[i];
-  }
-  return {absolute / sum, std::abs(net) / sum};
-}
-
 void build(const Bench& bench, Frames& frames, const std::string& name) {
   frames.draw(whole_box, Mode::project, 0);  // It may have to find the neighbours.
   const Stopwatch watch;
