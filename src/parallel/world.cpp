@@ -67,6 +67,14 @@ void World::together(const std::function<void()>& work) const {
   std::optional<Failure> mine;
   if (const std::exception_ptr thrown = attempt(work)) mine = Failure::of(thrown);
   if (!any(mine.has_value())) return;
+  // A stop removes the files that ranks write together (core/discard_on_stop.hpp), so it may be why one of them failed.
+  if (!mine || mine->fault == Fault::environment) {
+    try {
+      throw_if_cancelled();
+    } catch (...) {
+      mine = Failure::of(std::current_exception());
+    }
+  }
   for (const std::optional<Failure>& failure : all_gather(mine)) {
     if (failure) failure->raise();
   }

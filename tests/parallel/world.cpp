@@ -7,6 +7,7 @@
 #include <numeric>
 #include <thread>
 
+#include "core/local_context.hpp"
 #include "core/stopwatch.hpp"
 #include "parallel/launcher.hpp"
 #include "support/support.hpp"
@@ -112,6 +113,17 @@ TEST_SUITE("ranks") {
     CHECK(world().default_threads() >= 1);
     CHECK(threads <= std::max<uint64_t>(std::thread::hardware_concurrency(), world().size()));
   }
+}
+
+// The master's stop removes a temporary file at once, and a slower rank then cannot open it.
+TEST_CASE("a stop is reported as such, though it makes a rank's file fail" * doctest::test_suite("ranks")) {
+  std::stop_source source;
+  const ContextScope scope({.stop = source.get_token()});
+  const auto work = [&] {
+    if (world().is_master()) source.request_stop();
+    if (world().rank() == world().size() - 1) throw environment_error("all.pot: cannot be written");
+  };
+  CHECK(error_of([&] { world().together(work); }) == "the work was cancelled");
 }
 
 }  // namespace
