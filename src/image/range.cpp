@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
-
+#include <functional>
 #include <iterator>
 #include <limits>
+
+#include "core/radix_sort.hpp"
 #include "core/threads.hpp"
 #include "image/pixel_kernels.hpp"
 
@@ -18,22 +19,6 @@ constexpr double most_decades = 5.5;  // More than this washes a log picture out
 constexpr double floor_level = 0.2;   // Where lone particles are put, so that they show.
 
 bool is_lit(const Map& map, double value) { return std::isfinite(value) && (map.empty_is_nan || value != 0); }
-
-// By radix, which at this size takes a tenth of the time of std::sort.
-void sort_floats(std::vector<float>& values) {
-  const auto key = [](float value) {
-    const auto bits = std::bit_cast<uint32_t>(value);
-    return bits >> 31 != 0 ? ~bits : bits | 1U << 31;
-  };
-  std::vector<float> other(values.size());
-  for (int shift = 0; shift < 32; shift += 8) {
-    std::array<uint32_t, 257> starts{};
-    for (const float value : values) ++starts[(key(value) >> shift & 255) + 1];
-    for (size_t digit = 1; digit < starts.size(); ++digit) starts[digit] += starts[digit - 1];
-    for (const float value : values) other[starts[key(value) >> shift & 255]++] = value;
-    values.swap(other);
-  }
-}
 
 template <class T>
 std::vector<T> sample_grid(const Map& map) {
@@ -74,7 +59,7 @@ MapSample sample_floats(const Map& map) {
     append_lit(map.values, map.empty_is_nan, sample);
     sample = thinned(std::move(sample));
   }
-  sort_floats(sample);
+  radix_sort(sample, std::identity());
   return {{sample.begin(), sample.end()}, all.min, all.max};
 }
 

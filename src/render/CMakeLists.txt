@@ -16,7 +16,7 @@ target_include_directories(hubble_render PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 if(HUBBLE_HAS_CUDA)
   hubble_add_sources(hubble_render cuda)
   target_sources(hubble_render PRIVATE cuda/launch_points.cu cuda/launch_smooth.cu cuda/launch_canvas.cu
-    cuda/launch_census.cu)
+    cuda/launch_census.cu cuda/launch_depths.cu cuda/launch_sieve.cu cuda/veil.cu)
   target_link_libraries(hubble_render PRIVATE hubble_device)
 else()
   hubble_add_sources(hubble_render no_cuda)

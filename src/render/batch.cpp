@@ -5,6 +5,14 @@ namespace hubble {
 static_assert(KernelField::most_terms == Field::most_terms);
 static_assert(Sources::most_filters == Selection::most_cuts + 1, "one more for highres");
 
+size_t particles_in(std::span<const Batch> batches) {
+  size_t particles = 0;
+  for (const Batch& batch : batches) {
+    for (const Piece& piece : batch.pieces) particles += piece.count;
+  }
+  return particles;
+}
+
 Reading::Reading(const Layer& layer, const plugin::Pipeline& plugins, bool stores_h)
     : of_quantity_(!layer.quantity.empty() || plugins.sets_value()),
       columns_(plugins.needs()),

@@ -4,6 +4,7 @@
 #include <array>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,8 @@ struct Batch {
 
   Group::Positions positions() const { return {position, has_residuals ? &residual : nullptr}; }
 };
+
+size_t particles_in(std::span<const Batch> batches);  // In their pieces.
 
 // What a layer reads, given the frame's plugins.
 class Reading {

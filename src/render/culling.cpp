@@ -47,17 +47,17 @@ Vec3 Tiles::shift(int copy) const {
   return (first_ + Vec3(glm::ivec3{copy % across, copy / across % along, copy / across / along})) * period_;
 }
 
-std::vector<uint32_t> leaves_in_view(const space::Tree& tree, Vec3 center, Vec3 period,
-                                     const std::function<bool(const Box&)>& shows) {
+std::optional<std::vector<uint32_t>> leaves_in_view(const space::Tree& tree, Vec3 center, Vec3 period, size_t most,
+                                                    const std::function<bool(const Box&)>& shows) {
   const auto enters = [&](space::Node node) {
     return shows_any_part(offsets_of(tree.box(node), center, period), period, shows);
   };
   std::vector<uint32_t> leaves;
-  tree.walk(enters, [&](space::Node leaf) {
+  const bool has_all = tree.walk(enters, [&](space::Node leaf) {
     leaves.push_back(leaf.first);
-    return true;
+    return leaves.size() <= most;
   });
-  return leaves;
+  return has_all ? std::optional(std::move(leaves)) : std::nullopt;
 }
 
 }  // namespace hubble

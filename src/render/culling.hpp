@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "core/geometry.hpp"
@@ -32,8 +33,8 @@ class Tiles {
 
 // The leaves of a tree that a view may show, in their order. `shows` says that of a box of offsets from the centre,
 // within the period about it. Whole branches are passed over, so a zoom is planned in a time that hardly grows with the
-// number of cells.
-std::vector<uint32_t> leaves_in_view(const space::Tree& tree, Vec3 center, Vec3 period,
-                                     const std::function<bool(const Box&)>& shows);
+// number of cells. It gives up, and returns nothing, once it has found more than `most`.
+std::optional<std::vector<uint32_t>> leaves_in_view(const space::Tree& tree, Vec3 center, Vec3 period, size_t most,
+                                                    const std::function<bool(const Box&)>& shows);
 
 }  // namespace hubble

@@ -96,7 +96,7 @@ enum Needs : uint32_t {
   perspective = 8,
   staging = 16,
   general = 32,         // Sources with several terms, filters, weights and NaNs.
-  filtering = 64,       // With `general`: some particle may fail a filter.
+  filtering = 64,       // Some particle may fail a filter. It comes with `general`, but for planes of depth.
   residuals = 128,      // With `general`: the zoom is deeper than floats reach.
   presorted = 256,      // Alone: the sources are SortedParticles, which have taken all the other steps.
   geometry_only = 512,  // Of a kernel alone: a mass or a value that is not a number drops no particle.

@@ -64,22 +64,30 @@ CpuProjector& LayerDrawer::use_cpu() {
   return cpu_;
 }
 
+Projector* LayerDrawer::gpu() {
+  if (!gpu_.valid()) return nullptr;
+  while (gpu_.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) cancellation_point();
+  return gpu_.get().get();
+}
+
+void LayerDrawer::forget_depths() {
+  if (gpu_.valid() && gpu_.wait_for(std::chrono::seconds(0)) == std::future_status::ready && gpu_.get())
+    gpu_.get()->forget_depths();
+}
+
 Projector& LayerDrawer::projector_for(const Plan& plan, std::span<const Batch> batches) {
   use_cpu();
-  if (!gpu_.valid()) return cpu_;
-  while (gpu_.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) cancellation_point();
-  if (!gpu_.get()) return cpu_;
-  if (const std::string why_not = gpu_.get()->prepare(plan, batches); !why_not.empty()) {
+  if (gpu() == nullptr) return cpu_;
+  if (const std::string why_not = gpu()->prepare(plan, batches); !why_not.empty()) {
     warn("{}; the CPU draws instead", why_not);
     return cpu_;
   }
   used_ = Backend::cuda;
-  return *gpu_.get();
+  return *gpu();
 }
 
-void LayerDrawer::draw_and_merge(const Interaction& interaction, const Plan& plan, ValueMap& map,
+void LayerDrawer::draw_and_merge(const Interaction& interaction, const Plan& plan, int sheets, ValueMap& map,
                                  std::exception_ptr& first_error, const std::function<void()>& draw) {
-  const int sheets = plan.job().stack.sheets;
   tree_.offer_memory(map.memory(), ValueMap::floats_for(interaction.view.size, plan.recipe(), sheets),
                      interaction.tree);
   const std::exception_ptr failure = world_.attempt([&] {
@@ -98,18 +106,19 @@ void LayerDrawer::draw_and_merge(const Interaction& interaction, const Plan& pla
 
 void LayerDrawer::draw_passes(const Interaction& interaction, Portion portion, const Scaling& scaling,
                               std::span<const Pass> passes, ValueMap& map, std::exception_ptr& first_error,
-                              const DrawPass& draw) {
+                              const DrawPass& draw, bool is_flattened) {
   for (const Pass& pass : passes) {
     ValueMap other;
     ValueMap& own = &pass == passes.data() ? map : other;
     Plan plan = scaling.plan(pass, portion);
-    draw_and_merge(interaction, plan, own, first_error, [&] { draw(plan, pass, own); });
+    draw_and_merge(interaction, plan, is_flattened ? 0 : plan.job().stack.sheets, own, first_error,
+                   [&] { draw(plan, pass, own); });
     own.set_exponents(scaling.exponent_of_map(pass), Scaling::exponent_of_weights(pass));
     if (&own == &other && world_.is_master()) map.add_pass(std::move(other));
   }
 }
 
-void LayerDrawer::draw_turn(const LayerRequest& request, const LayerTurn& turn, const Stack& depths, ValueMap& map,
+void LayerDrawer::draw_turn(const LayerRequest& request, const LayerTurn& turn, const Depths& depths, ValueMap& map,
                             std::exception_ptr& first_error) {
   const Interaction& interaction = request.interaction;
   const auto scaling_of = [&](const Layer& layer) {
@@ -145,23 +154,26 @@ void LayerDrawer::draw_turn(const LayerRequest& request, const LayerTurn& turn, 
   }
   const auto draw = [&](Plan& plan, const Pass& pass, ValueMap& own) {
     if (failure) std::rethrow_exception(failure);
-    if (!counts || depths.sheets > 0 || &pass != passes.data()) prepare(plan, pass);
-    for (const Batch& batch : batches) {
-      for (const Piece& piece : batch.pieces) times.particles += piece.count;
-    }
+    if (!counts || depths.stack.sheets > 0 || &pass != passes.data()) prepare(plan, pass);
+    times.particles += particles_in(batches);
     plan.set_quality(quality);
     const Stopwatch watch;
-    projector->draw(plan, batches, own);
+    if (depths.flatten) {
+      depths.flatten(*projector, plan, batches, scaling.exponent_of_map(pass), own);
+    } else {
+      projector->draw(plan, batches, own);
+    }
     times.draw += watch.milliseconds();
     times.kernels += projector->kernel_ms();
   };
-  if (depths.sheets == 0) return draw_passes(interaction, turn.portion, scaling, passes, map, first_error, draw);
+  if (depths.stack.sheets == 0) return draw_passes(interaction, turn.portion, scaling, passes, map, first_error, draw);
   Layer stacked = request.layer;
-  stacked.stack = depths;
-  draw_passes(interaction, turn.portion, scaling_of(stacked), passes, map, first_error, draw);
+  stacked.stack = depths.stack;
+  draw_passes(interaction, turn.portion, scaling_of(stacked), passes, map, first_error, draw,
+              depths.flatten != nullptr);
 }
 
-Supplied LayerDrawer::draw(const Sitting& sitting, const LayerRequest& request, ValueMap& map, const Stack& depths) {
+Supplied LayerDrawer::draw(const Sitting& sitting, const LayerRequest& request, ValueMap& map, const Depths& depths) {
   bool is_first = true;
   const Supplied supplied = sitting.supply.supply(request, [&](const LayerTurn& turn) {
     if (turn.only_counts || std::exchange(is_first, false)) return draw_turn(request, turn, depths, map, sitting.error);

@@ -36,6 +36,14 @@ std::vector<Pass> passes_of(const LayerTurn& turn, const Scaling& scaling, const
 // The turn's batches, scaled and in pieces.
 std::vector<Batch> cut_turn(const LayerTurn& turn, const Scaling& scaling, const Pass& pass, const Plan& plan);
 
+// Has a flat layer drawn as a stack of planes of depth, with the same particles and kernels.
+struct Depths {
+  Stack stack;
+  // If this is set, it takes the place of Projector::draw(), and fills a flat map. The map's values will be multiplied
+  // by 2 to the power of the exponent.
+  std::function<void(Projector&, const Plan&, std::span<const Batch>, int exponent, ValueMap&)> flatten;
+};
+
 // Its methods that draw are collective.
 class LayerDrawer {
  public:
@@ -48,13 +56,17 @@ class LayerDrawer {
   void wake_gpu();    // That takes up to a second, so it happens while the particles load.
   CpuProjector& use_cpu();
 
-  // With `depths`, a flat layer is drawn as that stack, with the same particles and kernels.
-  Supplied draw(const Sitting& sitting, const LayerRequest& request, ValueMap& map, const Stack& depths = {});
+  Projector* gpu();      // It waits until that is awake, and is null if there is none.
+  void forget_depths();  // Frees the GPU's memory that planes of depth took.
+  Projector& projector_for(const Plan& plan, std::span<const Batch> batches);  // It is then prepared for them.
 
-  // Draws and merges each pass in turn.
+  Supplied draw(const Sitting& sitting, const LayerRequest& request, ValueMap& map, const Depths& depths = {});
+
+  // Draws and merges each pass in turn. The map has the plan's sheets, unless it `is_flattened`.
   using DrawPass = std::function<void(Plan& plan, const Pass& pass, ValueMap& map)>;
   void draw_passes(const Interaction& interaction, Portion portion, const Scaling& scaling,
-                   std::span<const Pass> passes, ValueMap& map, std::exception_ptr& first_error, const DrawPass& draw);
+                   std::span<const Pass> passes, ValueMap& map, std::exception_ptr& first_error, const DrawPass& draw,
+                   bool is_flattened = false);
 
   // Sets the error of a map of merged particles. The frame's times and its count of particles leave this out.
   void measure_error(const Sitting& sitting, const LayerRequest& request, const Supplied& supplied, ValueMap& map,
@@ -65,10 +77,9 @@ class LayerDrawer {
   FrameTimes times;
 
  private:
-  Projector& projector_for(const Plan& plan, std::span<const Batch> batches);
-  void draw_and_merge(const Interaction& interaction, const Plan& plan, ValueMap& map, std::exception_ptr& first_error,
-                      const std::function<void()>& draw);
-  void draw_turn(const LayerRequest& request, const LayerTurn& turn, const Stack& depths, ValueMap& map,
+  void draw_and_merge(const Interaction& interaction, const Plan& plan, int sheets, ValueMap& map,
+                      std::exception_ptr& first_error, const std::function<void()>& draw);
+  void draw_turn(const LayerRequest& request, const LayerTurn& turn, const Depths& depths, ValueMap& map,
                  std::exception_ptr& first_error);
 
   World world_;

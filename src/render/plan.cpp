@@ -43,7 +43,7 @@ void set_center(Piece& piece, Vec3 center) {
   }
 }
 
-// Empty if all cells must be looked at: where most are in view, or are not drawn where the group's tree has them.
+// Empty if all cells must be looked at: where many are in view, or are not drawn where the group's tree has them.
 std::optional<std::vector<uint32_t>> cells_of_zoom(const Batch& batch, const View& view,
                                                    const std::function<bool(const Box&)>& shows) {
   const Group& group = *batch.group;
@@ -51,7 +51,9 @@ std::optional<std::vector<uint32_t>> cells_of_zoom(const Batch& batch, const Vie
   for (size_t axis = 0; axis < 3; ++axis) {
     if (batch.position[axis] != group.field(position_names[axis])) return std::nullopt;
   }
-  return leaves_in_view(*group.tree(), wrap(view.center, view.period), view.period, shows);
+  // One thread walks the tree, which has two nodes for each cell. All threads share the cells themselves.
+  const size_t most = group.cells().size() / (2 * static_cast<size_t>(thread_count()));
+  return leaves_in_view(*group.tree(), wrap(view.center, view.period), view.period, most, shows);
 }
 
 // The sheets of particles that lie at these places on the stack's axis, and are at most so many sheets wide.
@@ -101,8 +103,8 @@ class Plan::CellPlanner {
         has_stages_(plan.plugins_.has_stages()) {
     needs_ = plan.frustum_.needs();
     if (plan.job_.staged) needs_ |= staging;
-    if (!is_simple(batch) || plan.calls_libraries() || plan.job_.stages.has_spin || plan.job_.stack.sheets > 0)
-      needs_ |= general;
+    const bool has_lines = plan.job_.stack.sheets > 0 && plan.job_.stack.depths.count == 0;
+    if (!is_simple(batch) || plan.calls_libraries() || plan.job_.stages.has_spin || has_lines) needs_ |= general;
   }
 
   void plan(size_t cell) {
@@ -111,7 +113,7 @@ class Plan::CellPlanner {
     for (const RangeFilter& filter : batch_.filters) {
       const Passing some = passing(filter, cell);
       if (some == Passing::none) return;
-      if (some == Passing::some) piece_.needs |= general | filtering;
+      if (some == Passing::some) piece_.needs |= filtering | (plan_.job_.stack.depths.count > 0 ? 0U : general);
     }
     has_nan_ = batch_.h.has_nan(cell) || batch_.mass.has_nan(cell) || batch_.value.has_nan(cell) ||
                batch_.weight.has_nan(cell) || batch_.position[0].has_nan(cell) || batch_.position[1].has_nan(cell);

@@ -91,7 +91,10 @@ void Renderer::draw(LayerSupply& supply, const Interaction& interaction, std::ve
   const Sitting sitting{supply, interaction, plugins, observer_of(interaction), readings, error};
 
   supply.begin_frame(interaction);
-  if (!interaction.absorbs()) state.dimmer.reset();
+  if (!interaction.absorbs() && state.dimmer) {
+    state.dimmer.reset();
+    state.drawer.forget_depths();
+  }
   if (interaction.absorbs() && !state.dimmer) state.dimmer.emplace(state.drawer);
   const bool has_dimmed = state.dimmer && state.dimmer->draw(sitting, maps);
   for (size_t i = 0; i < maps.size(); ++i) {

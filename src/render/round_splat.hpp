@@ -7,6 +7,7 @@ struct RoundSplat {
   float x, y, h, height;
   float amount, value;
   bool crosses_faces;  // Its periodic images are drawn too.
+  int sheet = 0;       // On a GPU, which of the canvas's sheets it is for.
 };
 
 }  // namespace hubble

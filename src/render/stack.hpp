@@ -68,7 +68,7 @@ struct SheetSpan {
   int first = 0;
   int count = 0;
 
-  constexpr bool holds(int sheet, int sheets) const { return (sheet - first + sheets) % sheets < count; }
+  constexpr bool holds(int sheet, int sheets) const { return sheet - first + (sheet < first ? sheets : 0) < count; }
 };
 
 }  // namespace hubble

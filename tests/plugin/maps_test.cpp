@@ -58,7 +58,31 @@ void check_maps(const Specs& specs, const Truth& truth, const std::string& quant
   }
 }
 
+// The same particles glow and absorb. A GPU that cannot run a library must give up its planes of depth to the CPU.
+void check_dimmed(const Specs& specs) {
+  Shard shard = shard_of(random_crowd(10000, {Vec3{0}, 1.5}, 0.03));
+  const Interaction dimmed{
+      .view = view,
+      .layers = {{.mode = Mode::project, .opacity = 1e-3}, {.mode = Mode::project, .absorbs = true}},
+      .plugins = specs,
+      .depth_planes = 8};
+  std::vector<ValueMap> found, expected;
+  Renderer(test::world(), Backend::scalar).draw(shard, dimmed, expected);
+  for (const Backend backend : available_backends()) {
+    Renderer(test::world(), backend).draw(shard, dimmed, found);
+    if (!test::world().is_master()) continue;
+    INFO(specs.front(), " on ", std::string(name_of(backend)));
+    CHECK(distance(found[0].finish(), expected[0].finish(), Mode::project) < 1e-3);
+    CHECK(distance(found[0].finish(), found[1].finish(), Mode::project) > 0.1);  // The second is not dimmed.
+  }
+}
+
 TEST_SUITE("ranks") {
+  TEST_CASE("every back end dims what a library has moved alike") {
+    check_dimmed({library("stretch") + " axis=y"});
+    if (test::have(ga::has_cuda(), "a GPU")) check_dimmed({library("redshift") + " rate=4 axis=y"});
+  }
+
   TEST_CASE("a lensed or inverted map is that of transformed particles") {
     check_maps({"lens center=5.1,-3,2 radius=0.8 focus=5.5,-2.7,1.9"},
                [](Particle& p) { lens(p, {0.1, 0, 0}, 0.8, {0.5, 0.3, -0.1}); });

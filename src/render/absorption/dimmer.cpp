@@ -6,6 +6,7 @@
 #include "core/error.hpp"
 #include "core/memory.hpp"
 #include "core/stopwatch.hpp"
+#include "render/absorption/card_veil.hpp"
 #include "render/absorption/placing.hpp"
 #include "render/plan.hpp"
 
@@ -19,9 +20,10 @@ double drawn_of(const LayerRequest& request, const Supplied& supplied) {
   return (portion.to - portion.from) * supplied.likeness.share;
 }
 
+Recipe recipe_for(const LayerRequest& request) { return recipe_of(request.layer, request.reading.of_quantity()); }
+
 void start_map(const LayerRequest& request, ValueMap& map, bool is_master) {
-  const bool of_quantity = request.reading.of_quantity();
-  map.reshape(request.interaction.view.size, recipe_of(request.layer, of_quantity), of_quantity);
+  map.reshape(request.interaction.view.size, recipe_for(request), request.reading.of_quantity());
   if (is_master) fill_empty(map.recipe().rule, map.planes());
 }
 
@@ -56,7 +58,8 @@ std::vector<Speck> Dimmer::sample(const Sitting& sitting, const LayerRequest& re
     world.together([&] {
       for (const Pass& pass : passes) {
         const Plan plan = scaling.plan(pass, turn.portion);
-        sampler.add(plan, cut_turn(turn, scaling, pass, plan), Scaling::exponent_of_weights(pass));
+        const std::vector<Batch> batches = cut_turn(turn, scaling, pass, plan);
+        sampler.add(drawer_.projector_for(plan, batches), plan, batches, Scaling::exponent_of_weights(pass));
       }
     });
   });
@@ -90,32 +93,78 @@ DepthPlanes Dimmer::place(const Sitting& sitting, const Part& dust, std::span<co
   return world.broadcast_value(planes);
 }
 
-void Dimmer::draw_planes(const Sitting& sitting, Part& dust, std::span<Part> lights) {
+// They are nearly equal, and the first is the largest.
+std::vector<Stack> Dimmer::rounds_for(const Part& dust, std::span<const Part> lights) const {
+  const Interaction& interaction = dust.request.interaction;
+  int floats = 1;  // For each pixel of a plane.
+  for (const Part& light : lights) floats = std::max(floats, 1 + recipe_for(light.request).planes);
+  const auto allowed = static_cast<double>(interaction.detail.memory) / 8;
+  const double room = allowed > 0 ? std::min(room_, allowed) : room_;
+  const double fitting = room / static_cast<double>(interaction.view.size.area() * floats * sizeof(float));
+  const int most = static_cast<int>(std::clamp<double>(fitting, 1, planes_.count));
+  std::vector<Stack> rounds;
+  for (int first = 0, left = (planes_.count + most - 1) / most; left > 0; --left) {
+    const int count = (planes_.count - first + left - 1) / left;
+    rounds.push_back({.sheets = count, .shape = LineShape::cic, .low = 1.0 * first, .depths = planes_});
+    first += count;
+  }
+  return rounds;
+}
+
+void Dimmer::dim_on_master(const Sitting& sitting, std::span<const Stack> rounds, Part& dust, std::span<Part> lights) {
   const World& world = drawer_.world();
-  const size_t pixels = dust.request.interaction.view.size.area();
   world.together([&] {
     if (dust.map != nullptr) start_map(dust.request, *dust.map, world.is_master());
     for (const Part& light : lights) start_map(light.request, *light.map, world.is_master());
-    if (world.is_master()) veil_.clear(pixels);
+    if (world.is_master()) veil_.clear(dust.request.interaction.view.size.area());
   });
-  int floats = 1;  // For each pixel of a plane.
-  for (const Part& light : lights) floats = std::max(floats, 1 + light.map->recipe().planes);
-  const auto allowed = static_cast<double>(dust.request.interaction.detail.memory) / 8;
-  const double room = allowed > 0 ? std::min(room_, allowed) : room_;
-  const double fitting = room / static_cast<double>(pixels * floats * sizeof(float));
-  const int most = static_cast<int>(std::clamp<double>(fitting, 1, planes_.count));
-  for (int first = 0, rounds = (planes_.count + most - 1) / most; rounds > 0; --rounds) {
-    const int count = (planes_.count - first + rounds - 1) / rounds;
-    const Stack stack{.sheets = count, .shape = LineShape::cic, .low = 1.0 * first, .depths = planes_};
-    dust.supplied = drawer_.draw(sitting, dust.request, dust_, stack);
+  for (const Stack& round : rounds) {
+    dust.supplied = drawer_.draw(sitting, dust.request, dust_, {round});
     on_master(sitting, [&] { veil_.meet(dust_, drawn_of(dust.request, dust.supplied)); });
     for (Part& light : lights) {
-      light.supplied = drawer_.draw(sitting, light.request, light_, stack);
+      light.supplied = drawer_.draw(sitting, light.request, light_, {round});
       on_master(sitting, [&] { veil_.show(light_, light.request.layer.opacity, *light.map); });
     }
     on_master(sitting, [&] { veil_.pass(dust.map); });
-    first += count;
   }
+}
+
+// It returns false if the ranks are several, or if a GPU cannot do all the work.
+bool Dimmer::dim_on_card(const Sitting& sitting, std::span<const Stack> rounds, Part& dust, std::span<Part> lights) {
+  const World& world = drawer_.world();
+  if (world.size() > 1) return false;
+  CardVeil* veil = nullptr;
+  world.together([&] {
+    veil = drawer_.gpu() != nullptr ? drawer_.gpu()->veil() : nullptr;
+    if (veil != nullptr && !veil->clear(dust.request.interaction.view.size.area(), rounds[0].sheets)) veil = nullptr;
+  });
+  const auto draw = [&](const Stack& round, Part& part) {
+    const auto flatten = [&](Projector& projector, const Plan& plan, auto batches, int exponent, ValueMap& map) {
+      if (projector.veil() == nullptr) veil = nullptr;
+      if (veil == nullptr) return;
+      if (&part == &dust) {
+        veil->meet(plan, batches, exponent, map);
+      } else {
+        veil->show(plan, batches, part.request.layer.opacity / drawn_of(dust.request, dust.supplied), map);
+      }
+      if (&map != part.map) veil->finish();  // It is about to be merged into that.
+    };
+    const bool starts_map = part.map != nullptr && &round == rounds.data();
+    part.supplied = drawer_.draw(sitting, part.request, starts_map ? *part.map : light_, {round, flatten});
+    if (part.map != nullptr && !starts_map) on_master(sitting, [&] { part.map->merge(light_); });
+  };
+  for (size_t i = 0; i < rounds.size() && veil != nullptr; ++i) {
+    if (i > 0) on_master(sitting, [&] { veil->pass(); });
+    draw(rounds[i], dust);
+    for (Part& light : lights) draw(rounds[i], light);
+  }
+  if (veil != nullptr) on_master(sitting, [&] { veil->finish(); });
+  return veil != nullptr;
+}
+
+void Dimmer::draw_planes(const Sitting& sitting, Part& dust, std::span<Part> lights) {
+  const std::vector<Stack> rounds = rounds_for(dust, lights);
+  if (!dim_on_card(sitting, rounds, dust, lights)) dim_on_master(sitting, rounds, dust, lights);
   if (dust.map != nullptr) dust.map->set_likeness(dust.supplied.likeness);
   for (const Part& light : lights) {
     Likeness likeness = light.supplied.likeness;

@@ -3,6 +3,7 @@
 // A sample places the planes of depth. The absorber, which is called *dust* here, and each dimmed layer, or *light*,
 // are then drawn as stacks of those planes, which add up across ranks as any map does. The master goes through them
 // from the front to the back. It takes a *round* of planes at a time, so that the stacks' memory is bounded.
+// A single rank with a GPU leaves that to the card.
 #pragma once
 
 #include <vector>
@@ -31,6 +32,9 @@ class Dimmer {
 
   std::vector<Speck> sample(const Sitting& sitting, const LayerRequest& request);
   DepthPlanes place(const Sitting& sitting, const Part& dust, std::span<const Part> lights);
+  std::vector<Stack> rounds_for(const Part& dust, std::span<const Part> lights) const;
+  void dim_on_master(const Sitting& sitting, std::span<const Stack> rounds, Part& dust, std::span<Part> lights);
+  bool dim_on_card(const Sitting& sitting, std::span<const Stack> rounds, Part& dust, std::span<Part> lights);
   void draw_planes(const Sitting& sitting, Part& dust, std::span<Part> lights);
   void measure_error(const Sitting& sitting, const Part& dust, const Part& light);
   void on_master(const Sitting& sitting, const std::function<void()>& work);

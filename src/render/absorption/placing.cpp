@@ -5,6 +5,8 @@
 #include <functional>
 #include <numeric>
 
+#include "core/radix_sort.hpp"
+#include "core/threads.hpp"
 #include "render/absorption/tilt.hpp"
 #include "render/camera/in_doubles.hpp"
 #include "render/kernels/depths-inl.hpp"
@@ -20,7 +22,7 @@ class Columns {
   Columns(std::span<const Speck> specks, const KernelCamera& camera)
       : across_(specks, &Speck::x, camera.width), along_(specks, &Speck::y, camera.height) {}
 
-  int of(const Speck& speck) const { return along_.cell_of(speck.y) * side + across_.cell_of(speck.x); }
+  uint8_t of(const Speck& speck) const { return along_.cell_of(speck.y) * side + across_.cell_of(speck.x); }
   double area_under(const Speck& speck) const { return (across_.step + 2 * speck.h) * (along_.step + 2 * speck.h); }
 
  private:
@@ -47,47 +49,53 @@ class Columns {
 
 // A particle on the way from the front to the back.
 struct Stop {
-  double height = 0;
-  double amount = 0;  // Of dust, it is the optical depth of its column.
-  int column = 0;
+  float height = 0;
+  uint8_t column = 0;
   bool is_dust = false;
-  double need = 0;  // Its share of the planes. Those of the light add up to 1.
+  double amount = 0;  // Of dust, it is the optical depth of its column.
+  double effect = 0;  // On a clear ray: the light's amount, or the share that the dust stops.
 };
 
 using Stops = std::vector<Stop>;
 
-// Adds to the needs of one kind of stop, so that they grow by `share` in all.
-void add_needs(Stops& stops, bool is_dust, double share, const std::function<double(size_t)>& weight_of) {
-  std::vector<double> weights(stops.size());
-  for (size_t i = 0; i < stops.size(); ++i) weights[i] = stops[i].is_dust == is_dust ? weight_of(i) : 0;
-  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-  if (!std::isnormal(total)) return;
-  for (size_t i = 0; i < stops.size(); ++i) stops[i].need += share * (weights[i] / total);
-}
-
+// Each stop's *need* is its share of the planes. Those of the light add up to 1.
+//
 // Light needs planes as far as it gets out. Dust needs them as far as light from behind it does, and also where a ray
 // first meets it, or else it would share a plane with the light in front.
-void weigh(Stops& stops) {
+std::vector<double> needs_of(const Stops& stops) {
   std::array<double, Columns::count> clear, seen{};
   clear.fill(1);
   std::vector<double> shown(stops.size()), seen_before(stops.size());  // For dust, the share of a ray that it stops.
   for (size_t i = 0; i < stops.size(); ++i) {
     const Stop& stop = stops[i];
-    shown[i] = clear[stop.column] * (stop.is_dust ? -std::expm1(-stop.amount) : stop.amount);
+    const double of_dust = static_cast<double>(stop.is_dust);  // A branch on it would be mispredicted half of the time.
+    shown[i] = clear[stop.column] * stop.effect;
     seen_before[i] = seen[stop.column];
-    (stop.is_dust ? clear : seen)[stop.column] += stop.is_dust ? -shown[i] : shown[i];
+    clear[stop.column] -= of_dust * shown[i];
+    seen[stop.column] += (1 - of_dust) * shown[i];
   }
   // Pictures are stretched, so a faint column counts for more than its light.
   std::array<double, Columns::count> boost;
   std::ranges::transform(seen, boost.begin(), [](double light) { return light > 0 ? std::pow(light, -0.2) : 0; });
-  const auto amount = [&](size_t i) { return stops[i].amount; };
-  add_needs(stops, false, 0.98, [&](size_t i) { return boost[stops[i].column] * shown[i]; });
-  add_needs(stops, false, 0.02, amount);
-  add_needs(stops, true, 0.6, [&](size_t i) {
-    return boost[stops[i].column] * std::min(stops[i].amount, 1.0) * (seen[stops[i].column] - seen_before[i]);
-  });
-  add_needs(stops, true, 0.12, [&](size_t i) { return boost[stops[i].column] * shown[i] * seen[stops[i].column]; });
-  add_needs(stops, true, 0.03, amount);
+
+  // Each reason for planes has a share of them, which the stops divide by their weights for it.
+  using Reasons = std::array<double, 5>;
+  constexpr Reasons shares{0.98, 0.02, 0.6, 0.12, 0.03};
+  const auto weights_of = [&](size_t i) -> Reasons {
+    const auto [height, column, is_dust, amount, effect] = stops[i];
+    const double of_dust = static_cast<double>(is_dust), of_light = 1 - of_dust;
+    return {of_light * boost[column] * shown[i], of_light * amount,
+            of_dust * boost[column] * std::min(amount, 1.0) * (seen[column] - seen_before[i]),
+            of_dust * boost[column] * shown[i] * seen[column], of_dust * amount};
+  };
+  Reasons totals{}, factors;
+  for (size_t i = 0; i < stops.size(); ++i) std::ranges::transform(totals, weights_of(i), totals.begin(), std::plus());
+  std::ranges::transform(shares, totals, factors.begin(),
+                         [](double share, double total) { return std::isnormal(total) ? share / total : 0; });
+  std::vector<double> needs(stops.size());
+  for (size_t i = 0; i < stops.size(); ++i)
+    needs[i] = std::inner_product(factors.begin(), factors.end(), weights_of(i).begin(), 0.0);
+  return needs;
 }
 
 // The way from the front to the back, in steps of equal need.
@@ -95,23 +103,24 @@ struct Way {
   static constexpr int steps = 512;
 
   explicit Way(const Stops& stops) {
-    const double total =
-        std::accumulate(stops.begin(), stops.end(), 0.0, [](double sum, const Stop& stop) { return sum + stop.need; });
+    const std::vector<double> needs = needs_of(stops);
+    const double total = std::reduce(needs.begin(), needs.end());
     // Each stop lies in the middle of its need, and the way runs straight from one to the next.
     size_t next = 0;
     double passed = 0, light_passed = 0;
     for (int step = 0; step <= steps; ++step) {
       const double goal = total * step / steps;
-      for (; next + 1 < stops.size() && passed + stops[next].need < goal; ++next) {
-        passed += stops[next].need;
-        light_passed += stops[next].is_dust ? 0 : stops[next].need;
+      for (; next + 1 < stops.size() && passed + needs[next] < goal; ++next) {
+        passed += needs[next];
+        light_passed += static_cast<double>(!stops[next].is_dust) * needs[next];
       }
       const Stop& stop = stops[next];
       light[step] = (light_passed + (stop.is_dust ? 0 : goal - passed)) / total;
-      const double beyond = goal - passed - stop.need / 2;
-      const Stop& other = stops[beyond < 0 ? std::max<size_t>(next, 1) - 1 : std::min(next + 1, stops.size() - 1)];
-      const double apart = (stop.need + other.need) / 2;
-      height[step] = std::lerp(stop.height, other.height, apart > 0 ? std::min(std::abs(beyond) / apart, 1.0) : 0);
+      const double beyond = goal - passed - needs[next] / 2;
+      const size_t other = beyond < 0 ? std::max<size_t>(next, 1) - 1 : std::min(next + 1, stops.size() - 1);
+      const double apart = (needs[next] + needs[other]) / 2;
+      height[step] = std::lerp(double{stop.height}, double{stops[other].height},
+                               apart > 0 ? std::min(std::abs(beyond) / apart, 1.0) : 0);
     }
   }
 
@@ -154,16 +163,17 @@ DepthPlanes place_planes(std::span<const Speck> light, std::span<const Speck> du
   std::ranges::copy(tilt_for(dust, count), planes.tilt);
 
   const Columns columns(light.empty() ? dust : light, camera);
-  Stops stops;
-  stops.reserve(light.size() + dust.size());
-  for (const bool is_dust : {false, true}) {
-    for (const Speck& speck : is_dust ? dust : light) {
-      stops.push_back({scalar::height_of(scalar::OneLane<float>(), planes, camera, {speck.x, speck.y, speck.z}),
-                       is_dust ? speck.amount / columns.area_under(speck) : speck.amount, columns.of(speck), is_dust});
+  Stops stops(light.size() + dust.size());
+  parallel_ranges(stops.size(), 2048, [&](size_t begin, size_t end, int) {
+    for (size_t i = begin; i < end; ++i) {
+      const bool is_dust = i >= light.size();
+      const Speck& speck = is_dust ? dust[i - light.size()] : light[i];
+      const double amount = is_dust ? speck.amount / columns.area_under(speck) : speck.amount;
+      stops[i] = {scalar::height_of(scalar::OneLane<float>(), planes, camera, {speck.x, speck.y, speck.z}),
+                  columns.of(speck), is_dust, amount, is_dust ? -std::expm1(-amount) : amount};
     }
-  }
-  std::ranges::sort(stops, std::greater(), [](const Stop& stop) { return std::pair(stop.height, !stop.is_dust); });
-  weigh(stops);
+  });
+  radix_sort(stops, [](const Stop& stop) { return -stop.height; });  // At one height, the light stays in front.
   const std::vector<double> edges = edges_along(Way(stops), stretches);
 
   // Particles that lie in one plane but for rounding must not be told apart.

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "parallel/world.hpp"
-#include "render/plan.hpp"
+#include "render/projector.hpp"
 
 namespace hubble {
 
@@ -28,8 +28,9 @@ class DepthSampler {
   // A negative amount is an error if the layer `absorbs`.
   DepthSampler(size_t most, bool absorbs);
 
-  // The batches are in pieces, and their amounts are the true ones over 2 to the power of the exponent.
-  void add(const Plan& plan, std::span<const Batch> batches, int exponent);
+  // The batches are in pieces, and their amounts are the true ones over 2 to the power of the exponent. The
+  // projector is prepared for them.
+  void add(Projector& projector, const Plan& plan, std::span<const Batch> batches, int exponent);
   // Collective. It is empty only if no particle in view has an amount.
   std::vector<Speck> finish(const World& world);
 
@@ -44,8 +45,10 @@ class DepthSampler {
     Buffer<float> scratch;
   };
 
+  void take(const Sighting& one, double unit, Finds& finds) const;
   void scan(const Plan& plan, const Batch& batch, const Piece& piece, double unit, Finds& finds);
   void keep_lowest(std::vector<Candidate>& candidates);
+  std::vector<Candidate> of_all_ranks(const World& world, std::vector<Candidate> own);
 
   size_t most_;
   bool absorbs_;

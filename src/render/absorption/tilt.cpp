@@ -2,12 +2,19 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <numeric>
 #include <vector>
 
 #include <glm/common.hpp>
 #include <glm/ext/matrix_double2x2.hpp>
+#include <glm/ext/matrix_double3x3.hpp>
+#include <glm/ext/matrix_double4x4.hpp>
 #include <glm/ext/vector_double2.hpp>
 #include <glm/matrix.hpp>
+
+#include "core/radix_sort.hpp"
+#include "core/threads.hpp"
 
 namespace hubble {
 namespace {
@@ -27,44 +34,58 @@ struct Fit {
   }
 };
 
-// By least squares. `ridge` is added to the variances of x and y, and so flattens the slope of a small cloud.
-Fit fit_plane(std::span<const Speck> specks, std::span<const double> weights, double ridge) {
-  Fit fit;
-  double total = 0;
-  for (size_t i = 0; i < specks.size(); ++i) {
-    fit.middle += weights[i] * Vec3{specks[i].x, specks[i].y, specks[i].z};
-    total += weights[i];
+// A speck weighs its amount, and less the more it misses a plane.
+struct Weighting {
+  Fit plane;
+  double per_scatter = 0;
+
+  double of(const Speck& speck) const {
+    const double miss = plane.miss(speck) * per_scatter;
+    return speck.amount / ((1 + miss * miss) * (1 + miss * miss));
   }
-  fit.middle /= total;
-  glm::dmat2 spread(ridge * total);
-  Vec2 with_depth{0};
-  for (size_t i = 0; i < specks.size(); ++i) {
-    const Vec2 offset{specks[i].x - fit.middle.x, specks[i].y - fit.middle.y};
-    spread += glm::outerProduct(weights[i] * offset, offset);
-    with_depth += weights[i] * (specks[i].z - fit.middle.z) * offset;
-  }
-  fit.slope = glm::inverse(spread / total) * (with_depth / total);
-  return fit;
+};
+
+// Adds up term(speck), which is a vector or a matrix. The order of the additions does not depend on the threads.
+template <class Term>
+auto sum_over(std::span<const Speck> specks, Term term) {
+  using Sum = decltype(term(specks[0]));
+  constexpr size_t grain = 1024;
+  std::vector<Sum> sums(specks.size() / grain + 1, Sum(0));
+  parallel_ranges(specks.size(), grain, [&](size_t begin, size_t end, int) {
+    sums[begin / grain] = std::transform_reduce(&specks[begin], specks.data() + end, Sum(0), std::plus(), term);
+  });
+  return std::accumulate(sums.begin(), sums.end(), Sum(0));
+}
+
+template <class Value>
+double mean_over(std::span<const Speck> specks, const Weighting& weighting, Value value_of) {
+  const Vec2 sums =
+      sum_over(specks, [&](const Speck& speck) { return weighting.of(speck) * Vec2{value_of(speck), 1}; });
+  return sums.x / sums.y;
+}
+
+// By least squares, with sums that are taken about a place `near` the middle. `ridge` is added to the variances of x
+// and y, and so flattens the slope of a small cloud.
+Fit fit_plane(std::span<const Speck> specks, Vec3 near, double ridge, const Weighting& weighting) {
+  const glm::dmat4 sums = sum_over(specks, [&](const Speck& speck) {
+    const glm::dvec4 offset{Vec3{speck.x, speck.y, speck.z} - near, 1};
+    return glm::outerProduct(weighting.of(speck) * offset, offset);
+  });
+  const glm::dmat4 means = sums / sums[3][3];
+  const Vec3 shift(means[3]);
+  const glm::dmat3 spread = glm::dmat3(means) - glm::outerProduct(shift, shift);
+  return {near + shift, glm::inverse(glm::dmat2(spread) + glm::dmat2(ridge)) * Vec2(spread[2])};
 }
 
 // Each round gives less weight to what lies far from the last plane, such as a satellite or a halo.
 Vec2 slope_of(std::span<const Speck> specks, double ridge, double least_scatter) {
   constexpr int rounds = 6;
-  std::vector<double> weights(specks.size());
-  std::ranges::transform(specks, weights.begin(), &Speck::amount);
-  Fit fit = fit_plane(specks, weights, ridge);
+  Weighting weighting;
+  Fit fit = fit_plane(specks, {specks[0].x, specks[0].y, specks[0].z}, ridge, weighting);
   for (int round = 1; round < rounds; ++round) {
-    double missed = 0, total = 0;
-    for (size_t i = 0; i < specks.size(); ++i) {
-      missed += weights[i] * std::abs(fit.miss(specks[i]));
-      total += weights[i];
-    }
-    const double per_scatter = 1 / (2 * missed / total + least_scatter);
-    for (size_t i = 0; i < specks.size(); ++i) {
-      const double miss = fit.miss(specks[i]) * per_scatter;
-      weights[i] = specks[i].amount / ((1 + miss * miss) * (1 + miss * miss));
-    }
-    fit = fit_plane(specks, weights, ridge);
+    const double missed = mean_over(specks, weighting, [&](const Speck& speck) { return std::abs(fit.miss(speck)); });
+    weighting = {fit, 1 / (2 * missed + least_scatter)};
+    fit = fit_plane(specks, fit.middle, ridge, weighting);
   }
   return fit.slope;
 }
@@ -72,14 +93,14 @@ Vec2 slope_of(std::span<const Speck> specks, double ridge, double least_scatter)
 // The typical depth over which a sixteenth of the amount lies. Unlike a variance, it is small for two thin discs.
 double thickness_of(std::span<const Speck> specks, Vec2 slope, double least) {
   constexpr int parts = 16;
-  std::vector<std::pair<double, double>> heights;
+  std::vector<std::pair<float, double>> heights;
   heights.reserve(specks.size());
   double total = 0;
   for (const Speck& speck : specks) {
-    heights.emplace_back(speck.z - slope.x * speck.x - slope.y * speck.y, speck.amount);
+    heights.emplace_back(static_cast<float>(speck.z - slope.x * speck.x - slope.y * speck.y), speck.amount);
     total += speck.amount;
   }
-  std::ranges::sort(heights);
+  radix_sort(heights, [](const auto& one) { return one.first; });
   double logs = 0, passed = heights[0].second, last = 0;
   size_t at = 0;
   for (int part = 0; part < parts; ++part) {
@@ -92,12 +113,7 @@ double thickness_of(std::span<const Speck> specks, Vec2 slope, double least) {
 
 // The geometric mean, by amount.
 double typical_h(std::span<const Speck> specks) {
-  double logs = 0, total = 0;
-  for (const Speck& speck : specks) {
-    logs += speck.amount * std::log(speck.h + 1e-3F);
-    total += speck.amount;
-  }
-  return std::exp(logs / total);
+  return std::exp(mean_over(specks, {}, [](const Speck& speck) { return std::log(speck.h + 1e-3F); }));
 }
 
 }  // namespace
@@ -107,8 +123,9 @@ std::array<float, 2> tilt_for(std::span<const Speck> dust, int planes) {
   const double h = typical_h(dust), blur = h * planes / 6;
   Vec2 slope = slope_of(dust, blur * blur + 1, h);
   slope /= std::max(1.0, glm::length(slope) / steepest);
-  const double thinning = thickness_of(dust, Vec2{0}, h / 100) / thickness_of(dust, slope, h / 100);
-  slope *= glm::smoothstep(1.0, 1.6, thinning);
+  std::array<double, 2> thickness{};  // Without the slope, and with it.
+  parallel_for(2, [&](size_t i, int) { thickness.at(i) = thickness_of(dust, i == 0 ? Vec2{0} : slope, h / 100); });
+  slope *= glm::smoothstep(1.0, 1.6, thickness[0] / thickness[1]);
   if (!std::isfinite(slope.x + slope.y)) return {};
   return {static_cast<float>(slope.x), static_cast<float>(slope.y)};
 }

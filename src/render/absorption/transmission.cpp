@@ -21,9 +21,6 @@ HWY_INLINE void for_each_vector(size_t count, Step step) {
   for (; i < count; ++i) step(hn::CappedTag<float, 1>(), i);
 }
 
-// Behind this optical depth nothing is seen. The products of what got through would leave the range of floats.
-constexpr float opaque = 50, darkest = 2e-22F;
-
 template <class D>
 HWY_INLINE hn::Vec<D> dimmed(D d, hn::Vec<D> clear, hn::Vec<D> through) {
   const hn::Vec<D> left = hn::Mul(clear, through);

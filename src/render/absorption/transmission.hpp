@@ -5,6 +5,10 @@
 
 namespace hubble {
 
+// Behind this optical depth nothing is seen. The products of what got through would leave the range of floats.
+inline constexpr float opaque = 50, darkest = 2e-22F;
+inline constexpr float deepest = 1e30F;  // No plane's optical depth is more, so that they can still be added.
+
 // Sets `clear` to exp(-opacity x depths): the share of light that gets through so much dust.
 void transmit(std::span<const float> depths, float opacity, float* clear);
 

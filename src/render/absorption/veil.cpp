@@ -12,7 +12,6 @@ namespace {
 
 constexpr size_t run = 2048;  // So many pixels go through all the planes while they are in the nearest cache.
 constexpr size_t runs_a_turn = 8;
-constexpr double deepest = 1e30;
 
 template <class Work>
 void for_each_run(size_t pixels, Work work) {
@@ -51,7 +50,7 @@ void Veil::meet(ValueMap& dust, double drawn) {
     for (size_t i = begin; i < begin + count; ++i) {
       double depth = 0;
       for (const auto& [planes, exponents] : passes) depth += std::ldexp(double{planes[0][i]}, exponents.first);
-      depths[i] = static_cast<float>(std::min(depth, deepest));
+      depths[i] = static_cast<float>(std::min<double>(depth, deepest));
     }
   });
 }

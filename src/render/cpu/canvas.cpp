@@ -5,9 +5,9 @@
 #include <cmath>
 #include <utility>
 
+#include "core/keys.hpp"
 #include "core/threads.hpp"
 #include "render/cpu/inheriting.hpp"
-#include "render/keys.hpp"
 #include "render/moments.hpp"
 #include "render/projector.hpp"
 

@@ -159,11 +159,9 @@ SizeCounts CpuProjector::count(const Plan& plan, std::span<const Batch> batches,
 void CpuProjector::draw(const Plan& plan, std::span<const Batch> batches, ValueMap& map) {
   const Job& job = plan.job();
   std::vector<Sources> sources;
-  size_t particles = 0;
-  for (const Batch& batch : batches) {
-    for (const Piece& piece : batch.pieces) particles += piece.count;
-    sources.push_back(host_sources(batch));
-  }
+  sources.reserve(batches.size());
+  for (const Batch& batch : batches) sources.push_back(host_sources(batch));
+  const size_t particles = particles_in(batches);
   const int threads = count_threads(job, static_cast<double>(particles));
   const std::vector<Task> tasks = tasks_of(job, batches, threads);
 

@@ -11,10 +11,10 @@
 #include <type_traits>
 #include <utility>
 
+#include "core/keys.hpp"
 #include "render/cpu/canvas.hpp"
 #include "render/cpu/prefetch.hpp"
 #include "render/kernels/transform-inl.hpp"
-#include "render/keys.hpp"
 
 HUBBLE_BEFORE_TARGET();
 namespace hubble::HUBBLE_TARGET {

@@ -6,11 +6,11 @@
 #include "core/cancel.hpp"
 #include "core/error.hpp"
 #include "core/memory.hpp"
-#include "render/cuda/ferry.hpp"
+#include "render/absorption/card_veil.hpp"
+#include "render/cuda/easel.hpp"
+#include "render/cuda/feeder.hpp"
 #include "render/cuda/landing.hpp"
-#include "render/cuda/launch.hpp"
-#include "render/cuda/manifest.hpp"
-#include "render/cuda/resident_columns.hpp"
+#include "render/cuda/veil.hpp"
 #include "render/drawing_progress.hpp"
 #include "render/gpu.hpp"
 
@@ -18,27 +18,21 @@ namespace hubble {
 namespace cuda {
 namespace {
 
-constexpr uint32_t most_copied = 1 << 22;  // Particles that a plugin library gets at once.
-
-// Half a multiprocessor's shared memory, less what the driver and the kernels' own variables take.
-int shared_bytes_of(int device) {
-  int bytes = 0;
-  check(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerMultiprocessor, device), "starting");
-  return bytes / 2 - 5120;
+// How many pieces are launched in all, where so many sheets are drawn at once.
+size_t launched_pieces(std::span<const Batch> batches, int at_once) {
+  size_t pieces = 0;
+  for (const Batch& batch : batches) {
+    for (const Piece& piece : batch.pieces) {
+      const int first = piece.sheets.first, last = first + std::max(piece.sheets.count, 1) - 1;
+      if (piece.count > 0) pieces += last / at_once - first / at_once + 1;
+    }
+  }
+  return pieces;
 }
 
-std::set<ColumnPtr> columns_of(const Batch& batch) {
-  std::set<ColumnPtr> columns;
-  sources_of(batch, [&](const ColumnPtr& column) {
-    columns.insert(column);
-    return nullptr;
-  });
-  return columns;
-}
-
-class GpuProjector final : public Projector {
+class GpuProjector final : public Projector, CardVeil {
  public:
-  explicit GpuProjector(int device) : device_(device), shared_bytes_(shared_bytes_of(device)) {
+  explicit GpuProjector(int device) : device_(device), easel_(device) {
     check(check_kernels(), "loading kernels that were built for other cards (see CMAKE_CUDA_ARCHITECTURES)");
     if (!counts_.reserve(sizeof(SizeCounts))) check(cudaErrorMemoryAllocation, "starting");
   }
@@ -48,11 +42,14 @@ class GpuProjector final : public Projector {
       return fmt::format("the plugin {} has no CUDA entry", name);
     }
     const DeviceScope scope(device_);
-    if (hold(plan, batches)) return {};
-    columns_.clear();
-    if (reserve_canvas(plan) && ferry_.reserve()) return {};
+    is_timing_ = false;
+    const auto reserve_easel = [&] { return easel_.reserve(plan.job(), particles_in(batches)); };
+    if (!reserve_easel()) feeder_.drop_columns();
+    if (reserve_easel() && feeder_.hold(plan, batches)) return {};
+    feeder_.drop_columns();
+    if (feeder_.reserve_ferry(plan) && reserve_easel()) return {};
     return fmt::format("this rank's map needs {}, more than its GPU has free",
-                       format_bytes(canvas_bytes(plan.job()) + map_bytes(plan) + Ferry::bytes));
+                       format_bytes(Easel::least_bytes(plan.job()) + Ferry::bytes));
   }
 
   // Waiting for the result takes longer than counting so many.
@@ -62,49 +59,91 @@ class GpuProjector final : public Projector {
     SizeCounts counts{};
     on_device([&] {
       check(cudaMemsetAsync(counts_.as<char>(), 0, sizeof counts, stream_.get()), "counting");
-      const Task task{plan, [&](const Work& work) {
-                        count_particles(plan.job(), work, counts_.as<SizeCounts>(), stream_.get());
-                        cancellation_point();
-                      }};
-      for (size_t i = 0; i < batches.size(); ++i) enter(task, batches[i], drawing_order(Merge::sum, pieces[i]));
-      launch(task);
-      check(cudaGetLastError(), "counting");
-      check(cudaMemcpyAsync(&counts, counts_.as<char>(), sizeof counts, cudaMemcpyDeviceToHost, stream_.get()),
-            "counting");
-      check(cudaStreamSynchronize(stream_.get()), "counting");
+      const Feeder::Task task{plan, [&](const Work& work) {
+                                count_particles(plan.job(), work, counts_.as<SizeCounts>(), stream_.get());
+                                cancellation_point();
+                              }};
+      for (size_t i = 0; i < batches.size(); ++i) feeder_.enter(task, batches[i], drawing_order(Merge::sum, pieces[i]));
+      feeder_.launch(task);
+      copy_to_host(&counts, counts_.as<char>(), sizeof counts);
     });
     return counts;
   }
 
-  void draw(const Plan& plan, std::span<const Batch> batches, ValueMap& map) override {
+  // A library's copies lack the file's positions, and the host sifts sooner than it could ferry.
+  std::optional<std::span<const Sighting>> sift(const Plan& plan, std::span<const Batch> batches,
+                                                const Sieve& sieve) override {
+    std::optional<std::span<const Sighting>> found;
+    const auto is_held = [&](const Batch& batch) { return feeder_.holds(batch); };
+    if (plan.calls_libraries() || !std::ranges::all_of(batches, is_held)) return found;
     on_device([&] {
-      is_timing_ = false;
-      size_t pieces = 0;
-      for (const Batch& batch : batches) {
-        for (const Piece& piece : batch.pieces) pieces += piece.count > 0 ? std::max(piece.sheets.count, 1) : 0;
-      }
-      DrawingProgress progress(pieces);
-      for (int sheet = 0; sheet < std::max(plan.job().stack.sheets, 1); ++sheet) {
-        cancellation_point();
-        const Canvas canvas = clear_canvas(plan.job());
-        draw_batches(plan.for_sheet(sheet), batches, canvas, progress);
-        fetch_map(plan, canvas, map.sheet(sheet));
-      }
+      if (!sightings_.reserve(Sightings::capacity * sizeof(Sighting))) return;
+      const Sightings sightings{counts_.as<unsigned long long>(), sightings_.as<Sighting>()};
+      unsigned long long count = 0;
+      check(cudaMemsetAsync(sightings.count, 0, sizeof count, stream_.get()), "counting");
+      const Feeder::Task task{
+          plan, [&](const Work& work) { sift_particles(plan.job(), work, sieve, sightings, stream_.get()); }};
+      for (const Batch& batch : batches) feeder_.enter(task, batch, drawing_order(Merge::sum, batch.pieces));
+      feeder_.launch(task);
+      copy_to_host(&count, sightings.count, sizeof count);
+      if (count <= Sightings::capacity) found.emplace(sightings.found, count);
+    });
+    return found;
+  }
+
+  void draw(const Plan& plan, std::span<const Batch> batches, ValueMap& map) override {
+    draw_sheets(plan, batches, [&](const Job& job, const Canvas& canvas) {
+      const Planes developed = easel_.map(job, canvas.sheets);
+      develop(job, canvas, plan.gain(), developed, stream_.get());
+      end_timing();
+      const size_t first = job.stack.sheet * map.sheet(0).pixels;
+      landing_.read_back(developed, map.planes().part(first, developed.pixels), stream_.get());
     });
   }
 
   double kernel_ms() const override {
     float ms = 0;
-    check(cudaEventElapsedTime(&ms, started_.get(), finished_.get()), "timing");
+    if (is_timing_ && !undelivered_) check(cudaEventElapsedTime(&ms, started_.get(), finished_.get()), "timing");
     return ms;
   }
 
+  CardVeil* veil() override { return this; }
+
+  void forget_depths() override {
+    undelivered_.reset();
+    veil_ = {};
+    easel_.release();
+  }
+
  private:
-  // What is to be done with pieces, once they and their particles are on the device and through the plugins' libraries.
-  struct Task {
-    const Plan& plan;
-    std::function<void(const Work&)> run;
-  };
+  // It leaves at least as much of the card for drawing.
+  bool clear(size_t pixels, int planes) override {
+    const DeviceScope scope(device_);
+    undelivered_.reset();  // The last frame may have been cut short.
+    const size_t bytes = Veil::bytes_for(pixels, planes);
+    const auto fits = [&] { return bytes <= veil_.size() || 2 * bytes <= veil_.size() + easel_.size() + free_bytes(); };
+    return bytes <= allowed_bytes() && fits() && veil_.clear(pixels, planes, stream_.get());
+  }
+
+  void meet(const Plan& plan, std::span<const Batch> batches, int exponent, ValueMap& map) override {
+    flatten(plan, batches, map, [&](const Job& job, const Canvas& canvas) {
+      return veil_.meet(job, canvas, plan.gain(), exponent, stream_.get());
+    });
+  }
+
+  void show(const Plan& plan, std::span<const Batch> batches, double opacity, ValueMap& map) override {
+    flatten(plan, batches, map, [&](const Job& job, const Canvas& canvas) {
+      return veil_.show(job, canvas, plan.gain(), static_cast<float>(opacity), stream_.get());
+    });
+  }
+
+  void finish() override {
+    on_device([&] { deliver(); });
+  }
+
+  void pass() override {
+    on_device([&] { veil_.pass(stream_.get()); });
+  }
 
   void on_device(const std::function<void()>& work) {
     const DeviceScope scope(device_);
@@ -112,159 +151,101 @@ class GpuProjector final : public Projector {
       work();
     } catch (...) {
       // What is queued still uses the frame's plugins, and an error that stayed set would be blamed on the next frame.
-      manifest_.clear();
+      feeder_.drop_pieces();
+      undelivered_.reset();
       cudaStreamSynchronize(stream_.get());
+      cudaStreamSynchronize(delivery_.get());
       cudaGetLastError();
       throw;
     }
   }
 
-  static size_t canvas_bytes(const Job& job) { return canvas_cells(job) * bytes_a_cell(job); }
-  static size_t map_bytes(const Plan& plan) {
-    return sizeof(float) * plan.job().planes * plan.job().camera.width * plan.job().camera.height;
-  }
-
-  bool reserve_canvas(const Plan& plan) {
-    return canvas_.reserve(canvas_bytes(plan.job())) && map_.reserve(map_bytes(plan)) &&
-           (!plan.job().is_smooth || round_.reserve(sizeof(RoundQueue))) &&
-           (plan.recipe() != spread_recipe || totals_.reserve(2 * map_bytes(plan))) &&
-           (!plan.calls_libraries() || copies_.reserve(sizeof(float) * Copies::columns * most_copied));
-  }
-
-  // Empty unless all its columns are on the device.
-  std::optional<Sources> resident_sources(const Batch& batch) const {
-    bool is_held = true;
-    const Sources sources = sources_of(batch, [&](const ColumnPtr& column) {
-      const float* own = column->address_on(device_);
-      const float* address = own != nullptr ? own : columns_.address(column);
-      is_held = is_held && address != nullptr;
-      return address;
+  // Draws as many sheets at once as the easel holds. Each canvas goes to `take`, with the job for its first sheet. A
+  // flat map is one sheet.
+  void draw_sheets(const Plan& plan, std::span<const Batch> batches,
+                   const std::function<void(const Job&, const Canvas&)>& take) {
+    on_device([&] {
+      const Job& job = plan.job();
+      const int sheets = std::max(job.stack.sheets, 1), at_once = easel_.sheets_at_once();
+      is_timing_ = false;
+      DrawingProgress progress(launched_pieces(batches, at_once));
+      for (int first = 0; first < sheets; first += at_once) {
+        cancellation_point();
+        const Canvas canvas = easel_.clear_canvas(job, std::min(at_once, sheets - first), stream_.get());
+        const Plan own = plan.for_sheet(first);
+        draw_batches(own, batches, canvas, progress);
+        start_timing();
+        take(own.job(), canvas);
+      }
     });
-    return is_held ? std::optional(sources) : std::nullopt;
-  }
-
-  // Keeps as many batches on the device as fit, the smallest first: merged levels are drawn far more often than their
-  // particles. Returns whether there is room for the canvas, and for ferrying the others.
-  bool hold(const Plan& plan, std::span<const Batch> batches) {
-    if (!reserve_canvas(plan)) columns_.clear();
-    if (!reserve_canvas(plan)) return false;
-    columns_.begin_layer();
-    std::vector<std::set<ColumnPtr>> missing;
-    std::set<ColumnPtr> all;
-    for (const Batch& batch : batches) {
-      std::set<ColumnPtr> own;
-      sources_of(batch, [&](const ColumnPtr& column) {
-        if (column->address_on(device_) == nullptr && !columns_.want(column)) own.insert(column);
-        return nullptr;
-      });
-      all.insert(own.begin(), own.end());
-      if (!own.empty()) missing.push_back(std::move(own));
-    }
-    constexpr size_t spare = 2 * Ferry::bytes;
-    if (columns_.hold(all, spare)) return true;
-    std::ranges::sort(missing, {}, [](const std::set<ColumnPtr>& own) { return (*own.begin())->size(); });
-    for (const std::set<ColumnPtr>& own : missing) columns_.hold(own, spare);
-    return ferry_.reserve();
-  }
-
-  Canvas clear_canvas(const Job& job) {
-    check(cudaMemsetAsync(canvas_.as<char>(), 0, canvas_bytes(job), stream_.get()), "clearing the map");
-    return {canvas_.as<void>(),
-            canvas_cells(job),
-            {job.camera.width, job.camera.height},
-            shared_bytes_,
-            round_.as<RoundQueue>()};
   }
 
   void draw_batches(const Plan& plan, std::span<const Batch> batches, const Canvas& canvas, DrawingProgress& progress) {
     const Job& job = plan.job();
-    const Task task{plan, [&](const Work& work) {
-                      start_timing();
-                      (job.is_smooth ? draw_splats : draw_points)({job, canvas, work}, stream_.get());
-                      progress.advance(work.count);
-                    }};
+    const auto draw = [&](const Work& work) {
+      if (job.stack.depths.count > 0) {
+        draw_depths({job, canvas, work}, easel_.sorting_room(job), stream_.get());
+      } else {
+        (job.is_smooth ? draw_splats : draw_points)({job, canvas, work}, stream_.get());
+      }
+      progress.advance(work.count);
+    };
+    const Feeder::Task task{plan, draw, [this] { start_timing(); }};
+    const SheetSpan drawn{job.stack.sheet, canvas.sheets};
+    const auto misses = [&, sheets = job.stack.sheets](const Piece* piece) {
+      return !piece->sheets.holds(drawn.first, sheets) && !drawn.holds(piece->sheets.first, sheets);
+    };
     for (const Batch& batch : batches) {
       std::vector<const Piece*> order = drawing_order(job.rule, batch.pieces);
-      if (job.stack.sheets > 0)
-        std::erase_if(order,
-                      [&](const Piece* piece) { return !piece->sheets.holds(job.stack.sheet, job.stack.sheets); });
-      enter(task, batch, order);
+      if (job.stack.sheets > 0) std::erase_if(order, misses);
+      feeder_.enter(task, batch, order);
     }
-    launch(task);
+    feeder_.launch(task);
   }
 
-  // Pieces whose columns are on the device may wait for those of later batches, until launch() is called.
-  void enter(const Task& task, const Batch& batch, std::span<const Piece* const> pieces) {
-    if (pieces.empty()) return;
-    if (const std::optional<Sources> sources = resident_sources(batch)) return enter(task, batch, *sources, pieces);
-    const std::set<ColumnPtr> ferried = columns_of(batch);
-    const Sources sources = sources_of(batch, [&](const ColumnPtr& column) { return ferry_.address(ferried, column); });
-    while (!pieces.empty()) {
-      const Pieces carried = ferry_.carry(ferried, pieces, stream_.get());
-      enter(task, batch, sources, drawing_order(Merge::sum, carried));
-      launch(task);
-      pieces = pieces.subspan(carried.size());
-    }
+  // The map before this one is delivered beside this one's kernels.
+  void flatten(const Plan& plan, std::span<const Batch> batches, ValueMap& map,
+               const std::function<Planes(const Job&, const Canvas&)>& through_veil) {
+    draw_sheets(plan, batches, [&](const Job& job, const Canvas& canvas) {
+      const Planes flat = through_veil(job, canvas);
+      if (job.stack.sheet + canvas.sheets < job.stack.sheets) return;
+      deliver();
+      end_timing();
+      undelivered_ = {flat, map.planes()};
+    });
   }
 
-  void enter(const Task& task, const Batch& batch, const Sources& sources, std::span<const Piece* const> pieces) {
-    while (!pieces.empty()) {
-      pieces = pieces.subspan(task.plan.calls_libraries() ? run_through_libraries(task, batch, sources, pieces)
-                                                          : manifest_.add(sources, pieces));
-      if (manifest_.is_full()) launch(task);
-    }
+  void deliver() {
+    if (!undelivered_) return;
+    const auto [from, to] = *std::exchange(undelivered_, std::nullopt);
+    check(cudaStreamWaitEvent(delivery_.get(), finished_.get()), "drawing");
+    landing_.read_back(from, to, delivery_.get());
   }
 
-  void launch(const Task& task) {
-    if (!manifest_.empty()) task.run(manifest_.send(stream_.get()));
-  }
-
-  // Returns how many of the pieces it took.
-  size_t run_through_libraries(const Task& task, const Batch& batch, const Sources& sources,
-                               std::span<const Piece* const> pieces) {
-    const Job& job = task.plan.job();
-    Pieces copied;
-    uint32_t filled = 0;
-    for (const Piece* piece : pieces.first(std::min(pieces.size(), Manifest::most_pieces / 2))) {
-      if (filled + piece->count > most_copied) break;
-      copied.push_back(Copies::piece(*piece, filled, piece->count));
-      filled += piece->count;
-    }
-    const Copies copies(copies_.as<float>(), most_copied, batch.columns, sources);
-    manifest_.add(sources, pieces.first(copied.size()));
-    manifest_.add(copies.sources(job), drawing_order(Merge::sum, copied));
-    Work work = manifest_.send(stream_.get());
-    work.count /= 2;
-    start_timing();
-    copy_particles(job, work, copies, work.pieces + work.count, stream_.get());
-    task.plan.plugins().apply_cuda(copies.batch(filled), stream_.get());
-    work.pieces += work.count;
-    task.run(work);
-    return copied.size();
-  }
-
-  void fetch_map(const Plan& plan, const Canvas& canvas, Planes planes) {
-    start_timing();
-    const Planes developed{map_.as<float>(), planes.count, planes.pixels};
-    develop(plan.job(), canvas, plan.gain(), developed, totals_.as<double>(), stream_.get());
-    check(cudaEventRecord(finished_.get(), stream_.get()), "drawing");
-    check(cudaGetLastError(), "drawing");
-    landing_.read_back(developed, planes, stream_.get());
+  void copy_to_host(void* to, const void* from, size_t bytes) {
+    check(cudaGetLastError(), "counting");
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream_.get()), "counting");
+    check(cudaStreamSynchronize(stream_.get()), "counting");
   }
 
   void start_timing() {
     if (!std::exchange(is_timing_, true)) check(cudaEventRecord(started_.get(), stream_.get()), "drawing");
   }
 
+  void end_timing() {
+    check(cudaEventRecord(finished_.get(), stream_.get()), "drawing");
+    check(cudaGetLastError(), "drawing");
+  }
+
   int device_;
-  int shared_bytes_;
-  Stream stream_ = make_stream();
+  Stream stream_ = make_stream(), delivery_ = make_stream();
   Event started_ = make_event(), finished_ = make_event();
   bool is_timing_ = false;
-  ResidentColumns columns_{stream_.get()};
-  Manifest manifest_;
-  Ferry ferry_;
-  Memory canvas_, map_, totals_, counts_, copies_, round_;
+  Feeder feeder_{device_, stream_.get()};
+  Easel easel_;
+  Veil veil_;
+  std::optional<std::pair<Planes, Planes>> undelivered_;  // A flat map of the veil, and where it goes on the host.
+  Memory counts_, sightings_{Memory::host};
   Landing landing_;
 };
 

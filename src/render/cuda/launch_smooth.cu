@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "render/cuda/backlog.cuh"
+#include "render/cuda/leftover.cuh"
 #include "render/cuda/painter.cuh"
 #include "render/kernels/faces-inl.hpp"
 #include "render/kernels/sheets-inl.hpp"
@@ -58,8 +59,7 @@ struct Walk {
   }
 };
 
-// A thread's particles that are drawn after all the others: those whose kernels cross the faces of a periodic box, and
-// round ones that found the queue full. They are few and slow, and their code would cost the main loop its registers.
+// A thread's leftovers. They are drawn after all the others, since their code would cost the main loop its registers.
 class Leftovers {
  public:
   __device__ void add(uint32_t place) { steps_[Walk::step_at(place) / 32] |= 1U << Walk::step_at(place) % 32; }
@@ -74,32 +74,8 @@ class Leftovers {
   uint32_t steps_[Walk::most_steps / 32] = {};
 };
 
-template <class Footprint, class Rule>
-__device__ void draw_leftover(const Drawing& drawing, const Sources& sources, const Piece& piece, uint32_t slot) {
-  const Job& job = drawing.job;
-  const Rule rule(drawing.canvas, piece);
-  const Points point = project_into_sheet<anything>(job, sources, piece, slot);
-  if (!job.faces.wrap) return draw_round_alone<Footprint>(drawing, round_of(splats_of<Footprint>(job, point), false));
-  for_each_layer<Footprint>(job.faces, point, [&](const Splats& layer) {
-    if (layer.keep && layer.h >= job.quality.from[0]) {
-      if (!queue_round(drawing.canvas, round_of(layer, true)))
-        draw_round_alone<Footprint>(drawing, round_of(layer, true));
-      return;
-    }
-    for_each_image(job.faces, layer, [&](const ImageSplats& image) {
-      const Splats& splat = image.splats;
-      const Placed placed = place(splat.x, splat.y, splat.h);
-      float across[image_taps], along[image_taps];
-      const int column = spread_between(job.faces.across, image.across, placed, placed.x, across);
-      const int row = spread_between(job.faces.along, image.along, placed, placed.y, along);
-      add_to_grid(drawing.canvas.pyramid.level[placed.level], column, row, across, along,
-                  rule.mark(splat.amount, splat.value, 0, slot), rule);
-    });
-  });
-}
-
 // The whole warp calls this. Its leftovers wait, one with each of the first threads, until more would not fit.
-template <class Footprint, class Rule>
+template <class Footprint>
 __device__ __noinline__ void draw_leftovers(const Drawing& drawing, const Sources& sources, const Piece& piece,
                                             const Leftovers& leftovers) {
   int waiting = 0;
@@ -108,7 +84,8 @@ __device__ __noinline__ void draw_leftovers(const Drawing& drawing, const Source
     const bool is_over = Walk::place_at(step) - Warp::rank() >= piece.count;
     const unsigned more = __ballot_sync(whole_warp, !is_over && leftovers.has(step));
     if (is_over || waiting + __popc(more) > Warp::size) {
-      if (Warp::rank() < waiting) draw_leftover<Footprint, Rule>(drawing, sources, piece, piece.begin + own);
+      if (Warp::rank() < waiting)
+        draw_leftover<Footprint>(drawing, project_into_sheet<anything>(drawing.job, sources, piece, piece.begin + own));
       __syncwarp();
       waiting = 0;
     }
@@ -207,7 +184,7 @@ __global__ void __launch_bounds__(block_threads, blocks_a_processor)
   draw_most<Footprint, Rule, is_special>(drawing, sources, piece, {rule, cells, layout, pyramid}, leftovers);
   __syncthreads();
   layout.flush(cells, rule, pyramid);
-  if (__any_sync(whole_warp, !leftovers.empty())) draw_leftovers<Footprint, Rule>(drawing, sources, piece, leftovers);
+  if (__any_sync(whole_warp, !leftovers.empty())) draw_leftovers<Footprint>(drawing, sources, piece, leftovers);
 }
 
 template <class Footprint>

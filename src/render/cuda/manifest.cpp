@@ -39,7 +39,8 @@ Work Manifest::send(cudaStream_t stream) {
                         cudaMemcpyHostToDevice, stream),
         "drawing");
   check(cudaEventRecord(has_left_.get(), stream), "drawing");
-  const Work work{arrived_.as<Sources>(), pieces_in(arrived_), static_cast<uint32_t>(pieces_.size())};
+  const Work work{arrived_.as<Sources>(), pieces_in(arrived_), static_cast<uint32_t>(pieces_.size()),
+                  pieces_in(staged_)};
   clear();
   return work;
 }

@@ -7,11 +7,11 @@
 namespace hubble::cuda {
 
 // Gives a wide splat the shares of its own footprint, within a warp's wider one. Else its tails, and so the rim of a
-// mean, would depend on its neighbours in memory.
-template <int taps>
+// mean, would depend on its neighbours in memory. No splat needs fewer than `fewest` pixels.
+template <int taps, int fewest = 4>
 __device__ void fold_tails(float h, float (&shares)[taps]) {
 #pragma unroll
-  for (int low = 0, high = taps - 1; high - low > 3; ++low, --high) {
+  for (int low = 0, high = taps - 1; high - low >= fewest; ++low, --high) {
     if (h > device::widest_for(high - low - 1)) continue;
     shares[low + 1] += shares[low];
     shares[high - 1] += shares[high];
@@ -19,10 +19,10 @@ __device__ void fold_tails(float h, float (&shares)[taps]) {
   }
 }
 
-// Adds a footprint to the canvas itself.
-template <int taps, class Rule>
+// Adds a footprint to the canvas itself, by calling add(a cell's index, its share).
+template <int taps, class Add>
 __device__ void add_to_grid(const Level& grid, int column, int row, const float (&across)[taps],
-                            const float (&along)[taps], const typename Rule::Mark& mark, const Rule& rule) {
+                            const float (&along)[taps], Add add) {
 #pragma unroll 1
   for (int j = 0; j < taps; ++j) {
     float share = along[0];
@@ -31,7 +31,7 @@ __device__ void add_to_grid(const Level& grid, int column, int row, const float 
     if (share == 0) continue;
 #pragma unroll
     for (int i = 0; i < taps; ++i) {
-      if (share * across[i] != 0) rule.add(grid.index(column + i, row + j), mark, share * across[i]);
+      if (share * across[i] != 0) add(grid.index(column + i, row + j), share * across[i]);
     }
   }
 }
@@ -80,7 +80,8 @@ class Painter {
     const Strips strips = in_memory;
     const int own_column = column - strips.left, own_row = row - strips.bottom;
     if (!(strips.holds(own_column, own_row, taps) & rule_.suits_tile(mark))) {
-      add_to_grid(pyramid_.level[placed.level], column, row, across, along, mark, rule_);
+      add_to_grid(pyramid_.level[placed.level], column, row, across, along,
+                  [&](int cell, float share) { rule_.add(cell, mark, share); });
     } else if constexpr (taps == strip_width) {
       add_in_turn(cells_, strips, own_column, own_row, across, along, mark, rule_);
     } else {

@@ -19,35 +19,39 @@ struct Warp {
   }
 };
 
-inline __device__ RoundSplat round_of(const device::Splats& splat, bool crosses_faces) {
-  return {splat.x, splat.y, splat.h, splat.height, splat.amount, splat.value, crosses_faces};
+inline __device__ RoundSplat round_of(const device::Splats& splat, bool crosses_faces, int sheet = 0) {
+  return {splat.x, splat.y, splat.h, splat.height, splat.amount, splat.value, crosses_faces, sheet};
+}
+
+// Adds an amount to a cell of the canvas's last plane, and to each plane before it that times the value.
+inline __device__ void add_to_planes(const Drawing& drawing, int index, double term, float value) {
+  double* cell = drawing.canvas.sums(drawing.job.planes - 1) + index;
+#pragma unroll 1
+  for (int plane = 0; plane < drawing.job.planes; ++plane, cell -= drawing.canvas.cells, term *= value)
+    atomicAdd(cell, term);
 }
 
 // Neighbouring threads take neighbouring pixels, row after row, so that their additions travel together.
 template <class Team, class Round>
-__device__ void add_round(const Drawing& drawing, const Round& footprint, double amount, float value) {
+__device__ void add_round(const Drawing& drawing, const Round& footprint, double factor, const RoundSplat& splat) {
   const Rectangle pixels = footprint.pixels();
+  const Level grid = drawing.canvas.level_of(splat.sheet, footprint.level());
+  const double amount = factor * splat.amount;
   if (pixels.width() <= 0) return;
   const float per_width = 1 / static_cast<float>(pixels.width());
   for (int i = Team::rank(); i < pixels.area(); i += Team::size) {
     const auto rows = static_cast<int>((static_cast<float>(i) + 0.5F) * per_width);
     const int column = pixels.left + i - rows * pixels.width(), row = pixels.bottom + rows;
     const float sample = footprint.at(column, row);
-    if (sample <= 0) continue;
-    double term = amount * sample;
-    double* cell = drawing.canvas.sums(drawing.job.planes - 1) + footprint.level().index(column, row);
-#pragma unroll 1
-    for (int plane = 0; plane < drawing.job.planes; ++plane, cell -= drawing.canvas.cells, term *= value)
-      atomicAdd(cell, term);
+    if (sample > 0) add_to_planes(drawing, grid.index(column, row), amount * sample, splat.value);
   }
 }
 
 template <class Footprint, class Team>
 __device__ void draw_round(const Drawing& drawing, const RoundSplat& splat) {
   device::for_each_round_footprint<Footprint, Team>(
-      drawing.canvas.pyramid, drawing.job, splat, [&](const auto& footprint, double factor) {
-        add_round<Team>(drawing, footprint, factor * splat.amount, splat.value);
-      });
+      drawing.canvas.pyramid, drawing.job, splat,
+      [&](const auto& footprint, double factor) { add_round<Team>(drawing, footprint, factor, splat); });
 }
 
 // Returns whether there was room.

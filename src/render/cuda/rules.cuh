@@ -2,8 +2,8 @@
 // a Mark: what one particle leaves, of which each pixel gets a share.
 #pragma once
 
+#include "core/keys.hpp"
 #include "render/cuda/launch.hpp"
-#include "render/keys.hpp"
 
 namespace hubble::cuda {
 

@@ -6,6 +6,8 @@
 #define HUBBLE_RENDER_DEPTHS_INL
 #endif
 
+#include <type_traits>
+
 #include "render/camera/geometry-inl.hpp"
 #include "render/stack.hpp"
 
@@ -22,8 +24,15 @@ HUBBLE_KERNEL Vec<D> height_of(D d, const DepthPlanes& planes, const KernelCamer
 // How many planes lie in front of a height, with a fraction. It stays so far inside that no blend loses a share.
 template <class D>
 HUBBLE_KERNEL Vec<D> planes_before(D d, const DepthPlanes& planes, Vec<D> height) {
-  Vec<D> before = Set(d, 0);
-  for (int stretch = 0; stretch < planes.stretches; ++stretch) {
+  int first = 0, end = planes.stretches;
+  if constexpr (std::is_same_v<Vec<D>, float>) {  // A single height can search for its own stretch.
+    for (int step = DepthPlanes::most_stretches / 2; step > 0; step /= 2) {
+      if (first + step < end && planes.front[first + step] > height) first += step;
+    }
+    end = first + 1;
+  }
+  Vec<D> before = Set(d, static_cast<float>(first));
+  for (int stretch = first; stretch < end; ++stretch) {
     const Vec<D> passed = Mul(Sub(Set(d, planes.front[stretch]), height), Set(d, planes.per_thickness[stretch]));
     before = Add(before, Min(Max(passed, Set(d, 0)), Set(d, 1)));
   }

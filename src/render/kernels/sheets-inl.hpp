@@ -124,7 +124,8 @@ HUBBLE_KERNEL void cut_to_sheet(const KernelStack& stack, const Line& line, Poin
   points.h = Mul(points.h, Sqrt(Min(Max(ratio, all(0.01F)), all(1.06F))));
 }
 
-// As project_points(), and then cut to the sheet if the job has a stack. The pieces of a stack all need `general`.
+// As project_points(), and then cut to the sheet if the job has a stack. The pieces of cubes and grids all need
+// `general`.
 template <uint32_t needs>
 HUBBLE_KERNEL Points project_into_sheet(const Job& job, const Sources& sources, const Piece& piece, size_t slot) {
   Points points = project_points<needs>(job, sources, piece, slot);

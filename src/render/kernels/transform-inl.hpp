@@ -60,6 +60,11 @@ HUBBLE_KERNEL M passes(const Filter& filter, size_t slot) {
   return filter.outside ? Or(Lt(value, low), Gt(value, high)) : And(Ge(value, low), Le(value, high));
 }
 
+HUBBLE_KERNEL void apply_filters(const Sources& sources, const Piece& piece, size_t slot, Points& points) {
+  if ((piece.needs & filtering) == 0) return;
+  for (int i = 0; i < sources.filter_count; ++i) points.keep = And(points.keep, passes(sources.filters[i], slot));
+}
+
 // The wrapped offset from the centre. The large parts cancel exactly before the small ones are added, so a zoom keeps
 // the file's precision wherever the centre lies.
 template <uint32_t needs>
@@ -89,11 +94,7 @@ HUBBLE_KERNEL Points load_points(const Period& period, const Sources& sources, c
                 fetch<needs>(sources.mass, slot),
                 fetch<needs>(sources.value, slot),
                 FirstN(Floats(), Lanes(Floats()))};
-  if constexpr ((needs & general) != 0) {
-    if ((piece.needs & filtering) != 0) {
-      for (int i = 0; i < sources.filter_count; ++i) points.keep = And(points.keep, passes(sources.filters[i], slot));
-    }
-  }
+  if constexpr ((needs & general) != 0) apply_filters(sources, piece, slot, points);
   return points;
 }
 

@@ -13,8 +13,9 @@ namespace {
 
 constexpr const char* starlight = "light I,V,B\ndust\n";
 
-std::string view_of(std::string_view sample, uint64_t count, std::string_view size) {
-  return fmt::format("sample {}\nparticles {}\nsize {}\ncenter 0,0,0\nwidth 40\nrotate x,-60\n", sample, count, size);
+std::string view_of(std::string_view sample, uint64_t count, std::string_view size, Backend backend) {
+  return fmt::format("sample {}\nparticles {}\nsize {}\nbackend {}\ncenter 0,0,0\nwidth 40\nrotate x,-60\n", sample,
+                     count, size, name_of(backend));
 }
 
 // Each rival has ranks of its own, since a renderer gives up its planes when a frame does not absorb.
@@ -39,15 +40,25 @@ struct Telescope {
   Interaction interaction;
 };
 
+// The tests hold the CPU to particles drawn in depth order.
+void require_same_on_cpu(const Bench& bench, const Telescope& on_gpu, const std::string& view) {
+  const Telescope on_cpu(bench.world(), view + starlight);
+  const std::span<const ValueMap> maps = on_gpu.draw(on_gpu.interaction), expected = on_cpu.draw(on_cpu.interaction);
+  double l1 = 0;
+  for (size_t i = 0; i < maps.size(); ++i) l1 = std::max(l1, distance_of(maps[i].finish(), expected[i].finish()).l1);
+  Bench::require(l1 < 1e-3, fmt::format("the GPU's maps are {:.2g} from the CPU's", l1));
+  bench.report("The largest L1 between the GPU's maps and the CPU's", 1e6 * l1, "ppm");
+}
+
 void race_with_plain(const Bench& bench, Backend backend, const std::string& where) {
   constexpr int repeats = 9;
   const bool is_gpu = backend == Backend::cuda;
   const uint64_t count = bench.count(is_gpu ? 1e8 : 1e7);
-  const std::string view = view_of("galaxy", count, "1920x1080") + fmt::format("backend {}\n", name_of(backend));
+  const std::string view = view_of("galaxy", count, "1920x1080", backend);
   const Telescope dusty(bench.world(), view + starlight), plain(bench.world(), view + "family gas,star\nmode project");
   const std::vector<double> ms = median_ms(repeats, {std::cref(dusty), std::cref(plain)});
 
-  // The tests hold the planes to particles drawn in depth order. Here the blue band is held to the most planes.
+  // The blue band is held to the most planes.
   const auto error_at = [&](double degrees) {
     Interaction own = dusty.interaction;
     own.view.rotation = glm::angleAxis(glm::radians(degrees), Vec3{-1, 0, 0});
@@ -58,7 +69,9 @@ void race_with_plain(const Bench& bench, Backend backend, const std::string& whe
 
   const std::string work = fmt::format("Three bands with dust, galaxy, {}, 1920×1080, {}", short_count(count), where);
   if (is_gpu) {
+    require_same_on_cpu(bench, dusty, view_of("galaxy", count, "1920x1080", Backend::simd));
     bench.at_most(work, ms[0], "ms", 33);
+    bench.report("A plain `project` of its gas and stars", ms[1], "ms");
   } else {
     bench.within({work, ms[0], "a plain `project` of its gas and stars", ms[1]}, 8);
   }
@@ -68,13 +81,13 @@ void race_with_plain(const Bench& bench, Backend backend, const std::string& whe
   bench.report(error + "at 60°", error_at(60), "%");
 }
 
-void drag(const Bench& bench, std::string_view sample) {
+void drag(const Bench& bench, std::string_view sample, Backend backend, const std::string& where) {
   const uint64_t count = bench.count(1e7);
   Ranks ranks(bench.world());
   Source source({}, ranks.inputs());
-  LiveView live(
-      {source, ranks}, {},
-      options().compile(parse_commands(view_of(sample, count, "768x768") + starlight, Caller::flag, "script")));
+  LiveView live({source, ranks}, {},
+                options().compile(
+                    parse_commands(view_of(sample, count, "768x768", backend) + starlight, Caller::flag, "script")));
   const auto step = [&](int) {
     const Quat before = live.frame()->view.rotation;
     live.turn({0.5, 0.5}, {0.51, 0.5});
@@ -90,8 +103,8 @@ void drag(const Bench& bench, std::string_view sample) {
   const double refining_ms = since_drag.milliseconds();
   live.finish();
   Bench::require(moving->view == exact->view, "the view went on turning after the drag");
-  bench.at_least(fmt::format("Frames a second in a drag, {}, {}, 768²", sample, short_count(count)), 1000 / ms, "/s",
-                 20);
+  bench.at_least(fmt::format("Frames a second in a drag, {}, {}, 768², {}", sample, short_count(count), where),
+                 1000 / ms, "/s", 20);
   bench.report("The merged particles in such a frame", moving->drawn * 100, "% of all");
   bench.report("The L1 of such a frame's green band",
                100 * distance_of(*moving->layers[1].map, *exact->layers[1].map).l1, "%");
@@ -99,8 +112,10 @@ void drag(const Bench& bench, std::string_view sample) {
 }
 
 void run(const Bench& bench) {
-  for (const auto& [backend, where] : fast_backends()) race_with_plain(bench, backend, where);
-  for (const char* sample : {"galaxy", "spiral"}) drag(bench, sample);
+  for (const auto& [backend, where] : fast_backends()) {
+    race_with_plain(bench, backend, where);
+    for (const char* sample : {"galaxy", "spiral"}) drag(bench, sample, backend, where);
+  }
 }
 
 const Suite suite{"dust", "three bands of starlight through dust, exact and in a moving view", run};

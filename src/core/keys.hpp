@@ -1,4 +1,5 @@
-// Floats as unsigned integers in the same order, so that one integer maximum settles `max` or `nearest`.
+// Floats as unsigned integers in the same order, which can be sorted by radix, and whose maximum is one atomic
+// operation.
 #pragma once
 
 #include <cstdint>

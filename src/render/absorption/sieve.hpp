@@ -1,0 +1,42 @@
+// How the particles of a depth sample are chosen, on every back end. See render/absorption/sample.hpp.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+namespace hubble {
+
+// A particle's *chance* is a random number from 0 to 1. It comes from the bits of its position, one axis after another.
+constexpr uint32_t mixed_with(uint32_t bits, float position) {
+  const uint32_t mixed = (bits + __builtin_bit_cast(uint32_t, position)) * 0x9e3779b1U;
+  return mixed ^ mixed >> 15;
+}
+constexpr float chance_from(uint32_t bits) {
+  return (static_cast<float>(static_cast<int32_t>(bits * 0x85ebca6bU >> 1)) + 0.5F) * 0x1p-31F;
+}
+
+// A particle's *key* is its chance over the size of its own amount. The sample has those with the lowest keys.
+struct Sieve {
+  float highest_key = 0;
+  bool keeps_negatives = false;  // Whatever their keys, so that they can be refused.
+  uint32_t one_in = 1;           // Only this part of each piece is sifted.
+
+  constexpr bool keeps(float chance, float amount) const {
+    return chance <= highest_key * (amount < 0 ? -amount : amount) || (keeps_negatives && amount < 0);
+  }
+};
+
+// Of a kernel, along one side of the picture.
+constexpr float share_in_picture(float center, float h, int side) {
+  const float reach = 2 * h + 0.5F;
+  return std::max(std::min(reach, static_cast<float>(side) - center) + std::min(reach, center), 0.0F) / (2 * reach);
+}
+
+// A particle that a sieve has kept, in the picture's pixels.
+struct alignas(16) Sighting {
+  float x, y, z, h;
+  float amount;  // That it adds to the picture.
+  float chance, own_amount;
+};
+
+}  // namespace hubble
