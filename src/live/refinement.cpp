@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/log.hpp"
 #include "core/stopwatch.hpp"
 #include "core/threads.hpp"
 #include "dataset/quantities.hpp"
+#include "jobs/unlikely_light.hpp"
 #include "parallel/travel.hpp"
 #include "scene/blank.hpp"
 #include "scene/develop.hpp"
@@ -24,6 +26,7 @@ constexpr double steady_within = 1.25;
 // A frame that absorbs develops a map for each of its planes, so it gets longer. It is drawn coarser where those maps
 // alone would take most of that.
 constexpr double absorbing_ms = 34;
+constexpr double most_unsketched_ms = 42;  // The exact picture is worth a slightly slower frame.
 constexpr double most_absorbing_overhead_ms = 24;
 constexpr double fewest_a_dimmed_layer = 100'000;  // With fewer, the bands part into coloured specks.
 
@@ -54,7 +57,12 @@ Refinement::Demands Refinement::demands_of(const Settings& settings) const {
 }
 
 void Refinement::prepare(const Settings& settings) {
-  if (prepared_ == demands_of(settings)) return;
+  const Demands demands = demands_of(settings);
+  if (prepared_ == demands) return;
+  if (std::exchange(last_layers_, demands.layers) != demands.layers) {
+    warn_of_unlikely_light(settings, master_.source);
+    absorbed_ = {};
+  }
   prepared_.reset();
   Settings exact = settings;
   exact.detail = 0;  // Its levels are built in the background.
@@ -117,24 +125,43 @@ Frame Refinement::start(const Settings& settings, bool is_moving) {
   if (pace.used == 0) pace.used = pace.estimate = first_guess_a_thread * thread_count() * master_.ranks.world().size();
   // A frame that follows a single command may take a piece's time, and then often needs no second one.
   const double particles = pace.used * (is_moving ? 1 : piece_ms / moving_ms);
+  const bool is_whole = is_quick_to_absorb();
   if (particles < count_ || absorbs()) measure_overhead();
-  draw_first(particles, is_moving);
+  draw_first(particles, is_moving, is_whole);
   in_maps_ = std::move(wanted);
   const double drawn = sketched_ > 0 ? sketched_ : drawn_ * count_;
-  adapt(pace, scene_.interaction.view.tiled() ? drawn : std::min(drawn, count_),
-        frame_.exact || ((coarseness_ > 1 || absorbs()) && frame_.likeness.is_exact()));
+  if (!is_whole)
+    adapt(pace, scene_.interaction.view.tiled() ? drawn : std::min(drawn, count_),
+          frame_.exact || ((coarseness_ > 1 || absorbs()) && frame_.likeness.is_exact()));
   warn_of_guessed_labels(scene_);
   return frame_;
 }
 
+// A sketch through dust is rough even with all particles. Where the exact picture keeps up, as on a GPU, it is left
+// out.
+bool Refinement::is_quick_to_absorb() const {
+  const Interaction& goal = scene_.interaction;
+  return absorbs() && goal.detail.count == 0 && absorbed_.size == goal.view.size &&
+         absorbed_.milliseconds <= most_unsketched_ms;
+}
+
+// A GPU's first frame of a size mostly takes memory, so the next is given the benefit of the doubt.
+void Refinement::time_absorbing() {
+  const Size size = scene_.interaction.view.size;
+  const bool was_cold = backend_ == Backend::cuda && absorbed_.size != size;
+  absorbed_ = {size, was_cold ? last_ms_ / 4 : last_ms_};
+}
+
 // `quick` stays a random subset, and its first portion serves as the sketch.
-void Refinement::draw_first(double particles, bool is_moving) {
+void Refinement::draw_first(double particles, bool is_moving, bool is_whole) {
   const Interaction& goal = scene_.interaction;
   drawn_ = sketched_ = 0;
   coarseness_ = 1;
   frame_ = {};
   step_ = std::min(goal.portion.to, particles / count_);
-  if (goal.portion.to < 1 && !absorbs()) {
+  if (is_whole) {
+    draw_up_to(goal.portion.to);
+  } else if (goal.portion.to < 1 && !absorbs()) {
     draw_up_to(step_);
   } else {
     sketch(goal.detail.count > 0 ? std::min(particles, static_cast<double>(goal.detail.count)) : particles, false,
@@ -221,6 +248,7 @@ Frame Refinement::draw_up_to(double fraction) {
   Draw request{scene_.interaction};
   request.interaction.portion = {drawn_, fraction, keeps_sketch};
   const std::span<const ValueMap> maps = ask(request);
+  if (absorbs()) time_absorbing();
 
   std::optional<Drawn> drawn = std::exchange(in_maps_, std::nullopt);  // Should what follows fail, the maps are spoilt.
   const bool is_first = drawn_ == 0;

@@ -61,6 +61,12 @@ class Refinement {
     int uses = 0;
   };
 
+  // The last exact frame that absorbed.
+  struct Absorbed {
+    Size size{0, 0};
+    double milliseconds = 0;
+  };
+
   // How many particles fit in a moving frame.
   struct Pace {
     double estimate = 0;
@@ -68,7 +74,9 @@ class Refinement {
   };
 
   Demands demands_of(const Settings& settings) const;
-  void draw_first(double particles, bool is_moving);
+  bool is_quick_to_absorb() const;
+  void time_absorbing();
+  void draw_first(double particles, bool is_moving, bool is_whole);
   void adapt(Pace& pace, double particles, bool has_drawn_all) const;
   Frame sketch(double particles, bool waits = false, int coarseness = 1);
   Frame draw_up_to(double fraction);
@@ -80,6 +88,7 @@ class Refinement {
 
   Master master_;
   std::optional<Demands> prepared_;
+  std::vector<Layer> last_layers_;  // That were prepared, even if the ranks have been used since.
   Box bounds_;
 
   Scene scene_;
@@ -99,6 +108,7 @@ class Refinement {
   Backend backend_ = Backend::automatic;
 
   Overhead overhead_;
+  Absorbed absorbed_;
   LinkPace link_;
   std::array<Pace, 3> paces_;  // In the point modes, in the smooth ones, and with absorption.
 };

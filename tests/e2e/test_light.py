@@ -180,6 +180,13 @@ def test_ages_and_metals_that_were_never_filled_in_are_warned_of_and_can_be_repl
     assert poor == approx(magnitudes(hubble, stars(hubble, Metallicity=1.3e-3), "V"))
 
 
+def test_a_viewer_warns_of_unfilled_metals_too(hubble):
+    with served(hubble, stars(hubble, Metallicity=0.0), *ONE_PIXEL) as server:
+        assert "define metals=" not in server.log.read_text()
+        server.run("light V")
+        assert "define metals=" in server.log.read_text()
+
+
 def test_dust_that_dims_nothing_is_warned_of(hubble):
     def warnings(temperature, *flags):
         return hubble(*screen(hubble, temperature), "--light", "V", "--dust", *flags, "-o", "a.npy").stderr

@@ -179,6 +179,25 @@ TEST_CASE("an error at the start closes the view") {
   CHECK(contains(error_of([&] { sitting.run("sobel"); }), "closed"));
 }
 
+TEST_CASE("a view through dust moves without sketches once its exact picture has been quick") {
+  test::Scripted scripted(
+      "sample spiral\nparticles 2000\nthreads 1\nlight V\ndust\ndepth-planes 6\ncenter 0,0,0\nwidth 30\nsize 16x16");
+  Settings& settings = scripted.settings;
+  const ContextScope scope(context_with_threads(settings.threads));
+  Refinement refinement(scripted.master);
+  refinement.prepare(settings);
+  Frame moving = refinement.start(settings, true);
+  CHECK_FALSE(moving.exact);
+  for (int tries = 0; tries < 100 && !moving.exact; ++tries) {  // A busy machine may need several.
+    while (!refinement.is_done()) refinement.advance();
+    *settings.camera.width += 0.1;
+    moving = refinement.start(settings, true);
+  }
+  CHECK(moving.exact);
+  CHECK(refinement.is_done());
+  CHECK(difference(moving, shoot(scripted.master, settings).frame) < 1e-6);
+}
+
 TEST_CASE("a view through dust is sketched in haste, and at rest equals the saved one") {
   const std::string script = "center 0,0,0\nwidth 30\nlight I,V,B\ndust\ndepth-planes 32\n";
   for (const std::string more : {"", "quick 5000\n", "detail 20000\n"}) {
