@@ -34,14 +34,18 @@ bool leaves_picture_open(const Agenda& agenda) {
   return !agenda.has_result && std::ranges::none_of(agenda.steps, says_what_to_draw);
 }
 
+Step opening_step(Action action) {
+  static const Option row{.name = "the opening view", .traits = Option::unrecorded};
+  return {{row.name, "", Caller::flag}, &row, std::move(action)};
+}
+
 // A job, so that a viewer is already open while it reads, and shows its notes.
 Step opening_job(std::function<void(Settings&, Source&)> job) {
-  static const Option row{.name = "the opening view", .traits = Option::unrecorded};
   const auto work = [job = std::move(job)](Settings& settings, const Master& master) {
     job(settings, master.source);
     return Outcome{};
   };
-  return {{row.name, "", Caller::flag}, &row, {.work = work}};
+  return opening_step({.work = work});
 }
 
 // Whether dark matter outweighs the gas and stars, and these lie together in one part of the volume. In a uniform
@@ -129,15 +133,19 @@ bool add_portrait(Agenda& agenda) {
 }
 
 std::vector<Step> opening_steps(const Agenda& agenda, const Settings& checked) {
+  const auto as_first_view = [](std::vector<Step> steps) {  // Nobody has seen those before it, to undo back to.
+    steps.push_back(opening_step({.change = [](Session& session, Source&) { session.history.undo.clear(); }}));
+    return steps;
+  };
   if (agenda.launch.serve && leaves_particles_open(agenda) && !sets_view(agenda)) {
-    return with_portrait({}, portrait_width_in_page);
+    return as_first_view(with_portrait({}, portrait_width_in_page));
   }
   // Whoever gives both the centre's coordinates and the width has a particular picture in mind.
   const bool is_framed = has_chosen_center(checked) && checked.camera.width;
   if (is_framed || !leaves_picture_open(agenda)) return {};
-  return {opening_job([width = checked.camera.width](Settings& settings, Source& source) {
+  return as_first_view({opening_job([width = checked.camera.width](Settings& settings, Source& source) {
     hide_dark_matter(settings, source, width);
-  })};
+  })});
 }
 
 }  // namespace hubble

@@ -232,7 +232,7 @@ void Shard::load_columns(Group& group, std::span<const std::string> quantities) 
 void Shard::settle_cuts(std::span<Group* const> groups, const Selection& selection, const Observer& observer) {
   for (Group* group : groups) {
     for (const Cut& cut : selection.cuts) {
-      const bool is_scaled_up = cut.quantity == "mass" && options_.fraction < 1;
+      const bool is_scaled_up = is_a_mass(cut.quantity) && options_.fraction < 1;
       if (is_scaled_up || !stores(group->origin().part, cut.quantity)) continue;
       if (!is_unsettled(*snapshot_, *group, cut, observer)) continue;
       Field verdict;

@@ -2,6 +2,7 @@
 #include <exception>
 #include <string>
 
+#include "dataset/stars.hpp"
 #include "hubble/error.hpp"
 #include "jobs/version.hpp"
 #include "python/bindings.hpp"
@@ -30,6 +31,7 @@ NB_MODULE(_core, module) {
   nb::set_leak_warnings(false);  // Objects that outlive the interpreter are the caller's affair.
   nb::register_exception_translator(translate_error);
   module.attr("version") = text_of(hubble::version());
+  module.attr("initial_masses") = text_of(hubble::initial_masses);
   bind_context(module);
   bind_dataset(module);
   bind_tables(module);

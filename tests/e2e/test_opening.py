@@ -80,6 +80,18 @@ def test_with_no_file_a_page_shows_the_spiral_in_starlight(hubble):
 
 
 @pytest.mark.parametrize("arguments", [GALAXY, GALAXY[2:]], ids=["named", "default"])
+def test_undo_goes_back_to_the_opening_view_and_no_further(hubble, arguments):
+    with served(hubble, *arguments) as server:
+        Feed(server.url).take()
+        server.run("no-sobel")
+        opened = server.state()["values"]
+        server.run("rotate x,10")
+        for _ in range(2):
+            server.run("undo")
+            assert server.state()["values"] == opened
+
+
+@pytest.mark.parametrize("arguments", [GALAXY, GALAXY[2:]], ids=["named", "default"])
 def test_a_program_gets_all_the_particles_even_if_a_page_follows_it(hubble, arguments):
     saved = hubble.map(*arguments)
     with served(hubble, *arguments) as server:

@@ -46,8 +46,8 @@ def particles_of(family: str, kind: str, ours: Mapping[str, Field], theirs: Mapp
 
 def initial_mass_among(names: Container[str]) -> str | None:
     """What a file or a package calls the stars' masses at birth, if it has them."""
-    known = "initial_mass massform GFM_InitialMass InitialMasses InitialMass initial_masses"
-    return next((name for name in known.split() if name in names), None)
+    known = [*_core.initial_masses.split(), "initial_masses"]
+    return next((name for name in known if name in names), None)
 
 
 def ages_of(births: Any, age_at: Callable[[Any], Any]) -> Any:

@@ -101,8 +101,12 @@ void RangeEditor::draw(const FrameLayer& layer) const {
     list.AddCircleFilled({x, (floor + strip) / 2}, ems(0.38), packed(theme::accent));
   }
   const float under = strip + ems(0.2);
-  text_at({corner.x + ems(0.5), under}, format_number(layer.shown_value(range_.low) * bar.factor, 3), theme::text);
-  text_at({far.x - ems(0.5), under}, format_number(layer.shown_value(range_.high) * bar.factor, 3), theme::text, 1);
+  const auto label_of = [&](double end) {  // An end at 0 has no magnitude.
+    const double shown = layer.shown_value(end) * bar.factor;
+    return std::isfinite(shown) ? format_number(shown, 3) : "";
+  };
+  text_at({corner.x + ems(0.5), under}, label_of(range_.low), theme::text);
+  text_at({far.x - ems(0.5), under}, label_of(range_.high), theme::text, 1);
   if (layer.automatic_range) text_at({(corner.x + far.x) / 2, under}, "automatic", theme::faint, 0.5);
 }
 
