@@ -6,6 +6,7 @@
 #include "core/error.hpp"
 #include "core/memory.hpp"
 #include "core/stopwatch.hpp"
+#include "core/threads.hpp"
 #include "render/absorption/card_veil.hpp"
 #include "render/absorption/placing.hpp"
 #include "render/plan.hpp"
@@ -14,6 +15,7 @@ namespace hubble {
 namespace {
 
 constexpr size_t specks_a_stretch = 400;  // Of the dust, and of each kind of light.
+static_assert(4 * specks_a_stretch * DepthPlanes::most_stretches < Sighting::most);
 
 double drawn_of(const LayerRequest& request, const Supplied& supplied) {
   const Portion portion = request.interaction.portion;
@@ -24,7 +26,9 @@ Recipe recipe_for(const LayerRequest& request) { return recipe_of(request.layer,
 
 void start_map(const LayerRequest& request, ValueMap& map, bool is_master) {
   map.reshape(request.interaction.view.size, recipe_for(request), request.reading.of_quantity());
-  if (is_master) fill_empty(map.recipe().rule, map.planes());
+  parallel_ranges(is_master ? map.planes().pixels : 0, 1 << 16, [&](size_t begin, size_t end, int) {
+    fill_empty(map.recipe().rule, map.planes().part(begin, end - begin));
+  });
 }
 
 }  // namespace

@@ -5,7 +5,6 @@
 // back end, and it changes one particle at a time as the view moves.
 #pragma once
 
-#include <atomic>
 #include <span>
 #include <vector>
 
@@ -26,7 +25,7 @@ struct Speck {
 class DepthSampler {
  public:
   // A negative amount is an error if the layer `absorbs`.
-  DepthSampler(size_t most, bool absorbs);
+  DepthSampler(size_t most, bool absorbs) : most_(most), absorbs_(absorbs) {}
 
   // The batches are in pieces, and their amounts are the true ones over 2 to the power of the exponent. The
   // projector is prepared for them.
@@ -40,20 +39,17 @@ class DepthSampler {
     double chance = 0;  // Its random number, from 0 to 1.
     double key = 0;     // That over its own amount. The lowest keys are kept.
   };
-  struct alignas(64) Finds {
-    std::vector<Candidate> candidates;
-    Buffer<float> scratch;
-  };
 
-  void take(const Sighting& one, double unit, Finds& finds) const;
-  void scan(const Plan& plan, const Batch& batch, const Piece& piece, double unit, Finds& finds);
-  void keep_lowest(std::vector<Candidate>& candidates);
-  std::vector<Candidate> of_all_ranks(const World& world, std::vector<Candidate> own);
+  std::span<const Sighting> sift(Projector& projector, const Plan& plan, std::span<const Batch> batches,
+                                 const Sieve& sieve);
+  std::span<const Sighting> sift_lowest(Projector& projector, const Plan& plan, std::span<const Batch> batches);
+  void keep_lowest();
+  void gather(const World& world);
 
   size_t most_;
   bool absorbs_;
-  std::atomic<double> highest_key_ = infinity;  // That could still be kept.
-  std::vector<Finds> finds_;                    // Of each thread.
+  std::vector<Sighting> found_on_host_;
+  std::vector<Candidate> candidates_;
 };
 
 }  // namespace hubble

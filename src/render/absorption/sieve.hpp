@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "render/camera/camera.hpp"
+
 namespace hubble {
 
 // A particle's *chance* is a random number from 0 to 1. It comes from the bits of its position, one axis after another.
@@ -21,19 +23,29 @@ struct Sieve {
   bool keeps_negatives = false;  // Whatever their keys, so that they can be refused.
   uint32_t one_in = 1;           // Only this part of each piece is sifted.
 
+  // How many of a piece's particles that is. Pieces round it differently by their numbers, so small ones have their
+  // due.
+  constexpr uint32_t part_of(uint32_t count, uint32_t number) const {
+    return (count + (number * 0x9e3779b9U >> 8) % one_in) / one_in;
+  }
+
   constexpr bool keeps(float chance, float amount) const {
     return chance <= highest_key * (amount < 0 ? -amount : amount) || (keeps_negatives && amount < 0);
   }
 };
 
-// Of a kernel, along one side of the picture.
-constexpr float share_in_picture(float center, float h, int side) {
-  const float reach = 2 * h + 0.5F;
-  return std::max(std::min(reach, static_cast<float>(side) - center) + std::min(reach, center), 0.0F) / (2 * reach);
+// Roughly, of a kernel.
+constexpr float share_in_picture(const KernelCamera& camera, float x, float y, float h) {
+  const auto along = [reach = 2 * h + 0.5F](float center, int side) {
+    return std::max(std::min(reach, static_cast<float>(side) - center) + std::min(reach, center), 0.0F) / (2 * reach);
+  };
+  return along(x, camera.width) * along(y, camera.height);
 }
 
 // A particle that a sieve has kept, in the picture's pixels.
 struct alignas(16) Sighting {
+  static constexpr uint32_t most = 1 << 17;  // Sifting may stop once it has found so many.
+
   float x, y, z, h;
   float amount;  // That it adds to the picture.
   float chance, own_amount;

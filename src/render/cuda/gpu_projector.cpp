@@ -77,7 +77,7 @@ class GpuProjector final : public Projector, CardVeil {
     const auto is_held = [&](const Batch& batch) { return feeder_.holds(batch); };
     if (plan.calls_libraries() || !std::ranges::all_of(batches, is_held)) return found;
     on_device([&] {
-      if (!sightings_.reserve(Sightings::capacity * sizeof(Sighting))) return;
+      if (!sightings_.reserve(Sighting::most * sizeof(Sighting))) return;
       const Sightings sightings{counts_.as<unsigned long long>(), sightings_.as<Sighting>()};
       unsigned long long count = 0;
       check(cudaMemsetAsync(sightings.count, 0, sizeof count, stream_.get()), "counting");
@@ -86,7 +86,7 @@ class GpuProjector final : public Projector, CardVeil {
       for (const Batch& batch : batches) feeder_.enter(task, batch, drawing_order(Merge::sum, batch.pieces));
       feeder_.launch(task);
       copy_to_host(&count, sightings.count, sizeof count);
-      if (count <= Sightings::capacity) found.emplace(sightings.found, count);
+      found.emplace(sightings.found, std::min<size_t>(count, Sighting::most));
     });
     return found;
   }

@@ -73,10 +73,8 @@ void draw_depths(const Drawing& drawing, SortingRoom room, cudaStream_t stream);
 
 // Where sift_particles() puts what it finds.
 struct Sightings {
-  static constexpr uint32_t capacity = 1 << 17;
-
   unsigned long long* count;  // In device memory. It includes those that found no room.
-  Sighting* found;            // In page-locked memory of the host.
+  Sighting* found;            // Room for Sighting::most, in page-locked memory of the host.
 };
 void sift_particles(const Job& job, const Work& work, const Sieve& sieve, Sightings sightings, cudaStream_t stream);
 

@@ -12,12 +12,10 @@ constexpr int threads = 256, together = 4;  // A thread has so many particles' l
 __device__ __noinline__ void sight(const Job& job, const Sources& sources, const Piece& piece, uint32_t slot,
                                    float chance, float own_amount, Sightings sightings) {
   const Points point = project_points<anything>(job, sources, piece, slot);
-  const float amount = point.mass * share_in_picture(point.x, point.h, job.camera.width) *
-                       share_in_picture(point.y, point.h, job.camera.height);
+  const float amount = point.mass * share_in_picture(job.camera, point.x, point.y, point.h);
   if (!point.keep || amount == 0 || !isfinite(amount + point.z)) return;
   const auto place = atomicAdd(sightings.count, 1ULL);
-  if (place < Sightings::capacity)
-    sightings.found[place] = {point.x, point.y, point.z, point.h, amount, chance, own_amount};
+  if (place < Sighting::most) sightings.found[place] = {point.x, point.y, point.z, point.h, amount, chance, own_amount};
 }
 
 __device__ void multiply_by(const KernelField& field, const uint32_t (&slots)[together], float (&amounts)[together]) {
@@ -32,8 +30,7 @@ __device__ void multiply_by(const KernelField& field, const uint32_t (&slots)[to
 __global__ void __launch_bounds__(threads, 4)
     sift_kernel(const __grid_constant__ Job job, const Work work, const Sieve sieve, Sightings sightings) {
   const Piece& piece = work.pieces[blockIdx.x];
-  const uint32_t dither = (blockIdx.x * 0x9e3779b9U >> 8) % sieve.one_in;  // So that small pieces have their due.
-  const uint32_t begin = piece.begin, end = begin + (piece.count + dither) / sieve.one_in;
+  const uint32_t begin = piece.begin, end = begin + sieve.part_of(piece.count, blockIdx.x);
   if (begin == end) return;
   const Sources& sources = share_sources(work);
   __syncthreads();
