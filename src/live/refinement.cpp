@@ -145,11 +145,12 @@ bool Refinement::is_quick_to_absorb() const {
          absorbed_.milliseconds <= most_unsketched_ms;
 }
 
-// A GPU's first frame of a size mostly takes memory, so the next is given the benefit of the doubt.
+// One slow frame may be a busy moment, and a GPU's first frame of a size mostly takes memory. So it takes two in a row.
 void Refinement::time_absorbing() {
   const Size size = scene_.interaction.view.size;
-  const bool was_cold = backend_ == Backend::cuda && absorbed_.size != size;
-  absorbed_ = {size, was_cold ? last_ms_ / 4 : last_ms_};
+  if (absorbed_.size != size)
+    absorbed_ = {.size = size, .last_ms = backend_ == Backend::cuda ? last_ms_ / 4 : last_ms_};
+  absorbed_.milliseconds = std::min(last_ms_, std::exchange(absorbed_.last_ms, last_ms_));
 }
 
 // `quick` stays a random subset, and its first portion serves as the sketch.

@@ -61,10 +61,11 @@ class Refinement {
     int uses = 0;
   };
 
-  // The last exact frame that absorbed.
+  // The exact frames that absorbed.
   struct Absorbed {
     Size size{0, 0};
-    double milliseconds = 0;
+    double last_ms = 0;
+    double milliseconds = 0;  // Of the quicker of the last two.
   };
 
   // How many particles fit in a moving frame.

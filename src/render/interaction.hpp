@@ -97,7 +97,8 @@ struct Interaction {
   std::vector<std::string> plugins;  // "NAME KEY=VALUE...", in order.
   TreeOptions tree;
   int depth_planes = DepthPlanes::usual;  // Where a layer absorbs.
-  bool is_hasty = false;                  // No kernel is drawn round, and there are few planes of depth.
+  uint64_t memory_of_planes = 0;  // A limit on the bytes that they take on the host, beside the usual ones; 0 for none.
+  bool is_hasty = false;          // No kernel is drawn round, and there are few planes of depth.
 
   bool absorbs() const { return !layers.empty() && layers.back().absorbs; }
   int count_planes() const;  // Of depth, that each layer is drawn in if the frame absorbs.
@@ -105,7 +106,7 @@ struct Interaction {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(view, layers, portion, detail, rest_velocity, plugins, tree, depth_planes, is_hasty);
+    archive(view, layers, portion, detail, rest_velocity, plugins, tree, depth_planes, memory_of_planes, is_hasty);
   }
 };
 

@@ -131,6 +131,7 @@ struct Piece {
   float center[3] = {};  // The view's centre, as this copy sees it.
   float center_low[3] = {};
   float shift[3] = {};  // Added after the plugins, for tiles.
+  uint32_t copy = 0;    // Tells the copies of a tiling apart, whatever the cells are.
   SheetSpan sheets;     // Those of a stack that it may reach.
 
   // Hints that make it faster to draw; none is needed to draw it right, unless it says so.

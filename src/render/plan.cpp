@@ -12,6 +12,7 @@
 #include "core/split.hpp"
 #include "core/threads.hpp"
 #include "dataset/range_filter.hpp"
+#include "render/absorption/sieve.hpp"
 #include "render/camera/in_doubles.hpp"
 #include "render/culling.hpp"
 #include "render/kernels/depths-inl.hpp"
@@ -220,6 +221,9 @@ class Plan::CellPlanner {
     }
     for (int i = 0; i < static_cast<int>(count); ++i) {
       const Vec3 shift = tiles.shift(i);
+      piece_.copy = 0;
+      for (int axis = 0; axis < 3; ++axis)
+        piece_.copy = mixed_with(piece_.copy, static_cast<float>(shift[axis]) + 0.0F);
       if (has_stages_) {
         for (int axis = 0; axis < 3; ++axis) piece_.shift[axis] = static_cast<float>(shift[axis]);
       } else {

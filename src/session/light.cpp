@@ -220,6 +220,9 @@ void add_absorber(Scene& scene, const Settings& settings, const Facts& facts) {
     dim(scene.contours->first, scene.contours->legend);
   interaction.layers.push_back(std::move(absorber));
   interaction.depth_planes = settings.depth_planes;
+  // The particles are read again for each few planes that fit, which is slow if they come from an atlas.
+  constexpr uint64_t least_for_planes = 256 << 20;
+  if (settings.memory > 0) interaction.memory_of_planes = std::max(settings.memory / 2, least_for_planes);
 }
 
 bool hides_families(const Settings& settings) {

@@ -261,7 +261,6 @@ Scene resolve(const Settings& settings, const Facts& facts) {
   add_overlays(scene, settings, facts);
   add_absorber(scene, settings, facts);
   limit_particles(scene.interaction, settings, facts);
-  if (scene.interaction.absorbs()) scene.interaction.detail.memory = settings.memory;  // It limits the planes of depth.
   if (facts.time != 0 || facts.timeline.size() > 1) scene.caption = caption_of(facts, settings.style.units);
   scene.cube = cube_axis_of(settings, facts);
   const auto add_caption = [&](const std::string& more) {

@@ -110,10 +110,10 @@ TEST_CASE("without dust in view the map is the plain one, and a negative cross-s
 TEST_CASE("the galaxy is within 3% of its particles drawn in depth order") {
   const DustyGalaxy galaxy(30'000);
   Studio studio(plant_dusty(galaxy.light, galaxy.dust));
-  const auto check = [&](const View& view, Detail detail = {}) {
+  const auto check = [&](const View& view, uint64_t memory = 0) {
     const Values exact = world().is_master() ? exact_dimmed_map(galaxy.light, galaxy.dust, view) : Values{};
     Interaction interaction = through_dust(view);
-    interaction.detail = detail;
+    interaction.memory_of_planes = memory;
     interaction.depth_planes = DepthPlanes::usual;
     studio.draw(interaction, [&](const Map& map) { CHECK(errors_of(map, exact).l1 <= 0.03); });
     if (!world().is_master()) return;
@@ -124,7 +124,7 @@ TEST_CASE("the galaxy is within 3% of its particles drawn in depth order") {
   check({.width = 30, .size = {48, 48}});
   check({.width = 30, .rotation = turn(90, {1, 0, 0}), .size = {96, 32}});
   // So little memory makes it take the planes in several rounds.
-  check({.width = 30, .rotation = turn(90, {1, 0, 0}), .size = {64, 24}, .perspective = 40}, {.memory = 10'000'000});
+  check({.width = 30, .rotation = turn(90, {1, 0, 0}), .size = {64, 24}, .perspective = 40}, 1'250'000);
 }
 
 TEST_CASE("merged particles and random subsets are dimmed as all are, and know their error") {

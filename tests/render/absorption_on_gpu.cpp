@@ -81,15 +81,16 @@ TEST_CASE("a GPU dims the galaxy as the scalar back end does, with any room") {
   comparison.check(through_dust({.width = 3000, .size = {7, 5}}));  // A pixel then has nearly all particles.
 
   Interaction in_rounds = of_all_kinds(slanted);
-  in_rounds.detail.memory = 100'000'000;
+  in_rounds.memory_of_planes = 12'000'000;  // That binds several ranks.
   comparison.check(in_rounds);
   Interaction hasty = through_dust(slanted);
   hasty.is_hasty = true;
   hasty.detail.count = 150'000;
   comparison.check(hasty);
 
-  // With the first, planes are drawn a few at a time. With the second, particles are ferried and the host dims them.
-  for (const char* bytes : {"2e7", "1e5"}) {
+  // With the first, planes are drawn a few at a time. With the second, they are also dimmed in rounds, and particles
+  // are ferried. With the last, the host dims them.
+  for (const char* bytes : {"2e7", "5e6", "1e5"}) {
     INFO("with ", std::string(bytes), " bytes");
     setenv("HUBBLE_GPU_BYTES", bytes, 1);
     Comparison(plant_dusty(galaxy.light, galaxy.dust)).check(of_all_kinds(slanted));

@@ -1,4 +1,6 @@
 // The sample that places the planes of depth, against sorting all the particles by their keys.
+#include <set>
+
 #include "core/random.hpp"
 #include "render/absorption/sample.hpp"
 #include "render/cpu/cpu_projector.hpp"
@@ -42,13 +44,14 @@ class Misleading final : public Projector {
   std::vector<Sighting> found_;
 };
 
-void check_sample(Bodies bodies, const std::function<void(const std::vector<Speck>&, const Bodies&)>& check) {
+void check_sample(Bodies bodies, const View& seen,
+                  const std::function<void(const std::vector<Speck>&, const Bodies&)>& check) {
   Shard shard(World(), plant({part_of(bodies)}));
   std::ranges::sort(bodies, {}, key_for);
   const Layer layer{.mode = Mode::project};
   const plugin::Pipeline plugins = plugins_of({});
   const Reading reading(layer, plugins, true);
-  const Plan plan(view, layer, false, {}, plugins);
+  const Plan plan(seen, layer, false, {}, plugins);
   std::vector<Batch> batches;
   for (SelectedGroup& some : shard.choose(layer.selection, reading.quantities(), {})) {
     plan.cut_into_pieces(batches.emplace_back(reading.batch_of(std::move(some))));
@@ -93,11 +96,33 @@ Bodies crowd() {
 }
 
 TEST_CASE("a depth sample has the particles with the lowest keys, and their total") {
-  check_sample(crowd(), check_lowest);
+  check_sample(crowd(), view, check_lowest);
+}
+
+TEST_CASE("a depth sample has no particle whose kernel misses the picture, though its cell does not") {
+  check_sample(crowd(), {.width = 0.3, .size = {4, 4}}, [](const std::vector<Speck>& specks, const Bodies&) {
+    REQUIRE(specks.size() == most);
+    const auto misses = [](const Speck& one) {
+      return std::max(std::abs(one.x - 2), std::abs(one.y - 2)) > 2 + 2.001 * one.h;
+    };
+    CHECK(std::ranges::count_if(specks, misses) == 0);
+  });
+}
+
+TEST_CASE("the copies of a tiling have chances of their own") {
+  Bodies bodies = crowd();
+  bodies.resize(20'000);
+  for (Body& body : bodies) body.mass = 1;
+  check_sample(bodies, {.width = 5, .size = {50, 50}, .period = Vec3{1}, .tile = true},
+               [](const std::vector<Speck>& specks, const Bodies&) {
+                 std::set<float> depths;  // The 25 copies of a particle share theirs.
+                 for (const Speck& speck : specks) depths.insert(speck.z);
+                 CHECK(depths.size() > 0.95 * most);
+               });
 }
 
 TEST_CASE("a depth sample ends where all particles tie") {
-  check_sample(Bodies(150'000, {{0.1, 0.2, 0.3}, 1, 0.01}),
+  check_sample(Bodies(150'000, {{0.1, 0.2, 0.3}, 1, 0.01}), view,
                [](const std::vector<Speck>& specks, const Bodies&) { CHECK(specks.size() == most); });
 }
 

@@ -16,8 +16,8 @@ class CardVeil {
  public:
   virtual ~CardVeil() = default;
 
-  // Begins a frame whose rounds have at most so many planes. It returns false if the card has no room for them.
-  virtual bool clear(size_t pixels, int planes) = 0;
+  // Begins a frame of so many planes. It returns how many of them a round may have, which is 0 if the card has no room.
+  virtual int clear(size_t pixels, int planes) = 0;
   // Adds dust to the round's planes, and gives its sum over them. Its true depths are 2 to the `exponent` times those.
   virtual void meet(const Plan& plan, std::span<const Batch> batches, int exponent, ValueMap& map) = 0;
   // Gives what gets out of the light in the round's planes.

@@ -97,15 +97,8 @@ DepthPlanes Dimmer::place(const Sitting& sitting, const Part& dust, std::span<co
   return world.broadcast_value(planes);
 }
 
-// They are nearly equal, and the first is the largest.
-std::vector<Stack> Dimmer::rounds_for(const Part& dust, std::span<const Part> lights) const {
-  const Interaction& interaction = dust.request.interaction;
-  int floats = 1;  // For each pixel of a plane.
-  for (const Part& light : lights) floats = std::max(floats, 1 + recipe_for(light.request).planes);
-  const auto allowed = static_cast<double>(interaction.detail.memory) / 8;
-  const double room = allowed > 0 ? std::min(room_, allowed) : room_;
-  const double fitting = room / static_cast<double>(interaction.view.size.area() * floats * sizeof(float));
-  const int most = static_cast<int>(std::clamp<double>(fitting, 1, planes_.count));
+// They are nearly equal, and have at most so many planes each.
+std::vector<Stack> Dimmer::rounds_of(int most) const {
   std::vector<Stack> rounds;
   for (int first = 0, left = (planes_.count + most - 1) / most; left > 0; --left) {
     const int count = (planes_.count - first + left - 1) / left;
@@ -115,14 +108,23 @@ std::vector<Stack> Dimmer::rounds_for(const Part& dust, std::span<const Part> li
   return rounds;
 }
 
-void Dimmer::dim_on_master(const Sitting& sitting, std::span<const Stack> rounds, Part& dust, std::span<Part> lights) {
+int Dimmer::planes_that_fit_master(const Interaction& interaction, std::span<const Part> lights) const {
+  int floats = 1;  // For each pixel of a plane.
+  for (const Part& light : lights) floats = std::max(floats, 1 + recipe_for(light.request).planes);
+  const auto allowed = static_cast<double>(interaction.memory_of_planes);
+  const double room = allowed > 0 ? std::min(room_, allowed) : room_;
+  const double fitting = room / static_cast<double>(interaction.view.size.area() * floats * sizeof(float));
+  return static_cast<int>(std::clamp<double>(fitting, 1, planes_.count));
+}
+
+void Dimmer::dim_on_master(const Sitting& sitting, Part& dust, std::span<Part> lights) {
   const World& world = drawer_.world();
   world.together([&] {
     if (dust.map != nullptr) start_map(dust.request, *dust.map, world.is_master());
     for (const Part& light : lights) start_map(light.request, *light.map, world.is_master());
     if (world.is_master()) veil_.clear(dust.request.interaction.view.size.area());
   });
-  for (const Stack& round : rounds) {
+  for (const Stack& round : rounds_of(planes_that_fit_master(dust.request.interaction, lights))) {
     dust.supplied = drawer_.draw(sitting, dust.request, dust_, {round});
     on_master(sitting, [&] { veil_.meet(dust_, drawn_of(dust.request, dust.supplied)); });
     for (Part& light : lights) {
@@ -134,14 +136,17 @@ void Dimmer::dim_on_master(const Sitting& sitting, std::span<const Stack> rounds
 }
 
 // It returns false if the ranks are several, or if a GPU cannot do all the work.
-bool Dimmer::dim_on_card(const Sitting& sitting, std::span<const Stack> rounds, Part& dust, std::span<Part> lights) {
+bool Dimmer::dim_on_card(const Sitting& sitting, Part& dust, std::span<Part> lights) {
   const World& world = drawer_.world();
   if (world.size() > 1) return false;
   CardVeil* veil = nullptr;
+  int fitting = 0;
   world.together([&] {
     veil = drawer_.gpu() != nullptr ? drawer_.gpu()->veil() : nullptr;
-    if (veil != nullptr && !veil->clear(dust.request.interaction.view.size.area(), rounds[0].sheets)) veil = nullptr;
+    if (veil != nullptr) fitting = veil->clear(dust.request.interaction.view.size.area(), planes_.count);
   });
+  if (fitting == 0) return false;
+  const std::vector<Stack> rounds = rounds_of(fitting);
   const auto draw = [&](const Stack& round, Part& part) {
     const auto flatten = [&](Projector& projector, const Plan& plan, auto batches, int exponent, ValueMap& map) {
       if (projector.veil() == nullptr) veil = nullptr;
@@ -167,8 +172,7 @@ bool Dimmer::dim_on_card(const Sitting& sitting, std::span<const Stack> rounds, 
 }
 
 void Dimmer::draw_planes(const Sitting& sitting, Part& dust, std::span<Part> lights) {
-  const std::vector<Stack> rounds = rounds_for(dust, lights);
-  if (!dim_on_card(sitting, rounds, dust, lights)) dim_on_master(sitting, rounds, dust, lights);
+  if (!dim_on_card(sitting, dust, lights)) dim_on_master(sitting, dust, lights);
   if (dust.map != nullptr) dust.map->set_likeness(dust.supplied.likeness);
   for (const Part& light : lights) {
     Likeness likeness = light.supplied.likeness;

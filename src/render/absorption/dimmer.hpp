@@ -32,15 +32,16 @@ class Dimmer {
 
   std::vector<Speck> sample(const Sitting& sitting, const LayerRequest& request);
   DepthPlanes place(const Sitting& sitting, const Part& dust, std::span<const Part> lights);
-  std::vector<Stack> rounds_for(const Part& dust, std::span<const Part> lights) const;
-  void dim_on_master(const Sitting& sitting, std::span<const Stack> rounds, Part& dust, std::span<Part> lights);
-  bool dim_on_card(const Sitting& sitting, std::span<const Stack> rounds, Part& dust, std::span<Part> lights);
+  std::vector<Stack> rounds_of(int most) const;
+  int planes_that_fit_master(const Interaction& interaction, std::span<const Part> lights) const;
+  void dim_on_master(const Sitting& sitting, Part& dust, std::span<Part> lights);
+  bool dim_on_card(const Sitting& sitting, Part& dust, std::span<Part> lights);
   void draw_planes(const Sitting& sitting, Part& dust, std::span<Part> lights);
   void measure_error(const Sitting& sitting, const Part& dust, const Part& light);
   void on_master(const Sitting& sitting, const std::function<void()>& work);
 
   LayerDrawer& drawer_;
-  double room_;  // The bytes that a rank's stacks may take, unless Detail::memory allows less.
+  double room_;  // The bytes that a rank's stacks may take, unless the frame allows less.
   DepthPlanes planes_;
   Veil veil_;
   ValueMap dust_, light_;  // The stacks of a round.

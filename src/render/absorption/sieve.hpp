@@ -8,7 +8,8 @@
 
 namespace hubble {
 
-// A particle's *chance* is a random number from 0 to 1. It comes from the bits of its position, one axis after another.
+// A particle's *chance* is a random number from 0 to 1. It comes from its Piece::copy, mixed with the bits of its
+// position along one axis after another.
 constexpr uint32_t mixed_with(uint32_t bits, float position) {
   const uint32_t mixed = (bits + __builtin_bit_cast(uint32_t, position)) * 0x9e3779b1U;
   return mixed ^ mixed >> 15;
@@ -34,9 +35,9 @@ struct Sieve {
   }
 };
 
-// Roughly, of a kernel.
+// Roughly, of a kernel. It is 0 for all that a plan may cull, or the sample would depend on the cells.
 constexpr float share_in_picture(const KernelCamera& camera, float x, float y, float h) {
-  const auto along = [reach = 2 * h + 0.5F](float center, int side) {
+  const auto along = [reach = std::max(2 * h, 1e-6F)](float center, int side) {
     return std::max(std::min(reach, static_cast<float>(side) - center) + std::min(reach, center), 0.0F) / (2 * reach);
   };
   return along(x, camera.width) * along(y, camera.height);

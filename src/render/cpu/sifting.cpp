@@ -14,8 +14,9 @@ namespace {
 constexpr uint32_t block = 256;
 
 // Between two outputs a position has several columns. The first alone counts, so that a film keeps its sample.
-void draw_chances(const Sources& sources, size_t first, std::span<float> chances) {
-  std::array<uint32_t, block> bits{};
+void draw_chances(const Sources& sources, uint32_t copy, size_t first, std::span<float> chances) {
+  std::array<uint32_t, block> bits;
+  std::fill_n(bits.begin(), chances.size(), copy);
   for (const KernelField& position : sources.position) {
     if (position.terms == 0) continue;
     const float* column = position.column[0] + first;
@@ -46,7 +47,7 @@ void sift_piece(const Plan& plan, const Batch& batch, const Sources& sources, co
   std::array<float, block> chances, amounts;
   for (uint32_t first = piece.begin, end = first + count; first < end; first += block) {
     const uint32_t length = std::min(block, end - first);
-    draw_chances(sources, first, {chances.data(), length});
+    draw_chances(sources, piece.copy, first, {chances.data(), length});
     std::fill_n(amounts.begin(), length, 1);
     multiply_by(sources.mass, first, {amounts.data(), length});
     if (sources.weight.terms > 0 || sources.weight.offset != 1)

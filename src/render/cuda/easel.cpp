@@ -17,6 +17,11 @@ bool has_depths(const Job& job) { return job.stack.depths.count > 0; }
 
 }  // namespace
 
+size_t room_for_depths(size_t wanted, size_t held) {
+  constexpr size_t most = size_t{4} << 30;
+  return std::min({most, allowed_bytes(), wanted <= held ? held : std::max(held, (held + free_bytes()) / 4)});
+}
+
 size_t Easel::Layout::canvas_bytes(const Job& job) const {
   return aligned(sheets * canvas_cells(job) * bytes_a_cell(job));
 }
@@ -40,9 +45,7 @@ size_t Easel::least_bytes(const Job& job) { return Layout{1, fewest_sorted}.byte
 auto Easel::layout_for_depths(const Job& job, size_t particles) const -> Layout {
   Layout layout{static_cast<int>(std::clamp<size_t>(INT_MAX / canvas_cells(job), 1, job.stack.sheets)),
                 static_cast<uint32_t>(std::bit_ceil(std::clamp<size_t>(particles, fewest_sorted, most_sorted)))};
-  const size_t held = memory_.size();
-  const size_t room =
-      std::min(allowed_bytes(), layout.bytes(job) <= held ? held : std::max(held, (held + free_bytes()) / 4));
+  const size_t room = room_for_depths(layout.bytes(job), memory_.size());
   while (layout.bytes(job) > std::max(room, least_bytes(job))) {
     const bool sorts_too_many = layout.particles > fewest_sorted && sorting_bytes(job, 1, layout.particles) > room / 4;
     if (sorts_too_many || layout.sheets == 1) {

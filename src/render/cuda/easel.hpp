@@ -7,12 +7,16 @@
 
 namespace hubble::cuda {
 
+// The bytes that the easel, or a veil, may take for planes of depth, given what it has already. That is a quarter of
+// what the card has free, and at most 4 GB.
+size_t room_for_depths(size_t wanted, size_t held);
+
 class Easel {
  public:
   explicit Easel(int device);
 
-  // Makes room for a layer of so many particles, or returns false. Planes of depth are drawn as many at once as fit in
-  // a quarter of the card's free memory, and the sheets of other stacks one at a time.
+  // Makes room for a layer of so many particles, or returns false. Planes of depth are drawn as many at once as fit,
+  // and the sheets of other stacks one at a time.
   [[nodiscard]] bool reserve(const Job& job, size_t particles);
   static size_t least_bytes(const Job& job);
   size_t size() const { return memory_.size(); }

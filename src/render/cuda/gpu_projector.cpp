@@ -116,13 +116,12 @@ class GpuProjector final : public Projector, CardVeil {
   }
 
  private:
-  // It leaves at least as much of the card for drawing.
-  bool clear(size_t pixels, int planes) override {
+  int clear(size_t pixels, int planes) override {
     const DeviceScope scope(device_);
     undelivered_.reset();  // The last frame may have been cut short.
-    const size_t bytes = Veil::bytes_for(pixels, planes);
-    const auto fits = [&] { return bytes <= veil_.size() || 2 * bytes <= veil_.size() + easel_.size() + free_bytes(); };
-    return bytes <= allowed_bytes() && fits() && veil_.clear(pixels, planes, stream_.get());
+    const size_t room = room_for_depths(Veil::bytes_for(pixels, planes), veil_.size());
+    while (planes > 0 && Veil::bytes_for(pixels, planes) > room) --planes;
+    return planes > 0 && veil_.clear(pixels, planes, stream_.get()) ? planes : 0;
   }
 
   void meet(const Plan& plan, std::span<const Batch> batches, int exponent, ValueMap& map) override {

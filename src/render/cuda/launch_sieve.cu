@@ -30,15 +30,16 @@ __device__ void multiply_by(const KernelField& field, const uint32_t (&slots)[to
 __global__ void __launch_bounds__(threads, 4)
     sift_kernel(const __grid_constant__ Job job, const Work work, const Sieve sieve, Sightings sightings) {
   const Piece& piece = work.pieces[blockIdx.x];
-  const uint32_t begin = piece.begin, end = begin + sieve.part_of(piece.count, blockIdx.x);
+  const uint32_t copy = piece.copy, begin = piece.begin, end = begin + sieve.part_of(piece.count, blockIdx.x);
   if (begin == end) return;
   const Sources& sources = share_sources(work);
   __syncthreads();
   for (uint32_t first = begin + threadIdx.x; first < end; first += together * threads) {
-    uint32_t slots[together], bits[together] = {};
+    uint32_t slots[together], bits[together];
     float amounts[together];
     for (int i = 0; i < together; ++i) {
       slots[i] = min(first + i * threads, end - 1);
+      bits[i] = copy;
       amounts[i] = 1;
     }
     for (const KernelField& position : sources.position) {
