@@ -135,7 +135,11 @@ void LayerDrawer::draw_turn(const LayerRequest& request, const LayerTurn& turn, 
     projector = &projector_for(plan, batches);
     times.draw += watch.milliseconds();
   };
-  const Plan first = scaling.plan(passes[0], turn.portion);
+  Layer stacked = request.layer;
+  if (depths.stack.sheets > 0) stacked.stack = depths.stack;
+  const Scaling of_stack = scaling_of(stacked);
+  const bool is_whole = depths.stack.sheets == depths.stack.depths.count;  // The census must be of all the planes.
+  const Plan first = (is_whole ? of_stack : scaling).plan(passes[0], turn.portion);
   const bool counts = turn.only_counts || (first.job().is_smooth && !interaction.is_hasty);
   std::exception_ptr failure = world_.attempt([&] {
     if (counts) prepare(first, passes[0]);
@@ -154,7 +158,7 @@ void LayerDrawer::draw_turn(const LayerRequest& request, const LayerTurn& turn, 
   }
   const auto draw = [&](Plan& plan, const Pass& pass, ValueMap& own) {
     if (failure) std::rethrow_exception(failure);
-    if (!counts || depths.stack.sheets > 0 || &pass != passes.data()) prepare(plan, pass);
+    if (!counts || !is_whole || &pass != passes.data()) prepare(plan, pass);
     times.particles += particles_in(batches);
     plan.set_quality(quality);
     const Stopwatch watch;
@@ -166,11 +170,7 @@ void LayerDrawer::draw_turn(const LayerRequest& request, const LayerTurn& turn, 
     times.draw += watch.milliseconds();
     times.kernels += projector->kernel_ms();
   };
-  if (depths.stack.sheets == 0) return draw_passes(interaction, turn.portion, scaling, passes, map, first_error, draw);
-  Layer stacked = request.layer;
-  stacked.stack = depths.stack;
-  draw_passes(interaction, turn.portion, scaling_of(stacked), passes, map, first_error, draw,
-              depths.flatten != nullptr);
+  draw_passes(interaction, turn.portion, of_stack, passes, map, first_error, draw, depths.flatten != nullptr);
 }
 
 Supplied LayerDrawer::draw(const Sitting& sitting, const LayerRequest& request, ValueMap& map, const Depths& depths) {

@@ -255,7 +255,8 @@ class Plan::CellPlanner {
     piece.most_amount = static_cast<float>(mass * shadow->scale.high * shadow->scale.high);
 
     piece.is_inside = intact_ && is_well_inside(box, piece.reach);
-    const bool shows_all = intact_ && !has_nan_ && !is_stacked && (piece.needs & (filtering | depth_cut)) == 0;
+    const bool may_miss_stack = plan_.job_.stack.sheets != plan_.job_.stack.depths.count;
+    const bool shows_all = intact_ && !has_nan_ && !may_miss_stack && (piece.needs & (filtering | depth_cut)) == 0;
     if (plan_.job_.is_smooth) {
       piece.classes = classes_of(piece, shows_all && piece.is_inside && !plan_.job_.is_in_plane);
     } else if (shows_all && (piece.needs & perspective) == 0 && piece.count == piece.cell.count && shadow->is_inside &&

@@ -62,9 +62,14 @@ void check_sample(Bodies bodies, const View& seen,
   if (have(why_no_gpu().empty(), "a GPU")) projectors.push_back(make_gpu_projector(0));
   for (const auto& projector : projectors) {
     REQUIRE(projector->prepare(plan, batches).empty());
-    DepthSampler sampler(most, true);
-    sampler.add(*projector, plan, batches, 0);
-    check(sampler.finish(World()), bodies);
+    const auto take_sample = [&](float hint) {
+      DepthSampler sampler(most, true, hint);
+      sampler.add(*projector, plan, batches, 0);
+      check(sampler.finish(World()), bodies);
+      return hint;
+    };
+    const float hint = take_sample(0);
+    for (const float factor : {1.F, 0.5F, 1e6F}) take_sample(factor * hint);
   }
 }
 

@@ -54,7 +54,7 @@ std::vector<Speck> Dimmer::sample(const Sitting& sitting, const LayerRequest& re
   const Interaction& interaction = request.interaction;
   const World& world = drawer_.world();
   DepthSampler sampler(specks_a_stretch * std::min(interaction.count_planes(), DepthPlanes::most_stretches),
-                       request.layer.absorbs);
+                       request.layer.absorbs, hints_[&request.layer - interaction.layers.data()]);
   const Supplied supplied = sitting.supply.supply(request, [&](const LayerTurn& turn) {
     if (turn.only_counts) return;
     const Scaling scaling(interaction.view, request.layer, request.reading.of_quantity(), request.plugins);

@@ -6,6 +6,7 @@
 // A single rank with a GPU leaves that to the card.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "render/absorption/sample.hpp"
@@ -41,7 +42,8 @@ class Dimmer {
   void on_master(const Sitting& sitting, const std::function<void()>& work);
 
   LayerDrawer& drawer_;
-  double room_;  // The bytes that a rank's stacks may take, unless the frame allows less.
+  double room_;                       // The bytes that a rank's stacks may take, unless the frame allows less.
+  std::map<ptrdiff_t, float> hints_;  // For the samples, by the layer's number.
   DepthPlanes planes_;
   Veil veil_;
   ValueMap dust_, light_;  // The stacks of a round.

@@ -19,11 +19,15 @@ double nth_lowest(std::span<double> keys, size_t number) {
   return keys[number];
 }
 
+std::vector<double> keys_of(std::span<const Sighting> found) {
+  std::vector<double> keys(found.size());
+  std::ranges::transform(found, keys.begin(), &Sighting::key);
+  return keys;
+}
+
 // A key that more than so many of the particles have, whatever the rounding.
 float key_above(std::span<const Sighting> found, size_t count) {
-  std::vector<double> keys(found.size());
-  std::ranges::transform(found, keys.begin(),
-                         [](const Sighting& one) { return double{one.chance} / std::abs(one.own_amount); });
+  std::vector<double> keys = keys_of(found);
   return std::max(saturated(1.001 * nth_lowest(keys, count)), std::numeric_limits<float>::min());
 }
 
@@ -38,13 +42,17 @@ std::span<const Sighting> DepthSampler::sift(Projector& projector, const Plan& p
   return *found;
 }
 
-// Finds all the particles up to a key that enough of them have, unless there are fewer in all. To learn that key it
-// first sifts small parts of each piece, which are random samples.
+// Finds all the particles up to a key that enough of them have, unless there are fewer in all. If the hint does not
+// give that key, it learns it by sifting small parts of each piece, which are random samples.
 std::span<const Sighting> DepthSampler::sift_lowest(Projector& projector, const Plan& plan,
                                                     std::span<const Batch> batches) {
   constexpr uint32_t growth = 64, most_at_first = 1 << 14;
   constexpr double leeway = 3;  // The root of a count scatters by a half, so they mislead once in 10^9 times.
   constexpr float endless = std::numeric_limits<float>::infinity();
+  if (const float hinted = hint_ * static_cast<float>(most_); hinted > 0) {
+    const std::span<const Sighting> found = sift(projector, plan, batches, {hinted, absorbs_});
+    if (found.size() < Sighting::most && (found.size() >= most_ || hinted == endless)) return found;
+  }
   Sieve sieve{endless, absorbs_};
   for (size_t particles = particles_in(batches); particles > most_at_first; particles /= growth) sieve.one_in *= growth;
   for (; sieve.one_in > 1; sieve.one_in /= growth) {
@@ -66,26 +74,21 @@ std::span<const Sighting> DepthSampler::sift_lowest(Projector& projector, const 
 
 void DepthSampler::keep_lowest() {
   if (candidates_.size() <= most_) return;
-  std::vector<double> keys(candidates_.size());  // They move sooner than the candidates do.
-  std::ranges::transform(candidates_, keys.begin(), &Candidate::key);
-  const double last = nth_lowest(keys, most_ - 1);
-  auto ties = std::ranges::count(std::span(keys).first(most_), last);
-  size_t kept = 0;
-  for (const Candidate one : candidates_) {  // A branch on each would often be mispredicted.
-    candidates_[kept] = one;
-    kept += static_cast<size_t>(one.key < last) + static_cast<size_t>(one.key == last && ties-- > 0);
-  }
-  candidates_.resize(kept);
+  std::ranges::nth_element(candidates_, candidates_.begin() + static_cast<ptrdiff_t>(most_), {}, &Candidate::key);
+  candidates_.resize(most_);
 }
 
 void DepthSampler::add(Projector& projector, const Plan& plan, std::span<const Batch> batches, int exponent) {
   const double unit = std::ldexp(1.0, exponent);
   const std::span<const Sighting> found = sift_lowest(projector, plan, batches);
-  candidates_.reserve(candidates_.size() + found.size());
+  std::vector<double> keys = keys_of(found);
+  const double last = found.size() >= most_ ? nth_lowest(keys, most_ - 1) : infinity;
+  constexpr double spare = 1.1;  // So that the hint still holds once the view has moved a little.
+  hint_ = narrowed(spare * last / static_cast<double>(most_));
+  candidates_.reserve(candidates_.size() + most_);
   for (const Sighting& one : found) {
-    candidates_.push_back({{one.x, one.y, one.z, one.h, unit * std::abs(one.amount)},
-                           one.chance,
-                           one.chance / (unit * std::abs(one.own_amount))});
+    if (one.key() <= last)
+      candidates_.push_back({{one.x, one.y, one.z, one.h, unit * std::abs(one.amount)}, one.chance, one.key() / unit});
   }
   keep_lowest();
 }

@@ -24,8 +24,9 @@ struct Speck {
 
 class DepthSampler {
  public:
-  // A negative amount is an error if the layer `absorbs`.
-  DepthSampler(size_t most, bool absorbs) : most_(most), absorbs_(absorbs) {}
+  // A negative amount is an error if the layer `absorbs`. The `hint` begins as 0, and should be kept for the layer's
+  // next sample. It only saves time: it says how high a key had to be, for each speck that was wanted.
+  DepthSampler(size_t most, bool absorbs, float& hint) : most_(most), absorbs_(absorbs), hint_(hint) {}
 
   // The batches are in pieces, and their amounts are the true ones over 2 to the power of the exponent. The
   // projector is prepared for them.
@@ -48,6 +49,7 @@ class DepthSampler {
 
   size_t most_;
   bool absorbs_;
+  float& hint_;
   std::vector<Sighting> found_on_host_;
   std::vector<Candidate> candidates_;
 };

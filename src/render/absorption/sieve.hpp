@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 #include "render/camera/camera.hpp"
@@ -50,6 +51,8 @@ struct alignas(16) Sighting {
   float x, y, z, h;
   float amount;  // That it adds to the picture.
   float chance, own_amount;
+
+  double key() const { return double{chance} / std::abs(own_amount); }
 };
 
 }  // namespace hubble

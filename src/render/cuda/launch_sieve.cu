@@ -33,7 +33,7 @@ __global__ void __launch_bounds__(threads, 4)
   const uint32_t copy = piece.copy, begin = piece.begin, end = begin + sieve.part_of(piece.count, blockIdx.x);
   if (begin == end) return;
   const Sources& sources = share_sources(work);
-  __syncthreads();
+  if (__syncthreads_or(threadIdx.x == 0 && __ldcg(sightings.count) >= Sighting::most) != 0) return;
   for (uint32_t first = begin + threadIdx.x; first < end; first += together * threads) {
     uint32_t slots[together], bits[together];
     float amounts[together];

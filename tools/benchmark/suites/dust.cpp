@@ -3,6 +3,7 @@
 #include <glm/trigonometric.hpp>
 
 #include "core/stopwatch.hpp"
+#include "core/threads.hpp"
 #include "frames.hpp"
 #include "jobs/draw.hpp"
 #include "suites/script.hpp"
@@ -51,8 +52,8 @@ void require_same_on_cpu(const Bench& bench, const Telescope& on_gpu, const std:
 }
 
 void race_with_plain(const Bench& bench, Backend backend, const std::string& where) {
-  constexpr int repeats = 9;
   const bool is_gpu = backend == Backend::cuda;
+  const int repeats = is_gpu ? 25 : 9;
   const uint64_t count = bench.count(is_gpu ? 1e8 : 1e7);
   const std::string view = view_of("galaxy", count, "1920x1080", backend);
   const Telescope dusty(bench.world(), view + starlight), plain(bench.world(), view + "family gas,star\nmode project");
@@ -111,14 +112,21 @@ void drag(const Bench& bench, std::string_view sample, Backend backend, const st
   bench.report("From the drag's end to the exact picture", refining_ms, "ms");
 }
 
-void run(const Bench& bench) {
-  for (const auto& [backend, where] : fast_backends()) {
-    race_with_plain(bench, backend, where);
-    for (const char* sample : {"galaxy", "spiral"}) drag(bench, sample, backend, where);
-  }
+void run_on(const Bench& bench, Backend backend, const std::string& where) {
+  race_with_plain(bench, backend, where);
+  for (const char* sample : {"galaxy", "spiral"}) drag(bench, sample, backend, where);
 }
 
-const Suite suite{"dust", "three bands of starlight through dust, exact and in a moving view", run};
+void run_on_cpu(const Bench& bench) { run_on(bench, Backend::simd, fmt::format("{} threads", thread_count())); }
+
+void run_on_gpu(const Bench& bench) {
+  if (available_backends().back() != Backend::cuda)
+    return bench.skip("Starlight through dust on a GPU", "there is no GPU");
+  run_on(bench, Backend::cuda, "GPU");
+}
+
+const Suite suite{"dust", "three bands of starlight through dust, exact and in a moving view", run_on_cpu};
+const Suite suite_on_gpu{"dust-gpu", "the same on a GPU", run_on_gpu};
 
 }  // namespace
 }  // namespace hubble::bench
