@@ -57,8 +57,8 @@ auto Easel::layout_for_depths(const Job& job, size_t particles) const -> Layout 
   return layout;
 }
 
-bool Easel::reserve(const Job& job, size_t particles) {
-  layout_ = has_depths(job) ? layout_for_depths(job, particles) : Layout{};
+bool Easel::reserve(const Job& job, std::span<const Batch> batches) {
+  layout_ = has_depths(job) ? layout_for_depths(job, particles_in(batches)) : Layout{};
   return memory_.reserve(layout_.bytes(job)) && (!job.is_smooth || round_.reserve(sizeof(RoundQueue)));
 }
 

@@ -2,7 +2,10 @@
 // first sort their splats where the map will be. It is kept for the next layer.
 #pragma once
 
+#include <span>
+
 #include "device/cuda.hpp"
+#include "render/batch.hpp"
 #include "render/cuda/launch.hpp"
 
 namespace hubble::cuda {
@@ -15,9 +18,9 @@ class Easel {
  public:
   explicit Easel(int device);
 
-  // Makes room for a layer of so many particles, or returns false. Planes of depth are drawn as many at once as fit,
+  // Makes room for a layer, or returns false. Planes of depth are drawn as many at once as fit,
   // and the sheets of other stacks one at a time.
-  [[nodiscard]] bool reserve(const Job& job, size_t particles);
+  [[nodiscard]] bool reserve(const Job& job, std::span<const Batch> batches);
   static size_t least_bytes(const Job& job);
   size_t size() const { return memory_.size(); }
   void release() { memory_ = Memory(); }

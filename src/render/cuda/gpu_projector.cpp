@@ -43,7 +43,7 @@ class GpuProjector final : public Projector, CardVeil {
     }
     const DeviceScope scope(device_);
     is_timing_ = false;
-    const auto reserve_easel = [&] { return easel_.reserve(plan.job(), particles_in(batches)); };
+    const auto reserve_easel = [&] { return easel_.reserve(plan.job(), batches); };
     if (!reserve_easel()) feeder_.drop_columns();
     if (reserve_easel() && feeder_.hold(plan, batches)) return {};
     feeder_.drop_columns();

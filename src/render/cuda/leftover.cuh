@@ -25,9 +25,7 @@ __device__ void draw_leftover(const Drawing& drawing, const device::Points& poin
       const int column = spread_between(job.faces.across, image.across, placed, placed.x, across);
       const int row = spread_between(job.faces.along, image.along, placed, placed.y, along);
       const Level grid = drawing.canvas.level_of(sheet, drawing.canvas.pyramid.level[placed.level]);
-      add_to_grid(grid, column, row, across, along, [&](int cell, float share) {
-        add_to_planes(drawing, cell, double{splat.amount} * share, splat.value);
-      });
+      add_to_grid(grid, column, row, across, along, CanvasAdder(drawing, splat.amount, splat.value));
     });
   });
 }

@@ -23,27 +23,44 @@ inline __device__ RoundSplat round_of(const device::Splats& splat, bool crosses_
   return {splat.x, splat.y, splat.h, splat.height, splat.amount, splat.value, crosses_faces, sheet};
 }
 
-// Adds an amount to a cell of the canvas's last plane, and to each plane before it that times the value.
-inline __device__ void add_to_planes(const Drawing& drawing, int index, double term, float value) {
-  double* cell = drawing.canvas.sums(drawing.job.planes - 1) + index;
-#pragma unroll 1
-  for (int plane = 0; plane < drawing.job.planes; ++plane, cell -= drawing.canvas.cells, term *= value)
-    atomicAdd(cell, term);
-}
+// Adds shares of a splat to a canvas with any number of planes. The last gets its amount, and each one before that
+// times its value.
+class CanvasAdder {
+ public:
+  __device__ CanvasAdder(const Drawing& drawing, double amount, float value)
+      : last_(drawing.canvas.sums(drawing.job.planes - 1)),
+        cells_(drawing.canvas.cells),
+        planes_(drawing.job.planes),
+        amount_(amount),
+        value_(value) {}
+
+  __device__ void operator()(int index, float share) const {
+    const double term = amount_ * share;
+    atomicAdd(last_ + index, term);
+    if (planes_ > 1) atomicAdd(last_ - cells_ + index, term * value_);
+    if (planes_ > 2) atomicAdd(last_ - 2 * cells_ + index, term * value_ * value_);
+  }
+
+ private:
+  double* last_;
+  size_t cells_;
+  int planes_;
+  double amount_, value_;
+};
 
 // Neighbouring threads take neighbouring pixels, row after row, so that their additions travel together.
 template <class Team, class Round>
 __device__ void add_round(const Drawing& drawing, const Round& footprint, double factor, const RoundSplat& splat) {
   const Rectangle pixels = footprint.pixels();
   const Level grid = drawing.canvas.level_of(splat.sheet, footprint.level());
-  const double amount = factor * splat.amount;
+  const CanvasAdder add(drawing, factor * splat.amount, splat.value);
   if (pixels.width() <= 0) return;
   const float per_width = 1 / static_cast<float>(pixels.width());
   for (int i = Team::rank(); i < pixels.area(); i += Team::size) {
     const auto rows = static_cast<int>((static_cast<float>(i) + 0.5F) * per_width);
     const int column = pixels.left + i - rows * pixels.width(), row = pixels.bottom + rows;
     const float sample = footprint.at(column, row);
-    if (sample > 0) add_to_planes(drawing, grid.index(column, row), amount * sample, splat.value);
+    if (sample > 0) add(grid.index(column, row), sample);
   }
 }
 
