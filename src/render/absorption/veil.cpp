@@ -37,12 +37,14 @@ void add_dimmed(Merge rule, std::span<const float> shown, ConstPlanes light, Pla
 
 void Veil::clear(size_t pixels) {
   in_front_.assign(pixels, 0);
+  of_met_.resize(pixels);
   met_ = {};
 }
 
 void Veil::meet(ValueMap& dust, double drawn) {
   const std::span<float> depths = dust.planes()[0];
   met_ = depths;
+  is_summed_ = false;
   gain_ = static_cast<float>(1 / drawn);
   const auto passes = dust.passes();
   if (passes.size() == 1 && passes[0].second.first == 0) return;
@@ -55,7 +57,15 @@ void Veil::meet(ValueMap& dust, double drawn) {
   });
 }
 
-void Veil::show(const ValueMap& light, double opacity, ValueMap& map) const {
+void Veil::sum_planes(size_t begin, size_t count) {
+  const std::span<float> sums = std::span(of_met_).subspan(begin, count);
+  std::ranges::fill(sums, 0);
+  for (size_t at = begin; at < met_.size(); at += in_front_.size()) {
+    for (size_t i = 0; i < count; ++i) sums[i] += met_[at + i];
+  }
+}
+
+void Veil::show(const ValueMap& light, double opacity, ValueMap& map) {
   const size_t pixels = in_front_.size();
   const float factor = static_cast<float>(opacity) * gain_;
   for (const auto& pass : light.passes()) {
@@ -68,19 +78,18 @@ void Veil::show(const ValueMap& light, double opacity, ValueMap& map) const {
         pass_plane(met_.subspan(at, count), factor, clear.data(), shown.data(), next);
         add_dimmed(map.recipe().rule, {shown.data(), count}, pass.first.part(at, count), into.part(begin, count));
       }
+      if (!is_summed_) sum_planes(begin, count);  // While they are in the cache.
     });
+    is_summed_ = true;
   }
 }
 
 void Veil::pass(ValueMap* map) {
   const size_t pixels = in_front_.size();
   for_each_run(pixels, [&](size_t begin, size_t count) {
-    std::array<float, run> sums{};
-    for (size_t at = begin; at < met_.size(); at += pixels) {
-      for (size_t i = 0; i < count; ++i) sums[i] += met_[at + i];
-    }
-    for (size_t i = 0; i < count; ++i) in_front_[begin + i] += gain_ * sums[i];
-    if (map != nullptr) merge(Merge::sum, map->planes().part(begin, count), {sums.data(), 1, count});
+    if (!is_summed_) sum_planes(begin, count);
+    for (size_t i = begin; i < begin + count; ++i) in_front_[i] += gain_ * of_met_[i];
+    if (map != nullptr) merge(Merge::sum, map->planes().part(begin, count), {&of_met_[begin], 1, count});
   });
   met_ = {};
 }

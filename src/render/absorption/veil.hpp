@@ -15,13 +15,17 @@ class Veil {
   // `drawn` is the fraction of the dust's particles that are in it.
   void meet(ValueMap& dust, double drawn);
   // Adds what gets out of a stack of the same planes to a flat map.
-  void show(const ValueMap& light, double opacity, ValueMap& map) const;
+  void show(const ValueMap& light, double opacity, ValueMap& map);
   // Goes behind those planes. It adds their optical depth to the map, if there is one.
   void pass(ValueMap* map);
 
  private:
+  void sum_planes(size_t begin, size_t count);
+
   std::vector<float> in_front_;  // The optical depth of the planes that are passed.
   std::span<const float> met_;   // One plane after another.
+  std::vector<float> of_met_;    // Their sum, once it is known.
+  bool is_summed_ = false;
   float gain_ = 1;
 };
 

@@ -6,15 +6,16 @@
 #include <cmath>
 
 #include "core/threads.hpp"
+#include "core/wide_loops.hpp"
 #include "render/cpu/cpu_projector.hpp"
 
 namespace hubble {
 namespace {
 
-constexpr uint32_t block = 256;
+constexpr uint32_t block = 128;
 
 // Between two outputs a position has several columns. The first alone counts, so that a film keeps its sample.
-void draw_chances(const Sources& sources, uint32_t copy, size_t first, std::span<float> chances) {
+HUBBLE_WIDE_LOOPS void draw_chances(const Sources& sources, uint32_t copy, size_t first, std::span<float> chances) {
   std::array<uint32_t, block> bits;
   std::fill_n(bits.begin(), chances.size(), copy);
   for (const KernelField& position : sources.position) {
@@ -25,7 +26,7 @@ void draw_chances(const Sources& sources, uint32_t copy, size_t first, std::span
   for (size_t i = 0; i < chances.size(); ++i) chances[i] = chance_from(bits[i]);
 }
 
-void multiply_by(const KernelField& field, size_t first, std::span<float> amounts) {
+HUBBLE_WIDE_LOOPS void multiply_by(const KernelField& field, size_t first, std::span<float> amounts) {
   std::array<float, block> values;
   std::fill_n(values.begin(), amounts.size(), field.offset);
   for (int term = 0; term < field.terms; ++term) {
@@ -33,6 +34,13 @@ void multiply_by(const KernelField& field, size_t first, std::span<float> amount
     for (size_t i = 0; i < amounts.size(); ++i) values[i] += factor * column[i];
   }
   for (size_t i = 0; i < amounts.size(); ++i) amounts[i] *= values[i];
+}
+
+// Most blocks have none, and this loop runs in vectors.
+HUBBLE_WIDE_LOOPS bool keeps_any(Sieve sieve, std::span<const float> chances, const float* amounts) {
+  int kept = 0;
+  for (size_t i = 0; i < chances.size(); ++i) kept += static_cast<int>(sieve.keeps(chances[i], amounts[i]));
+  return kept > 0;
 }
 
 // What one thread works with.
@@ -52,6 +60,7 @@ void sift_piece(const Plan& plan, const Batch& batch, const Sources& sources, co
     multiply_by(sources.mass, first, {amounts.data(), length});
     if (sources.weight.terms > 0 || sources.weight.offset != 1)
       multiply_by(sources.weight, first, {amounts.data(), length});
+    if (!keeps_any(sieve, {chances.data(), length}, amounts.data())) continue;
     for (uint32_t i = 0; i < length; ++i) {
       if (!sieve.keeps(chances[i], amounts[i])) [[likely]]
         continue;
