@@ -94,3 +94,10 @@ def real_data():
     if not folder or not Path(folder, "expected.json").exists():
         pytest.skip("HUBBLE_TEST_DATA names no folder of real snapshots")
     return Path(folder)
+
+
+@pytest.fixture
+def true_memory():
+    """For tests that measure the program's memory, to which the address sanitizer adds far more."""
+    if "ASAN_OPTIONS" in os.environ:
+        pytest.skip("needs a build without the address sanitizer")

@@ -254,6 +254,7 @@ def test_little_of_the_file_is_read(box, work, share):
     assert 0 < read - idle < share * (box.folder / "atlas.hdf5").stat().st_size
 
 
+@pytest.mark.usefixtures("true_memory")
 def test_an_exact_frame_stays_within_the_memory(box):
     view = ["atlas.hdf5", "--center", "0,0,0", "--size", "64x64", "--mode", "project", "--quantity", "vlos"]
     view += ["--backend", "simd", "--threads", 2, "-o", "map.npy"]

@@ -193,6 +193,7 @@ def test_an_overview_keeps_the_mass_and_says_what_it_is(hubble, ranks):
     assert pytest.importorskip("astropy.io.fits").getheader(hubble.folder / "a.fits")["EXACT"] is False
 
 
+@pytest.mark.usefixtures("true_memory")
 def test_it_stays_within_its_memory(hubble):
     def peak(count):
         script = "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
